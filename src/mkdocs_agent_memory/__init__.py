@@ -1,0 +1,1 @@
+"""Turn the memory folders of coding agents into a searchable site."""

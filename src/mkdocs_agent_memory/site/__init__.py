@@ -1,0 +1,1 @@
+"""Turn a view into pages, assets and data files, without MkDocs."""

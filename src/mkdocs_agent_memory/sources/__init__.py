@@ -1,0 +1,1 @@
+"""Find memory folders and read their files. Nothing here writes."""

@@ -1,0 +1,34 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = ["support.browser"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+AGENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME")
+
+
+def isolate(patch, home):
+    home.mkdir(exist_ok=True)
+    for name in list(os.environ):
+        if name in AGENT_VARIABLES or name.startswith(("XDG_", "GIT_")):
+            patch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        patch.setenv(name, str(home))
+    patch.setenv("NO_MKDOCS_2_WARNING", "1")
+    return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_home(tmp_path_factory, chromium_path):
+    """Keeps fixtures of a wider scope than `home` away from the real agent folders too."""
+    with pytest.MonkeyPatch.context() as patch:
+        yield isolate(patch, tmp_path_factory.mktemp("session"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    return isolate(monkeypatch, tmp_path_factory.mktemp("scratch"))
