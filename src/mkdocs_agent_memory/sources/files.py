@@ -1,0 +1,103 @@
+"""Read one file safely, whatever it turns out to be and however it is encoded."""
+
+import codecs
+import errno
+import os
+import stat
+from pathlib import Path
+
+from mkdocs_agent_memory.model.errors import UnreadableError
+
+MAX_BYTES = 5 * 1024 * 1024
+
+_TOO_LARGE = f"it is larger than {MAX_BYTES // 1024**2} MB"
+_BINARY = "it is a binary file"
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8"),
+)
+# Tab, the line and page breaks, and the escape of pasted terminal output are text.
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        # Before opening, because merely opening a device or a pipe has effects.
+        _require_small_file(path.stat())
+        with os.fdopen(os.open(path, _OPEN_FLAGS), "rb") as file:
+            status = os.fstat(file.fileno())
+            _require_small_file(status)  # It may have been replaced since.
+            data = file.read(status.st_size + 1)
+            if len(data) > status.st_size:
+                data += file.read(MAX_BYTES + 1 - len(data))
+    except OSError as error:
+        raise UnreadableError(_reason(error, path)) from error
+    except ValueError as error:
+        raise UnreadableError("its name is not a valid path") from error
+    if len(data) > MAX_BYTES:
+        raise UnreadableError(_TOO_LARGE)
+    return data
+
+
+def read_text(path: Path, *, allow_empty: bool = False) -> str:
+    """The text with `\\n` for every line end, and without a byte order mark or NUL."""
+    text = _decode(read_bytes(path))
+    if _is_binary(text):
+        raise UnreadableError(_BINARY)
+    text = text.replace("\0", "").lstrip("\ufeff")
+    if not allow_empty and (not text or text.isspace()):
+        raise UnreadableError("it is empty")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _require_small_file(status: os.stat_result) -> None:
+    if stat.S_ISDIR(status.st_mode):
+        raise UnreadableError("it is a folder")
+    if not stat.S_ISREG(status.st_mode):
+        raise UnreadableError("it is a pipe, socket or device")
+    if status.st_size > MAX_BYTES:
+        raise UnreadableError(_TOO_LARGE)
+
+
+def _reason(error: OSError, path: Path) -> str:
+    if error.errno == errno.ELOOP:
+        return "it is a symlink that loops"
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return "it is a broken symlink" if os.path.lexists(path) else "it no longer exists"
+    if isinstance(error, PermissionError):
+        return "there is no permission to read it"
+    return f"it cannot be read ({error.strerror or type(error).__name__})"
+
+
+def _decode(data: bytes) -> str:
+    for marks, encoding in _MARKS:
+        if data.startswith(marks):
+            return data.decode(encoding, "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("utf-8" if _is_damaged_utf8(data) else "cp1252", "replace")
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Windows-1252 text hardly ever forms a UTF-8 sequence by chance, so a few of them decide."""
+    text = data.decode("utf-8", "replace")
+    damaged = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    if sound:
+        return sound >= damaged
+    # A lone last byte is more likely a letter, as in "café", unless it leads the commonest
+    # sequences: accents (Ã), punctuation (â) and emoji (ð).
+    last = data.rstrip()
+    cut = len(last) - len(last.decode("utf-8", "ignore"))
+    return damaged == 1 and not last[-1:].isascii() and (cut > 1 or last[-1] in b"\xc3\xe2\xf0")
+
+
+def _is_binary(text: str) -> bool:
+    """One stray control character does not cost a note its page; random bytes have one in ten."""
+    data = text.encode()
+    controls = len(data) - len(data.translate(None, _CONTROLS))
+    return controls > 1 and controls * 50 > len(text)

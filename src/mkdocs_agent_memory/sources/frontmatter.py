@@ -1,0 +1,150 @@
+"""Find where a file's frontmatter ends and its body starts, also when the block is damaged."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.frontmatter import Frontmatter, Given, Problem, Value
+from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Block, Line, match_key
+from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
+
+MAX_BLOCK_BYTES = 64 * 1024
+
+_OPENING = re.compile(r"\s*+---[ \t]*+(?:#[^\n]*+)?\n")
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\n|\Z)")
+_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\n|\Z))*+")
+_HEADING = re.compile(r"\n\n#++ [^\n]*+\n(?=\n)(?!\s*+\w++:)")
+_WORD = re.compile(r"\w")
+_IDENTIFIER = re.compile(r"[a-z_][\w.-]*")
+_FLAG = rf"""["']?({"|".join(sorted(FLAGS))})["']?[ \t]*+(?:\n[ \t]*+)?[:=][ \t]*+"""
+_FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?])*+{_FLAG}(.*)", re.IGNORECASE)
+_FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
+
+
+def split(text: str) -> tuple[Frontmatter, Text]:
+    """The frontmatter and the body. Text in the block that belongs to no key leads the body."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return Frontmatter(), _body(text, 0, [])
+    start = opening.end()
+    first_line = text.count("\n", 0, start) + 1
+    closing = _CLOSING.search(text, start - 1)
+    region = text[start : closing.start() + 1] if closing else text[start:]
+    lines = list(enumerate(region.removesuffix("\n").split("\n"), first_line))
+    fits = len(region.encode(errors="replace")) <= MAX_BLOCK_BYTES
+
+    block = Block(lines) if closing and fits else None
+    is_sound = block and not block.strays and not _HEADING.search(region)
+    if closing and (is_sound or _is_closed(lines)):
+        if not block:
+            raise UnreadableError(f"its frontmatter is larger than {MAX_BLOCK_BYTES // 1024} KB")
+        if block.pairs or not region.strip():
+            return _assemble(block, region, first_line), _body(text, closing.end(), block.strays)
+
+    head = _within_limit(lines[: _count_key_lines(lines)])
+    block = Block(head)
+    if not block.pairs:
+        suspected = _suspected_flags(region if closing else "", first_line, set())
+        return Frontmatter(given=tuple(suspected)), _body(text, 0, [])
+    block.problems.append(Problem(first_line - 1, "the frontmatter is never closed with `---`"))
+    end = start + sum(len(line) + 1 for _, line in head)
+    headings = [line for line in head if line[1].startswith("#")]
+    return _assemble(block, region, first_line), _body(text, end, block.strays + headings)
+
+
+def _count_key_lines(lines: list[Line]) -> int:
+    """How many lines are frontmatter, judging without the closing `---`."""
+    count = paragraphs = 0
+    in_prose = after_blank = takes_items = False
+    for index, (_, text) in enumerate(lines):
+        content = text.strip()
+        if not content:
+            paragraphs += in_prose and not after_blank
+            after_blank = True
+            continue
+        if paragraphs > 1 or text.startswith(("```", "~~~")):
+            break
+        match = match_key(content)
+        follows = not in_prose and not after_blank
+        is_indented = text[0] in " \t"
+        if match and not is_indented:
+            belongs = match[1].lower() in KNOWN_KEYS or (
+                follows and _IDENTIFIER.fullmatch(match[1]) is not None
+            )
+            takes_items = match.end() == len(content) or content[match.end()] in "|>"
+        elif is_indented:
+            belongs = count > 0 and (follows or (takes_items and not in_prose))
+            belongs |= bool(match and match[1].lower() in KNOWN_KEYS and not paragraphs)
+        else:
+            belongs = follows and takes_items and ITEM.match(content) is not None
+        if belongs:
+            count, paragraphs = index + 1, 0
+        in_prose, after_blank = not belongs, False
+    return count
+
+
+def _is_closed(lines: list[Line]) -> bool:
+    """Whether the `---` after these lines closes a block, rather than being a rule in the body."""
+    count = _count_key_lines(lines)
+    rest = [text.rstrip() for _, text in lines[count:]]
+    has_prose = any(_WORD.search(text) and text[0] != " " and not match_key(text) for text in rest)
+    if not count:
+        return not has_prose and any(match_key(text) for text in rest)
+    return not has_prose or all(rest)
+
+
+def _within_limit(lines: list[Line]) -> list[Line]:
+    size = 0
+    for index, (_, text) in enumerate(lines):
+        size += len(text.encode(errors="replace")) + 1
+        if size > MAX_BLOCK_BYTES:
+            return lines[:index]
+    return lines
+
+
+def _assemble(block: Block, region: str, first_line: int) -> Frontmatter:
+    top: list[Pair] = []
+    lifted: list[Pair] = []
+    data: dict[str, Value] = {}
+    top_keys = {pair.key.lower() for pair in block.pairs}
+    for pair in block.pairs:
+        key, node = pair
+        if key.lower() == "metadata" and (node.value is None or isinstance(node.value, dict)):
+            lifted += node.pairs
+            for inner_key, inner in node.pairs:
+                if inner_key.lower() not in top_keys or inner_key.lower() == "metadata":
+                    data.setdefault(inner_key, inner.value)
+        else:
+            top.append(pair)
+            data.setdefault(key, node.value)
+    given = [Given(key.lower(), node.value, node.text) for key, node in top + lifted]
+    given += _suspected_flags(region, first_line, block.read_lines)
+    return Frontmatter(data, tuple(sorted(block.problems)), tuple(given))
+
+
+def _suspected_flags(region: str, first_line: int, read_lines: set[int]) -> Iterator[Given]:
+    """What looks like a flag but was not read as one. Privacy must not depend on good syntax."""
+    region = f"\n{region}"
+    for pattern in (_FLAG_LINE, _FLAG_IN_BRACES) if "{" in region else (_FLAG_LINE,):
+        number, position = first_line - 1, 0
+        for match in pattern.finditer(region):
+            number += region.count("\n", position, match.start(1))
+            position = match.start(1)
+            if number not in read_lines:
+                key = match[1].casefold()
+                value = read_value(key, match[2].rstrip(", \t"), [])[0].value
+                # A suspicion may withhold a memory, but never publish one.
+                if key != "publish" or str(value).lower() not in ("true", "yes", "on", "1"):
+                    yield Given(key, value, None)
+
+
+def _body(text: str, start: int, strays: list[Line]) -> Text:
+    if blank := _BLANK_LINES.match(text, start):
+        start = blank.end()
+    body = Text.of(text[start:], text.count("\n", 0, start) + 1)
+    kept = sorted({line for line in strays if _WORD.search(line[1])}) if strays else None
+    if not kept:
+        return body
+    value = "\n".join([*(line.strip() for _, line in kept), "", body.value])
+    return Text(value, (*(number for number, _ in kept), kept[-1][0], *body.lines))
