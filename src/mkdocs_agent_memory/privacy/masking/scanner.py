@@ -1,0 +1,90 @@
+"""Run every rule over a text and reconcile what they find."""
+
+import re
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from mkdocs_agent_memory.model.text import MASKED
+from mkdocs_agent_memory.privacy.masking import contexts, labelled, private_keys, tables, vendors
+from mkdocs_agent_memory.privacy.masking.hit import Hit
+from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
+
+_RULES = (private_keys.find, vendors.find, contexts.find, labelled.find, tables.find)
+"""Each takes the text and its lower-case twin. Of two equal spans, the earlier names the hit."""
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+class Scanner:
+    """Finds credentials. A pattern that is no regular expression raises `ValueError`."""
+
+    def __init__(self, patterns: Sequence[str] = (), allow: Sequence[str] = ()) -> None:
+        self._patterns = [_compile(pattern, n) for n, pattern in enumerate(patterns, 1)]
+        self._allowed_values = frozenset(allow)
+        self._allowed_patterns: list[re.Pattern[str]] = []
+        for entry in allow:
+            with suppress(re.error):  # still allowed as a literal value
+                self._allowed_patterns.append(re.compile(entry))
+
+    def find(self, text: str) -> list[Hit]:
+        """The hits in order, with overlapping ones joined."""
+        lower = text.lower()
+        if len(lower) != len(text):  # "İ" lowers to two characters, which would shift spans
+            lower = text.translate(_ASCII_LOWER)
+        hits = [hit for rule in _RULES for hit in rule(text, lower)]
+        if self._patterns:
+            hits += self._custom_hits(text)
+        if not hits:
+            return hits
+        joined = _join(hit for hit in hits if not self._is_exempt(text, hit))
+        return [hit for hit in joined if not self._is_allowed(text[hit.start : hit.end])]
+
+    def is_secret_field(self, key: str, value: str) -> bool:
+        """Whether a key makes its whole value a secret. Run `find` on the value otherwise."""
+        strength = labelled.strength_of(key)
+        value = value.strip()
+        return (
+            strength is not None
+            and is_secret(value, strength, Setting.LITERAL)
+            and not self._is_allowed(value)
+        )
+
+    def _custom_hits(self, text: str) -> Iterator[Hit]:
+        for pattern in self._patterns:
+            for match in pattern.finditer(text):
+                start, end = match.span(1 if pattern.groups and match[1] is not None else 0)
+                if start < end and not _touches_mask(text, start, end):
+                    yield Hit(start, end, "custom pattern")
+
+    def _is_exempt(self, text: str, hit: Hit) -> bool:
+        value = text[hit.start : hit.end]
+        return value == MASKED or self._is_allowed(value)
+
+    def _is_allowed(self, value: str) -> bool:
+        return value in self._allowed_values or any(
+            pattern.fullmatch(value) for pattern in self._allowed_patterns
+        )
+
+
+def _compile(pattern: str, number: int) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        # A pattern may be a literal secret, so the message gives its number instead.
+        raise ValueError(f"mask pattern {number} is not a regular expression: {error}") from None
+
+
+def _touches_mask(text: str, start: int, end: int) -> bool:
+    reach = len(MASKED) - 1
+    return text.find(MASKED, max(0, start - reach), end + reach) >= 0
+
+
+def _join(hits: Iterable[Hit]) -> list[Hit]:
+    joined: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+        if joined and hit.start < joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(hit.end, joined[-1].end))
+        else:
+            joined.append(hit)
+    return joined
