@@ -1,0 +1,1 @@
+"""Rules for the text inside a block. `scanner` registers them."""

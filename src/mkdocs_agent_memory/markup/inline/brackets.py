@@ -1,0 +1,101 @@
+"""Links and images, inline or by reference.
+
+Each `]` is matched against a stack of open brackets, as the CommonMark appendix describes.
+markdown-it looks ahead from each `[` instead, which is far slower on text full of brackets.
+"""
+
+import re
+
+from markdown_it.common.utils import normalizeReference
+
+from mkdocs_agent_memory.markup.destinations import Destination
+from mkdocs_agent_memory.markup.escaping import text_html
+from mkdocs_agent_memory.markup.inline.pairs import pair_up
+from mkdocs_agent_memory.markup.inline.render import label_html, plain_text
+from mkdocs_agent_memory.markup.inline.state import Bracket, State
+from mkdocs_agent_memory.markup.source import Reference
+
+_MAX_NAME = 999
+
+
+def _balanced(depth: int) -> str:
+    nested = rf"|\({_balanced(depth - 1)}\)" if depth else ""
+    return rf"(?:[^\x00-\x20()\\]++|\\[^\x00-\x20]?{nested})*+"
+
+
+_INLINE = re.compile(
+    rf"""\( [ \t\n]*+
+    (?: <(?P<angled> (?:[^<>\n\\]|\\.)*+ )> | (?!<)(?P<bare> {_balanced(4)} ) )
+    (?: [ \t\n]++ (?P<title>
+        "(?:[^"\\]|\\[\s\S])*+" | '(?:[^'\\]|\\[\s\S])*+' | \((?:[^()\\]|\\[\s\S])*+\)
+    ) )?
+    [ \t\n]*+ \)""",
+    re.VERBOSE,
+)
+_WITH_SPACES = re.compile(r"\(((?:[^()\[\]\n]++|\([^()\[\]\n]*+\))++)\)")
+_NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
+
+
+def open_bracket(state: State) -> bool:
+    marker = "![" if state.src[state.pos] == "!" else "["
+    state.push("text", "", 0).content = marker
+    state.brackets.append(
+        Bracket(state.pos, marker == "![", len(state.tokens) - 1, len(state.delimiters))
+    )
+    state.pos += len(marker)
+    return True
+
+
+def close_bracket(state: State) -> bool:
+    if not state.brackets:
+        return False
+    bracket = state.brackets.pop()
+    if not bracket.is_image and bracket.position < state.last_link:
+        return False  # a link holds no other link
+    found = _inline_destination(state) or _defined_destination(state, bracket)
+    if not found or found[0].is_inert:
+        return False
+    destination, state.pos = found
+    tokens = pair_up(state, bracket.token, bracket.delimiter)[1:]
+    label, html = plain_text(tokens), label_html(tokens)
+    if not bracket.is_image:
+        state.last_link = bracket.position
+    has_label = bool(label.strip())
+    text, html = (label, html) if has_label else (destination.url, text_html(destination.url))
+    if destination.is_external:
+        state.push_element(text, destination.anchor(html), html)
+    else:
+        reference = Reference(
+            "image" if bracket.is_image else "markdown",
+            *destination.split(),
+            label if has_label else None,
+            html if has_label else None,
+            *state.span(bracket.position, state.pos),
+        )
+        state.push_hole(reference, text, html)
+    return True
+
+
+def _inline_destination(state: State) -> tuple[Destination, int] | None:
+    if match := _INLINE.match(state.src, state.pos + 1):
+        url = match["angled"] or match["bare"] or ""
+        return Destination.written(url, (match["title"] or "")[1:-1]), match.end()
+    if match := _WITH_SPACES.match(state.src, state.pos + 1):
+        url = match[1].strip()
+        if url.partition("#")[0].lower().endswith(".md"):
+            return Destination.written(url), match.end()
+    return None
+
+
+def _defined_destination(state: State, bracket: Bracket) -> tuple[Destination, int] | None:
+    if not state.source.definitions:
+        return None
+    match = _NAME.match(state.src, state.pos + 1)
+    end = match.end() if match else state.pos + 1
+    if not match or not match[1]:
+        match = _NAME.fullmatch(state.src, bracket.position + bracket.is_image, state.pos + 1)
+    name = normalizeReference(match[1]) if match else ""
+    if name not in state.source.definitions:
+        return None
+    state.source.used_definitions.add(name)
+    return state.source.definitions[name], end

@@ -1,0 +1,35 @@
+"""Code spans, which are links when they name a memory."""
+
+import re
+
+from markdown_it.rules_inline import backtick
+
+from mkdocs_agent_memory.markup.escaping import code_html
+from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.source import Reference
+from mkdocs_agent_memory.model.document import CodeSpan
+
+_NAMES_MEMORY = re.compile(r"""(?!.*://)[^\s*?<>|"{}=]*[^\s*?<>|"{}=/\\]\.(?i:md)|mem:[^\s*<>]+""")
+
+
+def code_span(state: State) -> bool:
+    start, count = state.pos, len(state.tokens)
+    backtick(state, False)
+    if len(state.tokens) == count:  # backticks without a partner
+        return True
+    token = state.tokens[-1]
+    if state.block.meta.get("in_table"):
+        token.content = token.content.replace("\\|", "|")
+    text = token.content
+    start, end = state.span(start, state.pos)
+    state.source.code.append(CodeSpan(text, state.source.line_at(start)))
+    html = f"<code{state.source.direction.code}>{code_html(text)}</code>"
+    if _NAMES_MEMORY.fullmatch(text):
+        token.type = "hole"
+        token.meta = {
+            "reference": Reference("code", text, "", text, html, start, end),
+            "in_label": html,
+        }
+    else:
+        token.type, token.meta = "element", {"html": html}
+    return True

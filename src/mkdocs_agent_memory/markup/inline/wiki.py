@@ -1,0 +1,45 @@
+"""`[[target#fragment|label]]` and `![[target]]`."""
+
+import re
+
+from markdown_it.common.utils import unescapeAll
+
+from mkdocs_agent_memory.markup.destinations import Destination
+from mkdocs_agent_memory.markup.escaping import text_html
+from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.source import Reference
+
+WIKI_LINK = re.compile(
+    r"""!?\[\[
+    (?! [ ]*(?: -\w+[ ] | [!$"'] ) | :\^?\w+:\] )   # a shell test, a list of strings, [:alpha:]
+    (?! [ ][^\[\]|\n]*?[ ](?: [=!<>]=? | =~ | -[a-z]{2} | && | \|\| )[ ] )   # a comparison
+    (?! [-\d. ]++,[-\d., ]*+\] )                    # a list of numbers
+    (?P<target> [^\[\]|\n]++ )
+    (?: \| (?P<label> (?: [^\[\]]++ | \[[^\[\]]*+\] )*+ ) )?
+    \]\]""",
+    re.VERBOSE,
+)
+
+
+def wiki_link(state: State) -> bool:
+    match = WIKI_LINK.match(state.src, state.pos)
+    if not match:
+        return False
+    written = match["target"].removesuffix("\\")  # of the `\|` that tables call for
+    target, fragment = (part.strip() for part in Destination.written(written).split())
+    if not target and not fragment:
+        return False
+    label = " ".join(unescapeAll(match["label"] or "").split()) or None
+    text = label or (f"{target}#{fragment}" if target and fragment else target or fragment)
+    html = text_html(text)
+    reference = Reference(
+        "embed" if match[0][0] == "!" else "wiki",
+        target,
+        fragment,
+        label,
+        html if label else None,
+        *state.span(*match.span()),
+    )
+    state.push_hole(reference, text, html)
+    state.pos = match.end()
+    return True
