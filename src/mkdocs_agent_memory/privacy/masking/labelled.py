@@ -34,7 +34,7 @@ _LINK = re.compile(
                    [ ](?:is|was|becomes|(?:re)?set[ ]to|(?:changed|rotated|updated|defaults)[ ]to)
                    (?:[ ](?:now|still|just|always|currently))?(?::|(?=\s))
           | [ ][—–-](?=[ ]))
-      | (?P<markup>>|\s{1,40}value(?:=|:)|(?<=["']),(?=[ ]?["']))           # XML, Kubernetes, a call
+      | (?P<markup>>|\s{1,40}value(?:=|:)|(?<=["']),(?=[ ]?["']))  # XML, Kubernetes, a call
       | (?:[ ](?:to|as))?(?=[ \t])
     )
     (?:\*\*(?=\s))?[ \t]{0,40}
@@ -53,6 +53,7 @@ _QUOTED = re.compile(
 _BARE_CHARACTER = r"""(?:(?![&;,][A-Za-z_]{1,30}[= ](?<!;[a-z] )|</|\\n|["'][,)\]}])[^\s`])"""
 _BARE_HEAD = re.compile(r"""["']?(""" + _BARE_CHARACTER + "{1,100})")
 _BARE_REST = re.compile(_BARE_CHARACTER + "*")
+_FLAG = re.compile(r"--(?:[a-z]+-)*$")
 _ENDS_CLAUSE = re.compile(r"[ \t]{0,40}(?:\r?\n|\Z|[|`]|(?<=[ \t])[#(])")
 
 
@@ -164,7 +165,8 @@ def _setting(text: str, label: re.Match[str], link: re.Match[str], setting: Sett
     if link["verb"]:
         # "The secret is `forwarding-config`" names a thing more often than it gives one away.
         return setting if label["word"].startswith("p") else Setting.RUNNING
-    is_flag = text.endswith("--", 0, label.start())
-    if label["word"].startswith("p") and not link["close"] and setting is not Setting.RUNNING:
-        return Setting.ALONE if is_flag or setting is Setting.LITERAL else Setting.RUNNING
+    # Only a space is left, as in `--password x` or "with password 'x'".
+    is_flag = _FLAG.search(text[max(0, label.start() - 20) : label.start()])
+    if not link["close"] and (is_flag or (setting is Setting.LITERAL and label["word"][0] == "p")):
+        return Setting.ALONE
     return Setting.RUNNING

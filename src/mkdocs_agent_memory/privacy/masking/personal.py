@@ -10,10 +10,8 @@ from mkdocs_agent_memory.model.text import MASKED, Edit
 
 _USER = r"\w(?:[\w.@-]{0,62}\w)?"
 # Anything else before the slash makes it part of a URL or of a relative path.
-_PATH_START = (
-    r"(?:(?<![\w./~})\]%-])|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z]))"
-)
-_WINDOWS_USER = rf"(?:{_USER}(?: {_USER}){{1,2}}(?=[\\/])|{_USER}(?:~\d)?)"
+_PATH_START = r"(?:(?<![\w./~})\]%\#-])|(?<=\b_)|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z]))"
+_WINDOWS_USER = rf"(?:{_USER}(?:[ ]{_USER}){{1,2}}(?=[\\/])|{_USER}(?:~\d)?)"
 _HOME = re.compile(
     rf"""
     (?:
@@ -28,14 +26,14 @@ _HOME = re.compile(
     """,
     re.VERBOSE,
 )
-_HOME_HINTS = ("/home/", "\\home\\", "/root", "sers/", "sers\\", "SERS\\")
+_HOME_HINTS = ("/home/", "\\home\\", "/root", "sers/", "sers\\", "SERS/", "SERS\\")
 _SLUG = re.compile(r"(?<![\w-])(?:(?:[A-Za-z]-|-mnt-[a-z])?-Users|-home)-[A-Za-z0-9]+")
 
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _UUID_HINT = re.compile(r"-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-")
 _SESSION = re.compile(
     rf"""(?i:session(?:[ _-]?id)?s?|--resume|claude[ ]-r)["'`*]{{0,3}}[:=]?\*{{0,2}}
-         (?P<ids>[ ]{{0,4}}(?:`{_UUID}`|\({_UUID}\)|{_UUID})(?:,[ ]`?{_UUID}`?)*)
+         (?P<ids>[ ]{{0,4}}(?:`{_UUID}`|\({_UUID}\)|{_UUID})(?:(?:,|[ ]and)[ ]`?{_UUID}`?)*)
        | (?i:session(?:[ _-]?id)?s?)["']?[:=]?[ ]?["'`(/_-](?P<quoted>{_UUID})
        | (?P<file>{_UUID})(?=\.jsonl|/subagents/)""",
     re.VERBOSE,
@@ -85,10 +83,12 @@ def _own_home(home: str) -> list[tuple[str, re.Pattern[str]]]:
         return []
     paths = sorted({home, home.replace("\\", "/"), home.replace("\\", "\\\\")})
     slug = re.sub(r"[^A-Za-z0-9]", "-", home)
-    # A one-word slug such as `-root` also reads as a command-line option.
-    slug_start = r"(?<![\w-])" if slug.count("-") > 1 else "(?<=projects/)"
+    # A one-word home such as `/app` also occurs in URLs, and its slug reads as an option.
+    is_distinctive = slug.count("-") > 1
+    path_start = "" if is_distinctive else _PATH_START
+    slug_start = r"(?<![\w-])" if is_distinctive else "(?<=projects/)"
     return [
-        *((path, re.compile(rf"{_PATH_START}{re.escape(path)}(?![\w-]|\.\w)")) for path in paths),
+        *((path, re.compile(rf"{path_start}{re.escape(path)}(?![\w-]|\.\w)")) for path in paths),
         (slug, re.compile(rf"{slug_start}{slug}(?![A-Za-z0-9])")),
     ]
 

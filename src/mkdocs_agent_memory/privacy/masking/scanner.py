@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.masking import contexts, labelled, private_keys, tables, vendors
 from mkdocs_agent_memory.privacy.masking.hit import Hit
@@ -17,7 +18,7 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class Scanner:
-    """Finds credentials. A pattern that is no regular expression raises `ValueError`."""
+    """Finds credentials. A pattern that is no regular expression raises `UserError`."""
 
     def __init__(self, patterns: Sequence[str] = (), allow: Sequence[str] = ()) -> None:
         self._patterns = [_compile(pattern, n) for n, pattern in enumerate(patterns, 1)]
@@ -72,7 +73,7 @@ def _compile(pattern: str, number: int) -> re.Pattern[str]:
         return re.compile(pattern)
     except re.error as error:
         # A pattern may be a literal secret, so the message gives its number instead.
-        raise ValueError(f"mask pattern {number} is not a regular expression: {error}") from None
+        raise UserError(f"mask pattern {number} is not a regular expression: {error}") from None
 
 
 def _touches_mask(text: str, start: int, end: int) -> bool:

@@ -77,7 +77,7 @@ _TOKEN = re.compile(
     + ")",
     re.ASCII,
 )
-_FILLER = re.compile(r"(?i)x{6}|0{12}|example|your[_-]")
+_FILLER = re.compile(r"(?i)x{6}|0{12}|example|[_-]your[_-]")
 
 _SHORTEST = 20
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "_-.+/=:~$%\\").encode()
@@ -89,8 +89,13 @@ def find(text: str, lower: str) -> Iterator[Hit]:
         if text[start:end].islower() and not any(map(str.isdigit, text[start:end])):
             continue  # a slug or a path
         for match in _TOKEN.finditer(text, start, end):
-            if looks_random(match[0][-64:]) and not _FILLER.search(match[0][-40:]):
+            if not _is_mock(match[0][-40:]):
                 yield Hit(*match.span(), _FORMATS[(match.lastindex or 1) - 1][0])
+
+
+def _is_mock(tail: str) -> bool:
+    is_slug = tail.islower() and not looks_random(tail)
+    return is_slug or len(set(tail)) < 8 or _FILLER.search(tail) is not None
 
 
 def _long_words(text: str) -> Iterator[tuple[int, int]]:
