@@ -1,5 +1,6 @@
 """The text being parsed, what the rules learn about it, and the way back to its offsets."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -13,6 +14,8 @@ from mkdocs_agent_memory.model.document import CodeSpan, LinkKind
 
 MAX_DEPTH = 32
 """How far blocks, brackets and inline elements may nest."""
+
+_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
 
 
 class Reference(NamedTuple):
@@ -34,6 +37,9 @@ class Source:
         self.definitions: dict[str, Destination] = {}
         self.used_definitions: set[str] = set()
         self.code: list[CodeSpan] = []
+        self.has_underline = _UNDERLINE.search(text) is not None
+        # A long definition that is used many times would make the output quadratic in size.
+        self.definition_budget = 100_000 + 4 * len(text)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -155,8 +155,9 @@ class Writer:
         destination = meta["destination"]
         if not destination.is_external and not destination.is_inert:
             label = meta["label"]
+            start, end = meta["span"]
             reference = Reference(
-                "definition", *destination.split(), label, text_html(label), *meta["span"]
+                "definition", *destination.split(), label, text_html(label), start, end
             )
             self._hole(reference, token)
         if not meta["first"] or meta["id"] not in self._source.used_definitions:

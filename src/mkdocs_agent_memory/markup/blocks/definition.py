@@ -7,6 +7,8 @@ from markdown_it.rules_block import StateBlock
 
 from mkdocs_agent_memory.markup.destinations import Destination, is_windows_path
 
+_MAX_LINES = 8
+
 # A footnote, or a labelled link or code span, which only looks like a definition.
 _PROSE = re.compile(r"\[\^|\[[^\[\]\n]*+\]:\s*+[\[`]|.*?\[\[")
 _WRITTEN_URL = re.compile(r"\]:\s*+(?:<([^>\n]*)|(\S*))")
@@ -14,9 +16,13 @@ _WRITTEN_URL = re.compile(r"\]:\s*+(?:<([^>\n]*)|(\S*))")
 
 def definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first = state.bMarks[start] + state.tShift[start]
-    if state.src[first] != "[" or _PROSE.match(state.src, first):
+    if _PROSE.match(state.src, first):
         return False
-    if not rules_block.reference(state, start, end, silent):
+    # markdown-it follows a title that is never closed in quadratic time.
+    line_max, state.lineMax = state.lineMax, min(state.lineMax, start + _MAX_LINES)
+    found = rules_block.reference(state, start, end, silent)
+    state.lineMax = line_max
+    if not found:
         return False
     token = state.tokens[-1]
     written = state.src[first : state.eMarks[state.line - 1]].rstrip(" \t")

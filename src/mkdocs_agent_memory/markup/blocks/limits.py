@@ -6,6 +6,7 @@ from markdown_it.rules_block import StateBlock
 from mkdocs_agent_memory.markup.source import MAX_DEPTH
 
 _MAX_WASTED_SCANS = 16
+_SPARE_LAZY_LINES = 1000
 
 
 def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -26,8 +27,10 @@ def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def lazy_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """After too many wasted scans, a line without `>` ends its quote."""
+    """After too much scanning, wasted or repeated at each level, a quote needs its `>`."""
     if not silent or state.parentType != "blockquote":
         return False
     state.env["last_lazy_line"] = start
-    return bool(state.env.get("wasted_scans", 0) >= _MAX_WASTED_SCANS)
+    scanned = state.env["lazy_lines"] = state.env.get("lazy_lines", 0) + 1
+    wasted = state.env.get("wasted_scans", 0)
+    return bool(wasted >= _MAX_WASTED_SCANS or scanned > len(state.bMarks) + _SPARE_LAZY_LINES)

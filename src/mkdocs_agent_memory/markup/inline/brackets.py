@@ -95,7 +95,10 @@ def _defined_destination(state: State, bracket: Bracket) -> tuple[Destination, i
     if not match or not match[1]:
         match = _NAME.fullmatch(state.src, bracket.position + bracket.is_image, state.pos + 1)
     name = normalizeReference(match[1]) if match else ""
-    if name not in state.source.definitions:
+    source = state.source
+    destination = source.definitions.get(name)
+    if destination is None or source.definition_budget < 0:
         return None
-    state.source.used_definitions.add(name)
-    return state.source.definitions[name], end
+    source.definition_budget -= len(destination.url) + len(destination.title)
+    source.used_definitions.add(name)
+    return destination, end

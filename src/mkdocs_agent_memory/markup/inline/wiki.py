@@ -11,9 +11,10 @@ from mkdocs_agent_memory.markup.source import Reference
 
 WIKI_LINK = re.compile(
     r"""!?\[\[
-    (?! [ ]*(?: -\w+[ ] | [!$"'] ) | :\^?\w+:\] )   # a shell test, a list of strings, [:alpha:]
-    (?! [ ][^\[\]|\n]*?[ ](?: [=!<>]=? | =~ | -[a-z]{2} | && | \|\| )[ ] )   # a comparison
-    (?! [-\d. ]++,[-\d., ]*+\] )                    # a list of numbers
+    (?! [ ]*+-[a-z][ ] | [ ]++[!$"'] )                                      # a shell test
+    (?! [ ][^\[\]|\n]*?[ ](?: [=!<>]=? | =~ | -[a-z]{2} | && | \|\| )[ ] )  # a comparison
+    (?! :\^?\w++:\] )                                                       # [[:alpha:]]
+    (?! [-\d. ]++,[-\d., ]*+\] | (?:"[^"\[\]]*+"|'[^'\[\]]*+')[,\]] )       # a nested list
     (?P<target> [^\[\]|\n]++ )
     (?: \| (?P<label> (?: [^\[\]]++ | \[[^\[\]]*+\] )*+ ) )?
     \]\]""",
