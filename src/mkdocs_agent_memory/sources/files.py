@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -21,6 +22,7 @@ _MARKS = (
 )
 # Tab, the line and page breaks, and the escape of pasted terminal output are text.
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
+_CUT_CHARACTER = re.compile(rb"\xe2\x80|\xf0\x9f|(?:[\xc3\xe2\xf0]|[\xe0-\xef][\x80-\xbf])\Z")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -89,11 +91,8 @@ def _is_damaged_utf8(data: bytes) -> bool:
     sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
     if sound:
         return sound >= damaged
-    # A lone last byte is more likely a letter, as in "café", unless it leads the commonest
-    # sequences: accents (Ã), punctuation (â) and emoji (ð).
-    last = data.rstrip()
-    cut = len(last) - len(last.decode("utf-8", "ignore"))
-    return damaged == 1 and not last[-1:].isascii() and (cut > 1 or last[-1] in b"\xc3\xe2\xf0")
+    # With nothing else to go by, only the start of an accent, a dash or quote, or an emoji counts.
+    return damaged == 1 and _CUT_CHARACTER.search(data) is not None
 
 
 def _is_binary(text: str) -> bool:

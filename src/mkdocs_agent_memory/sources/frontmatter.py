@@ -14,11 +14,13 @@ MAX_BLOCK_BYTES = 64 * 1024
 _OPENING = re.compile(r"\s*+---[ \t]*+(?:#[^\n]*+)?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\n|\Z)")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\n|\Z))*+")
-_HEADING = re.compile(r"\n\n#++ [^\n]*+\n(?=\n)(?!\s*+\w++:)")
+# YAML would drop this as a comment, but it is more likely the body of an unclosed block.
+_HEADING = re.compile(r"\n\n#++ [^\n]*+\n(?=\n)(?!\s*+[a-z_]\w*+:)")
+_FENCE = re.compile("```|~~~")
 _WORD = re.compile(r"\w")
 _IDENTIFIER = re.compile(r"[a-z_][\w.-]*")
 _FLAG = rf"""["']?({"|".join(sorted(FLAGS))})["']?[ \t]*+(?:\n[ \t]*+)?[:=][ \t]*+"""
-_FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?])*+{_FLAG}(.*)", re.IGNORECASE)
+_FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?]|metadata[:.])*+{_FLAG}(.*)", re.IGNORECASE)
 _FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
 
 
@@ -55,31 +57,28 @@ def split(text: str) -> tuple[Frontmatter, Text]:
 
 def _count_key_lines(lines: list[Line]) -> int:
     """How many lines are frontmatter, judging without the closing `---`."""
-    count = paragraphs = 0
+    count = 0
     in_prose = after_blank = takes_items = False
     for index, (_, text) in enumerate(lines):
         content = text.strip()
         if not content:
-            paragraphs += in_prose and not after_blank
             after_blank = True
             continue
-        if paragraphs > 1 or text.startswith(("```", "~~~")):
+        if (in_prose and after_blank) or _FENCE.match(text):
             break
         match = match_key(content)
         follows = not in_prose and not after_blank
         is_indented = text[0] in " \t"
+        is_known = match is not None and match[1].lower() in KNOWN_KEYS
         if match and not is_indented:
-            belongs = match[1].lower() in KNOWN_KEYS or (
-                follows and _IDENTIFIER.fullmatch(match[1]) is not None
-            )
+            belongs = is_known or (follows and _IDENTIFIER.fullmatch(match[1]) is not None)
             takes_items = match.end() == len(content) or content[match.end()] in "|>"
         elif is_indented:
-            belongs = count > 0 and (follows or (takes_items and not in_prose))
-            belongs |= bool(match and match[1].lower() in KNOWN_KEYS and not paragraphs)
+            belongs = is_known or (count > 0 and (follows or (takes_items and not in_prose)))
         else:
             belongs = follows and takes_items and ITEM.match(content) is not None
         if belongs:
-            count, paragraphs = index + 1, 0
+            count = index + 1
         in_prose, after_blank = not belongs, False
     return count
 
@@ -88,6 +87,9 @@ def _is_closed(lines: list[Line]) -> bool:
     """Whether the `---` after these lines closes a block, rather than being a rule in the body."""
     count = _count_key_lines(lines)
     rest = [text.rstrip() for _, text in lines[count:]]
+    last_key = match_key(rest[-1].lstrip()) if rest else None
+    if last_key and last_key[1].lower() in KNOWN_KEYS and not any(map(_FENCE.match, rest)):
+        return True
     has_prose = any(_WORD.search(text) and text[0] != " " and not match_key(text) for text in rest)
     if not count:
         return not has_prose and any(match_key(text) for text in rest)
@@ -119,11 +121,11 @@ def _assemble(block: Block, region: str, first_line: int) -> Frontmatter:
             top.append(pair)
             data.setdefault(key, node.value)
     given = [Given(key.lower(), node.value, node.text) for key, node in top + lifted]
-    given += _suspected_flags(region, first_line, block.read_lines)
+    given += _suspected_flags(region, first_line, block.read_keys)
     return Frontmatter(data, tuple(sorted(block.problems)), tuple(given))
 
 
-def _suspected_flags(region: str, first_line: int, read_lines: set[int]) -> Iterator[Given]:
+def _suspected_flags(region: str, first_line: int, read: set[tuple[int, str]]) -> Iterator[Given]:
     """What looks like a flag but was not read as one. Privacy must not depend on good syntax."""
     region = f"\n{region}"
     for pattern in (_FLAG_LINE, _FLAG_IN_BRACES) if "{" in region else (_FLAG_LINE,):
@@ -131,8 +133,8 @@ def _suspected_flags(region: str, first_line: int, read_lines: set[int]) -> Iter
         for match in pattern.finditer(region):
             number += region.count("\n", position, match.start(1))
             position = match.start(1)
-            if number not in read_lines:
-                key = match[1].casefold()
+            key = match[1].casefold()
+            if (number, key) not in read:
                 value = read_value(key, match[2].rstrip(", \t"), [])[0].value
                 # A suspicion may withhold a memory, but never publish one.
                 if key != "publish" or str(value).lower() not in ("true", "yes", "on", "1"):

@@ -12,6 +12,7 @@ from mkdocs_agent_memory.sources.yaml_values import (
     Pair,
     as_mapping,
     as_text,
+    is_comment,
     read_value,
 )
 
@@ -47,8 +48,8 @@ class Block:
     def __init__(self, lines: list[Line]) -> None:
         self.problems: list[Problem] = []
         self.strays: list[Line] = []
-        self.read_lines: set[int] = set()
-        """The lines of the keys at the top level and under `metadata` that were fully read."""
+        self.read_keys: set[tuple[int, str]] = set()
+        """Line and lower-case name of each key read at the top level or under `metadata`."""
         self.pairs = self._mapping(lines, 0, is_own=True)
 
     def _mapping(self, lines: list[Line], depth: int, is_own: bool) -> list[Pair]:
@@ -62,8 +63,11 @@ class Block:
                 self.problems.append(Problem(entry.number, f"{_named(key)} is given twice"))
             seen.add(key)
             node = self._value(entry, key, depth)
-            if is_own and (node.pairs or "{" not in entry.first):
-                self.read_lines.add(entry.number)
+            # A flag's value is spoiled by any stray line that is indented under it.
+            if is_own and not (entry.first and entry.rest and _runs_on(entry)):
+                self.read_keys.add((entry.number, key.lower()))
+            if not depth and entry.first and key.lower() == "metadata":
+                self.read_keys.update((entry.number, pair.key.lower()) for pair in node.pairs)
             pairs.append(Pair(key, node))
         return pairs
 
@@ -105,7 +109,7 @@ class Block:
             else:
                 rest = []
         if rest and not first.startswith(("|", ">", '"', "'")):
-            rest = [line for line in rest if not line[1].lstrip().startswith("# ")]
+            rest = [line for line in rest if not is_comment(line[1].strip())]
         texts = [_dedent(text, entry.indent) for _, text in rest] if rest else []
         node, is_strict = read_value(folded, first, texts, depth)
         if not is_strict:
@@ -166,7 +170,7 @@ def _continues_unindented(entry: _Entry, content: str) -> bool:
 
 def _is_open(entry: _Entry) -> bool:
     """Whether the value is on the lines below the key."""
-    return not entry.first or entry.first == "#" or entry.first.startswith("# ")
+    return not entry.first or is_comment(entry.first)
 
 
 def _is_unfinished(entry: _Entry) -> bool:
@@ -179,6 +183,10 @@ def _is_unfinished(entry: _Entry) -> bool:
     if closer == "'":
         last = last[-64:].replace("''", "")
     return not last.endswith(closer) or last.endswith('\\"')
+
+
+def _runs_on(entry: _Entry) -> bool:
+    return any(_has_content(text) for _, text in entry.rest)
 
 
 def _has_content(text: str) -> bool:

@@ -31,7 +31,7 @@ _SIMPLY_QUOTED = re.compile(r""""[^"\\]*"|'[^']*'""")
 _BLOCK_HEADER = re.compile(r"[|>][-+1-9]{0,2}")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ANCHOR_OR_TAG = re.compile(r"^(?:[&!]\S*+\s++){1,2}")
-_HASH_WORD = re.compile(r"""["'\]}]\s++#\S""")
+_HASH_AFTER_END = re.compile(r"""["'\]}]\s*+#(\S?)""")
 _SURROGATE_ESCAPE = re.compile(r"\\(?:u|U0000)[dD][89a-fA-F]")
 
 
@@ -65,13 +65,21 @@ def read_value(key: str, first: str, rest: list[str], depth: int = 0) -> tuple[N
         if rest and _BLOCK_HEADER.fullmatch(first):
             return as_text(rest), False
     if key in FLAGS:
-        text = fold([_COMMENT.sub("", line) for line in (first, *rest)])
+        has_more = rest or "#" in first
+        text = fold([_COMMENT.sub("", line) for line in (first, *rest)]) if has_more else first
         if _is_plain(text):
             return _typed(text), True
         text = _ANCHOR_OR_TAG.sub("", text)
         return _typed(text[1:-1] if _SIMPLY_QUOTED.fullmatch(text) else text), False
+    if key not in TEXT_KEYS and is_comment(first):
+        first = ""
     text = fold([first, *rest]) if rest else first
     return _typed(text), _is_plain(text)
+
+
+def is_comment(text: str) -> bool:
+    """`# why` is one; `#41` is not."""
+    return text == "#" or text.startswith("# ")
 
 
 def as_text(lines: list[str]) -> Node:
@@ -121,8 +129,11 @@ def _through_yaml(key: str, first: str, rest: list[str], depth: int) -> Node | N
     except (yaml.YAMLError, _UnfaithfulError, ValueError, OverflowError):
         return None
     # In `"Done" #41 is merged`, what YAML takes for a comment is part of the value.
-    cut = first[0] not in "|>" and key not in FLAGS and _HASH_WORD.search(first)
-    return None if cut and not first.endswith(('"', "'", "]", "}")) and not rest else node
+    if not rest and key not in FLAGS and first[0] not in "|>" and first[-1] not in "\"']}":
+        hash_sign = _HASH_AFTER_END.search(first)
+        if hash_sign and (hash_sign[1] or key in TEXT_KEYS):
+            return None
+    return node
 
 
 def _build(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Node:
