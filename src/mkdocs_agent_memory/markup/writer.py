@@ -155,9 +155,9 @@ class Writer:
         destination = meta["destination"]
         if not destination.is_external and not destination.is_inert:
             label = meta["label"]
-            start, end = meta["span"]
+            target, fragment = destination.split()
             reference = Reference(
-                "definition", *destination.split(), label, text_html(label), start, end
+                "definition", target, fragment, label, text_html(label), *meta["span"]
             )
             self._hole(reference, token)
         if not meta["first"] or meta["id"] not in self._source.used_definitions:
