@@ -13,7 +13,7 @@ from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
 from mkdocs_agent_memory.markup.inline.render import label_html, plain_text
 from mkdocs_agent_memory.markup.inline.state import Bracket, State
-from mkdocs_agent_memory.markup.source import Reference
+from mkdocs_agent_memory.markup.source import MAX_DEPTH, Reference
 
 _MAX_NAME = 999
 
@@ -33,10 +33,16 @@ _INLINE = re.compile(
     re.VERBOSE,
 )
 _WITH_SPACES = re.compile(r"\(((?:[^()\[\]\n]++|\([^()\[\]\n]*+\))++)\)")
+# The start of a run of openers so long that it would fall off the stack anyway.
+_SURPLUS = re.compile(rf"(?:!?\[)+(?=(?:!?\[){{{MAX_DEPTH}}})")
 _NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
 
 
 def open_bracket(state: State) -> bool:
+    if surplus := _SURPLUS.match(state.src, state.pos):
+        state.append_pending(surplus[0])
+        state.pos = surplus.end()
+        return True
     marker = "![" if state.src[state.pos] == "!" else "["
     state.push("text", "", 0).content = marker
     state.brackets.append(
