@@ -10,6 +10,8 @@ const CJK =
 const CJK_RUN = new RegExp(`[${CJK}]+`, "gu");
 const SIGNS = /[^\p{L}\p{N}\p{M}_]+/gu;
 const PART_BOUNDARY = /[^\p{L}\p{N}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+// These say nothing about a memory, and have the largest chunks of the index.
+const FILLER = /^(a|an|and|are|for|how|in|is|it|of|on|that|the|to|what|when|with)$/i;
 const EXCERPT_LENGTH = 190;
 const EXCERPT_LEAD = 45;
 
@@ -31,9 +33,10 @@ function readings(query) {
   const whole = (word) => word.replace(SIGNS, "");
   const inParts = (word) =>
     word.split(PART_BOUNDARY).filter((part) => part.length > 1).join(" ") || whole(word);
-  const closest = words.map(whole).join(" ");
-  if (/^\s*["“].+["”]\s*$/.test(query)) return [`"${closest}"`];
-  return [...new Set([closest, words.map(inParts).join(" ")])];
+  if (/^\s*["“].+["”]\s*$/.test(query)) return [`"${words.map(whole).join(" ")}"`];
+  const telling = words.filter((word) => !FILLER.test(word));
+  const asked = telling.length ? telling : words;
+  return [...new Set([whole, inParts].map((read) => asked.map(read).join(" ")))];
 }
 
 const folded = (text) => text.normalize("NFD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
