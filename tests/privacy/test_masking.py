@@ -63,6 +63,14 @@ HARMLESS = [
     "password:\n  from: vault",
     "PASSWORD=\nHOST=db1",
     "PWD=/srv/app",
+    "Passphrase: ask the release manager",
+    f"The token refresh bug was fixed in {COMMIT} for tenant {UUID}.",
+    "Login uses `argon2id` and `base64url`; the password column is `varchar255`.",
+    "Fix the password in [the form](https://example.com/pull/12)",
+    "Rotate the password (quarterly) and pass --max-old-space2 to it.",
+    "passphrase: {string | Buffer}",
+    "pw = pw[:-1]",
+    'headers["Authorization"] = _basic_auth(user)',
 ]
 
 

@@ -65,6 +65,24 @@ _RULES = (
     _rule("password", "pass:", rf"-pass(?:in|out|word)? pass:{_ARGUMENT}"),
     _rule("password", "pass ", rf"(?:require|-store|-key)pass {_ARGUMENT}", setting=Setting.ALONE),
     _rule("password", "identified ", r"(?i)identified (?:with \w{1,40} )?by '([^'\n]{1,256})'"),
+    _rule("password", "sudo -s", rf"echo {_ARGUMENT} ?\| ?sudo -S"),
+    _rule("password", "--password-stdin",
+          rf"echo {_ARGUMENT} ?\|[^\n|]{{1,200}}--password-stdin"),
+    _rule("password", "auth",
+          r"""[Aa]uth ?=? ?\(["'][^"'\n]{1,64}["'], ?["']([^"'\n]{1,256})["']"""),
+    _rule("password", "ldap", rf"ldap[a-z]{{3,8}}(?= ){_SAME_COMMAND}-w {_ARGUMENT}"),
+    _rule("PIN", "pin", r"PIN(?: code)?(?: is)?[:=*` ]{1,6}(\d{4,8})\b"),
+    _rule("password", "passphrase",
+          r"(?m)(?i:passphrase)\**:\** ([a-z]{3,12}(?: [a-z]{3,12}){3,23})\r?$"),
+    _rule("key in a URL", "/v",
+          r"(?:infura\.io|alchemy\.com|://rpc\.[\w.-]{1,64})/(?:ws/)?v\d/([\w-]{20,})",
+          Strength.KEY),
+    *(
+        _rule("password", label, rf"(?i){label}[*是为は ]{{0,3}}[:：=]?[*` ]{{0,4}}([!-_a-~]+)",
+              setting=Setting.RUNNING)
+        for label in ("密码", "密碼", "パスワード", "비밀번호", "пароль", "contraseña", "senha",
+                      "mot de passe")
+    ),
     # "Login: admin / hunter2" and "credentials are `admin:hunter2`"
     *(
         _rule("password", trigger,

@@ -27,9 +27,9 @@ _LINK = re.compile(
     (?:
         (?:[ ]\([^()\n]{1,40}\)\**)?
         (?:[ \t]{0,40}:[ ]?(?:&?str|string|secretstr)[ ](?==))?             # a type annotation
-        [ \t]{0,40}(?P<sign>:=|=>|\?=|={1,3}|[:：]|→|->)
+        [ \t]{0,40}(?P<sign>:[=-]|=>|\?=|={1,3}|[:：]|→|->)
       | (?:[ ](?:for|of|on|to|in|at)(?:[ ][^\s:=,;]{1,40}(?<![.!?])){1,5}?)?
-        (?P<verb>:|(?:[ ](?:is|was|are|has[ ]been|remains|stays))?
+        (?P<verb>:(?=[\s*])|(?:[ ](?:is|was|are|has[ ]been|remains|stays))?
                    (?:[ ](?:now|still|just|always|currently))?
                    [ ](?:is|was|becomes|(?:re)?set[ ]to|(?:changed|rotated|updated|defaults)[ ]to)
                    (?:[ ](?:now|still|just|always|currently))?(?::|(?=\s))
@@ -50,8 +50,9 @@ _QUOTED = re.compile(
     re.VERBOSE,
 )
 # A bare value ends at the next parameter of a query or connection string, or at a closing tag.
-_BARE_CHARACTER = r"""(?:(?![&;,][A-Za-z_]{1,30}[= ](?<!;[a-z] )|</|\\n|["'][,)\]}])[^\s`])"""
-_BARE_HEAD = re.compile(r"""["']?(""" + _BARE_CHARACTER + "{1,100})")
+_NEXT_PARAMETER = r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|;[A-Z][a-z]{1,12} [A-Z]"
+_BARE_CHARACTER = rf"""(?:(?!{_NEXT_PARAMETER}|</|\\n|["'][,)\]}}])[^\s`])"""
+_BARE_HEAD = re.compile(r"""(?:["']|~~|base64:)?(""" + _BARE_CHARACTER + "{1,100})")
 _BARE_REST = re.compile(_BARE_CHARACTER + "*")
 _FLAG = re.compile(r"--(?:[a-z]+-)*$")
 _ENDS_CLAUSE = re.compile(r"[ \t]{0,40}(?:\r?\n|\Z|[|`]|(?<=[ \t])[#(])")
@@ -92,7 +93,7 @@ def value_at(text: str, position: int) -> tuple[int, int, Setting] | None:
 
 
 def _trim(value: str) -> str:
-    value = value.rstrip(".,;:\"'\\|").removesuffix("**")
+    value = value.rstrip(".,;:\"'\\|").removesuffix("**").removesuffix("~~")
     for opener, closer in ("()", "[]", "{}"):
         if opener not in value:
             value = value.rstrip(closer)

@@ -2,18 +2,27 @@
 
 import re
 import string
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.privacy.masking import contexts, labelled, private_keys, tables, vendors
+from mkdocs_agent_memory.privacy.masking import (
+    contexts,
+    labelled,
+    nearby,
+    private_keys,
+    tables,
+    vendors,
+)
 from mkdocs_agent_memory.privacy.masking.hit import Hit
 from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
 
-_RULES = (private_keys.find, vendors.find, contexts.find, labelled.find, tables.find)
+_RULES = (private_keys.find, vendors.find, contexts.find, labelled.find, tables.find, nearby.find)
 """Each takes the text and its lower-case twin. Of two equal spans, the earlier names the hit."""
 
+_RESCANS = 3
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -30,6 +39,33 @@ class Scanner:
 
     def find(self, text: str) -> list[Hit]:
         """The hits in order, with overlapping ones joined."""
+        hits = self._scan(text)
+        # Masking shortens a line and can bring a label within reach of another value. Finding
+        # those now means that masked text gives no new hit.
+        for _ in range(_RESCANS):
+            if not hits or not (more := self._rescan(text, hits)):
+                break
+            hits = _join([*hits, *more])
+        return hits
+
+    def _rescan(self, text: str, hits: list[Hit]) -> list[Hit]:
+        pieces: list[str] = []
+        mask_ends: list[int] = []
+        shifts = [0]
+        position = 0
+        for start, end, _ in hits:
+            pieces.append(text[position:start])
+            position = end
+            shifts.append(shifts[-1] + end - start - len(MASKED))
+            mask_ends.append(end - shifts[-1])
+        return [
+            Hit(
+                start + shifts[bisect(mask_ends, start)], end + shifts[bisect(mask_ends, end)], kind
+            )
+            for start, end, kind in self._scan(MASKED.join([*pieces, text[position:]]))
+        ]
+
+    def _scan(self, text: str) -> list[Hit]:
         lower = text.lower()
         if len(lower) != len(text):  # "İ" lowers to two characters, which would shift spans
             lower = text.translate(_ASCII_LOWER)
@@ -38,7 +74,7 @@ class Scanner:
             hits += self._custom_hits(text)
         if not hits:
             return hits
-        joined = _join(hit for hit in hits if not self._is_exempt(text, hit))
+        joined = _join(hit for hit in hits if not self._is_allowed(text[hit.start : hit.end]))
         return [hit for hit in joined if not self._is_allowed(text[hit.start : hit.end])]
 
     def is_secret_field(self, key: str, value: str) -> bool:
@@ -57,10 +93,6 @@ class Scanner:
                 start, end = match.span(1 if pattern.groups and match[1] is not None else 0)
                 if start < end and not _touches_mask(text, start, end):
                     yield Hit(start, end, "custom pattern")
-
-    def _is_exempt(self, text: str, hit: Hit) -> bool:
-        value = text[hit.start : hit.end]
-        return value == MASKED or self._is_allowed(value)
 
     def _is_allowed(self, value: str) -> bool:
         return value in self._allowed_values or any(

@@ -9,22 +9,26 @@ from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_sec
 
 _CELL = re.compile(r"(?:\\.|[^|\\])+")
 _DIVIDER = re.compile(r"[\s>|:]*-[\s|:-]*")
-_STEM = re.compile(r"pass|pw|secret|token|key|cred")
+_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "login")
+_LOGIN = re.compile(r"(?i)login|cred|/ ?pass")
+_USER_AND = re.compile(r"`?[\w.@+-]{1,64}`? / ")
 
 
 def find(text: str, lower: str) -> Iterator[Hit]:
-    if "|" not in text or not _STEM.search(lower):
+    if "|" not in text or not any(stem in lower for stem in _STEMS):
         return
     lines = text.split("\n")
     columns: list[Strength | None] | None = None
+    logins: set[int] = set()
     offset = 0
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if "|" not in line:
-            columns = None
+            columns, logins = None, set()
         elif "|" in following and _DIVIDER.fullmatch(following):
             columns = [strength_of(cell[0]) for cell in _cells(line)]
+            logins = {n for n, cell in enumerate(_cells(line)) if _LOGIN.search(cell[0])}
         elif columns is not None or line.lstrip().startswith("|"):
-            yield from _row_hits(line, offset, columns or [])
+            yield from _row_hits(line, offset, columns or [], logins)
         offset += len(line) + 1
 
 
@@ -32,11 +36,15 @@ def _cells(line: str) -> Iterator[re.Match[str]]:
     return _CELL.finditer(line, len(line) - len(line.lstrip(" \t>")))
 
 
-def _row_hits(line: str, offset: int, columns: list[Strength | None]) -> Iterator[Hit]:
+def _row_hits(
+    line: str, offset: int, columns: list[Strength | None], logins: set[int]
+) -> Iterator[Hit]:
     beside = None
     for number, cell in enumerate(_cells(line)):
         above = columns[number] if number < len(columns) else None
         content = cell[0].lstrip()
+        if (pair := _USER_AND.match(content)) and number in logins:
+            content, above = content[pair.end() :], Strength.PASSWORD
         if (strength := above or beside) and (found := value_at(content, 0)):
             start, end, setting = found
             if not above and setting is Setting.ALONE and strength is not Strength.PASSWORD:

@@ -25,7 +25,8 @@ class Setting(Enum):
 
 _PLACEHOLDER = re.compile(
     r"""
-      <.*> | <[a-z_ -]+ | \[.*\] | \{.*\} | \(.*\) | ‹.*› | %\w+% | %(?:\(\w+\))?[sdvq]
+      <.*> | [<(\[{][a-z_ .-]+[>)\]}]* | \][@\]].* | (?:%s\W?)+
+    | \[.*\] | \{.*\} | \(.*\) | ‹.*› | %\w+% | %(?:\(\w+\))?[sdvq]
     | (?:\$\{|\$\(|\{\{|<%|\#\{).* | \$(?:env:\w+|\d|(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*))
     | [\W_]* | x+ | .*(?:xxxx|\*\*\*|\.\.\.|…|•••).* | __\w+__
     | (?:.*[\W_])?(?:your|example|placeholder|redacted|dummy|change[_-]?me|replace[_-]?me|todo)
@@ -36,14 +37,14 @@ _PLACEHOLDER = re.compile(
 )
 _REFERENCE = re.compile(
     r"""
-      [A-Za-z_][\w.:]*(?:\(\)?|[(\[](?:["'$&].*|[A-Za-z_.]*(?:[)\],(].*)?))   # a call or look-up
+      [A-Za-z_][\w.:]*(?:\(\)?|[(\[](?:["'$&].*|[A-Za-z_.]*(?:[)\],(:-].*)?))  # a call or look-up
     | [&*]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?                       # an attribute
     | (?:process\.env|env|secrets|vars?|config|settings|self|this)\.[\w.]+
-    | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*_[A-Z]+\d?                               # a variable's name
-    | (?:~|\.\.?|\$\w+)/.* | /[a-z.][a-z0-9_.-]*(?:/[\w.-]*)* | [A-Z]:\\.*  # a path
+    | [A-Z][A-Z0-9]*(?:\\?_[A-Z0-9]+)*\\?_[A-Z]+\d?                       # a variable's name
+    | (?:~|\.\.?|\$\w+)/.* | /Users/.* | /[a-z.][a-z0-9_.-]*(?:/[\w.-]*)* | [A-Z]:\\.*
     | [a-z_.-]+(?:/[a-z0-9_.-]+)+/? | \.[a-z.]+
     | [\w./-]+\.(?:md|json|ya?ml|toml|txt|env|pem|key|py|go|[jt]sx?|rs|kt|java|cs|sh)(?::[\d-]+)?
-    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm):.* | --?[a-z][a-z-]*
+    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm):.* | --[a-z][a-z0-9-]* | _[a-z_]+
     | \[\[.* | \[[^\]]*\]\(.* | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | [a-z]{3,}\?
     """,
     re.VERBOSE,
@@ -142,7 +143,8 @@ def _is_password(value: str, setting: Setting) -> bool:
     if value.isdigit():
         return len(value) >= (4 if setting is Setting.ALONE else 6)
     if not _WORDS.fullmatch(value):
-        return (len(value) >= 6 and value.isascii()) or setting is Setting.ALONE
+        is_mixed = any(character in "0123456789!@#$%^&*+=" for character in value)
+        return setting is Setting.ALONE or (len(value) >= 6 and value.isascii() and is_mixed)
     if setting is Setting.RUNNING:
         return len(value) >= 10 and not value.islower() and looks_random(value)
     return len(value) >= 4 and value.isascii() and not _INFLECTED.fullmatch(value.lower())

@@ -42,7 +42,7 @@ _FORMATS = (
     ("Mailchimp key", rf"{_HEX}{{32}}-us\d{{1,2}}"),
     ("Resend key", rf"re_{_ALNUM}{{8}}_{_ALNUM}{{20,}}"),
     ("Twilio key", rf"SK{_HEX}{{32}}"),
-    ("Telegram bot token", rf"(?:bot)?\d{{8,12}}:AA{_URL_SAFE}{{30,}}"),
+    ("Telegram bot token", rf"\d{{8,12}}:AA{_URL_SAFE}{{30,}}"),
     ("Discord bot token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL_SAFE}{{6}}\.{_URL_SAFE}{{27,}}"),
     ("DigitalOcean token", rf"do[opr]_v1_{_HEX}{{40,}}"),
     ("Vault token", rf"hv[sbr]\.{_URL_SAFE}{{24,}}"),
@@ -72,7 +72,7 @@ _FORMATS = (
 
 # `\b` would miss `notes_ghp_…`. An escape such as `\n` or `%3D` also ends the word before.
 _TOKEN = re.compile(
-    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(?:"
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=/bot))(?:"
     + "|".join(f"({pattern})" for _, pattern in _FORMATS)
     + ")",
     re.ASCII,
