@@ -1,0 +1,43 @@
+"""The options, once validated, in a form that needs no MkDocs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    author: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """What the config says about one project."""
+
+    name: str | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What is withheld and masked."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    opt_in: bool = False
+    withhold_types: tuple[str, ...] = ("user",)
+    patterns: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    emails: bool = False
+    ip_addresses: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    sources: tuple[Source, ...] | None = None
+    """None stands for this user's agent homes."""
+    fallback: Source | None = None
+    pins: Mapping[str, Pin] = field(default_factory=dict)
+    policy: Policy = Policy()
+    mount: str = "memory"

@@ -1,0 +1,118 @@
+"""From the configured sources to the memory folders in them."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.library import Folder
+from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.sources import homes
+from mkdocs_agent_memory.sources.layouts import (
+    Found,
+    config_home,
+    projects,
+    repository,
+    single,
+    subagents,
+)
+from mkdocs_agent_memory.sources.walk import real, walk
+
+LAYOUTS: tuple[Callable[[Source], Found | None], ...] = (
+    config_home.detect,
+    repository.detect_with_memory,
+    single.detect_indexed,
+    subagents.detect,
+    projects.detect,
+    repository.detect,
+    single.detect,
+)
+
+
+class Discovery(NamedTuple):
+    folders: tuple[Folder, ...]
+    looked: tuple[Path, ...]
+    places: tuple[Path, ...]
+    """Where a new memory folder could appear. Some do not exist yet."""
+    sealed: tuple[Path, ...]
+    """No output may go into these."""
+    is_fallback: bool
+
+
+def check_sources(settings: Settings) -> None:
+    """Raise for a configured source that cannot be read. A default one may well be absent."""
+    for source in (*(settings.sources or ()), *filter(None, [settings.fallback])):
+        if not os.path.exists(source.path):
+            problem = "does not exist. Correct the path, or remove it from the sources"
+        elif not os.path.isdir(source.path):
+            problem = "is not a folder. Name the folder that holds the memory"
+        elif not os.access(source.path, os.R_OK | os.X_OK):
+            problem = "cannot be read. Check its permissions"
+        else:
+            continue
+        raise UserError(f"The source {source.path} {problem}.")
+
+
+def discover(settings: Settings) -> Discovery:
+    if settings.sources is None:
+        found = list(_defaults())
+    else:
+        found = [(source.path, detect(source)) for source in settings.sources]
+    looked = tuple(dict.fromkeys(path for path, _ in found))
+    is_fallback = False
+    if settings.fallback and not any(walk(f.path).files for _, one in found for f in one.folders):
+        found.append((settings.fallback.path, detect(settings.fallback)))
+        is_fallback = True
+    folders = _once([folder for _, one in found for folder in one.folders])
+    return Discovery(
+        folders,
+        looked,
+        places=tuple(place for path, one in found for place in (path, *one.places)),
+        sealed=(*(path for path, one in found if one.sealed), *(f.path for f in folders)),
+        is_fallback=is_fallback,
+    )
+
+
+def detect(source: Source) -> Found:
+    for layout in LAYOUTS:
+        if (found := layout(source)) is not None:
+            return found
+    # It may yet become a projects root.
+    return projects.read(source, "claude")._replace(sealed=False)
+
+
+def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
+    """Raise if writing or emptying `output` could touch a source."""
+    target = real(output)
+    for path in (*discovery.sealed, *discovery.looked):
+        if real(path).is_relative_to(target):
+            raise UserError(f"{label} {output} holds the source {path}. Choose another folder.")
+    for path in discovery.sealed:
+        if target.is_relative_to(real(path)):
+            raise UserError(f"{label} {output} lies in the source {path}. Choose another folder.")
+
+
+def _defaults() -> Iterator[tuple[Path, Found]]:
+    claude, apr = homes.claude_root(), homes.apr_root()
+    agents = homes.claude_config() / "agent-memory"
+    yield claude, projects.read(Source(claude), "claude")
+    if moved := homes.claude_moved_memory():
+        yield moved, detect(Source(moved))
+    yield agents, subagents.read(Source(agents))
+    yield apr, projects.read(Source(apr), "apr")
+
+
+def _once(folders: list[Folder]) -> tuple[Folder, ...]:
+    """One folder for each real one. Within a source, its own name wins over a symlink's."""
+    chosen: dict[Path, Folder] = {}
+    for folder in folders:
+        path = real(folder.path)
+        first = chosen.setdefault(path, folder)
+        if first.source == folder.source and _is_linked(first) and not _is_linked(folder):
+            chosen[path] = folder
+    return tuple(chosen.values())
+
+
+def _is_linked(folder: Folder) -> bool:
+    return folder.path.is_symlink() or folder.path.parent.is_symlink()

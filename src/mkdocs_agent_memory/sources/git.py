@@ -1,0 +1,50 @@
+"""Ask git about a repository without changing it."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+_REMOTE = re.compile(
+    r"(?:[a-z][a-z0-9+.-]*://(?:.*@)?(?P<host>[^/:@]+)(?::\d*)?/"
+    r"|(?:.*@)?(?P<scp>[^/:@\\]{2,}):(?!//))"
+    r"/?(?P<path>[^?#]+?)(?:\.git)?/*(?:[?#].*)?",
+    re.IGNORECASE,
+)
+
+
+def run(folder: Path, *arguments: str) -> bytes | None:
+    """What git prints, or None if git is missing or fails."""
+    # A hook's GIT_DIR would point at another repository, and `status` would rewrite the index.
+    inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in inherited}
+    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    options = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
+    try:
+        return subprocess.run(
+            ["git", *options, "-C", str(folder), *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=True,
+        ).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def root_of(path: Path) -> Path | None:
+    """The work tree that holds a path, found without starting git."""
+    return next((at for at in (path, *path.parents) if os.path.exists(at / ".git")), None)
+
+
+def remote(root: Path) -> str | None:
+    """`host/owner/name` of `origin`, else of the first remote."""
+    output = run(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or b""
+    urls = dict(line.partition(" ")[::2] for line in output.decode(errors="replace").splitlines())
+    return plain_remote(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
+
+
+def plain_remote(url: str) -> str | None:
+    """The same for every way to write a remote, without credentials. None for a local path."""
+    match = _REMOTE.fullmatch(url.strip())
+    return f"{(match['host'] or match['scp']).lower()}/{match['path']}" if match else None

@@ -1,0 +1,18 @@
+"""The shapes that a source can have.
+
+A layout is a function that returns what it finds in a source, or None if the source has another
+shape. `discover.LAYOUTS` lists them in the order in which they are tried.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.library import Folder
+
+
+class Found(NamedTuple):
+    folders: list[Folder]
+    places: list[Path]
+    """Where a new memory folder could appear, for `serve` to watch."""
+    sealed: bool = False
+    """Whether all of the source is the agent's, so that no output may go anywhere in it."""

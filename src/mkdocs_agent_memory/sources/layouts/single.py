@@ -1,0 +1,39 @@
+"""One memory folder, or the folder that holds it as `memory/`."""
+
+import os
+from pathlib import Path
+
+from mkdocs_agent_memory.model.library import Claim, Folder
+from mkdocs_agent_memory.model.paths import slugify
+from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.sources import slugs
+from mkdocs_agent_memory.sources.layouts import Found
+from mkdocs_agent_memory.sources.walk import has_markdown
+
+_NAMED_AFTER_PARENT = ("memory", ".claude", "claude-memory")
+_PER_SUBAGENT = ("agent-memory", "agent-memory-local")
+
+
+def detect_indexed(source: Source) -> Found | None:
+    return _read(source, source.path) if os.path.isfile(source.path / "MEMORY.md") else None
+
+
+def detect(source: Source) -> Found | None:
+    if source.path.name == "memory" or has_markdown(source.path):
+        return _read(source, source.path)
+    if os.path.isdir(source.path / "memory"):
+        return _read(source, source.path / "memory")
+    return None
+
+
+def _read(source: Source, folder: Path) -> Found:
+    subagent = folder.name if folder.parent.name in _PER_SUBAGENT else None
+    owner = folder.parent.parent if subagent else folder
+    while owner.name in _NAMED_AFTER_PARENT:
+        owner = owner.parent
+    if slugs.is_slug(owner.name):
+        claim = slugs.claim(owner)
+    else:
+        name = "home" if owner == Path.home() else owner.name
+        claim = Claim(name, slugify(name) or "project", name, (str(owner),))
+    return Found([Folder(folder, source.path, claim, "claude", source.author, subagent)], [])

@@ -1,0 +1,49 @@
+"""Read everything that was discovered."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.sources.dates import git_dates
+from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
+from mkdocs_agent_memory.sources.grouping import group
+from mkdocs_agent_memory.sources.notes import read_folder
+from mkdocs_agent_memory.sources.walk import real
+
+
+def load_library(settings: Settings) -> Library:
+    check_sources(settings)
+    return read_library(discover(settings), settings)
+
+
+def read_library(discovery: Discovery, settings: Settings) -> Library:
+    by_source = defaultdict(list)
+    for folder in discovery.folders:
+        by_source[folder.source].append(folder)
+    read = {f.path: read_folder(f, by_source[f.source]) for f in discovery.folders}
+    committed = git_dates(
+        real(path)
+        for path, (notes, _) in read.items()
+        if any(note.date_source == "file" for note in notes)
+    )
+
+    def dated(note: Note) -> Note:
+        if note.date_source != "file" or note.path not in committed:
+            return note
+        modified, source = committed[note.path]
+        return replace(note, modified=modified, date_source=source)
+
+    groups, hints = group([f for f in discovery.folders if any(read[f.path])], settings.pins)
+    holdings = tuple(
+        Holding(
+            one.id,
+            one.name,
+            tuple(
+                Shelf(f, prefix, tuple(map(dated, read[f.path][0])), tuple(read[f.path][1]))
+                for prefix, f in one.folders
+            ),
+        )
+        for one in groups
+    )
+    return Library(holdings, discovery.looked, discovery.is_fallback, tuple(hints))

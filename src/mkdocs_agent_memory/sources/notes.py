@@ -1,0 +1,79 @@
+"""Read the files of one memory folder."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.library import Folder, Note, Skipped
+from mkdocs_agent_memory.sources import frontmatter
+from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
+from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.load_limit import cut_index
+from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real, walk
+
+INDEX = "MEMORY.md"
+
+
+def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note], list[Skipped]]:
+    """A symlinked file may lead into `siblings`, the folders of the same source."""
+    top = real(folder.path)
+    if not folder.claim.inferred and not top.is_relative_to(real(folder.source)):
+        return [], [Skipped(".", "it is a link out of its source")]
+    files, _, _, skipped = walk(folder.path)
+    names = {file for file, _ in files}
+    notes = []
+    for file, entry in files:
+        try:
+            path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
+            text = read_text(path)
+            notes.append(make_note(folder, file, path, text, _time(path), _is_index(file, names)))
+        except UnreadableError as error:
+            skipped.append(Skipped(file, str(error)))
+    return notes, skipped
+
+
+def make_note(
+    folder: Folder, file: str, path: Path, text: str, file_time: datetime, is_index: bool
+) -> Note:
+    fields, body = frontmatter.split(text)
+    stated = parse_date(fields.text("modified"))
+    is_capped = is_index and folder.agent == "claude" and "/" not in file
+    return Note(
+        file=file,
+        path=path,
+        frontmatter=fields,
+        body=body,
+        modified=stated or file_time,
+        date_source="frontmatter" if stated else "file",
+        is_index=is_index,
+        load=cut_index(body)[1] if is_capped else None,
+    )
+
+
+def _is_index(file: str, names: set[str]) -> bool:
+    """`memory.md` counts too, as it does on a case-blind disk, unless MEMORY.md is beside it."""
+    name = file.rpartition("/")[2]
+    return name == INDEX or (
+        name.lower() == INDEX.lower() and file.removesuffix(name) + INDEX not in names
+    )
+
+
+def _followed(link: Path, siblings: Sequence[Folder]) -> Path:
+    target = real(link)
+    if not os.path.exists(target):
+        return link  # reading it says whether it is broken or loops
+    for folder in siblings:
+        if target.is_relative_to(top := real(folder.path)):
+            *parents, name = target.relative_to(top).parts or ("",)
+            if is_markdown(name) and not any(map(is_left_out, parents)):
+                return target
+    raise UnreadableError("it is a link that leads out of the source's memory")
+
+
+def _time(path: Path) -> datetime:
+    try:
+        return from_timestamp(path.stat().st_mtime)
+    except OSError as error:
+        raise UnreadableError("it was deleted while being read") from error

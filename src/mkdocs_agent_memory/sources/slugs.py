@@ -1,0 +1,113 @@
+"""The folder names that agents derive from a project's path, and the way back."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkdocs_agent_memory.model.library import Claim
+from mkdocs_agent_memory.model.paths import slugify
+from mkdocs_agent_memory.sources.walk import children
+
+MAX_SLUG = 200
+"""Claude Code cuts a longer slug here and adds a hash."""
+_TRANSCRIPT_BYTES = 64 * 1024
+_MAX_TRANSCRIPTS = 5
+
+_CONTAINER = r"(?:code|src|dev|git|github|repos?|projects?|work|workspace|documents|desktop)"
+_HOME = re.compile(
+    r"^-(?:var-)?root(?:-|$)"
+    # A slug does not say where a user name such as `jane.doe` ends, but a usual folder does.
+    rf"|^(?:.*?-)??(?:home|users)-[^-]*(?:(?:-[^-]+){{0,2}}?(?=-{_CONTAINER}-.))?(?:-|$)",
+    re.IGNORECASE,
+)
+_IS_PATH = re.compile(r"-|[A-Za-z]--")
+
+
+def claude_slug(path: str) -> str:
+    """The slug before any cut. The agent counts UTF-16 units, so an emoji is two dashes."""
+    return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", path)
+
+
+def apr_slug(path: str) -> str:
+    return "-" + re.sub(r"[/\\]", "-", path.lstrip("/\\"))
+
+
+def is_slug(name: str) -> bool:
+    return _IS_PATH.match(name) is not None
+
+
+def encodes_to(path: str, slug: str) -> bool:
+    full = claude_slug(path)
+    if len(full) > MAX_SLUG and slug.startswith(full[:MAX_SLUG] + "-"):
+        return True
+    return slug in (full, apr_slug(path))
+
+
+def without_home(slug: str) -> str:
+    """The slug less the user's home folder: `code-shop` for `-home-dev-code-shop`."""
+    if not is_slug(slug):
+        return slug
+    match = _HOME.match(slug)
+    end = match.end() if match else 0
+    # Where the pattern would leave a piece of this user's own name, hiding it comes first.
+    home = Path.home()
+    own = claude_slug(str(home)) + "-"
+    if match and home.parent.name.lower() in ("home", "users") and f"{slug}-".startswith(own):
+        end = max(end, len(own))
+    return slug[end:].strip("-") or ("home" if match else "")
+
+
+def claim(project: Path) -> Claim:
+    """What a `<slug>` folder under a projects root says about its project."""
+    slug = project.name
+    short = without_home(slug)
+    name = short
+    real = None
+    if is_slug(slug):
+        name = re.sub(rf"^(?:{_CONTAINER}-)+(?=\w)", "", short, flags=re.IGNORECASE)
+        real = _on_disk(slug) or _from_transcripts(project)
+        if real and short != "home":
+            name = re.split(r"[/\\]", real.rstrip("/\\"))[-1]
+    return Claim(
+        slug=slug,
+        id=slugify(short) or "project",
+        name=name or "Project",
+        identities=(claude_slug(slug) if is_slug(slug) else str(project),),
+        rank=1,
+        repository=Path(real) if real and os.path.isdir(real) else None,
+    )
+
+
+def _on_disk(slug: str) -> str | None:
+    """The one folder that encodes to the slug. Of two, neither can be trusted."""
+    root = "/" if slug.startswith("-") else f"{slug[0]}:\\"
+    found = list(_descend(root, slug)) if Path(root).is_absolute() else []
+    return found[0] if len(found) == 1 else None
+
+
+def _descend(folder: str, slug: str) -> Iterator[str]:
+    wanted = claude_slug(slug)
+    for child in children(Path(folder)):
+        path = str(child)
+        if encodes_to(path, slug):
+            yield path
+        elif wanted.startswith(claude_slug(path) + "-"):
+            yield from _descend(path, slug)
+
+
+def _from_transcripts(project: Path) -> str | None:
+    """The first `cwd` of a transcript. Nothing else in one is used."""
+    for transcript in sorted(project.glob("*.jsonl"))[:_MAX_TRANSCRIPTS]:
+        if not os.path.isfile(transcript):
+            continue
+        try:
+            with transcript.open("rb") as file:
+                match = re.search(rb'"cwd"\s*:\s*("(?:[^"\\]|\\.)*")', file.read(_TRANSCRIPT_BYTES))
+            cwd: str = json.loads(match[1]) if match else ""
+        except (OSError, ValueError):
+            continue
+        if cwd and encodes_to(cwd, project.name):
+            return cwd
+    return None

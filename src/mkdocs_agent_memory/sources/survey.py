@@ -1,0 +1,43 @@
+"""A cheap look at the sources, to tell whether a build would read anything new."""
+
+import os
+from collections.abc import Hashable
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.walk import walk
+
+
+class Survey(NamedTuple):
+    state: Hashable
+    """Differs if a file that a build reads does."""
+    folders: set[Path]
+    """Whose files matter."""
+    places: set[Path]
+    """Where a folder that matters could appear."""
+
+
+def survey(discovery: Discovery) -> Survey:
+    folders = set()
+    files = []
+    for folder in discovery.folders:
+        listing = walk(folder.path)
+        folders.update(listing.folders)
+        entries = [*(entry for _, entry in listing.files), *listing.images]
+        files += [(entry.path, stamp(entry)) for entry in entries]
+    places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
+    return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
+
+
+def stamp(entry: os.DirEntry[str]) -> tuple[int, ...] | None:
+    """Changes whenever the file does."""
+    try:
+        status = entry.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _nearest(place: Path) -> Path:
+    return next((path for path in (place, *place.parents) if os.path.isdir(path)), place)

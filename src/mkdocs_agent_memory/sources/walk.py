@@ -1,0 +1,97 @@
+"""List what a memory folder holds."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.library import Skipped
+
+MAX_DEPTH = 16
+ACTIVITY = frozenset({"logs", "sessions"})
+"""Subfolders that record what an agent did. They are not memory."""
+
+
+class Listing(NamedTuple):
+    files: list[tuple[str, os.DirEntry[str]]]
+    """Every entry called `*.md`, readable or not, with its path relative to the folder."""
+    images: list[os.DirEntry[str]]
+    folders: list[Path]
+    skipped: list[Skipped]
+
+
+def children(folder: Path) -> Iterator[Path]:
+    """The folders in a folder, by name. One that cannot be listed has none."""
+    try:
+        with os.scandir(folder) as entries:
+            names = sorted(entry.name for entry in entries if _is_folder(entry))
+    except OSError:
+        return
+    yield from (folder / name for name in names)
+
+
+def has_markdown(folder: Path) -> bool:
+    try:
+        with os.scandir(folder) as entries:
+            return any(is_markdown(entry.name) for entry in entries)
+    except OSError:
+        return False
+
+
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md")
+
+
+def is_image(name: str) -> bool:
+    """Not SVG: it can hold scripts, and text that nothing masks."""
+    return name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"))
+
+
+def is_left_out(folder_name: str) -> bool:
+    return (
+        folder_name.lower() in ACTIVITY or folder_name[:1] == "." or folder_name == "node_modules"
+    )
+
+
+def walk(folder: Path) -> Listing:
+    listing = Listing([], [], [], [])
+    _walk(folder, "", listing)
+    return listing
+
+
+def _walk(top: Path, prefix: str, listing: Listing) -> None:
+    try:
+        with os.scandir(top / prefix) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+    except OSError as error:
+        listing.skipped.append(Skipped(prefix or ".", f"it cannot be listed: {error.strerror}"))
+        return
+    listing.folders.append(top / prefix)
+    for entry in entries:
+        file = prefix + entry.name
+        if is_markdown(entry.name):
+            listing.files.append((file, entry))
+        elif is_image(entry.name):
+            listing.images.append(entry)
+        if not _is_folder(entry) or is_left_out(entry.name):
+            continue
+        if entry.is_symlink():
+            # One that stays inside leads to files that are read under their own names.
+            if not real(Path(entry.path)).is_relative_to(real(top)):
+                listing.skipped.append(Skipped(f"{file}/", "it is a link out of the memory folder"))
+        elif file.count("/") >= MAX_DEPTH:
+            listing.skipped.append(Skipped(f"{file}/", f"it is over {MAX_DEPTH} folders deep"))
+        else:
+            _walk(top, f"{file}/", listing)
+
+
+def real(path: Path) -> Path:
+    """Like `Path.resolve`, which raises on a looping symlink before Python 3.13."""
+    return Path(os.path.realpath(path))
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
