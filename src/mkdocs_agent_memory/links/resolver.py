@@ -1,0 +1,158 @@
+"""Find the memory that a link means."""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from mkdocs_agent_memory.model.document import Link
+
+TYPES = ("project", "feedback", "reference", "user")
+
+_PUNCTUATION = re.compile(r"(?:[^\w/]|_)+")
+_ELSEWHERE = re.compile(r"^(?:[/~]|\.\./|[A-Za-z][\w+.-]*:)")
+_IN_MEMORY_FOLDER = re.compile(r"(?:^|([^/]*)/)memory/(.+)")
+
+
+class Address(NamedTuple):
+    """What links can know of one file."""
+
+    key: str
+    project: str
+    part: str
+    """The same for all files of one folder."""
+    author: str | None
+    file: str
+    name: str | None = None
+    type: str | None = None
+
+
+class Target(NamedTuple):
+    kind: Literal["memory", "missing", "ambiguous", "file", "image"]
+    """`file` is anything that is not memory, such as a source file."""
+    keys: tuple[str, ...] = ()
+    """The memory, the equal candidates, or the image's path on the site."""
+
+
+MISSING = Target("missing")
+FILE = Target("file")
+
+
+def fold(name: str) -> str:
+    """Equal for names that differ only in case and punctuation."""
+    return _PUNCTUATION.sub("-", unicodedata.normalize("NFKC", name).casefold()).strip("-")
+
+
+def stem(file: str) -> str:
+    return without_suffix(file.rpartition("/")[2])
+
+
+def without_suffix(file: str) -> str:
+    return file[:-3] if file[-3:].lower() == ".md" else file
+
+
+def is_reference(link: Link, *, in_index: bool) -> bool:
+    """Whether a reader sees a link. A file name in backticks is one only in an index."""
+    if link.kind == "code":
+        return in_index or link.target.startswith("mem:")
+    return link.kind != "definition"
+
+
+class Resolver:
+    def __init__(self, addresses: Iterable[Address], aliases: Mapping[str, Iterable[str]]) -> None:
+        """`aliases` gives, for each project's id, the names that `[[project/x]]` may use."""
+        self._index: dict[tuple[str, str, str], list[Address]] = defaultdict(list)
+        self._subfolders: set[tuple[str, str]] = set()
+        for address in addresses:
+            self._subfolders.add((address.project, posixpath.dirname(address.file)))
+            for tier, name in dict.fromkeys(_names(address)):
+                self._index[address.project, tier, name].append(address)
+        self._projects: dict[str, list[str]] = defaultdict(list)
+        for project, names in aliases.items():
+            for name in {fold(name) for name in names}:
+                self._projects[name].append(project)
+        self._projects.update({fold(project): [project] for project in aliases})
+
+    def resolve(self, link: Link, origin: Address) -> Target:
+        if link.kind in ("wiki", "embed"):
+            return self.named(link.target, origin)
+        if link.kind == "code" and link.target.startswith("mem:"):
+            return self.named(link.target.removeprefix("mem:"), origin)
+        if not link.target:
+            return Target("memory", (origin.key,))
+        return self._at_path(link.target.replace("\\", "/"), origin, exact=link.kind == "code")
+
+    def named(self, target: str, origin: Address) -> Target:
+        """What `[[target]]` means."""
+        name = without_suffix(target.strip())
+        if not name:
+            return Target("memory", (origin.key,))
+        alias, _, rest = name.partition("/")
+        found = self._find(origin.project, name, origin)
+        return _target(found or self._find_in(alias, rest, origin))
+
+    def _at_path(self, target: str, origin: Address, *, exact: bool) -> Target:
+        name = without_suffix(target)
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(origin.file), name))
+        elsewhere = _ELSEWHERE.match(path) or _ELSEWHERE.match(name.lstrip("./") or name)
+        if name == target and (elsewhere or exact or "." in posixpath.basename(target)):
+            return FILE
+        found = [] if elsewhere else self._find(origin.project, name, origin, exact=exact)
+        if not found and (match := _IN_MEMORY_FOLDER.search(name)):
+            if match[1] and fold(match[1]) in self._projects:
+                found = self._find_in(match[1], match[2], origin)
+            else:
+                found = self._find(origin.project, match[2], origin, exact=True)
+        if found:
+            return _target(found)
+        in_folder = (origin.project, posixpath.dirname(path)) in self._subfolders
+        return MISSING if in_folder and name != target and not (exact or elsewhere) else FILE
+
+    def _find_in(self, alias: str, name: str, origin: Address) -> list[Address]:
+        projects = self._projects.get(fold(alias), []) if name else []
+        root = origin._replace(file="")
+        return [found for project in projects for found in self._find(project, name, root)]
+
+    def _find(
+        self, project: str, name: str, origin: Address, *, exact: bool = False
+    ) -> list[Address]:
+        """The best match in the link's own folder, else among its author's, else among all."""
+        elsewhere = []
+        for tier, wanted in _lookups(name, origin.file, exact):
+            if found := self._index.get((project, tier, wanted)):
+                if own := [address for address in found if address.part == origin.part]:
+                    return own
+                elsewhere.append(found)
+        for found in elsewhere:
+            if by_author := [address for address in found if address.author == origin.author]:
+                return by_author
+        return elsewhere[0] if elsewhere else []
+
+
+def _names(address: Address) -> Iterator[tuple[str, str]]:
+    path = without_suffix(address.file)
+    yield "path", path
+    for name in dict.fromkeys(filter(None, (stem(address.file), address.name, path))):
+        yield "exact", name
+        if folded := fold(name):
+            yield "folded", folded
+            kind, _, rest = folded.partition("-")
+            if rest and (kind in TYPES or kind == address.type):
+                yield "unprefixed", rest
+
+
+def _lookups(name: str, origin_file: str, exact: bool) -> Iterator[tuple[str, str]]:
+    yield "path", posixpath.normpath(posixpath.join(posixpath.dirname(origin_file), name))
+    name = name.removeprefix("./")
+    yield "path", name
+    if not exact:
+        yield "exact", name
+        yield "folded", fold(name)
+        yield "unprefixed", fold(name)
+
+
+def _target(found: list[Address]) -> Target:
+    keys = tuple(address.key for address in found)
+    return Target("memory" if len(keys) == 1 else "ambiguous", keys) if keys else MISSING

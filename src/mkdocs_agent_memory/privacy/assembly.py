@@ -1,0 +1,104 @@
+"""Put screened files together into a view."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.model.library import Library
+from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.privacy.report import Report
+from mkdocs_agent_memory.privacy.screen import Entry, Screen, Screened, Section
+from mkdocs_agent_memory.privacy.titles import link_title
+from mkdocs_agent_memory.privacy.view import Backlink, Memory, Project, View
+
+
+def make_view(library: Library, policy: Policy, *, published: bool) -> tuple[View, Report]:
+    screen = Screen(library, policy, published=published)
+    return assemble(screen), screen.report
+
+
+def assemble(screen: Screen) -> View:
+    projects = {}
+    for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
+        if project := _project(screen, list(sections)):
+            projects[id_] = project
+    files = {m.key: m for p in projects.values() for m in (*p.indexes, *p.memories)}
+    links, backlinks = _graph(files)
+    return View(
+        published=screen.published,
+        projects=projects,
+        files=files,
+        links=links,
+        backlinks=backlinks,
+        images=screen.images,
+        skipped=len(screen.report.skipped),
+        looked=tuple(screen.cleaner.string(_short(path)) for path in screen.library.looked),
+        is_fallback=screen.library.is_fallback,
+    )
+
+
+def _project(screen: Screen, sections: list[Section]) -> Project | None:
+    shown = [(section, files) for section in sections if (files := list(screen.shown(section)))]
+    if not shown:
+        return None
+    holding = sections[0].holding
+    claims = [section.shelf.folder.claim for section in sections]
+    claims.sort(key=lambda claim: claim.inferred)
+    indexes = [one.memory for _, files in shown for one in files if one.memory.is_index]
+    remote = next((claim.remote for claim in claims if claim.remote), None)
+    return Project(
+        id=holding.id,
+        name=screen.cleaner.string(holding.name),
+        parts=tuple(section.part for section, _ in shown),
+        indexes=tuple(sorted(indexes, key=lambda index: "/" in index.file)),
+        memories=tuple(memory for _, files in shown for memory in _in_index_order(files)),
+        remote=remote if remote and screen.cleaner.string(remote) == remote else None,
+        repository=next((claim.repository for claim in claims if claim.repository), None),
+    )
+
+
+def _in_index_order(files: list[Screened]) -> Iterable[Memory]:
+    """A folder's memories, with the titles and the order that its indexes give them."""
+    indexes = sorted((f for f in files if f.memory.is_index), key=lambda f: "/" in f.memory.file)
+    memories = {one.memory.key: one.memory for one in files if not one.memory.is_index}
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    for index in indexes:
+        for entry in index.entries:
+            entries[entry.key].append(entry)
+    for key, found in entries.items():
+        if memory := memories.pop(key, None):
+            labels = (link_title(entry.label, memory.name, memory.file) for entry in found)
+            title = next(filter(None, labels), memory.title)
+            yield replace(memory, title=title, index_line=found[0].line)
+    for memory in memories.values():
+        yield replace(memory, unindexed=bool(indexes))
+
+
+def _graph(
+    files: Mapping[str, Memory],
+) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[Backlink, ...]]]:
+    """Indexes are left out: nearly every memory is in one, so it would say nothing."""
+    links: dict[str, dict[str, None]] = {k: {} for k, m in files.items() if not m.is_index}
+    backlinks: dict[str, list[Backlink]] = {key: [] for key in links}
+    for key, outgoing in links.items():
+        memory = files[key]
+        for prose in memory.prose():
+            for position, (link, target) in enumerate(prose.links()):
+                if target.kind != "memory" or not is_reference(link, in_index=False):
+                    continue
+                other = target.keys[0]
+                if other != key and other in links and other not in outgoing:
+                    outgoing[other] = None
+                    backlinks[other].append(Backlink(memory, prose, position))
+    return (
+        {key: tuple(found) for key, found in links.items()},
+        {key: tuple(found) for key, found in backlinks.items()},
+    )
+
+
+def _short(path: Path) -> str:
+    home = Path.home()
+    return f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else str(path)

@@ -1,0 +1,63 @@
+"""Take out of a text what must not be seen, whichever file it is in."""
+
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.paths import digest, slugify
+from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.text import MASKED, Edit, Text
+from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
+from mkdocs_agent_memory.privacy.passages import comments, private_passages
+from mkdocs_agent_memory.privacy.view import Masked
+
+
+class Cleaned(NamedTuple):
+    text: Text
+    masked: tuple[Masked, ...]
+    passages: int
+
+
+class Cleaner:
+    def __init__(self, policy: Policy, *, published: bool) -> None:
+        self.policy = policy
+        self.published = published
+        self.scanner = Scanner(policy.patterns, policy.allow)
+
+    def text(self, text: Text) -> Cleaned:
+        passages = 0
+        if "<!--" in text.value:
+            private = private_passages(text.value)
+            passages = len(private)
+            if self.published:
+                text = text.edit(private)
+                text = text.edit(comments(text.value))
+        hits = self.scanner.find(text.value)
+        masked, line, position = [], 0, 0
+        for hit in hits:
+            line += text.value.count("\n", position, hit.start)
+            position = hit.start
+            masked.append(Masked(text.lines[line], hit.kind))
+        text = text.edit(Edit(hit.start, hit.end, MASKED) for hit in hits)
+        if self.published:
+            emails, addresses = self.policy.emails, self.policy.ip_addresses
+            text = text.edit(personal_edits(text.value, emails=emails, addresses=addresses))
+        return Cleaned(text, tuple(masked), passages)
+
+    def string(self, value: str) -> str:
+        """For a name, which may hold bytes that are not UTF-8."""
+        return self.text(Text.of(value.encode(errors="replace").decode())).text.value
+
+    def url(self, path: str, *originals: str) -> str:
+        """A part of a URL that was made from names, in which a secret no longer looks like one."""
+        for name in (path, *originals):
+            for hit in self.scanner.find(name):
+                if secret := slugify(name[hit.start : hit.end]):
+                    path = path.replace(secret, f"masked-{digest(path)}")
+        return path
+
+    def file(self, file: str) -> str:
+        """A masked path keeps its folders and its ending, whatever a pattern matched."""
+        stem, dot, ending = file.rpartition(".") if "." in file[1:] else (file, "", "")
+        if not ending.isalpha() or len(ending) > 4:
+            stem, dot, ending = file, "", ""
+        parts = (part and (self.string(part) or MASKED) for part in stem.split("/"))
+        return "/".join(parts) + dot + ending

@@ -1,0 +1,74 @@
+"""What the privacy stage did. It names withheld files, so it is for the terminal alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mkdocs_agent_memory.privacy.view import View
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+
+
+class Left(NamedTuple):
+    """A file that is not published. Credentials in its name are masked."""
+
+    project: str
+    part: str
+    file: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Report:
+    withheld: list[Left] = field(default_factory=list)
+    skipped: list[Left] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def printable(line: str) -> str:
+    """A file's name must not start a new line or steer the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], line)
+
+
+def count(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def problems(view: View, report: Report) -> Iterator[str]:
+    """One line for each thing that a person may want to mend."""
+    yield from report.notices
+    for left in report.skipped:
+        yield f"Skipped {left.part}{left.file}: {left.reason}."
+    for memory in view.files.values():
+        place = memory.part.key + memory.file
+        for problem in memory.problems:
+            yield f"{place}:{problem.line}: frontmatter: {problem.message}"
+        for prose in memory.prose():
+            for link, target in prose.links():
+                if target.kind == "ambiguous":
+                    files = " or ".join(view.files[key].file for key in target.keys)
+                    line = prose.text.lines[link.line]
+                    yield f"{place}:{line}: ambiguous link '{link.target}': {files}"
+
+
+def summary(view: View, report: Report) -> Iterator[str]:
+    sizes = {
+        project.name: sum(not memory.withheld for memory in project.memories)
+        for project in view.projects.values()
+        if not all(memory.withheld for memory in (*project.indexes, *project.memories))
+    }
+    verb = "Published" if view.published else "A build would publish"
+    listed = ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
+    memories = count(sum(sizes.values()), "memory", "memories")
+    yield f"{verb} {memories} in {count(len(sizes), 'project')}{': ' if sizes else ''}{listed}."
+    reasons = Counter(left.reason for left in report.withheld)
+    why = ", ".join(f"{number:,} for {reason}" for reason, number in reasons.most_common())
+    passages = sum(memory.passages for memory in view.files.values())
+    masked = sum(len(memory.masked) for memory in view.files.values())
+    yield (
+        f"Withheld {count(len(report.withheld), 'file')}{f' ({why})' if why else ''} and "
+        f"{count(passages, 'private passage')}. Masked {count(masked, 'secret')}. "
+        f"Skipped {count(len(report.skipped), 'file')}."
+    )

@@ -1,0 +1,252 @@
+"""The one way from files on disk to memory that may be shown."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.links.resolver import Address, Resolver, Target, is_reference, stem
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.frontmatter import Problem
+from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
+from mkdocs_agent_memory.model.paths import file_path, segment
+from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.privacy import images, titles
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.fields import Fields, clean_fields, map_strings, tags
+from mkdocs_agent_memory.privacy.report import Left, Report
+from mkdocs_agent_memory.privacy.traces import Traces
+from mkdocs_agent_memory.privacy.view import Masked, Memory, Part, Prose
+from mkdocs_agent_memory.privacy.withholding import Rules, globs, unclear_flags
+from mkdocs_agent_memory.sources.walk import is_image
+
+
+class Entry(NamedTuple):
+    """An index's link to a memory."""
+
+    key: str
+    line: int
+    label: str | None
+
+
+class Screened(NamedTuple):
+    memory: Memory
+    entries: tuple[Entry, ...]
+
+
+class Judged(NamedTuple):
+    note: Note
+    address: Address
+    fields: Fields
+    reason: str | None
+    """Why it is withheld."""
+
+
+class Section(NamedTuple):
+    """One folder on its way through the screen."""
+
+    holding: Holding
+    shelf: Shelf
+    part: Part
+    rules: Rules
+    files: list[Judged]
+    unread: list[Address]
+
+
+class Screen:
+    """Judges every file first, since what is left of a text depends on which others are hidden."""
+
+    def __init__(self, library: Library, policy: Policy, *, published: bool) -> None:
+        self.library = library
+        self.published = published
+        self.cleaner = Cleaner(policy, published=published)
+        self.report = Report(notices=[self.cleaner.string(hint) for hint in library.hints])
+        self.images: dict[str, Path] = {}
+        self.sections = [
+            self._section(policy, holding, shelf)
+            for holding in map(self._with_safe_urls, library.holdings)
+            for shelf in holding.shelves
+        ]
+        self._spread_reasons()
+        self._fill_report(policy)
+        self._traces = self._find_traces()
+
+    def shown(self, section: Section) -> Iterator[Screened]:
+        for judged in section.files:
+            if not (self.published and judged.reason):
+                yield self.screened(section, judged)
+
+    def judged(self, rules: Rules, part: Part, note: Note) -> Judged:
+        fields = clean_fields(note.frontmatter, self.cleaner)
+        address = self._address(part, note.file)._replace(name=fields.name, type=fields.type)
+        return Judged(note, address, fields, rules.reason(note))
+
+    def screened(self, section: Section, judged: Judged) -> Screened:
+        note, address, fields, reason = judged
+        traces = self._traces[section.part.key]
+        cleaned = self.cleaner.text(note.body)
+        first, body = traces.prose(cleaned.text, address, markup.parse, is_index=note.is_index)
+        summary = None
+        if fields.description:
+            description = Text(fields.description, [1] * (fields.description.count("\n") + 1))
+            summary = traces.prose(description, address, markup.parse_inline, is_index=False)[1]
+        name = fields.name and traces.string(fields.name, address)
+        extra = map_strings(fields.extra, lambda value: traces.field(value, address))
+        assert isinstance(extra, dict)
+        in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
+        memory = Memory(
+            address=address._replace(name=name),
+            part=section.part,
+            is_index=note.is_index,
+            name=name or stem(address.file),
+            title=titles.own_title(body.document, name, address.file),
+            type=fields.type,
+            tags=tags(extra),
+            summary=summary,
+            body=self._with_images(body, section, note),
+            extra=extra,
+            modified=note.modified,
+            date_source=note.date_source,
+            withheld=reason,
+            passages=cleaned.passages + fields.passages,
+            masked=(*in_name, *fields.masked, *cleaned.masked),
+            problems=tuple(self._problems(note, traces, address)),
+            load=note.load,
+            path=note.path,
+        )
+        # Taken before any line is dropped: one line may list a withheld and a published memory.
+        entries = tuple(
+            Entry(
+                target.keys[0],
+                first.text.lines[link.line],
+                link.label and traces.string(link.label, address),
+            )
+            for link, target in (first.links() if note.is_index else ())
+            if target.kind == "memory" and is_reference(link, in_index=True)
+        )
+        return Screened(memory, entries)
+
+    def _with_safe_urls(self, holding: Holding) -> Holding:
+        shelves = tuple(
+            replace(shelf, prefix=self.cleaner.url(shelf.prefix, shelf.folder.subagent or ""))
+            for shelf in holding.shelves
+        )
+        id_ = self.cleaner.url(holding.id, *sorted(holding.aliases))
+        return replace(holding, id=id_, shelves=shelves)
+
+    def _section(self, policy: Policy, holding: Holding, shelf: Shelf) -> Section:
+        folder, clean = shelf.folder, self.cleaner.string
+        part = Part(
+            key=f"{holding.id}/{shelf.prefix}",
+            project=holding.id,
+            author=folder.author,
+            subagent=folder.subagent and clean(folder.subagent),
+            agent=folder.agent,
+        )
+        rules = Rules(policy, holding, shelf)
+        files = []
+        taken: Counter[str] = Counter()
+        for note in shelf.notes:
+            judged = self.judged(rules, part, note)
+            key = judged.address.key
+            taken[key] += 1
+            if taken[key] > 1:  # two names that differ only in what is masked
+                judged = judged._replace(address=judged.address._replace(key=f"{key}-{taken[key]}"))
+            files.append(judged)
+        unread = [self._address(part, skipped.file) for skipped in shelf.skipped]
+        return Section(holding, shelf, part, rules, files, unread)
+
+    def _address(self, part: Part, file: str) -> Address:
+        file = self.cleaner.file(file)
+        return Address(part.key + file_path(file), part.project, part.key, part.author, file)
+
+    def _spread_reasons(self) -> None:
+        """Withhold what would give a withheld file away: its other names, and its lone index."""
+        reasons = {j.note.path: j.reason for s in self.sections for j in s.files if j.reason}
+        for section in self.sections:
+            files = section.files
+            files[:] = [j._replace(reason=j.reason or reasons.get(j.note.path)) for j in files]
+            if {bool(j.reason) for j in files if not j.note.is_index} == {True}:
+                files[:] = [
+                    j._replace(reason=j.reason or "listing only withheld files") for j in files
+                ]
+
+    def _fill_report(self, policy: Policy) -> None:
+        for section in self.sections:
+            project, key = section.part.project, section.part.key
+            for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):
+                self.report.skipped.append(Left(project, key, address.file, skipped.reason))
+            for note, address, _, reason in section.files:
+                if not reason:
+                    continue
+                self.report.withheld.append(Left(project, key, address.file, reason))
+                if self.published:
+                    self.report.notices += [
+                        f"{key}{address.file}:{problem.line}: frontmatter: {problem.message}"
+                        for problem in _unclear(note)
+                    ]
+        for pattern in (*policy.include, *policy.exclude):
+            spec = globs([pattern.removeprefix("!")])
+            if not any(s.rules.matches(spec, j.note.file) for s in self.sections for j in s.files):
+                self.report.notices.append(f"The pattern '{pattern}' matches no file.")
+
+    def _find_traces(self) -> dict[str, Traces]:
+        addresses = {s.part.key: [j.address for j in s.files] for s in self.sections}
+        hidden: set[str] = set()
+        if self.published:
+            for section in self.sections:
+                addresses[section.part.key] += section.unread
+                hidden.update(j.address.key for j in section.files if j.reason)
+                hidden.update(address.key for address in section.unread)
+        resolver = Resolver(
+            (address for part in addresses.values() for address in part),
+            {s.holding.id: s.holding.aliases for s in self.sections},
+        )
+        frozen = frozenset(hidden)
+
+        def traces(section: Section) -> Traces:
+            holding = section.holding
+            parts = [f"{holding.id}/{shelf.prefix}" for shelf in holding.shelves]
+            nearby = [address for key in (*parts, section.part.key) for address in addresses[key]]
+            by_name = section.rules.reason_by_name
+            return Traces(resolver, frozen, nearby, lambda f: self.published and bool(by_name(f)))
+
+        return {section.part.key: traces(section) for section in self.sections}
+
+    def _problems(self, note: Note, traces: Traces, address: Address) -> Iterator[Problem]:
+        for line, message in (*note.frontmatter.problems, *_unclear(note)):
+            yield Problem(line, traces.string(self.cleaner.string(message), address))
+
+    def _with_images(self, body: Prose, section: Section, note: Note) -> Prose:
+        targets = tuple(
+            self._image(link.target, section, note) or target
+            if link.kind != "code" and is_image(link.target) and not target.keys
+            else target
+            for link, target in body.links()
+        )
+        return body._replace(targets=targets)
+
+    def _image(self, target: str, section: Section, note: Note) -> Target | None:
+        part = section.part
+        try:
+            found = images.find_image(section.shelf.folder.path, note.file, target)
+        except UnreadableError as error:
+            self.report.skipped.append(Left(part.project, part.key, target, str(error)))
+            return None
+        if not found or (self.published and section.rules.reason_by_name(found[0], untyped=False)):
+            return None
+        name, _, ending = self.cleaner.file(found[0]).rpartition(".")
+        name += "" if ending.islower() else f".{ending}"
+        key = f"{part.key}{'/'.join(map(segment, name.split('/')))}.{ending.lower()}"
+        self.images[key] = found[1]
+        return Target("image", (key,))
+
+
+def _unclear(note: Note) -> list[Problem]:
+    return [
+        Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
+        for key in unclear_flags(note)
+    ]

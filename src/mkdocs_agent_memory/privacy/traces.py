@@ -1,0 +1,125 @@
+"""Remove the traces of withheld files from the text of published ones."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from mkdocs_agent_memory.links.resolver import (
+    Address,
+    Resolver,
+    Target,
+    fold,
+    stem,
+    without_suffix,
+)
+from mkdocs_agent_memory.model.document import Document, Link
+from mkdocs_agent_memory.model.text import WITHHELD, Edit, Text
+from mkdocs_agent_memory.privacy.index_lines import drop_entries
+from mkdocs_agent_memory.privacy.view import Prose
+
+_WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+")
+
+
+class Traces:
+    """Knows the hidden files that the files of one folder may mention."""
+
+    def __init__(
+        self,
+        resolver: Resolver,
+        hidden: frozenset[str],
+        nearby: Iterable[Address],
+        hidden_by_name: Callable[[str], bool],
+    ) -> None:
+        """`nearby` are the project's files, with those of this folder last."""
+        self._resolver = resolver
+        self._hidden = hidden
+        self._hidden_by_name = hidden_by_name
+        by_stem, by_name = {}, {}
+        for address in nearby:
+            by_stem[stem(address.file).casefold()] = address.key in hidden
+            by_name[fold(address.name or "")] = address.key in hidden
+        self._shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
+        self._stems = by_stem.keys() - self._shown - {"memory"}
+        names = {name for name, is_hidden in by_name.items() if is_hidden}
+        self._folded = (names | set(map(fold, self._stems))) - set(map(fold, self._shown)) - {""}
+        odd = [name for name in self._stems if not _FILE_NAME.fullmatch(f"{name}.md")]
+        self._odd_file_name = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, odd))})\.md\b")
+
+    def prose(
+        self, text: Text, origin: Address, parse: Callable[[str], Document], *, is_index: bool
+    ) -> tuple[Prose, Prose]:
+        """The text as first parsed, and without any trace."""
+        # Wiki links go before parsing: that also finds those in code, and saves a second parse.
+        first = current = self._parsed(text.edit(self._wiki(text.value, origin)), origin, parse)
+        while True:
+            edits = [
+                Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
+                for link, target in current.links()
+                if self.hides(link, target)
+            ]
+            edits += self._file_names(current.text.value)
+            text = current.text.edit(edits)
+            if is_index:
+                text = drop_entries(text.edit(self._identifiers(text.value)))
+            if text.value == current.text.value:
+                return first, current
+            current = self._parsed(text, origin, parse)
+
+    def string(self, value: str, origin: Address) -> str:
+        """For text that is not Markdown, such as a title."""
+        text = Text.of(value)
+        return text.edit(self._wiki(value, origin) + self._file_names(value)).value
+
+    def field(self, value: str, origin: Address) -> str:
+        """For a frontmatter value, which may be a bare name, as in `related: [user_role]`."""
+        if self._folded and fold(value) in self._folded:
+            return WITHHELD
+        return self.string(value, origin)
+
+    def hides(self, link: Link, target: Target) -> bool:
+        if target.keys:
+            return not self._hidden.isdisjoint(target.keys)
+        path = link.target.replace("\\", "/")
+        if stem(path).casefold() in self._stems and path != without_suffix(path):
+            return True
+        # A committed folder often lacks the private files that its index still lists.
+        return target.kind == "missing" and self._hidden_by_name(without_suffix(path) + ".md")
+
+    def _parsed(self, text: Text, origin: Address, parse: Callable[[str], Document]) -> Prose:
+        document = parse(text.value)
+        targets = tuple(self._resolver.resolve(link, origin) for link in document.links)
+        return Prose(text, document, targets)
+
+    def _wiki(self, text: str, origin: Address) -> list[Edit]:
+        if not self._hidden or "[[" not in text:
+            return []
+        return [
+            Edit(*match.span(), WITHHELD)
+            for match in _WIKI.finditer(text)
+            if not self._hidden.isdisjoint(self._resolver.named(match[1], origin).keys)
+        ]
+
+    def _file_names(self, text: str) -> list[Edit]:
+        if not self._stems or ".md" not in text.lower():
+            return []
+        found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
+        found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]
+        return [Edit(*match.span(), WITHHELD) for match in found]
+
+    def _identifiers(self, text: str) -> list[Edit]:
+        """An index may name a file bare, as in `- user_role: hook`."""
+        if not self._folded:
+            return []
+        return [
+            Edit(*match.span(), WITHHELD)
+            for match in _IDENTIFIER.finditer(text)
+            if fold(match[0]) in self._folded and not _in_link(text, match)
+        ]
+
+
+def _in_link(text: str, match: re.Match[str]) -> bool:
+    """Lines with links are judged by their targets."""
+    around = text[max(0, match.start() - 500) : match.start()].rpartition("\n")[2]
+    around += text[match.start() : match.end() + 500].partition("\n")[0]
+    return "](" in around or "[[" in around

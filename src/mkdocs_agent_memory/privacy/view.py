@@ -1,0 +1,131 @@
+"""Memory after withholding and masking: all that `site` and the other outputs may be given."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.links.resolver import Address, Target
+from mkdocs_agent_memory.model.document import Document, Link
+from mkdocs_agent_memory.model.frontmatter import Problem, Value
+from mkdocs_agent_memory.model.library import DateSource, Load
+from mkdocs_agent_memory.model.text import Text
+
+
+class Prose(NamedTuple):
+    """Markdown that is safe to show, parsed, with the target of each of its links."""
+
+    text: Text
+    document: Document
+    targets: tuple[Target, ...]
+
+    def links(self) -> Iterator[tuple[Link, Target]]:
+        return zip(self.document.links, self.targets, strict=True)
+
+
+class Masked(NamedTuple):
+    line: int | None
+    """None in the frontmatter or the file's name."""
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One memory folder of a project."""
+
+    key: str
+    """What the keys of its memories start with."""
+    project: str
+    author: str | None
+    subagent: str | None
+    agent: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Memory:
+    """One file. An index is one too, but has no page of its own."""
+
+    address: Address
+    part: Part
+    is_index: bool
+    name: str
+    title: str
+    type: str | None
+    tags: tuple[str, ...]
+    summary: Prose | None
+    """The description."""
+    body: Prose
+    extra: Mapping[str, Value]
+    modified: datetime
+    date_source: DateSource
+    withheld: str | None
+    """Why it is not published. Always None in the published view."""
+    passages: int
+    """How many private passages it has."""
+    masked: tuple[Masked, ...]
+    problems: tuple[Problem, ...]
+    load: Load | None
+    path: Path = field(repr=False)
+    """On disk and unmasked: for git and the terminal, never for an output."""
+    index_line: int | None = None
+    """The line on disk of its first entry in an index."""
+    unindexed: bool = False
+    """True only where its folder has an index in this view."""
+
+    @property
+    def key(self) -> str:
+        """Unique, and the path of its page below `projects/`."""
+        return self.address.key
+
+    @property
+    def file(self) -> str:
+        return self.address.file
+
+    @property
+    def description(self) -> str | None:
+        return self.summary.text.value if self.summary else None
+
+    def prose(self) -> tuple[Prose, ...]:
+        return (self.summary, self.body) if self.summary else (self.body,)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Project:
+    id: str
+    name: str
+    parts: tuple[Part, ...]
+    indexes: tuple[Memory, ...]
+    memories: tuple[Memory, ...]
+    """In index order, then the unindexed by file."""
+    remote: str | None
+    repository: Path | None = field(repr=False)
+    """On disk: never for an output."""
+
+
+class Backlink(NamedTuple):
+    source: Memory
+    prose: Prose
+    position: int
+    """Of the link among those of `prose`."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    published: bool
+    """False for the local view, which holds withheld memory too, marked."""
+    projects: Mapping[str, Project]
+    files: Mapping[str, Memory]
+    """Memories and indexes, by key."""
+    links: Mapping[str, tuple[str, ...]]
+    """For each memory, the other memories that it links to, each once."""
+    backlinks: Mapping[str, tuple[Backlink, ...]]
+    images: Mapping[str, Path]
+    """By their path below `projects/`."""
+    skipped: int
+    looked: tuple[str, ...]
+    is_fallback: bool
+
+    def memories(self) -> Iterator[Memory]:
+        for project in self.projects.values():
+            yield from project.memories

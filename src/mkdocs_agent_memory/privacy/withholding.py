@@ -1,0 +1,87 @@
+"""Which files are not published, and why. Whatever is unclear withholds."""
+
+from collections.abc import Iterable, Iterator
+
+from pathspec import GitIgnoreSpec
+
+from mkdocs_agent_memory.links.resolver import stem
+from mkdocs_agent_memory.model.frontmatter import Value
+from mkdocs_agent_memory.model.library import Holding, Note, Shelf
+from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.sources.grouping import is_local
+
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def flag(value: Value) -> bool | None:
+    return _FLAGS.get(str(value).strip().lower())
+
+
+def unclear_flags(note: Note) -> list[str]:
+    return [key for key in ("private", "publish") if None in map(flag, note.frontmatter.every(key))]
+
+
+def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
+    """Case is ignored, so that a laptop and CI agree."""
+    return GitIgnoreSpec.from_lines(pattern.lower() for pattern in patterns)
+
+
+class Rules:
+    """The policy, applied to the files of one folder."""
+
+    def __init__(self, policy: Policy, holding: Holding, shelf: Shelf) -> None:
+        self._policy = policy
+        self._types = {kind.lower() for kind in policy.withhold_types}
+        self._include, self._exclude = globs(policy.include), globs(policy.exclude)
+        self._is_local = is_local(shelf.folder)
+        self._starts = {
+            f"{alias}/{prefix}".lower()
+            for alias in holding.aliases
+            for prefix in ("", shelf.prefix)
+        }
+
+    def reason(self, note: Note) -> str | None:
+        private = {flag(value) for value in note.frontmatter.every("private")}
+        publish = {flag(value) for value in note.frontmatter.every("publish")}
+        types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
+        if True in private:
+            return "private: true"
+        if False in publish:
+            return "publish: false"
+        if None in private | publish:
+            return "an unclear private or publish value"
+        if withheld := types & self._types:
+            return f"type: {min(withheld)}"
+        if reason := self.reason_by_name(note.file, untyped=not types):
+            return reason
+        if self._policy.opt_in or self._policy.include:
+            opted_in = self._policy.opt_in and True in publish
+            if not opted_in and not self.matches(self._include, note.file):
+                return "not being included"
+        return None
+
+    def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
+        """What the name alone says, which also holds for an image or a file that is not there."""
+        if self._is_local:
+            return "agent-memory-local"
+        name = stem(file).lower()
+        if name == "claude.local":
+            return "CLAUDE.local.md"
+        if untyped and (kind := name.partition("_")[0]) in self._types:
+            return f"an untyped {kind}_ file"
+        if self._policy.exclude and self.matches(self._exclude, file):
+            return "exclude"
+        return None
+
+    def matches(self, spec: GitIgnoreSpec, file: str) -> bool:
+        return any(spec.match_file(start + file.lower()) for start in self._starts)
+
+
+def _words(value: Value) -> Iterator[str]:
+    """`type: [user, feedback]` and `type: user, feedback` are both of type user."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _words(item)
+    elif value is not None and (text := str(value).strip().lower()):
+        yield text
+        yield from "".join(c if c.isalnum() or c in "-_" else " " for c in text).split()
