@@ -1,0 +1,25 @@
+"""Everything that the site consists of."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from mkdocs_agent_memory.site import catalog, static
+from mkdocs_agent_memory.site.outputs import Output
+from mkdocs_agent_memory.site.pages import memory, overview, project, search
+from mkdocs_agent_memory.site.panels import backlinks
+from mkdocs_agent_memory.site.site import Site
+
+EMITTERS: tuple[Callable[[Site], Iterable[Output]], ...] = (
+    overview.emit,
+    search.emit,
+    project.emit,
+    memory.emit,
+    backlinks.emit,
+    catalog.emit,
+    static.emit,
+)
+"""Pages with `in_menu` appear in the sidebar in this order."""
+
+
+def outputs(site: Site) -> Iterator[Output]:
+    for emit in EMITTERS:
+        yield from emit(site)

@@ -1,0 +1,51 @@
+"""What every page gets, a host site's own too: our styles, our scripts and the search button.
+
+They go into the theme's finished HTML, so they need no template of the theme to be replaced and
+survive a user's overrides.
+"""
+
+import re
+
+from mkdocs_agent_memory.site.pages import search
+from mkdocs_agent_memory.site.site import ASSETS, Site, templates
+
+_BUTTON_PLACES = (
+    re.compile(
+        r'<header[^>]*class="md-header.*?'
+        r'(?=<div class="md-header__source"|</nav>\s*(?:<nav class="md-tabs|</header>))',
+        re.S,
+    ),
+    re.compile(r'<a class="navbar-brand".*?</a>', re.S),
+    re.compile(r"<body[^>]*>"),
+)
+
+
+class Chrome:
+    def __init__(self, site: Site, bundle: str, *, host_has_search: bool) -> None:
+        """`bundle` is the search index's folder, relative to the site's root."""
+        self._site = site
+        self._bundle = bundle
+        self._host_has_search = host_has_search
+        self._by_root: dict[str, tuple[str, str]] = {}
+
+    def add(self, html: str, root: str) -> str:
+        """`root` is the way from the page to the site's root."""
+        root = root.rstrip("/") + "/"
+        if root not in self._by_root:
+            self._by_root[root] = self._render(root)
+        head, button = self._by_root[root]
+        for place in _BUTTON_PLACES:
+            if match := place.search(html):
+                html = html[: match.end()] + button + html[match.end() :]
+                break
+        return html.replace("</head>", f"{head}</head>", 1)
+
+    def _render(self, root: str) -> tuple[str, str]:
+        page = root + self._site.url(search.ROUTE)
+        head = templates().get_template("head.html")
+        button = templates().get_template("search-button.html")
+        assets = root + self._site.file_url(ASSETS)
+        return (
+            head.render(site=self._site, root=root, assets=assets, page=page, bundle=self._bundle),
+            button.render(href=page, compact=self._host_has_search),
+        )

@@ -1,0 +1,48 @@
+"""The words for types, dates and parts, the same on every page."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+
+from mkdocs_agent_memory.links.resolver import TYPES
+from mkdocs_agent_memory.model.library import DateSource
+from mkdocs_agent_memory.privacy.view import Memory, Part
+
+UNTYPED = "untyped"
+
+DATE_SOURCES: dict[DateSource, str] = {
+    "frontmatter": "from frontmatter",
+    "git": "from git",
+    "shallow": "or earlier, from git (shallow clone)",
+    "file": "from the file's time",
+}
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def day(moment: datetime) -> str:
+    """Not `strftime`, whose month names follow the machine's locale."""
+    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
+
+
+def type_of(memory: Memory) -> str:
+    return memory.type or UNTYPED
+
+
+def type_label(kind: str) -> str:
+    return kind[:1].upper() + kind[1:]
+
+
+def type_order(kind: str) -> tuple[int, str]:
+    """The usual types first, then others by name, then the untyped."""
+    return (TYPES.index(kind) if kind in TYPES else len(TYPES) + (kind == UNTYPED), kind)
+
+
+def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
+    return sorted(Counter(map(type_of, memories)).items(), key=lambda pair: type_order(pair[0]))
+
+
+def part_label(part: Part) -> str:
+    """Empty for a project's only, plain folder."""
+    subagent = part.subagent and f"{part.subagent} subagent"
+    return " · ".join(filter(None, (part.author, subagent)))

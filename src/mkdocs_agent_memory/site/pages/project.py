@@ -1,0 +1,58 @@
+"""A project's page: its MEMORY.md, then every memory by type."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from mkdocs_agent_memory.model.document import Heading
+from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.site import panels, sidebar
+from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.labels import part_label, type_counts, type_of, type_order
+from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.pages.overview import last_change
+from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.rows import rows
+from mkdocs_agent_memory.site.site import Site
+
+_LISTING = Heading(2, "am-memories", "All memories", 0)
+
+
+def emit(site: Site) -> Iterator[Page]:
+    for position, project in enumerate(site.view.projects.values()):
+        yield from _pages(site, project, sidebar.projects(site, position))
+
+
+def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
+    by_type = sorted(project.memories, key=lambda memory: type_order(type_of(memory)))
+    counts, changed = type_counts(by_type), last_change(project)
+    for page in paged(by_type, site.route(project)):
+        is_first = page.number == 1
+        indexes, toc = [], []
+        for number, index in enumerate(project.indexes if is_first else ()):
+            text = body(site, index)
+            label = part_label(index.part)
+            heading = None
+            if label or len(project.indexes) > 1:
+                title = " · ".join(filter(None, (label, index.file)))
+                heading = Heading(2, f"am-index-{number + 1}", title, 0)
+            toc += [heading] if heading else text.toc
+            indexes.append((index, heading, text))
+        groups = [
+            (kind, rows(site, memories, page.route, with_project=False, with_type=False))
+            for kind, memories in groupby(page.items, type_of)
+        ]
+        html = site.render(
+            "project.html",
+            page.route,
+            project=project,
+            page=page,
+            counts=counts,
+            changed=changed,
+            indexes=indexes,
+            groups=groups,
+            above=[panel(site, project) for panel in panels.ABOVE_PROJECT if is_first],
+            below=[panel(site, project) for panel in panels.BELOW_PROJECT if is_first],
+        )
+        toc += [_LISTING] if groups and toc else []
+        title = page.titled(project.name)
+        yield Page(page.route, title, html, toc=toc, sidebar=menu, findable=is_first)

@@ -1,0 +1,98 @@
+"""What every page is made with: the view, the URLs and the templates."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.view import Memory, Project, View
+from mkdocs_agent_memory.site import labels
+
+T = TypeVar("T")
+
+ASSETS = "assets/agent-memory"
+
+
+class Site:
+    def __init__(
+        self, view: View, settings: Settings, *, directory_urls: bool = True, site_url: str = ""
+    ) -> None:
+        self.view = view
+        self.settings = settings
+        self.site_url = site_url
+        self._directory_urls = directory_urls
+        self._mount = f"{settings.mount}/" if settings.mount else ""
+        self._derived: dict[Callable[[Site], Any], Any] = {}
+        self._urls: dict[str, str] = {}
+
+    def derived(self, make: Callable[["Site"], T]) -> T:
+        """`make(site)`, worked out once however many pages need it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: T = self._derived[make]
+        return result
+
+    @staticmethod
+    def route(of: Memory | Project) -> str:
+        if isinstance(of, Project):
+            return f"projects/{of.id}/"
+        return f"projects/{of.part.project}/" if of.is_index else f"projects/{of.key}"
+
+    def project(self, memory: Memory) -> Project:
+        return self.view.projects[memory.part.project]
+
+    def path(self, path: str) -> str:
+        """Of a file below the mount, relative to the site's root."""
+        return self._mount + path
+
+    def url(self, to: Memory | Project | str) -> str:
+        """Of a page or a route, relative to the site's root."""
+        route = to if isinstance(to, str) else self.route(to)
+        if (url := self._urls.get(route)) is None:
+            url = quote(self.path(route))
+            if route and not route.endswith("/"):
+                url += "/" if self._directory_urls else ".html"
+            elif not self._directory_urls:
+                url += "index.html"
+            self._urls[route] = url
+        return url
+
+    def file_url(self, path: str) -> str:
+        return quote(self.path(path))
+
+    def root(self, of: Memory | Project | str) -> str:
+        """The way from a page to the site's root. Links are relative, so any sub-path works."""
+        return "../" * self.url(of).count("/") or "./"
+
+    def render(self, template: str, at: Memory | Project | str, **values: object) -> Markup:
+        """Fill a template for the page `at`. It also gets `site` and `root`."""
+        return Markup(
+            templates().get_template(template).render(values, site=self, root=self.root(at))
+        )
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("mkdocs_agent_memory.site"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        count=count, day=labels.day, iso=_iso, type_label=labels.type_label, part=labels.part_label
+    )
+    environment.globals["ui"] = environment.get_template("ui.html").module
+    return environment
+
+
+def _iso(moment: datetime) -> str:
+    return moment.isoformat()
