@@ -1,0 +1,25 @@
+site_name: Agent memory
+
+theme:
+  name: material
+  icon:
+    logo: material/brain
+  features:
+    - content.code.copy
+    - navigation.sections
+    - navigation.top
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+plugins:
+  agent-memory:
+    mount: ""
+    # Without `sources`, the site shows the memory of the user who builds it.
+    # sources:
+    #   - ~/.claude/projects
+    #   - ../shop

@@ -1,0 +1,50 @@
+"""What the commands share: how they take sources, and how they print."""
+
+import functools
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.plugin.running import find_setup
+from mkdocs_agent_memory.privacy.report import printable
+
+Command = Callable[..., None]
+
+source_option = click.option(
+    "--source",
+    "more_sources",
+    multiple=True,
+    metavar="FOLDER",
+    help="Where memory is. Default: the sources of ./mkdocs.yml, else this user's agent homes.",
+)
+
+format_option = click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text"
+)
+
+
+def takes_sources(command: Command) -> Command:
+    """Give a command `sources`, from its arguments and from `--source`."""
+
+    @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+    @source_option
+    @functools.wraps(command)
+    def joined(sources: Sequence[str], more_sources: Sequence[str], **options: Any) -> None:
+        command(sources=(*sources, *more_sources), **options)
+
+    return joined
+
+
+def settings_for(sources: Sequence[str]) -> Settings:
+    return find_setup(sources).settings()
+
+
+def say(line: str = "", *, err: bool = False) -> None:
+    click.echo(printable(line), err=err)
+
+
+def say_json(**fields: object) -> None:
+    click.echo(json.dumps({"version": 1, **fields}, indent=2))

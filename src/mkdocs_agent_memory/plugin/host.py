@@ -1,0 +1,96 @@
+"""Live with the site that the plugin is part of."""
+
+import ipaddress
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from mkdocs.utils import clean_directory
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.walk import real
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def has_search(config: MkDocsConfig) -> bool:
+    plugins = (config.plugins.get(name) for name in ("search", "material/search"))
+    return any(plugin and plugin.config.get("enabled", True) for plugin in plugins)
+
+
+def use_local_fonts(config: MkDocsConfig) -> None:
+    """By default, themes load fonts and a highlighter from other hosts."""
+    theme = config.theme
+    if theme.get("font") == {"text": "Roboto", "code": "Roboto Mono"}:
+        theme["font"] = False
+    if theme.get("highlightjs"):
+        theme["highlightjs"] = False
+
+
+def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
+    """What MkDocs must not copy, should it lie under `docs_dir`."""
+    docs = real(Path(config.docs_dir))
+    inside = [path for path in map(real, discovery.looked) if docs in path.parents]
+    return [*map(real, discovery.sealed), *inside]
+
+
+def drop_raw_memory(files: Files, config: MkDocsConfig, discovery: Discovery) -> None:
+    folders = set(raw_folders(config, discovery))
+    for file in list(files):
+        if file.src_dir == config.docs_dir and file.abs_src_path:
+            path = real(Path(file.abs_src_path))
+            if not folders.isdisjoint(path.parents):
+                files.remove(file)
+
+
+def refuse_taken_mount(config: MkDocsConfig, mount: str, discovery: Discovery) -> None:
+    """The usual clash, found before MkDocs empties `site_dir`."""
+    folders = set(raw_folders(config, discovery))
+    for name in (f"{mount}/index.md", f"{mount}/README.md", f"{mount}.md"):
+        path = Path(config.docs_dir, name.lstrip("/"))
+        if os.path.isfile(path) and folders.isdisjoint(real(path).parents):
+            raise _clash(name.lstrip("/"))
+
+
+def add_files(files: Files, ours: Iterable[File]) -> None:
+    taken = {file.dest_uri: file for file in files if file.inclusion.is_in_serve()}
+    for file in ours:
+        if other := taken.get(file.dest_uri) or files.src_uris.get(file.src_uri):
+            raise _clash(other.src_uri)
+        files.append(file)
+
+
+def _clash(name: str) -> UserError:
+    return UserError(f"The page {name} is where a memory page goes. Move it, or change `mount`.")
+
+
+def remove_old_output(config: MkDocsConfig, mount: str) -> None:
+    """A dirty build keeps `site_dir`, and with it the pages of memory that is now withheld."""
+    if mount:
+        shutil.rmtree(Path(config.site_dir, mount), ignore_errors=True)
+    else:
+        clean_directory(config.site_dir)
+
+
+def prune_search_index(config: MkDocsConfig, is_current: dict[str, bool]) -> None:
+    """Under `serve --dirty`, Material's search keeps the entries of all earlier builds.
+
+    `is_current` has every URL that has been ours.
+    """
+    path = Path(config.site_dir, "search", "search_index.json")
+    if not path.exists():
+        return
+    index = json.loads(path.read_bytes())
+    latest = {entry["location"]: entry for entry in index["docs"]}
+    index["docs"] = [entry for url, entry in latest.items() if is_current.get(url, True)]
+    path.write_text(json.dumps(index), encoding="utf-8")

@@ -1,0 +1,82 @@
+"""Our place in the site's navigation.
+
+Memories stay out of the global navigation, which every page repeats. It gets only the menu, and
+each of our pages adds one bounded section below that while it is rendered.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from mkdocs.structure import StructureItem
+from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.pages import Page
+
+from mkdocs_agent_memory.plugin.pages import MemoryPage, as_text
+from mkdocs_agent_memory.site import sidebar
+from mkdocs_agent_memory.site.outputs import MenuItem
+from mkdocs_agent_memory.site.site import Site
+
+
+class Menu:
+    def __init__(self, site: Site, nav: Navigation, pages: Sequence[MemoryPage]) -> None:
+        """Take the place of the overview in the user's `nav`, or else go to one of its ends."""
+        self._site = site
+        self._projects = sidebar.projects(site)
+        self._menu: list[StructureItem] = [page for page in pages if page.made.in_menu]
+        overview = pages[0]
+        spellings = {overview.file.src_uri, overview.url, site.path(""), site.settings.mount}
+        siblings, listed = next(_find(nav.items, spellings - {""}), (nav.items, None))
+        at = len(siblings) if site.settings.mount else 0
+        if listed:
+            at = next(number for number, item in enumerate(siblings) if item is listed)
+            del siblings[at]
+        self._section: Section | None = None
+        if site.settings.mount:
+            self._section = Section((listed and listed.title) or "Memory", self._menu.copy())
+            self._section.parent = listed.parent if listed else None
+            siblings.insert(at, self._section)
+            self._items, self._end = self._section.children, len(self._menu)
+        else:
+            siblings[at:at] = self._menu
+            self._items, self._end = siblings, at + len(self._menu)
+            nav.homepage = overview
+        for item in self._menu:
+            item.parent = self._section
+        if isinstance(listed, Page):
+            with suppress(ValueError):
+                nav.pages[nav.pages.index(listed)] = overview
+        self._is_showing = False
+
+    def show(self, page: MemoryPage) -> None:
+        """Add the page's own section, until `hide`."""
+        made = page.made
+        page.previous_page = made.previous and self._link(made.previous)  # type: ignore[assignment]
+        page.next_page = made.next and self._link(made.next)  # type: ignore[assignment]
+        own = made.sidebar or self._projects
+        if not own.children:
+            return
+        children = [page if item.route == made.route else self._link(item) for item in own.children]
+        section = Section(as_text(own.title), [*children])
+        section.parent = self._section
+        if not made.in_menu:
+            page.parent = section
+            page.active = True
+        self._items.insert(self._end, section)
+        self._is_showing = True
+
+    def hide(self) -> None:
+        if self._is_showing:
+            del self._items[self._end]
+            self._is_showing = False
+
+    def _link(self, item: MenuItem) -> Link:
+        return Link(as_text(item.title), self._site.url(item.route))
+
+
+def _find(items: list[Any], spellings: set[str]) -> Iterator[tuple[list[Any], Any]]:
+    for item in items:
+        if isinstance(item, Section):
+            yield from _find(item.children, spellings)
+        elif (item.file.src_uri if isinstance(item, Page) else item.url) in spellings:
+            yield items, item

@@ -1,0 +1,182 @@
+"""The options under `agent-memory:` in mkdocs.yml."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options as c
+from mkdocs.config.base import BaseConfigOption, Config, ValidationError
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.paths import segment, slugify
+from mkdocs_agent_memory.model.settings import Pin, Policy, Settings, Source
+from mkdocs_agent_memory.privacy.withholding import globs
+
+
+def refuse_unknown(given: Iterable[object], known: Iterable[str]) -> None:
+    """MkDocs only warns, and a misspelt `exclude` would publish what it was meant to hide."""
+    names = list(known)
+    for key in given:
+        if key not in names:
+            near = difflib.get_close_matches(str(key), names, n=1)
+            fix = f"Did you mean '{near[0]}'?" if near else f"The options are {', '.join(names)}."
+            raise ValidationError(f"Unknown option '{key}'. {fix}")
+
+
+class Group(c.SubConfig[Any]):
+    """Options under one key."""
+
+    def __init__(self, options: type[Config]) -> None:
+        super().__init__()
+        self.config_class = options
+
+    def run_validation(self, value: object) -> Any:
+        names = list(self.config_class())
+        if not isinstance(value, Mapping):
+            raise ValidationError(f"Expected keys and values. The keys are {', '.join(names)}.")
+        refuse_unknown(value, names)
+        return super().run_validation(value)
+
+
+class Strings(BaseConfigOption[tuple[str, ...]]):
+    def __init__(self, *default: str, kind: str = "text") -> None:
+        super().__init__()
+        self.default = default
+        checks: dict[str, Callable[[str], object]] = {
+            "text": str,
+            "regex": re.compile,
+            "glob": lambda glob: globs([glob]),
+        }
+        self._check = checks[kind]
+
+    def run_validation(self, value: object) -> tuple[str, ...]:
+        if not isinstance(value, list | tuple) or not all(isinstance(v, str) and v for v in value):
+            raise ValidationError('Expected a list of strings, such as ["a", "b"].')
+        for number, item in enumerate(value, 1):
+            try:
+                self._check(item)
+            except (re.error, ValueError) as error:  # the item may be a secret, so it is not shown
+                reason = error.msg if isinstance(error, re.error) else "check its backslashes"
+                raise ValidationError(f"Item {number} is no valid pattern: {reason}.") from None
+        return tuple(value)
+
+
+class SourceOptions(Config):
+    path = c.Type(str)
+    author = c.Optional(c.Type(str))
+
+
+class SourceOption(Group):
+    """A path, or a `path` with an `author`."""
+
+    def __init__(self) -> None:
+        super().__init__(SourceOptions)
+        self.default = None
+
+    def run_validation(self, value: object) -> Source:
+        options = super().run_validation({"path": value} if isinstance(value, str) else value)
+        if not options.path.strip():
+            raise ValidationError("The path is empty. Name a folder.")
+        base = Path(self._config_file_path or "mkdocs.yml").parent
+        return Source(source_path(options.path, base), options.author)
+
+
+class Sources(c.ListOfItems[Source]):
+    def run_validation(self, value: object) -> list[Source]:
+        if not isinstance(value, list):
+            raise ValidationError("Expected a list of folders, such as [~/.claude/projects].")
+        return super().run_validation(value)
+
+
+class Mount(BaseConfigOption[str]):
+    def run_validation(self, value: object) -> str:
+        mount = "memory" if value is None else value
+        if not isinstance(mount, str) or not re.fullmatch(r"/?(?:\w[\w.-]*(?:/|$))*", mount):
+            raise ValidationError('Expected a URL path such as memory or eng/memory, or "".')
+        return mount.strip("/")
+
+
+class ProjectUrl(BaseConfigOption[str | None]):
+    def run_validation(self, value: object) -> str | None:
+        if value is not None and not (isinstance(value, str) and segment(value) == value):
+            example = slugify(str(value)) or "shop"
+            raise ValidationError(f"Expected a lower-case name without slashes, such as {example}.")
+        return value
+
+
+class ProjectOptions(Config):
+    name = c.Optional(c.Type(str))
+    url = ProjectUrl()
+
+
+class MaskOptions(Config):
+    patterns = Strings(kind="regex")
+    """More things to mask."""
+    allow = Strings(kind="regex")
+    """Values that are not secrets."""
+    emails = c.Type(bool, default=False)
+    ip_addresses = c.Type(bool, default=False)
+
+
+class Options(Config):
+    enabled = c.Type(bool, default=True)
+    sources = c.Optional(Sources(SourceOption()))
+    """Where memory is. By default, this user's agent homes."""
+    fallback = c.Optional(SourceOption())
+    """Shown under a banner where no source has any memory."""
+    mount = Mount()
+    """The URL prefix. With "" the overview is the home page."""
+    projects = c.DictOfItems(Group(ProjectOptions), default={})
+    """Names and URLs, by a project's slug or id."""
+    include = Strings(kind="glob")
+    """If given, only matching `project/file` paths are published."""
+    exclude = Strings(kind="glob")
+    opt_in = c.Type(bool, default=False)
+    """Publish only what `include` or `publish: true` names."""
+    withhold_types = Strings("user")
+    mask = Group(MaskOptions)
+
+
+def source_path(written: str, base: Path) -> Path:
+    """Absolute, with symlinks left alone: a project's URL comes from the path as it was given."""
+    return Path(os.path.abspath(base / os.path.expanduser(written)))
+
+
+def parse_options(given: object, config_file: str | None) -> Options:
+    options = Options(config_file_path=config_file)
+    try:
+        if not isinstance(given, dict):
+            raise ValidationError("Expected options as keys and values.")
+        refuse_unknown(given, options)
+    except ValidationError as error:
+        raise UserError(f"agent-memory: {error}") from None
+    if "sources" in given and given["sources"] is None:
+        # Such as an unset !ENV. Reading this user's homes instead could publish the wrong memory.
+        raise UserError("agent-memory: 'sources' is empty. List a folder, or remove the option.")
+    options.load_dict(given)
+    for key, problem in options.validate()[0]:
+        raise UserError(f"agent-memory: option '{key}': {problem}")
+    return options
+
+
+def to_settings(options: Options) -> Settings:
+    mask = options.mask
+    return Settings(
+        sources=None if options.sources is None else tuple(options.sources),
+        fallback=options.fallback,
+        mount=options.mount,
+        pins={key: Pin(pin.name, pin.url) for key, pin in options.projects.items()},
+        policy=Policy(
+            include=options.include,
+            exclude=options.exclude,
+            opt_in=options.opt_in,
+            withhold_types=options.withhold_types,
+            patterns=mask.patterns,
+            allow=mask.allow,
+            emails=mask.emails,
+            ip_addresses=mask.ip_addresses,
+        ),
+    )

@@ -1,0 +1,101 @@
+"""Our pages and assets as MkDocs objects."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from urllib.parse import unquote
+
+from markupsafe import Markup
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from mkdocs_agent_memory.model.document import Heading
+from mkdocs_agent_memory.site import outputs
+from mkdocs_agent_memory.site.site import Site
+
+_DEEPEST_IN_TOC = 4
+
+
+def as_text(text: str) -> Markup:
+    """Themes print titles without escaping them, or escape them again unless they are Markup."""
+    return Markup(escape(text))
+
+
+class MemoryPage(Page):
+    """A page whose HTML is ready.
+
+    Until the theme renders it, its Markdown is empty and its content is only the title and the
+    description. So Python-Markdown, other plugins' macros and the host's search index never get
+    the text of a memory.
+    """
+
+    def __init__(self, made: outputs.Page, file: File, config: MkDocsConfig) -> None:
+        super().__init__(as_text(made.title), file, config)
+        self.made = made
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        made = self.made
+        self.markdown = ""
+        self.meta = {
+            "title": self.title,
+            "description": as_text(made.description),
+            "hide": ["path", "footer"],  # the content has its own breadcrumbs and steps
+            "search": {"exclude": not made.findable},
+            "render_macros": False,
+        }
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = f"<h1>{self.title}</h1><p>{self.meta['description']}</p>"
+
+    def reveal(self) -> None:
+        self.content = str(self.made.html)
+        self.toc = table_of_contents(self.made.toc)
+
+
+class AssetFile(File):
+    """Copied as it is, even if it is Markdown, and on a dirty build too."""
+
+    def is_documentation_page(self) -> bool:
+        return False
+
+    def is_modified(self) -> bool:
+        return True
+
+
+def page_file(site: Site, page: outputs.Page, config: MkDocsConfig) -> File:
+    route = page.route
+    name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
+    file = File.generated(config, site.path(name), content="", inclusion=InclusionLevel.NOT_IN_NAV)
+    url = unquote(site.url(route))
+    file.dest_uri = url if url.endswith(".html") else f"{url}index.html"
+    return file
+
+
+def asset_file(site: Site, asset: outputs.Asset, config: MkDocsConfig) -> File:
+    path, included = site.path(asset.path), InclusionLevel.NOT_IN_NAV
+    if isinstance(asset.content, Path):
+        file = AssetFile.generated(
+            config, path, abs_src_path=str(asset.content), inclusion=included
+        )
+    else:
+        file = AssetFile.generated(config, path, content=asset.content.encode(), inclusion=included)
+    if path.endswith(".md"):
+        # `Files` is keyed by the source path, which the page of the same name has taken.
+        file.dest_uri, file.src_uri = path, f"{path}.txt"
+    return file
+
+
+def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
+    top: list[AnchorLink] = []
+    open_links: list[AnchorLink] = []
+    for heading in headings:
+        if heading.level > _DEEPEST_IN_TOC:
+            continue
+        link = AnchorLink(as_text(heading.text), heading.id, max(heading.level, 2))
+        while open_links and open_links[-1].level >= link.level:
+            open_links.pop()
+        (open_links[-1].children if open_links else top).append(link)
+        open_links.append(link)
+    return TableOfContents(top)

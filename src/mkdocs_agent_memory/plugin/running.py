@@ -1,0 +1,120 @@
+"""Run MkDocs for the `agent-memory` command, with or without a mkdocs.yml."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.commands.serve import serve as mkdocs_serve
+from mkdocs.config import load_config
+from mkdocs.exceptions import MkDocsException
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
+from mkdocs_agent_memory.site.site import ASSETS
+
+_NAME = "agent-memory"
+
+
+class Setup(NamedTuple):
+    config_file: Path
+    plugins: list[tuple[str, Any]]
+    options: dict[str, Any]
+    """Ours, which are also among `plugins`."""
+    is_starter: bool
+
+    def settings(self) -> Settings:
+        return to_settings(parse_options(self.options, str(self.config_file)))
+
+
+def starter_site() -> Path:
+    """In the package once installed from a wheel, and at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    shipped = package / "site_template"
+    return shipped if shipped.exists() else package.parents[1] / "site_template"
+
+
+def find_setup(sources: Sequence[str]) -> Setup:
+    """./mkdocs.yml if it has the plugin, else the starter site's.
+
+    `sources` replace the configured ones. The other options stay, or naming a source would lift
+    every `exclude`.
+    """
+    starter = starter_site() / "mkdocs.yml"
+    for file in (Path("mkdocs.yml").absolute(), Path("mkdocs.yaml").absolute(), starter):
+        plugins = _plugins(file) if file.exists() else []
+        if found := [options for name, options in plugins if name == _NAME]:
+            if sources and isinstance(found[0], dict):
+                found[0]["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
+                found[0].pop("fallback", None)
+            return Setup(file, plugins, found[0], file == starter)
+    raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
+
+
+def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> None:
+    setup = find_setup(sources)
+    if setup.is_starter:
+        site_dir = site_dir or Path("site")
+        _refuse_foreign(site_dir)
+    config = load_config(
+        **_arguments(setup, sources),
+        site_dir=site_dir and str(site_dir.absolute()),
+        strict=strict or None,
+    )
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        mkdocs_build(config)
+    finally:
+        config.plugins.on_shutdown()
+
+
+def serve(sources: Sequence[str], address: str | None, *, published: bool, browse: bool) -> None:
+    mkdocs_serve(
+        **_arguments(find_setup(sources), sources),
+        build_type="clean" if published else None,
+        open_in_browser=browse,
+        dev_addr=address,
+    )
+
+
+def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
+    """Also starts MkDocs's log, which its own command would have."""
+    setup.settings()
+    log = logging.getLogger("mkdocs")
+    log.setLevel(logging.INFO)
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(levelname)-8s-  %(message)s"))
+    log.handlers = [handler]
+    plugins = [{name: options} for name, options in setup.plugins]
+    return {"config_file": str(setup.config_file), "plugins": plugins if sources else None}
+
+
+def _refuse_foreign(site_dir: Path) -> None:
+    """MkDocs empties `site_dir`, and with no mkdocs.yml nothing says that it is a site's."""
+    has_files = os.path.isdir(site_dir) and any(p.name[0] != "." for p in site_dir.iterdir())
+    if has_files and not (site_dir / ASSETS).exists():
+        raise UserError(
+            f"{site_dir} holds other files, which a build would delete. "
+            "Choose another folder with --site-dir."
+        )
+
+
+def _plugins(file: Path) -> list[tuple[str, Any]]:
+    loader = get_yaml_loader()
+    # MkDocs only knows this tag while it loads a whole config.
+    loader.add_constructor("!relative", lambda *_: None)
+    try:
+        with file.open("rb") as stream:
+            plugins = yaml_load(stream, loader).get("plugins") or []
+    except (MkDocsException, OSError, AttributeError) as error:
+        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
+    entries = plugins if isinstance(plugins, list) else [plugins]
+    return [
+        (name, options or {})
+        for entry in entries
+        for name, options in (entry.items() if isinstance(entry, dict) else [(entry, None)])
+    ]

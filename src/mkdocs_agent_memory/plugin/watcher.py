@@ -1,0 +1,120 @@
+"""Tell `mkdocs serve` when memory changes.
+
+MkDocs's own watcher polls every file, and misses new projects and recreated folders. This one
+waits for events on the memory folders, and touches a single file that MkDocs does poll.
+"""
+
+import logging
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Hashable
+from contextlib import suppress
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.sources.discover import discover
+from mkdocs_agent_memory.sources.survey import Survey, survey
+
+log = logging.getLogger("mkdocs.plugins.agent_memory")
+
+_SETTLE_SECONDS = 0.03
+_POLL_SECONDS = 2.0
+_ENTRIES: list[type[events.FileSystemEvent]] = [
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
+    events.FileCreatedEvent,
+    events.FileDeletedEvent,
+    events.FileMovedEvent,
+]
+"""All that is asked of a folder that may hold transcripts, so their growth wakes nothing."""
+_CONTENTS = [*_ENTRIES, events.FileModifiedEvent]
+
+
+class Watcher(events.FileSystemEventHandler):
+    def __init__(self, settings: Settings, built: Survey, poller: threading.Thread) -> None:
+        """`built` is how the sources were just before the first build read them."""
+        self.settings = settings
+        self._poller = poller
+        self._state: Hashable = built.state
+        self._folder = tempfile.TemporaryDirectory(prefix="agent-memory-")
+        self.trigger = Path(self._folder.name, "memory-changed")
+        self.trigger.touch()
+        self._observer = Observer()
+        self._watches: dict[tuple[Path, int, bool], ObservedWatch] = {}
+        self._is_polling = False
+        self._is_stopped = False
+        self._woken = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="agent-memory", daemon=True)
+
+    def start(self) -> None:
+        self._observer.start()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self.wake()
+        self._thread.join()
+        self._observer.stop()
+        self._folder.cleanup()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if not os.fsdecode(event.dest_path or event.src_path).endswith(".jsonl"):
+            self.wake()
+
+    def _run(self) -> None:
+        # MkDocs takes its first look at the trigger after `on_serve`, and would miss a touch
+        # before that. Its observer is running once it has.
+        while not (self._poller.is_alive() or self._is_stopped):
+            time.sleep(_SETTLE_SECONDS)
+        self.wake()
+        changes = 0
+        while True:
+            self._woken.wait(_POLL_SECONDS if self._is_polling else None)
+            time.sleep(_SETTLE_SECONDS)
+            self._woken.clear()
+            if self._is_stopped:
+                return
+            now = survey(discover(self.settings))
+            if self._watch(now):
+                self.wake()  # a new folder may have changed before it was watched
+            if now.state != self._state:
+                self._state = now.state
+                changes += 1
+                self.trigger.write_text(str(changes))
+
+    def _watch(self, now: Survey) -> bool:
+        """Watch just what the survey names. Returns whether that is anything new."""
+        wanted = set()
+        for paths, contents in ((now.places, False), (now.folders, True)):
+            for path in paths:
+                with suppress(OSError):
+                    wanted.add((path, path.stat().st_ino, contents))
+        alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
+        for key, watch in list(self._watches.items()):
+            if key not in wanted or watch not in alive:
+                with suppress(KeyError, OSError):
+                    self._observer.unschedule(self._watches.pop(key))
+        before = len(self._watches)
+        for key in wanted - self._watches.keys():
+            path, _, contents = key
+            try:
+                self._watches[key] = self._observer.schedule(
+                    self, str(path), event_filter=_CONTENTS if contents else _ENTRIES
+                )
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                continue
+            except OSError as error:
+                if not self._is_polling:
+                    log.info("agent-memory: cannot watch (%s), so polling instead.", error.strerror)
+                self._is_polling = True
+        return len(self._watches) > before
