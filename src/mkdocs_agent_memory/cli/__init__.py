@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mkdocs_agent_memory.cli import init, listing, site
+from mkdocs_agent_memory.cli import changes, check, collect, context, export, init, listing, site
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.privacy.report import printable
 
@@ -14,7 +14,12 @@ COMMANDS = (
     site.serve,
     site.build,
     init.init,
-    listing.list_,
+    *listing.COMMANDS,
+    *check.COMMANDS,
+    *changes.COMMANDS,
+    *collect.COMMANDS,
+    *context.COMMANDS,
+    *export.COMMANDS,
 )
 
 

@@ -62,3 +62,6 @@ def _record(memory: Memory) -> dict[str, object]:
         "private_passages": memory.passages,
         "masked": len(memory.masked),
     }
+
+
+COMMANDS = (list_,)

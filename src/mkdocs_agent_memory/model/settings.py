@@ -34,6 +34,18 @@ class Policy:
 
 
 @dataclass(frozen=True, slots=True)
+class Checking:
+    """Which findings are reported."""
+
+    disable: tuple[str, ...] = ()
+    silence: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a rule, globs over `project/file`."""
+    old_after_days: int = 180
+    fail_on: str | None = None
+    """The severity from which a finding fails `mkdocs build --strict`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     sources: tuple[Source, ...] | None = None
     """None stands for this user's agent homes."""
@@ -41,3 +53,10 @@ class Settings:
     pins: Mapping[str, Pin] = field(default_factory=dict)
     policy: Policy = Policy()
     mount: str = "memory"
+    agents: tuple[str, ...] = ()
+    """Other agents whose homes are read."""
+    inferred_repositories: bool = False
+    """Whether a published site reads the repositories that slugs lead to."""
+    snapshots: bool = True
+    publish_diffs: bool = False
+    checking: Checking = Checking()

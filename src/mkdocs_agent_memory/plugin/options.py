@@ -12,7 +12,7 @@ from mkdocs.config.base import BaseConfigOption, Config, ValidationError
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.paths import segment, slugify
-from mkdocs_agent_memory.model.settings import Pin, Policy, Settings, Source
+from mkdocs_agent_memory.model.settings import Checking, Pin, Policy, Settings, Source
 from mkdocs_agent_memory.privacy.withholding import globs
 
 
@@ -121,6 +121,22 @@ class MaskOptions(Config):
     ip_addresses = c.Type(bool, default=False)
 
 
+class HistoryOptions(Config):
+    snapshots = c.Type(bool, default=True)
+    """Whether `serve` records memory that is in no git repository."""
+    publish_diffs = c.Type(bool, default=False)
+    """Whether a published site shows old text and deleted memories."""
+
+
+class CheckOptions(Config):
+    disable = Strings()
+    silence = c.DictOfItems(Strings(kind="glob"), default={})
+    """For a rule, the `project/file` paths that it leaves alone."""
+    old_after_days = c.Type(int, default=Checking().old_after_days)
+    fail_on = c.Optional(c.Choice(("info", "warning", "error")))
+    """The severity from which a finding fails `mkdocs build --strict`."""
+
+
 class Options(Config):
     enabled = c.Type(bool, default=True)
     sources = c.Optional(Sources(SourceOption()))
@@ -138,6 +154,12 @@ class Options(Config):
     """Publish only what `include` or `publish: true` names."""
     withhold_types = Strings("user")
     mask = Group(MaskOptions)
+    agents = c.ListOfItems(c.Choice(("qwen", "gemini", "codex", "serena", "cline")), default=[])
+    """Other agents whose memory is read."""
+    inferred_repositories = c.Type(bool, default=False)
+    """Whether a published site reads the repositories that slugs lead to."""
+    history = Group(HistoryOptions)
+    checks = Group(CheckOptions)
 
 
 def source_path(written: str, base: Path) -> Path:
@@ -168,6 +190,11 @@ def to_settings(options: Options) -> Settings:
         sources=None if options.sources is None else tuple(options.sources),
         fallback=options.fallback,
         mount=options.mount,
+        agents=tuple(options.agents),
+        inferred_repositories=options.inferred_repositories,
+        snapshots=options.history.snapshots,
+        publish_diffs=options.history.publish_diffs,
+        checking=Checking(**options.checks),
         pins={key: Pin(pin.name, pin.url) for key, pin in options.projects.items()},
         policy=Policy(
             include=options.include,

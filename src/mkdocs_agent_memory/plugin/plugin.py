@@ -17,6 +17,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
+from mkdocs_agent_memory import checks, history
+from mkdocs_agent_memory.gathering import gather
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.plugin import host
 from mkdocs_agent_memory.plugin.navigation import Menu
@@ -25,7 +28,7 @@ from mkdocs_agent_memory.plugin.pages import MemoryPage, asset_file, page_file
 from mkdocs_agent_memory.plugin.searching import Search
 from mkdocs_agent_memory.plugin.watcher import Watcher
 from mkdocs_agent_memory.privacy import report
-from mkdocs_agent_memory.privacy.assembly import make_view
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.site import build, outputs
 from mkdocs_agent_memory.site.chrome import Chrome
 from mkdocs_agent_memory.site.site import Site
@@ -38,7 +41,7 @@ log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
-        self._is_local = self._is_dirty = False
+        self._is_serving = self._is_local = self._is_dirty = False
         self._search = Search(serving=False)
         self._watcher: Watcher | None = None
         self._urls: dict[str, bool] = {}
@@ -54,8 +57,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
         """`serve --clean` arrives as "build", which makes it the preview of the published site."""
-        self._is_local, self._is_dirty = command == "serve", dirty
-        self._search = Search(serving=command == "serve")
+        self._is_serving = self._is_local = command == "serve"
+        self._is_dirty = dirty
+        self._search = Search(serving=self._is_serving)
 
     def on_config(self, config: MkDocsConfig) -> None:
         # Never back to local: the server keeps its first address when mkdocs.yml changes.
@@ -66,6 +70,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All that can be refused is, here, before MkDocs empties `site_dir`."""
         settings = self._settings
+        if self._is_serving:
+            memo.start_round()
         if self._watcher:
             self._watcher.settings = settings
             self._watcher.wake()
@@ -77,9 +83,16 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         if not self._watcher:
             self._surveyed = survey(self._discovery)
         library = read_library(self._discovery, settings)
-        view, self._report = make_view(library, settings.policy, published=not self._is_local)
+        if self._is_serving:
+            for line in history.record(library, settings):
+                log.info("agent-memory: %s", report.printable(line))
+        screen = Screen(library, settings.policy, published=not self._is_local)
+        self._report = screen.report
         self._site = Site(
-            view, settings, directory_urls=config.use_directory_urls, site_url=config.site_url or ""
+            gather(screen, settings),
+            settings,
+            directory_urls=config.use_directory_urls,
+            site_url=config.site_url or "",
         )
         self._search.start(self._site)
         if self._is_dirty:
@@ -130,8 +143,11 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._urls = dict.fromkeys(self._urls, False) | {p.url: True for p in self._pages}
             host.prune_search_index(config, self._urls)
         view = self._site.view
-        # At INFO, because a warning would fail `--strict` over one bad file.
-        for line in (*report.problems(view, self._report), *report.summary(view, self._report)):
+        # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
+        for fails, line in checks.log_lines(self._site.health, view, self._report):
+            level = logging.WARNING if fails else logging.INFO
+            log.log(level, "agent-memory: %s", report.printable(line))
+        for line in report.summary(view, self._report):
             log.info("agent-memory: %s", report.printable(line))
 
     def on_serve(
@@ -147,6 +163,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             raise Abort(f"Error: agent-memory: {report.printable(str(error))}") from None
 
     def on_shutdown(self) -> None:
+        memo.stop()
         self._search.cancel()
         if self._watcher:
             self._watcher.stop()

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from mkdocs_agent_memory.site import catalog, static
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.outputs import Output
 from mkdocs_agent_memory.site.pages import memory, overview, project, search
-from mkdocs_agent_memory.site.panels import backlinks
 from mkdocs_agent_memory.site.site import Site
 
 EMITTERS: tuple[Callable[[Site], Iterable[Output]], ...] = (
@@ -13,7 +13,7 @@ EMITTERS: tuple[Callable[[Site], Iterable[Output]], ...] = (
     search.emit,
     project.emit,
     memory.emit,
-    backlinks.emit,
+    *(feature.emit for feature in FEATURES if feature.emit),
     catalog.emit,
     static.emit,
 )

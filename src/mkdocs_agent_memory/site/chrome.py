@@ -6,6 +6,7 @@ survive a user's overrides.
 
 import re
 
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.pages import search
 from mkdocs_agent_memory.site.site import ASSETS, Site, templates
 
@@ -46,6 +47,8 @@ class Chrome:
         button = templates().get_template("search-button.html")
         assets = root + self._site.file_url(ASSETS)
         return (
-            head.render(site=self._site, root=root, assets=assets, page=page, bundle=self._bundle),
+            head.render(
+                features=FEATURES, root=root, assets=assets, page=page, bundle=self._bundle
+            ),
             button.render(href=page, compact=self._host_has_search),
         )

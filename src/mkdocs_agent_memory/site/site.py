@@ -9,9 +9,10 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from mkdocs_agent_memory.gathering import Gathered
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory, Project, View
+from mkdocs_agent_memory.privacy.view import Memory, Project
 from mkdocs_agent_memory.site import labels
 
 T = TypeVar("T")
@@ -21,9 +22,14 @@ ASSETS = "assets/agent-memory"
 
 class Site:
     def __init__(
-        self, view: View, settings: Settings, *, directory_urls: bool = True, site_url: str = ""
+        self,
+        gathered: Gathered,
+        settings: Settings,
+        *,
+        directory_urls: bool = True,
+        site_url: str = "",
     ) -> None:
-        self.view = view
+        self.view, self.history, self.contexts, self.health = gathered
         self.settings = settings
         self.site_url = site_url
         self._directory_urls = directory_urls

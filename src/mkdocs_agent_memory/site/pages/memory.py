@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.privacy.view import Project
-from mkdocs_agent_memory.site import panels, prose, sidebar
+from mkdocs_agent_memory.site import prose, sidebar
 from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.site import Site
@@ -35,8 +36,9 @@ def _page(site: Site, project: Project, position: int) -> Page:
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
             for key, value in memory.extra.items()
         ],
-        above=[panel(site, memory) for panel in panels.ABOVE_MEMORY],
-        below=[panel(site, memory) for panel in panels.BELOW_MEMORY],
+        facts=[f.facts(site, memory) for f in FEATURES if f.facts],
+        above=[f.above_memory(site, memory) for f in FEATURES if f.above_memory],
+        below=[f.below_memory(site, memory) for f in FEATURES if f.below_memory],
         previous=previous,
         following=following,
     )

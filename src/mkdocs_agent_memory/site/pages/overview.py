@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import type_counts
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged
@@ -40,6 +41,7 @@ def emit(site: Site) -> Iterator[Page]:
             page=page,
             total=len(memories),
             counts=type_counts(memories),
+            below=[f.below_overview(site) for f in FEATURES if f.below_overview and is_first],
             recent=rows(site, recent, page.route) if is_first and recent else None,
         )
         yield Page(page.route, page.titled("Overview"), html, in_menu=is_first, findable=is_first)

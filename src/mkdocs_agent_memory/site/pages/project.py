@@ -5,8 +5,9 @@ from itertools import groupby
 
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.privacy.view import Project
-from mkdocs_agent_memory.site import panels, sidebar
+from mkdocs_agent_memory.site import sidebar
 from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import part_label, type_counts, type_of, type_order
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.pages.overview import last_change
@@ -50,8 +51,12 @@ def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
             changed=changed,
             indexes=indexes,
             groups=groups,
-            above=[panel(site, project) for panel in panels.ABOVE_PROJECT if is_first],
-            below=[panel(site, project) for panel in panels.BELOW_PROJECT if is_first],
+            above=[
+                f.above_project(site, project) for f in FEATURES if f.above_project and is_first
+            ],
+            below=[
+                f.below_project(site, project) for f in FEATURES if f.below_project and is_first
+            ],
         )
         toc += [_LISTING] if groups and toc else []
         title = page.titled(project.name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.site import prose
+from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.search import Record
@@ -36,4 +37,6 @@ def records(site: Site) -> list[Record]:
                 withheld=bool(memory.withheld),
             )
         )
+    for feature in FEATURES:
+        found += feature.records(site) if feature.records else ()
     return found

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_agent_memory.privacy.view import Backlink, Memory
+from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.prose import plain_pieces
@@ -85,3 +86,6 @@ def _after(text: str, end: int) -> str:
     if stop := _SENTENCE_END.search(later):
         return later[: stop.end()].rstrip()
     return f"{later}…" if end + _REACH < len(text) else later
+
+
+FEATURE = Feature(emit=emit, below_memory=panel)

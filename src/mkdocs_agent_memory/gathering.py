@@ -1,0 +1,27 @@
+"""From what is on disk to all that the site is made of."""
+
+from typing import NamedTuple
+
+from mkdocs_agent_memory.checks import Health, run_checks
+from mkdocs_agent_memory.context import Contexts, read_contexts
+from mkdocs_agent_memory.history import History, read_history
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import View
+
+
+class Gathered(NamedTuple):
+    """All of it has passed the privacy stage."""
+
+    view: View
+    history: History
+    contexts: Contexts
+    health: Health
+
+
+def gather(screen: Screen, settings: Settings) -> Gathered:
+    view = assemble(screen)
+    contexts = read_contexts(screen, view, settings)
+    health = run_checks(screen, view, contexts, settings)
+    return Gathered(view, read_history(screen, view, settings), contexts, health)

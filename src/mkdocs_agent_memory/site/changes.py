@@ -1,0 +1,3 @@
+from mkdocs_agent_memory.site.feature import Feature
+
+FEATURE = Feature()

@@ -1,0 +1,32 @@
+"""What a feature adds to the site. `site.features` lists the features."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.site.outputs import Output
+from mkdocs_agent_memory.site.search import Record
+from mkdocs_agent_memory.site.site import Site
+
+MemoryPanel = Callable[[Site, Memory], Markup | None]
+ProjectPanel = Callable[[Site, Project], Markup | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    emit: Callable[[Site], Iterable[Output]] | None = None
+    """Its own pages and files."""
+    records: Callable[[Site], Iterable[Record]] | None = None
+    """What search should find of them."""
+    facts: MemoryPanel | None = None
+    """Inline, at the end of the line that has a memory's type and date."""
+    above_memory: MemoryPanel | None = None
+    below_memory: MemoryPanel | None = None
+    above_project: ProjectPanel | None = None
+    below_project: ProjectPanel | None = None
+    below_overview: Callable[[Site], Markup | None] | None = None
+    styles: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()
+    """Files of `assets/`. Every page loads them, since instant navigation may start at any."""

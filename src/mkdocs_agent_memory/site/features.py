@@ -1,0 +1,27 @@
+"""The features, in the order of their panels and their entries in the menu."""
+
+from mkdocs_agent_memory.site import (
+    backlinks,
+    changes,
+    context,
+    for_agents,
+    graph,
+    health,
+    listings,
+    previews,
+    related,
+    team,
+)
+
+FEATURES = (
+    backlinks.FEATURE,
+    previews.FEATURE,
+    related.FEATURE,
+    listings.FEATURE,
+    graph.FEATURE,
+    changes.FEATURE,
+    health.FEATURE,
+    context.FEATURE,
+    team.FEATURE,
+    for_agents.FEATURE,
+)
