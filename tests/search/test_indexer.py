@@ -4,10 +4,10 @@ import os
 import sys
 import tempfile
 import threading
-import time
 
 import pagefind_bin
 import pytest
+from support.site import eventually
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.site.search import Indexer, Record, indexer
@@ -149,8 +149,7 @@ def test_cancel_ends_a_finish_that_waits_in_another_thread(out, stand_in, tmp_pa
     running = Indexer([record("a")])
     waiting = threading.Thread(target=running.finish, args=(out,))
     waiting.start()
-    while waiting.is_alive() and not started.exists():
-        time.sleep(0.01)
+    eventually(started.exists)
     cancelling = threading.Thread(target=running.cancel)
     cancelling.start()
     waiting.join(20)

@@ -63,7 +63,7 @@
 
   function hitElement(hit) {
     const date = hit.modified === null ? null : new Date(hit.modified);
-    const day = date?.toLocaleDateString(undefined, { dateStyle: "medium" });
+    const day = date?.toUTCString().match(/[1-9]\d? \w+ \d+/)[0]; // As on the pages: 5 Jun 2026
     const link = element(
       "a",
       { class: "am-result", href: search.root + hit.url },
@@ -159,7 +159,8 @@
     #load(start) {
       clearTimeout(this.#retry);
       if (location.protocol === "file:") return void (this.status.textContent = FROM_DISK);
-      if (!this.container.checkVisibility?.() && !this.container.offsetHeight) return;
+      // Closed, or left by instant navigation: stop retrying.
+      if (!this.container.offsetHeight) return;
       this.status.textContent ||= "Searching…";
       this.#setBusy(true);
       ask({ state: this.state, start, count: start ? 2 * PAGE_SIZE : PAGE_SIZE }, (reply) =>
@@ -210,18 +211,17 @@
       this.sort.options[0].hidden = this.sort.options[0].disabled = listing;
       const sort = SORTS.some(([value]) => value === this.state.sort) ? this.state.sort : "";
       this.sort.value = sort || (listing ? "newest" : "");
-      if (this.#enterPressed) this.#openFirst();
+      if (this.#enterPressed) this.openFirst();
     }
 
-    #openFirst() {
+    // While an answer is awaited, the hits on show belong to an earlier query.
+    openFirst() {
       this.#enterPressed = this.#busy;
-      if (!this.#busy) this.list.querySelector("a")?.click();
+      if (!this.#busy && this.container.offsetHeight) this.list.querySelector("a")?.click();
     }
 
     // Arrows move the real focus, so a screen reader reads each hit and every link key works.
     #onKey(event) {
-      // The theme's one-letter shortcuts must not fire while a hit has the focus.
-      event.stopPropagation();
       if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
       const stops = [this.input, ...this.list.querySelectorAll("a")];
       if (!this.more.hidden) stops.push(this.more);
@@ -232,7 +232,7 @@
         event.preventDefault();
         stops[at + step]?.focus();
       } else if (at === 0) {
-        if (event.key === "Enter") this.#openFirst();
+        if (event.key === "Enter") this.openFirst();
       } else if (event.key === "Backspace" || /^\S$/u.test(event.key)) {
         this.input.focus();
       }

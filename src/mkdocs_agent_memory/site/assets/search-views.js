@@ -4,9 +4,10 @@
   const search = window.agentMemorySearch;
 
   let dialogPanel;
-  search.showDialog = (dialog) => {
+  search.showDialog = (dialog, enterPressed) => {
     dialogPanel ??= furnish(dialog);
     dialogPanel.set({ q: dialogPanel.input.value });
+    if (enterPressed) dialogPanel.openFirst();
   };
 
   function furnish(dialog) {
@@ -42,6 +43,7 @@
     container.setAttribute("role", "search");
     container.setAttribute("aria-label", "Memory");
     container.append(search.box());
+    container.addEventListener("keydown", (event) => event.stopPropagation()); // As in the dialog.
     let timer;
     const panel = new search.Panel(container, (parameters) => {
       const path = location.pathname;

@@ -31,6 +31,7 @@
 
   // The dialog and its box are made here, so that keys typed while the rest loads are kept.
   let dialog;
+  let enterPressed;
   function open() {
     const onPage = document.querySelector("[data-am-search-page] input");
     if (onPage) return onPage.focus(), onPage.select();
@@ -39,6 +40,11 @@
       dialog.className = "am-search am-search--dialog";
       dialog.setAttribute("aria-label", "Search memory");
       dialog.append(search.box());
+      dialog.addEventListener("keydown", (event) => {
+        // The theme's one-letter shortcuts must not fire while a hit has the focus.
+        event.stopPropagation();
+        enterPressed = event.key === "Enter" && !event.isComposing;
+      });
     }
     if (!dialog.isConnected) {
       dialog.close();
@@ -46,8 +52,9 @@
     }
     if (!dialog.open) dialog.showModal();
     dialog.querySelector("input").select();
+    enterPressed = false;
     load().then(
-      () => search.showDialog(dialog),
+      () => search.showDialog(dialog, enterPressed),
       () => location.assign(search.page),
     );
   }
@@ -87,7 +94,7 @@
 
   function onPage() {
     if (/Mac|iPhone|iPad/.test(navigator.platform)) {
-      for (const key of document.querySelectorAll(".am-search-button kbd")) key.textContent = "⌘ K";
+      for (const key of document.querySelectorAll(".am-search-button kbd")) key.dataset.keys = "⌘ K";
     }
     const container = document.querySelector("[data-am-search-page]");
     if (!container) return;
