@@ -92,7 +92,9 @@ def first_hit(browser: Browser, site: Path, query: str, ours: bool) -> tuple[flo
         page.click(".am-search-button" if ours else ".md-search__input")
         page.keyboard.insert_text(query)
         page.keyboard.press("End")  # Material reads its box when a key is released.
-        page.wait_for_selector(".am-result mark" if ours else ".md-search-result__link mark")
+        # This looks at every frame, where wait_for_selector looks only twice a second.
+        hit = ".am-result mark" if ours else ".md-search-result__link mark"
+        page.wait_for_function("hit => document.querySelector(hit)", arg=hit)
         return time.perf_counter() - start, sum(sizes)
 
 

@@ -10,6 +10,7 @@ const TITLES_COMPARED = 10;
 
 const download = self.fetch.bind(self);
 let index;
+let latest;
 let fetchFailed = false;
 
 async function fetchManifest(bundle) {
@@ -22,19 +23,33 @@ async function fetchManifest(bundle) {
 // one. This gives all parts one WebAssembly file and the entry that matches the rows, and notes
 // failures, which mean that the site was rebuilt or is out of reach.
 function routeFetches(bundle, entries) {
-  let wasm;
+  const get = (url, options) => download(url, options).catch(() => Response.error());
+  // Every search needs these, and Pagefind would ask for them one after another.
+  const wasm = get(`${bundle}wasm.en.pagefind`, { cache: "no-cache" });
+  const metas = entries.map((entry, part) =>
+    get(`${bundle}${part}/pagefind.${entry.languages.en.hash}.pf_meta`),
+  );
   self.fetch = async (url) => {
     const [, part, name] = url.slice(bundle.length).match(/^(\d+)\/([^?]*)/);
     if (name === "pagefind-entry.json") return new Response(JSON.stringify(entries[part]));
-    const response = await (
-      name.startsWith("wasm.")
-        ? (wasm ??= download(bundle + name, { cache: "no-cache" })).then((r) => r.clone())
-        : download(url)
-    ).catch(() => Response.error());
+    const early = name.startsWith("wasm.") ? wasm : name.endsWith(".pf_meta") && metas[part];
+    const response = early ? (await early).clone() : await get(url);
     // Some hosts answer for a missing file with a page.
     if (!response.ok || response.headers.get("content-type")?.includes("html")) fetchFailed = true;
     return response;
   };
+}
+
+async function startEngines(bundle, entries) {
+  routeFetches(bundle, entries);
+  const pagefind = await import(`${bundle}pagefind.js?${entries[0].version}`);
+  const start = async (part) => {
+    const engine = pagefind.createInstance({ basePath: `${bundle}${part}/`, ranking: RANKING });
+    await engine.filters(); // There are none, but unlike `init` this waits until it is ready.
+    return engine;
+  };
+  // The first part starts the WebAssembly that all share.
+  return [await start(0), ...(await Promise.all(entries.slice(1).map((_, i) => start(i + 1))))];
 }
 
 async function openIndex(bundle) {
@@ -48,26 +63,21 @@ async function openIndex(bundle) {
     const modified = step === undefined ? null : (minutes += step) * 60000;
     return { number, project, type, author, agent, withheld, modified };
   });
-  const parts = [];
-  const all = [];
-  if (rows.length) {
-    routeFetches(bundle, manifest.parts);
-    const pagefind = await import(`${bundle}pagefind.js?${manifest.parts[0].version}`);
-    const openPart = async (number) => {
-      const engine = pagefind.createInstance({ basePath: `${bundle}${number}/`, ranking: RANKING });
-      const { results } = await engine.search(null, { sort: { row: "asc" } });
-      return { engine, results, rows: new Map() };
-    };
-    // The first part starts the WebAssembly that all share.
-    parts.push(await openPart(0));
-    parts.push(...(await Promise.all(manifest.parts.slice(1).map((_, i) => openPart(i + 1)))));
-    for (const part of parts) {
-      for (const result of part.results) {
-        part.rows.set(result.id, rows[all.length]);
-        all.push({ row: rows[all.length], result });
-      }
-    }
+  const engines = rows.length ? await startEngines(bundle, manifest.parts) : [];
+  // The chunks for the query that is waiting arrive while the rows are matched to Pagefind's ids.
+  for (const reading of readings(latest.state.q)) {
+    for (const engine of engines) engine.preload(reading).catch(() => {});
   }
+  const listings = await Promise.all(engines.map((e) => e.search(null, { sort: { row: "asc" } })));
+  const all = [];
+  const parts = listings.map(({ results }, number) => {
+    const byId = new Map();
+    for (const result of results) {
+      byId.set(result.id, rows[all.length]);
+      all.push({ row: rows[all.length], result });
+    }
+    return { engine: engines[number], rows: byId };
+  });
   const values = FACETS.map((name) => [name, new Set(rows.map((row) => row[name]))]);
   return { source, checked: Date.now(), projects, parts, all, values, last: {} };
 }
@@ -149,8 +159,9 @@ function narrow(hits, filters, now) {
   return { kept, counts };
 }
 
-async function answer({ bundle, state, start, count, now }) {
+async function answer({ id, bundle, state, start, count, now }) {
   index ??= await openIndex(bundle);
+  if (id !== latest.id) return {};
   if (Date.now() - index.checked > RECHECK_MS) {
     if ((await fetchManifest(bundle)) !== index.source) throw new Error("rebuilt");
     index.checked = Date.now();
@@ -179,7 +190,6 @@ async function answer({ bundle, state, start, count, now }) {
 
 // One at a time. Of the requests that came in meanwhile, only the last is still wanted.
 let queue = Promise.resolve();
-let latest;
 self.onmessage = ({ data: request }) => {
   latest = request;
   queue = queue.then(async () => {
