@@ -16,11 +16,17 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import yaml
 from bs4 import BeautifulSoup
+from hypothesis import Phase, settings
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "site_template" / "sample"
 SHOP = "-home-dev-shop"
 """A slug whose project has the id and the name `shop`."""
+
+few_builds = settings(
+    max_examples=5, deadline=None, derandomize=True, database=None, phases=[Phase.generate]
+)
+"""For a property whose every example is a real build, which is too slow to shrink."""
 
 
 def note(body="Text.", **keys):

@@ -12,6 +12,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
 
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.walk import real
 
@@ -68,6 +69,12 @@ def add_files(files: Files, ours: Iterable[File]) -> None:
         if other := taken.get(file.dest_uri) or files.src_uris.get(file.src_uri):
             raise _clash(other.src_uri)
         files.append(file)
+
+
+def add_home_page(files: Files, site: Site, config: MkDocsConfig) -> None:
+    """A site with no home page of its own leads to the overview instead of a 404."""
+    if not any(file.dest_uri == "index.html" and file.inclusion.is_included() for file in files):
+        files.append(File.generated(config, "index.html", content=site.render("redirect.html", "")))
 
 
 def _clash(name: str) -> UserError:

@@ -26,7 +26,7 @@ def as_text(text: str) -> Markup:
 class MemoryPage(Page):
     """A page whose HTML is ready.
 
-    Until the theme renders it, its Markdown is empty and its content is only the title and the
+    Until the theme renders it, its Markdown is empty and its content is only the
     description. So Python-Markdown, other plugins' macros and the host's search index never get
     the text of a memory.
     """
@@ -47,7 +47,7 @@ class MemoryPage(Page):
         }
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = f"<h1>{self.title}</h1><p>{self.meta['description']}</p>"
+        self.content = f"<p>{self.meta['description']}</p>"
 
     def reveal(self) -> None:
         self.content = str(self.made.html)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
+import click
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
@@ -39,6 +40,16 @@ from mkdocs_agent_memory.sources.survey import survey
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 
+class Refusal(Abort):
+    """One line and no traceback, from a build and from a rebuild under `serve` alike."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(f"Error: {report.printable(message)}")
+
+    def show(self, *args: object, **kwargs: object) -> None:
+        click.echo(self.message, err=True)
+
+
 class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
@@ -52,7 +63,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         try:
             self.config = parse_options(options, config_file_path)
         except UserError as error:
-            raise Abort(f"Error: {error}") from None
+            raise Refusal(str(error)) from None
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
@@ -106,6 +117,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         pages = [(o, page_file(site, o, config)) for o in made if isinstance(o, outputs.Page)]
         assets = [asset_file(site, o, config) for o in made if isinstance(o, outputs.Asset)]
         host.add_files(files, [*(file for _, file in pages), *assets])
+        host.add_home_page(files, site, config)
         self._pages = [MemoryPage(page, file, config) for page, file in pages]
         # Left to MkDocs for now, which then keeps the title that `nav` gives the overview.
         self._pages[0].file.page = None
@@ -160,7 +172,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_build_error(self, *, error: Exception) -> None:
         self._search.cancel()
         if isinstance(error, UserError):
-            raise Abort(f"Error: agent-memory: {report.printable(str(error))}") from None
+            raise Refusal(f"agent-memory: {error}") from None
 
     def on_shutdown(self) -> None:
         memo.stop()

@@ -17,6 +17,7 @@ _BUTTON_PLACES = (
         re.S,
     ),
     re.compile(r'<a class="navbar-brand".*?</a>', re.S),
+    re.compile(r'<div class="wy-side-nav-search".*?</a>', re.S),
     re.compile(r"<body[^>]*>"),
 )
 

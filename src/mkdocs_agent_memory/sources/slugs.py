@@ -56,7 +56,7 @@ def without_home(slug: str) -> str:
     own = claude_slug(str(home)) + "-"
     if match and home.parent.name.lower() in ("home", "users") and f"{slug}-".startswith(own):
         end = max(end, len(own))
-    return slug[end:].strip("-") or ("home" if match else "")
+    return slug[end:].strip("-") or ("home" if match and not slug[end:] else "")
 
 
 def claim(project: Path) -> Claim:

@@ -1,0 +1,144 @@
+import pytest
+from support.site import note, write_memory
+from support.views import by_file, view_of
+
+
+def published(tmp_path, files, **policy):
+    write_memory(tmp_path, files)
+    return by_file(view_of(tmp_path / "projects", **policy))
+
+
+@pytest.mark.parametrize(
+    ("block", "shown"),
+    [
+        ("private: true", False),
+        ("metadata:\n  private: true", False),
+        ('private: "true"', False),
+        ("Private: Yes # mine", False),
+        ("private: maybe", False),
+        ("private:", False),
+        ("private: false\nmetadata:\n  private: true", False),
+        ('private: "false"', True),
+        ("publish: false", False),
+        ("metadata:\n  publish: later", False),
+        ("publish: true", True),
+        ("type: User", False),
+        ("type: project\nmetadata:\n  type: user", False),
+        ("type: [feedback, user]", False),
+        ("type: user\npublish: true", False),
+        ("type: user-story", True),
+        ("description: private keys are rotated", True),
+    ],
+)
+def test_flags(tmp_path, block, shown):
+    assert ("a.md" in published(tmp_path, {"a.md": f"---\n{block}\n---\nText."})) == shown
+
+
+def test_privacy_fails_closed(tmp_path):
+    files = {
+        "user_profile.md": note(),
+        "user_service.md": note(type="project"),
+        "unclosed.md": "---\nname: x\nprivate: true\n\nText.",
+        "CLAUDE.local.md": note(),
+        "MEMORY.md": note("- [A title from the index](user_service.md)", private="true"),
+    }
+    found = published(tmp_path, files)
+    assert {file: memory.title for file, memory in found.items()} == {"user_service.md": "Service"}
+
+
+def test_a_link_to_a_withheld_file_does_not_publish_it(tmp_path):
+    (write_memory(tmp_path, {"user_me.md": note()}) / "alias.md").symlink_to("user_me.md")
+    assert set(published(tmp_path, {"a.md": note()})) == {"a.md"}
+
+
+def test_a_project_with_only_withheld_memories_is_absent(tmp_path):
+    write_memory(tmp_path, {"MEMORY.md": "Some prose.", "me.md": note(type="user")})
+    assert view_of(tmp_path / "projects").projects == {}
+
+
+FILES = {
+    "a.md": note(type="feedback"),
+    "sub/B.md": note(),
+    "opted.md": note(publish="true"),
+    "me.md": note(type="user"),
+}
+
+
+@pytest.mark.parametrize(
+    ("policy", "expected"),
+    [
+        ({"exclude": ("shop/a.md",)}, {"sub/B.md", "opted.md"}),
+        ({"exclude": ("*/sub/b*",)}, {"a.md", "opted.md"}),
+        ({"exclude": ("-home-dev-shop",)}, set()),
+        ({"include": ("shop/sub/**", "shop/me.md")}, {"sub/B.md"}),
+        ({"include": ("shop/*",), "exclude": ("opted.md",)}, {"a.md", "sub/B.md"}),
+        ({"opt_in": True}, {"opted.md"}),
+        ({"opt_in": True, "include": ("a.md",)}, {"a.md", "opted.md"}),
+        ({"withhold_types": ("feedback",)}, {"sub/B.md", "opted.md", "me.md"}),
+    ],
+)
+def test_options(tmp_path, policy, expected):
+    assert set(published(tmp_path, FILES, **policy)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("a <!-- private -->x<!-- /private --> b", "a  b"),
+        ("a\n<!--PRIVATE-->\nx", "a"),
+        ("<!-- private -->x<!-- private -->x<!-- /private -->x<!-- /private -->b", "b"),
+        ("x <!-- privat --> x <!-- /private -->b", "b"),
+        ("- a\n<!-- private -->\n- x\n<!-- /private -->\n- b", "- a\n- b"),
+        ("```\n<!-- private -->x<!-- /private -->\n```", "```\n```"),
+        ("a <!-- x\nx --> b", "a  b"),
+        ("a\n<!-- x\n\nx", "a"),
+        ("`<!-- code -->` <!-- x -->", "`<!-- code -->`"),
+        ("```html\n<!-- code -->\n```\n<!-- x -->", "```html\n<!-- code -->\n```"),
+        ("a ` b <!-- x -->", "a ` b"),
+        ("see /home/jane/notes.txt", "see ~/notes.txt"),
+        ("[[me|x]], [x](me.md), `me.md`", "‹withheld›, ‹withheld›, ‹withheld›"),
+        ("[x][r]\n\n[r]: me.md", "‹withheld›"),
+        ("[x](/home/jane/.claude/projects/-home-dev-shop/memory/me.md)", "‹withheld›"),
+        ("[[not-written]] [x](user_gone.md)", "[[not-written]] ‹withheld›"),
+    ],
+)
+def test_what_is_left_of_a_text(tmp_path, text, left):
+    found = published(tmp_path, {"a.md": text, "me.md": note(type="user")})
+    assert found["a.md"].body.text.value.strip() == left
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "- [X](my_role.md) — x",
+        "- **[X](./my_role.md)**: x\n  x wrapped\n  - x nested",
+        "- [[my-role]] x",
+        "- `my_role.md` x",
+        "- my_role: x",
+        "- [X](my_role.md) and [B](b.md) — x",
+        "\n[X](my_role.md) — x\n",
+        "\n## X\n\n- [X](my_role.md)\n\n## Rest",
+        "\n## [X](my_role.md)\n\nx prose\n\n## Rest",
+        "\nx wrapped prose\nwith [x](my_role.md) in it\nx.\n",
+        "\n| a | b |\n| - | - |\n| [X](my_role.md) | x |\n",
+    ],
+)
+def test_an_index_loses_the_whole_entry(tmp_path, entry):
+    index = f"- [First](a.md) — one\n{entry}\n\n## End\n\n- [Last](b.md) — two\n"
+    files = {"MEMORY.md": index, "a.md": note(), "b.md": note(), "my_role.md": note(type="user")}
+    found = published(tmp_path, files)
+    text = found["MEMORY.md"].body.text
+    assert "x" not in text.value.lower()
+    assert "withheld" not in text.value
+    lines = index.split("\n")
+    kept = list(zip(text.value.split("\n"), text.lines, strict=True))
+    assert all(line == lines[number - 1] for line, number in kept)
+    assert {lines[0], lines[-2]} <= {line for line, _ in kept}
+
+
+def test_the_local_view_marks_instead(tmp_path):
+    body = "/home/jane/x <!-- private -->mine<!-- /private -->"
+    write_memory(tmp_path, {"me.md": note(body, type="user")})
+    (memory,) = view_of(tmp_path / "projects", published=False).memories()
+    assert (memory.withheld, memory.passages) == ("type: user", 1)
+    assert memory.body.text.value.strip() == body
