@@ -6,8 +6,10 @@ import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
 
@@ -15,6 +17,8 @@ from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.walk import real
+
+SEARCH_PLUGINS = ("search", "material/search")
 
 
 def is_loopback(host: str) -> bool:
@@ -24,9 +28,9 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def has_search(config: MkDocsConfig) -> bool:
-    plugins = (config.plugins.get(name) for name in ("search", "material/search"))
-    return any(plugin and plugin.config.get("enabled", True) for plugin in plugins)
+def search_plugins(config: MkDocsConfig) -> "list[BasePlugin[Any]]":
+    plugins = (config.plugins.get(name) for name in SEARCH_PLUGINS)
+    return [plugin for plugin in plugins if plugin and plugin.config.get("enabled", True)]
 
 
 def use_local_fonts(config: MkDocsConfig) -> None:

@@ -4,7 +4,7 @@ Memories stay out of the global navigation, which every page repeats. It gets on
 each of our pages adds one bounded section below that while it is rendered.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,8 +21,7 @@ from mkdocs_agent_memory.site.site import Site
 class Menu:
     def __init__(self, site: Site, nav: Navigation, pages: Sequence[MemoryPage]) -> None:
         """Take the place of the overview in the user's `nav`, or else go to one of its ends."""
-        self._site = site
-        self._projects = sidebar.projects(site)
+        self.projects = sidebar.projects(site)
         self._menu: list[StructureItem] = [page for page in pages if page.made.in_menu]
         overview = pages[0]
         spellings = {overview.file.src_uri, overview.url, site.path(""), site.settings.mount}
@@ -48,15 +47,19 @@ class Menu:
                 nav.pages[nav.pages.index(listed)] = overview
         self._is_showing = False
 
-    def show(self, page: MemoryPage) -> None:
+    def show(self, page: MemoryPage, url_of: Callable[[str], str]) -> None:
         """Add the page's own section, until `hide`."""
+
+        def link(item: MenuItem) -> Link:
+            return Link(as_text(item.title), url_of(item.route))
+
         made = page.made
-        page.previous_page = made.previous and self._link(made.previous)  # type: ignore[assignment]
-        page.next_page = made.next and self._link(made.next)  # type: ignore[assignment]
-        own = made.sidebar or self._projects
+        page.previous_page = made.previous and link(made.previous)  # type: ignore[assignment]
+        page.next_page = made.next and link(made.next)  # type: ignore[assignment]
+        own = made.sidebar or self.projects
         if not own.children:
             return
-        children = [page if item.route == made.route else self._link(item) for item in own.children]
+        children = [page if item.route == made.route else link(item) for item in own.children]
         section = Section(as_text(own.title), [*children])
         section.parent = self._section
         if not made.in_menu:
@@ -69,9 +72,6 @@ class Menu:
         if self._is_showing:
             del self._items[self._end]
             self._is_showing = False
-
-    def _link(self, item: MenuItem) -> Link:
-        return Link(as_text(item.title), self._site.url(item.route))
 
 
 def _find(items: list[Any], spellings: set[str]) -> Iterator[tuple[list[Any], Any]]:

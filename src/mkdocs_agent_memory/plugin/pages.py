@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
-from urllib.parse import unquote
 
 from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.site import outputs
-from mkdocs_agent_memory.site.site import Site
 
 _DEEPEST_IN_TOC = 4
 
@@ -35,6 +32,11 @@ class MemoryPage(Page):
         super().__init__(as_text(made.title), file, config)
         self.made = made
 
+    @property
+    def is_index(self) -> bool:
+        """Only the overview stands for its section, as `navigation.indexes` has it."""
+        return self.made.in_menu and not self.made.route
+
     def read_source(self, config: MkDocsConfig) -> None:
         made = self.made
         self.markdown = ""
@@ -52,39 +54,6 @@ class MemoryPage(Page):
     def reveal(self) -> None:
         self.content = str(self.made.html)
         self.toc = table_of_contents(self.made.toc)
-
-
-class AssetFile(File):
-    """Copied as it is, even if it is Markdown, and on a dirty build too."""
-
-    def is_documentation_page(self) -> bool:
-        return False
-
-    def is_modified(self) -> bool:
-        return True
-
-
-def page_file(site: Site, page: outputs.Page, config: MkDocsConfig) -> File:
-    route = page.route
-    name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
-    file = File.generated(config, site.path(name), content="", inclusion=InclusionLevel.NOT_IN_NAV)
-    url = unquote(site.url(route))
-    file.dest_uri = url if url.endswith(".html") else f"{url}index.html"
-    return file
-
-
-def asset_file(site: Site, asset: outputs.Asset, config: MkDocsConfig) -> File:
-    path, included = site.path(asset.path), InclusionLevel.NOT_IN_NAV
-    if isinstance(asset.content, Path):
-        file = AssetFile.generated(
-            config, path, abs_src_path=str(asset.content), inclusion=included
-        )
-    else:
-        file = AssetFile.generated(config, path, content=asset.content.encode(), inclusion=included)
-    if path.endswith(".md"):
-        # `Files` is keyed by the source path, which the page of the same name has taken.
-        file.dest_uri, file.src_uri = path, f"{path}.txt"
-    return file
 
 
 def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

@@ -1,12 +1,16 @@
 """The MkDocs plugin: read the sources, pass them through the privacy stage, and make the site."""
 
+import errno
+import gc
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
 import click
+from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
@@ -23,15 +27,16 @@ from mkdocs_agent_memory.gathering import gather
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.plugin import host
-from mkdocs_agent_memory.plugin.navigation import Menu
+from mkdocs_agent_memory.plugin.emission import Emission
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
-from mkdocs_agent_memory.plugin.pages import MemoryPage, asset_file, page_file
+from mkdocs_agent_memory.plugin.pages import MemoryPage
+from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.searching import Search
-from mkdocs_agent_memory.plugin.watcher import Watcher
+from mkdocs_agent_memory.plugin.templates import CompiledTemplates
+from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
+from mkdocs_agent_memory.plugin.writer import Writer
 from mkdocs_agent_memory.privacy import report
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.site import build, outputs
-from mkdocs_agent_memory.site.chrome import Chrome
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.library import read_library
@@ -55,6 +60,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._is_serving = self._is_local = self._is_dirty = False
         self._search = Search(serving=False)
         self._watcher: Watcher | None = None
+        self._writer = Writer()
+        self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
 
     def load_config(
@@ -80,12 +87,14 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All that can be refused is, here, before MkDocs empties `site_dir`."""
+        # A build makes millions of objects that live to its end. Looking for cycles among them
+        # would take a fifth of its time.
+        gc.disable()
         settings = self._settings
         if self._is_serving:
             memo.start_round()
         if self._watcher:
-            self._watcher.settings = settings
-            self._watcher.wake()
+            self._watcher.follow(settings)
         else:  # a running server outlives a source that is gone for a moment
             check_sources(settings)
         self._discovery = discover(settings)
@@ -93,41 +102,46 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         host.refuse_taken_mount(config, settings.mount, self._discovery)
         if not self._watcher:
             self._surveyed = survey(self._discovery)
-        library = read_library(self._discovery, settings)
-        if self._is_serving:
-            for line in history.record(library, settings):
-                log.info("agent-memory: %s", report.printable(line))
-        screen = Screen(library, settings.policy, published=not self._is_local)
-        self._report = screen.report
-        self._site = Site(
-            gather(screen, settings),
-            settings,
-            directory_urls=config.use_directory_urls,
-            site_url=config.site_url or "",
-        )
-        self._search.start(self._site)
+        with progress("Reading memory"):
+            library = read_library(self._discovery, settings)
+            said = history.record(library, settings) if self._is_serving else []
+            screen = Screen(library, settings.policy, published=not self._is_local)
+            self._report = screen.report
+            self._report.notices += said
+            self._site = Site(
+                gather(screen, settings),
+                settings,
+                directory_urls=config.use_directory_urls,
+                site_url=config.site_url or "",
+            )
+            self._search.start(self._site)
+        self._writer.set_aside(config.site_dir)
         if self._is_dirty:
             host.remove_old_output(config, settings.mount)
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        site = self._site
         host.drop_raw_memory(files, config, self._discovery)
-        made = list(build.outputs(site))
-        pages = [(o, page_file(site, o, config)) for o in made if isinstance(o, outputs.Page)]
-        assets = [asset_file(site, o, config) for o in made if isinstance(o, outputs.Asset)]
-        host.add_files(files, [*(file for _, file in pages), *assets])
-        host.add_home_page(files, site, config)
-        self._pages = [MemoryPage(page, file, config) for page, file in pages]
-        # Left to MkDocs for now, which then keeps the title that `nav` gives the overview.
-        self._pages[0].file.page = None
+        with progress(f"Making the pages of {len(self._site.view.files):,} files"):
+            self._emission = Emission(self._site, config, quote(self._search.bundle(self._site)))
+        self._emission.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._pages[0].file.page = self._pages[0]
-        self._menu = Menu(self._site, nav, self._pages)
-        bundle = quote(self._search.bundle(self._site))
-        self._chrome = Chrome(self._site, bundle, host_has_search=host.has_search(config))
+        self._emission.add_menu(nav)
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._is_serving and not env.bytecode_cache:
+            env.bytecode_cache = self._compiled
+        with progress("Writing pages"):
+            self._emission.write(env, self._writer)
+            self._emission.tell_host_search()
+
+    def on_template_context(
+        self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
+    ) -> None:
+        if template_name == "sitemap.xml":
+            context["pages"] = [*context["pages"], *self._emission.more_for_sitemap()]
 
     @event_priority(-100)  # after the host's search has taken the title and description
     def on_page_context(
@@ -135,24 +149,27 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     ) -> None:
         if isinstance(page, MemoryPage):
             page.reveal()
-            self._menu.show(page)
+            self._emission.menu.show(page, self._site.url)
 
     @event_priority(100)  # before a minifier changes the theme's markup
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        self._menu.hide()
-        return self._chrome.add(output, get_relative_url(".", page.url))
+        self._emission.menu.hide()
+        return self._emission.chrome.add(output, get_relative_url(".", page.url))
 
     @event_priority(100)
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output
-        return self._chrome.add(output, urlsplit(config.site_url or "/").path)
+        return self._emission.chrome.add(output, urlsplit(config.site_url or "/").path)
 
     @event_priority(-50)  # after the host's search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self._search.finish(self._site, config.site_dir)
+        with progress("Indexing for search"):
+            self._search.finish(self._site, config.site_dir)
         if self._is_dirty:
-            self._urls = dict.fromkeys(self._urls, False) | {p.url: True for p in self._pages}
+            self._urls = dict.fromkeys(self._urls, False) | dict.fromkeys(
+                self._emission.urls(), True
+            )
             host.prune_search_index(config, self._urls)
         view = self._site.view
         # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
@@ -161,18 +178,21 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             log.log(level, "agent-memory: %s", report.printable(line))
         for line in report.summary(view, self._report):
             log.info("agent-memory: %s", report.printable(line))
+        gc.enable()
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
-        self._watcher = Watcher(self._settings, self._surveyed, server.observer)
-        server.watch(str(self._watcher.trigger))
-        self._watcher.start()
+        self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
 
     def on_build_error(self, *, error: Exception) -> None:
+        gc.enable()
         self._search.cancel()
+        self._writer.forget()
         if isinstance(error, UserError):
             raise Refusal(f"agent-memory: {error}") from None
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EROFS, errno.EDQUOT):
+            raise Refusal(f"The site cannot be written: {error.strerror}.") from None
 
     def on_shutdown(self) -> None:
         memo.stop()

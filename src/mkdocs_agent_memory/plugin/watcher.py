@@ -1,18 +1,18 @@
 """Tell `mkdocs serve` when memory changes.
 
 MkDocs's own watcher polls every file, and misses new projects and recreated folders. This one
-waits for events on the memory folders, and touches a single file that MkDocs does poll.
+waits for events on the memory folders, and then asks for a rebuild.
 """
 
 import logging
 import os
-import tempfile
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 
+from mkdocs.livereload import LiveReloadServer
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
@@ -37,32 +37,38 @@ _ENTRIES: list[type[events.FileSystemEvent]] = [
 _CONTENTS = [*_ENTRIES, events.FileModifiedEvent]
 
 
+def ask_for_rebuild(server: LiveReloadServer) -> None:
+    """Hand the server's observer an event. Touching a file would wait for its next poll."""
+    emitter = next(iter(server.observer.emitters))
+    emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
+
+
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, settings: Settings, built: Survey, poller: threading.Thread) -> None:
-        """`built` is how the sources were just before the first build read them."""
-        self.settings = settings
-        self._poller = poller
+    def __init__(self, settings: Settings, built: Survey, rebuild: Callable[[], None]) -> None:
+        """Starts at once. `built` is how the sources were before the first build read them."""
+        self._settings = settings
+        self._rebuild = rebuild
         self._state: Hashable = built.state
-        self._folder = tempfile.TemporaryDirectory(prefix="agent-memory-")
-        self.trigger = Path(self._folder.name, "memory-changed")
-        self.trigger.touch()
         self._observer = Observer()
         self._watches: dict[tuple[Path, int, bool], ObservedWatch] = {}
         self._is_polling = False
         self._is_stopped = False
         self._woken = threading.Event()
         self._thread = threading.Thread(target=self._run, name="agent-memory", daemon=True)
-
-    def start(self) -> None:
         self._observer.start()
         self._thread.start()
+        self.wake()
+
+    def follow(self, settings: Settings) -> None:
+        if settings != self._settings:
+            self._settings = settings
+            self.wake()
 
     def stop(self) -> None:
         self._is_stopped = True
         self.wake()
         self._thread.join()
         self._observer.stop()
-        self._folder.cleanup()
 
     def wake(self) -> None:
         self._woken.set()
@@ -72,25 +78,18 @@ class Watcher(events.FileSystemEventHandler):
             self.wake()
 
     def _run(self) -> None:
-        # MkDocs takes its first look at the trigger after `on_serve`, and would miss a touch
-        # before that. Its observer is running once it has.
-        while not (self._poller.is_alive() or self._is_stopped):
-            time.sleep(_SETTLE_SECONDS)
-        self.wake()
-        changes = 0
         while True:
             self._woken.wait(_POLL_SECONDS if self._is_polling else None)
             time.sleep(_SETTLE_SECONDS)
             self._woken.clear()
             if self._is_stopped:
                 return
-            now = survey(discover(self.settings))
+            now = survey(discover(self._settings))
             if self._watch(now):
                 self.wake()  # a new folder may have changed before it was watched
             if now.state != self._state:
                 self._state = now.state
-                changes += 1
-                self.trigger.write_text(str(changes))
+                self._rebuild()
 
     def _watch(self, now: Survey) -> bool:
         """Watch just what the survey names. Returns whether that is anything new."""

@@ -1,0 +1,54 @@
+"""A page filled into a frame is the page that the theme would have rendered."""
+
+import re
+from urllib.parse import urljoin
+
+import pytest
+from support.site import SAMPLE, build, note, write, write_memory
+
+FEATURES = [
+    [],
+    ["navigation.tabs", "navigation.indexes", "navigation.footer", "navigation.path"],
+    ["navigation.sections", "navigation.prune", "toc.integrate", "navigation.instant"],
+]
+
+
+def meaning(site, path):
+    """The page, with links made absolute and white space collapsed."""
+    url = path.relative_to(site.path).as_posix()
+    page = site.page(url)
+    for tag in page.select("[href], [src]"):
+        name = "href" if tag.has_attr("href") else "src"
+        tag[name] = urljoin(f"http://site/{url}", tag[name])
+    for script in page.select("#__config"):
+        script.string = re.sub(r'"search": "[^"]*"', "", script.string)
+    return str(page).split()
+
+
+@pytest.mark.parametrize(
+    ("features", "mount", "directories"),
+    [(FEATURES[0], "", False), (FEATURES[1], "eng/memory", True), (FEATURES[2], "memory", True)],
+)
+def test_frames_change_nothing(tmp_path, features, mount, directories):
+    odd = note("## A <b> & 'c'\n\n### am-slot:1:\n\n##### Deep", name="Vec<Row> & am-slot:0:")
+    write_memory(tmp_path, {"odd.md": odd})
+    sites = []
+    for name, hooks in (("framed", []), ("themed", ["hook.py"])):
+        write(tmp_path / name, {"hook.py": "", "docs/guide.md": "# Guide"})
+        config = {
+            "theme": {"name": "material", "features": features},
+            "hooks": hooks,
+            "site_url": "https://example.com/eng",
+            "use_directory_urls": directories,
+        }
+        sources = ["../projects", str(SAMPLE / "-home-dev-code-webshop")]
+        options = {"config": config, "sources": sources, "mount": mount, "plugins": ["search"]}
+        sites.append(build(tmp_path / name, **options))
+    framed, themed = sites
+    for path in themed.path.rglob("*.html"):
+        assert meaning(framed, framed.path / path.relative_to(themed.path)) == meaning(themed, path)
+    for name, item in (("sitemap.xml", "<loc>.*?<"), ("search/search_index.json", '{"loc.*?}')):
+        found = [sorted(re.findall(item, (site.path / name).read_text())) for site in sites]
+        assert found[0] == found[1] != []
+    sizes = [len(str(site.memory("odd.md"))) for site in sites]
+    assert sizes[0] != sizes[1], "both sites were made the same way"
