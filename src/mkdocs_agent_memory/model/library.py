@@ -1,15 +1,19 @@
 """Memory as it is on disk. Nothing here is safe to publish."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
 
-from mkdocs_agent_memory.model.frontmatter import Frontmatter
+from mkdocs_agent_memory.model.frontmatter import Frontmatter, Problem
 from mkdocs_agent_memory.model.text import Text
 
 DateSource = Literal["frontmatter", "git", "shallow", "file"]
 """`shallow` is the oldest commit of a shallow clone: the change is no later than that."""
+
+MAIN_AGENTS = ("claude", "apr")
+"""They share one format, so neither a URL nor a label tells them apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,8 @@ class Claim:
     """False where the user gave `repository` as a source."""
     remote: str | None = None
     """`host/owner/name`, without credentials."""
+    since: datetime | None = None
+    """When it was first collected into a team folder. The earliest claim keeps a URL."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,12 @@ class Folder:
     agent: str = "claude"
     author: str | None = None
     subagent: str | None = None
+    left_out: tuple[str, ...] = ()
+    """Files and folders at its top that are not memory."""
+    collected: date | None = None
+    """In a team folder, the day on which its author last collected."""
+    carried: Mapping[str, "Carried"] = field(default_factory=dict, compare=False)
+    """In a team folder, by file and in the index's order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +64,26 @@ class Load:
     units: int
     cut_line: int | None
     """The first line on disk that does not load."""
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """What a collected copy cannot say about its original."""
+
+    checksum: str
+    """Of the copy's text. The rest holds only while this matches."""
+    modified: datetime
+    date_source: DateSource
+    lines: tuple[range, ...]
+    """The original's line of each line of the copy's body."""
+    title: str | None = None
+    index_line: int | None = None
+    load: Load | None = None
+    problems: tuple[Problem, ...] = ()
+    masked: tuple[tuple[int | None, str], ...] = ()
+    passages: int = 0
+    opted_in: bool = False
+    images: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +100,7 @@ class Note:
     date_source: DateSource
     is_index: bool = False
     load: Load | None = None
+    carried: Carried | None = None
 
 
 @dataclass(frozen=True, slots=True)

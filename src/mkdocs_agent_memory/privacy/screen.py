@@ -97,6 +97,15 @@ class Screen:
         extra = map_strings(fields.extra, lambda value: traces.field(value, address))
         assert isinstance(extra, dict)
         in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
+        masked = (*in_name, *fields.masked, *cleaned.masked)
+        passages = cleaned.passages + fields.passages
+        if note.carried:
+            earlier = set(note.carried.masked)
+            masked = (
+                *(Masked(line, self.cleaner.string(kind)) for line, kind in note.carried.masked),
+                *(hit for hit in masked if hit not in earlier),
+            )
+            passages += note.carried.passages
         memory = Memory(
             address=address._replace(name=name),
             part=section.part,
@@ -111,8 +120,8 @@ class Screen:
             modified=note.modified,
             date_source=note.date_source,
             withheld=reason,
-            passages=cleaned.passages + fields.passages,
-            masked=(*in_name, *fields.masked, *cleaned.masked),
+            passages=passages,
+            masked=masked,
             problems=tuple(self._problems(note, traces, address)),
             load=note.load,
             path=note.path,
@@ -127,7 +136,18 @@ class Screen:
             for link, target in (first.links() if note.is_index else ())
             if target.kind == "memory" and is_reference(link, in_index=True)
         )
+        if note.is_index and note.carried:
+            entries = (*self._carried_entries(section, address), *entries)
         return Screened(memory, entries)
+
+    def _carried_entries(self, section: Section, index: Address) -> Iterator[Entry]:
+        """A collected index lacks the lines that also listed a withheld memory."""
+        files = {judged.note.file: judged for judged in section.files}
+        for file, carried in section.shelf.folder.carried.items():
+            if carried.index_line and (judged := files.get(file)):
+                title = self.cleaner.string(carried.title or "") if judged.note.carried else ""
+                title = self._traces[section.part.key].string(title, index)
+                yield Entry(judged.address.key, carried.index_line, title)
 
     def _with_safe_urls(self, holding: Holding) -> Holding:
         shelves = tuple(
@@ -145,6 +165,7 @@ class Screen:
             author=folder.author,
             subagent=folder.subagent and clean(folder.subagent),
             agent=folder.agent,
+            collected=folder.collected,
         )
         rules = Rules(policy, holding, shelf)
         files = []

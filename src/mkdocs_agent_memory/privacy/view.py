@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +40,8 @@ class Part:
     author: str | None
     subagent: str | None
     agent: str
+    collected: date | None = None
+    """In a team folder, the day on which its author last collected."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

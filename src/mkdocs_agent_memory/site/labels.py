@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date
 
 from mkdocs_agent_memory.links.resolver import TYPES
-from mkdocs_agent_memory.model.library import DateSource
+from mkdocs_agent_memory.model.library import MAIN_AGENTS, DateSource
 from mkdocs_agent_memory.privacy.view import Memory, Part
 
 UNTYPED = "untyped"
@@ -17,10 +17,18 @@ DATE_SOURCES: dict[DateSource, str] = {
     "file": "from the file's time",
 }
 
+_AGENTS = {
+    "qwen": "Qwen Code",
+    "gemini": "Gemini CLI",
+    "codex": "Codex",
+    "serena": "Serena",
+    "cline": "Cline",
+}
+
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
-def day(moment: datetime) -> str:
+def day(moment: date) -> str:
     """Not `strftime`, whose month names follow the machine's locale."""
     return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
 
@@ -42,7 +50,12 @@ def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
     return sorted(Counter(map(type_of, memories)).items(), key=lambda pair: type_order(pair[0]))
 
 
+def agent_label(part: Part) -> str:
+    """Empty for Claude Code and apr."""
+    return "" if part.agent in MAIN_AGENTS else _AGENTS.get(part.agent, part.agent)
+
+
 def part_label(part: Part) -> str:
     """Empty for a project's only, plain folder."""
     subagent = part.subagent and f"{part.subagent} subagent"
-    return " · ".join(filter(None, (part.author, subagent)))
+    return " · ".join(filter(None, (part.author, agent_label(part), subagent)))

@@ -1,7 +1,8 @@
 """From the configured sources to the memory folders in them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,23 +12,25 @@ from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import (
     Found,
+    cline,
+    codex,
     config_home,
+    gemini,
     projects,
+    qwen,
     repository,
+    serena,
     single,
     subagents,
+    team,
 )
 from mkdocs_agent_memory.sources.walk import real, walk
 
-LAYOUTS: tuple[Callable[[Source], Found | None], ...] = (
-    config_home.detect,
-    repository.detect_with_memory,
-    single.detect_indexed,
-    subagents.detect,
-    projects.detect,
-    repository.detect,
-    single.detect,
-)
+_OTHER_HOMES: dict[str, Callable[[], tuple[Path, Found]]] = {
+    "qwen": qwen.home,
+    "gemini": gemini.home,
+    "codex": codex.home,
+}
 
 
 class Discovery(NamedTuple):
@@ -38,6 +41,7 @@ class Discovery(NamedTuple):
     sealed: tuple[Path, ...]
     """No output may go into these."""
     is_fallback: bool
+    hints: tuple[str, ...] = ()
 
 
 def check_sources(settings: Settings) -> None:
@@ -56,13 +60,13 @@ def check_sources(settings: Settings) -> None:
 
 def discover(settings: Settings) -> Discovery:
     if settings.sources is None:
-        found = list(_defaults())
+        found = list(_defaults(settings.agents))
     else:
-        found = [(source.path, detect(source)) for source in settings.sources]
+        found = [(source.path, detect(source, settings.agents)) for source in settings.sources]
     looked = tuple(dict.fromkeys(path for path, _ in found))
     is_fallback = False
     if settings.fallback and not any(walk(f.path).files for _, one in found for f in one.folders):
-        found.append((settings.fallback.path, detect(settings.fallback)))
+        found.append((settings.fallback.path, detect(settings.fallback, settings.agents)))
         is_fallback = True
     folders = _once([folder for _, one in found for folder in one.folders])
     return Discovery(
@@ -71,11 +75,27 @@ def discover(settings: Settings) -> Discovery:
         places=tuple(place for path, one in found for place in (path, *one.places)),
         sealed=(*(path for path, one in found if one.sealed), *(f.path for f in folders)),
         is_fallback=is_fallback,
+        hints=tuple(hint for _, one in found for hint in one.hints),
     )
 
 
-def detect(source: Source) -> Found:
-    for layout in LAYOUTS:
+def detect(source: Source, agents: Collection[str] = ()) -> Found:
+    layouts: tuple[Callable[[Source], Found | None], ...] = (
+        team.detect,
+        qwen.detect,
+        gemini.detect,
+        codex.detect,
+        serena.detect,
+        cline.detect,
+        config_home.detect,
+        partial(repository.detect_with_memory, agents=agents),
+        single.detect_indexed,
+        subagents.detect,
+        projects.detect,
+        partial(repository.detect, agents=agents),
+        single.detect,
+    )
+    for layout in layouts:
         if (found := layout(source)) is not None:
             return found
     # It may yet become a projects root.
@@ -93,7 +113,7 @@ def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
             raise UserError(f"{label} {output} lies in the source {path}. Choose another folder.")
 
 
-def _defaults() -> Iterator[tuple[Path, Found]]:
+def _defaults(others: Collection[str]) -> Iterator[tuple[Path, Found]]:
     claude, apr = homes.claude_root(), homes.apr_root()
     agents = homes.claude_config() / "agent-memory"
     yield claude, projects.read(Source(claude), "claude")
@@ -101,6 +121,7 @@ def _defaults() -> Iterator[tuple[Path, Found]]:
         yield moved, detect(Source(moved))
     yield agents, subagents.read(Source(agents))
     yield apr, projects.read(Source(apr), "apr")
+    yield from (home() for agent, home in _OTHER_HOMES.items() if agent in others)
 
 
 def _once(folders: list[Folder]) -> tuple[Folder, ...]:

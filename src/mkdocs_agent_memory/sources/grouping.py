@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.library import Claim, Folder
+from mkdocs_agent_memory.model.library import MAIN_AGENTS, Claim, Folder
 from mkdocs_agent_memory.model.paths import digest, segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
-
-_MAIN_AGENTS = ("claude", "apr")
 
 
 class Group(NamedTuple):
@@ -23,15 +21,17 @@ def group(folders: Sequence[Folder], pins: Mapping[str, Pin]) -> tuple[list[Grou
     wishes = [(members, *_wish(members, pins)) for members in _merge(folders, pins)]
     ids = Counter(pin.url or claim.id for _, claim, pin in wishes)
     names = Counter((pin.name or claim.name).casefold() for _, claim, pin in wishes)
+    keepers = _keepers([(claim, pin) for _, claim, pin in wishes])
     groups, hints = [], []
     for members, claim, pin in wishes:
         id_ = pin.url or claim.id
-        if ids[id_] > 1 and not pin.url:
+        if ids[id_] > 1 and not pin.url and keepers.get(id_) is not claim:
             same_slug = sum(other.slug == claim.slug for _, other, _ in wishes) > 1
-            id_ += "-" + digest(claim.identities[0] if same_slug else claim.slug)
+            id_ += "-" + digest(claim.identities[0] if same_slug or claim.since else claim.slug)
+            key = _keys(members[0])[0] if claim.since else claim.slug
             hints.append(
                 f"Several projects want the URL '{claim.id}', so one is at '{id_}'. "
-                f"To pin it, set `projects: {{{claim.slug}: {{url: NAME}}}}`."
+                f"To pin it, set `projects: {{{key}: {{url: NAME}}}}`."
             )
         name = pin.name or claim.name
         if names[name.casefold()] > 1 and not pin.name and slugify(name) != id_:
@@ -40,6 +40,14 @@ def group(folders: Sequence[Folder], pins: Mapping[str, Pin]) -> tuple[list[Grou
     known = {key for folder in folders for key in _keys(folder)}
     hints += [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
+
+
+def _keepers(wishes: list[tuple[Claim, Pin]]) -> dict[str, Claim]:
+    """For an id, the team's project that had it first, which a newcomer must not move."""
+    pinned = {pin.url for _, pin in wishes}
+    claims = [c for c, pin in wishes if c.since and not pin.url and c.id not in pinned]
+    claims.sort(key=lambda claim: (claim.since, claim.identities), reverse=True)
+    return {claim.id: claim for claim in claims}
 
 
 def _keys(folder: Folder) -> list[str]:
@@ -88,7 +96,7 @@ def _prefixed(members: list[Folder]) -> list[tuple[str, Folder]]:
     for folder in members:
         labels = {
             "by": folder.author,
-            "tool": None if folder.agent in _MAIN_AGENTS else folder.agent,
+            "tool": None if folder.agent in MAIN_AGENTS else folder.agent,
             "local" if is_local(folder) else "agent": folder.subagent,
         }
         prefix = "".join(f"{k}--{slugify(v) or segment(v)}/" for k, v in labels.items() if v)

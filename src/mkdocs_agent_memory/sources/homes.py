@@ -31,6 +31,10 @@ def apr_root() -> Path:
     return (_from_environment("APR_CONFIG") or _config_folder() / "apr") / "projects"
 
 
+def codex_home() -> Path:
+    return _from_environment("CODEX_HOME") or Path.home() / ".codex"
+
+
 def _config_folder() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support"

@@ -23,13 +23,11 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         by_source[folder.source].append(folder)
     read = {f.path: read_folder(f, by_source[f.source]) for f in discovery.folders}
     committed = git_dates(
-        real(path)
-        for path, (notes, _) in read.items()
-        if any(note.date_source == "file" for note in notes)
+        real(path) for path, (notes, _) in read.items() if any(map(_is_undated, notes))
     )
 
     def dated(note: Note) -> Note:
-        if note.date_source != "file" or note.path not in committed:
+        if not _is_undated(note) or note.path not in committed:
             return note
         modified, source = committed[note.path]
         return replace(note, modified=modified, date_source=source)
@@ -46,4 +44,9 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         )
         for one in groups
     )
-    return Library(holdings, discovery.looked, discovery.is_fallback, tuple(hints))
+    return Library(holdings, discovery.looked, discovery.is_fallback, (*discovery.hints, *hints))
+
+
+def _is_undated(note: Note) -> bool:
+    """A team's git only knows when a copy was committed, which may be long after the change."""
+    return note.date_source == "file" and not note.carried

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Folder, Note, Skipped
+from mkdocs_agent_memory.model.frontmatter import Given
+from mkdocs_agent_memory.model.library import Carried, Folder, Note, Skipped
+from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.load_limit import cut_index
+from mkdocs_agent_memory.sources.manifest import checksum
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real, walk
 
 INDEX = "MEMORY.md"
@@ -21,8 +25,11 @@ def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note],
     top = real(folder.path)
     if not folder.claim.inferred and not top.is_relative_to(real(folder.source)):
         return [], [Skipped(".", "it is a link out of its source")]
-    files, _, _, skipped = walk(folder.path)
+    files, _, _, skipped = walk(folder.path, folder.left_out)
     names = {file for file, _ in files}
+    if folder.carried:  # a masked name sorts elsewhere than its original did
+        order = {file: position for position, file in enumerate(folder.carried)}
+        files.sort(key=lambda pair: order.get(pair[0], len(order)))
     notes = []
     for file, entry in files:
         try:
@@ -39,8 +46,9 @@ def make_note(
 ) -> Note:
     fields, body = frontmatter.split(text)
     stated = parse_date(fields.text("modified"))
+    is_index = is_index and folder.agent != "codex"  # its MEMORY.md is the memory itself
     is_capped = is_index and folder.agent == "claude" and "/" not in file
-    return Note(
+    note = Note(
         file=file,
         path=path,
         frontmatter=fields,
@@ -49,6 +57,25 @@ def make_note(
         date_source="frontmatter" if stated else "file",
         is_index=is_index,
         load=cut_index(body)[1] if is_capped else None,
+    )
+    carried = folder.carried.get(file)
+    return _as_original(note, carried) if carried and carried.checksum == checksum(text) else note
+
+
+def _as_original(note: Note, carried: Carried) -> Note:
+    """A collected copy, with the date, lines and measures of the file that it was made from."""
+    body, fields = note.body, note.frontmatter
+    if sum(map(len, carried.lines)) == len(body.lines):
+        body = Text(body.value, [line for run in carried.lines for line in run])
+    consent = [Given("publish", True, None)] if carried.opted_in else []
+    return replace(
+        note,
+        frontmatter=replace(fields, problems=carried.problems, given=(*fields.given, *consent)),
+        body=body,
+        modified=carried.modified,
+        date_source=carried.date_source,
+        load=carried.load,
+        carried=carried,
     )
 
 
@@ -67,7 +94,8 @@ def _followed(link: Path, siblings: Sequence[Folder]) -> Path:
     for folder in siblings:
         if target.is_relative_to(top := real(folder.path)):
             *parents, name = target.relative_to(top).parts or ("",)
-            if is_markdown(name) and not any(map(is_left_out, parents)):
+            is_memory = is_markdown(name) and not any(map(is_left_out, parents))
+            if is_memory and [*parents, name][0] not in folder.left_out:
                 return target
     raise UnreadableError("it is a link that leads out of the source's memory")
 

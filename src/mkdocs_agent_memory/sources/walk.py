@@ -53,16 +53,17 @@ def is_left_out(folder_name: str) -> bool:
     )
 
 
-def walk(folder: Path) -> Listing:
+def walk(folder: Path, left_out: tuple[str, ...] = ()) -> Listing:
+    """`left_out` names entries at the top of the folder."""
     listing = Listing([], [], [], [])
-    _walk(folder, "", listing)
+    _walk(folder, "", listing, left_out)
     return listing
 
 
-def _walk(top: Path, prefix: str, listing: Listing) -> None:
+def _walk(top: Path, prefix: str, listing: Listing, left_out: tuple[str, ...] = ()) -> None:
     try:
         with os.scandir(top / prefix) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
+            entries = sorted((e for e in found if e.name not in left_out), key=lambda e: e.name)
     except OSError as error:
         listing.skipped.append(Skipped(prefix or ".", f"it cannot be listed: {error.strerror}"))
         return

@@ -1,7 +1,7 @@
 """The shapes that a source can have.
 
 A layout is a function that returns what it finds in a source, or None if the source has another
-shape. `discover.LAYOUTS` lists them in the order in which they are tried.
+shape. `discover.detect` lists them in the order in which they are tried.
 """
 
 from pathlib import Path
@@ -16,3 +16,5 @@ class Found(NamedTuple):
     """Where a new memory folder could appear, for `serve` to watch."""
     sealed: bool = False
     """Whether all of the source is the agent's, so that no output may go anywhere in it."""
+    hints: tuple[str, ...] = ()
+    """What was found but not read, for the terminal."""

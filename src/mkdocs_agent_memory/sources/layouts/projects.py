@@ -1,6 +1,7 @@
 """A projects root: `<slug>/memory/`, as Claude Code and apr keep it."""
 
 import os
+from pathlib import Path
 
 from mkdocs_agent_memory.model.library import Folder
 from mkdocs_agent_memory.model.settings import Source
@@ -27,3 +28,21 @@ def read(source: Source, agent: str) -> Found:
         if os.path.lexists(project / "memory") or not os.access(project, os.X_OK)
     ]
     return Found(folders, projects, sealed=True)
+
+
+def root_near(path: Path, config: str, name: str) -> Path | None:
+    """`<config>/<name>`, from that, its parent, one of its projects or that one's memory."""
+    if path.name == config:
+        return path / name
+    for root in (path, *path.parents):
+        if (root.parent.name, root.name) == (config, name):
+            return root if path.relative_to(root).parts[1:] in ((), ("memory",)) else None
+    return None
+
+
+def within(source: Source, found: Found) -> Found:
+    """As much of a root as the source covers."""
+    return found._replace(
+        folders=[folder for folder in found.folders if folder.path.is_relative_to(source.path)],
+        places=[place for place in found.places if place.is_relative_to(source.path)],
+    )

@@ -1,6 +1,8 @@
 """A repository, with the memory that is kept in it."""
 
 import os
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.model.library import Claim, Folder
@@ -14,15 +16,33 @@ from mkdocs_agent_memory.sources.walk import children
 _SHARED = (".claude/memory", "claude-memory")
 _PER_SUBAGENT = (".claude/agent-memory", ".claude/agent-memory-local")
 _SIGNS = (".git", ".claude", "AGENTS.md", "CLAUDE.md")
+OTHER_AGENTS = {"qwen": ".qwen/team-memory", "serena": ".serena/memories", "cline": "memory-bank"}
+"""Read only where the `agents` option names the agent."""
 
 
-def detect_with_memory(source: Source) -> Found | None:
-    return _read(source) if _holds(source.path, _SHARED + _PER_SUBAGENT) else None
+def detect_with_memory(source: Source, agents: Collection[str] = ()) -> Found | None:
+    return _read(source, agents) if _holds(source.path, _SHARED + _PER_SUBAGENT) else None
 
 
-def detect(source: Source) -> Found | None:
+def detect(source: Source, agents: Collection[str] = ()) -> Found | None:
     """Comes before the bare folder, or a repository's every README would count as memory."""
-    return _read(source) if source.path.name != "memory" and _holds(source.path, _SIGNS) else None
+    signs = (*_SIGNS, *(place for agent, place in OTHER_AGENTS.items() if agent in agents))
+    is_repository = source.path.name != "memory" and _holds(source.path, signs)
+    return _read(source, agents) if is_repository else None
+
+
+def detect_inside(source: Source, agent: str) -> Found | None:
+    """Another agent's folder of a repository, or its dot folder, given as the source itself."""
+    place = Path(OTHER_AGENTS[agent])
+    for folder in (source.path, source.path / place.name):
+        if folder.parts[-len(place.parts) :] != place.parts or not os.path.isdir(folder):
+            continue
+        root = folder.parents[len(place.parts) - 1]
+        if root != source.path:
+            # The user gave this folder alone, and not the repository's other files.
+            project = replace(claim(root), inferred=True)
+            return Found([Folder(folder, source.path, project, agent, source.author)], [])
+    return None
 
 
 def claim(root: Path) -> Claim:
@@ -39,7 +59,7 @@ def claim(root: Path) -> Claim:
     )
 
 
-def _read(source: Source) -> Found:
+def _read(source: Source, agents: Collection[str]) -> Found:
     root, project = source.path, claim(source.path)
     shared = [root / name for name in _SHARED if os.path.isdir(root / name)]
     if not shared and os.path.isfile(root / "memory/MEMORY.md"):
@@ -50,7 +70,16 @@ def _read(source: Source) -> Found:
         for name in _PER_SUBAGENT
         for child in children(root / name)
     ]
-    return Found(folders, [root / ".claude", *(root / name for name in _PER_SUBAGENT)])
+    places = [root / ".claude", *(root / name for name in _PER_SUBAGENT)]
+    hints = []
+    for agent, name in OTHER_AGENTS.items():
+        if agent in agents:
+            places.append(root / name)
+            if os.path.isdir(root / name):
+                folders.append(Folder(root / name, root, project, agent, source.author))
+        elif os.path.isdir(root / name):
+            hints.append(f"{project.name}/{name} is not read. To read it, set `agents: [{agent}]`.")
+    return Found(folders, places, hints=tuple(hints))
 
 
 def _holds(root: Path, names: tuple[str, ...]) -> bool:

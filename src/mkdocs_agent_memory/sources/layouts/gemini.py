@@ -1,0 +1,56 @@
+"""Gemini CLI: `~/.gemini/tmp/<id>/memory/`. Its drafts are `.patch` files, which are never read."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.library import Claim, Folder
+from mkdocs_agent_memory.model.paths import slugify
+from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.sources import slugs
+from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.layouts import Found, projects
+from mkdocs_agent_memory.sources.walk import children
+
+
+def home() -> tuple[Path, Found]:
+    root = Path.home() / ".gemini/tmp"
+    return root, _read(Source(root))
+
+
+def detect(source: Source) -> Found | None:
+    root = projects.root_near(source.path, ".gemini", "tmp")
+    return projects.within(source, _read(Source(root, source.author))) if root else None
+
+
+def _read(source: Source) -> Found:
+    paths = _paths(source.path.parent / "projects.json")
+    places = list(children(source.path))
+    folders = [
+        Folder(at / "memory", source.path, _claim(at, paths.get(at.name)), "gemini", source.author)
+        for at in places
+        if os.path.lexists(at / "memory")
+    ]
+    return Found(folders, places, sealed=True)
+
+
+def _paths(file: Path) -> dict[str, str]:
+    """Each project's path, by its id. Without the file, projects go by their ids."""
+    try:
+        data = json.loads(read_text(file))
+        return {id_: path for path, id_ in data.get("projects", data).items()}
+    except (UnreadableError, ValueError, AttributeError, TypeError, RecursionError):
+        return {}
+
+
+def _claim(project: Path, path: str | None) -> Claim:
+    slug = slugs.claude_slug(path or "")
+    if not path or not slugs.is_slug(slug):
+        name = project.name
+        return Claim(name, slugify(name) or "project", name, (str(project),))
+    # Claude Code's slug for the same path, so that the two agents' memory is one project.
+    claim = slugs.claim(project.with_name(slug[: slugs.MAX_SLUG]))
+    name = claim.name if claim.id == "home" else PureWindowsPath(path).name
+    return replace(claim, name=name or claim.name, identities=(slug,))

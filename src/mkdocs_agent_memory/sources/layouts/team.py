@@ -1,0 +1,71 @@
+"""A team folder, as `collect` writes it: `<author>/machine-<id>/<part>/`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.library import Claim, Folder
+from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.sources import manifest
+from mkdocs_agent_memory.sources.layouts import Found
+from mkdocs_agent_memory.sources.walk import children, real
+
+_RANK = 2
+"""Above a slug's, so that a laptop that also shows its own memory has the team's URLs."""
+
+
+def detect(source: Source) -> Found | None:
+    """One author's folder is a source too."""
+    authors = [source.path, *(c for c in children(source.path) if c.name[0] not in "-.")]
+    machines = [c for at in authors for c in children(at) if manifest.MACHINE.fullmatch(c.name)]
+    if not any(os.path.lexists(machine / manifest.NAME) for machine in machines):
+        return None
+    folders: list[Folder] = []
+    hints: list[str] = []
+    for machine in machines:
+        try:
+            folders += _folders(source, machine, hints)
+        except UnreadableError as error:
+            hints.append(f"Skipped {machine.relative_to(source.path).as_posix()}: {error}.")
+    # The first to be collected gives a project its id, and keeps the plain prefix.
+    folders.sort(key=lambda folder: (folder.claim.since, folder.path))
+    return Found(folders, [*authors, *machines], hints=tuple(hints))
+
+
+def _folders(source: Source, machine: Path, hints: list[str]) -> Iterator[Folder]:
+    place = machine.relative_to(source.path)
+    if real(machine) != real(source.path) / place:
+        raise UnreadableError("it is behind a symlink")
+    read = manifest.read(machine)
+    for name, part in read.parts.items():
+        if (machine / name).is_symlink():
+            hints.append(f"Skipped {place.as_posix()}/{name}: it is a symlink.")
+        elif os.path.isdir(machine / name):
+            yield Folder(
+                machine / name,
+                source.path,
+                _claim(read.author, part),
+                part.agent,
+                read.author,
+                part.subagent,
+                collected=read.collected,
+                carried=part.files,
+            )
+
+
+def _claim(author: str, part: manifest.Part) -> Claim:
+    """Two people's folders called `api` need not be one project, so a name alone joins nothing."""
+    if part.remote:
+        identity = part.remote.lower()
+    else:
+        identity = f"team: {part.project}" if part.shared else f"team: {author}/{part.alias}"
+    return Claim(
+        slug=part.alias,
+        id=part.project,
+        name=part.name,
+        identities=(identity,),
+        rank=_RANK,
+        remote=part.remote,
+        since=part.since,
+    )

@@ -1,0 +1,1 @@
+"""Copy one person's publishable memory into a team's folder. `sources` reads it back."""

@@ -1,0 +1,134 @@
+"""One run of `collect`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.errors import UnreadableError, UserError
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.report import Report
+from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.sources import manifest
+from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
+from mkdocs_agent_memory.sources.library import read_library
+from mkdocs_agent_memory.sources.walk import is_markdown, real
+from mkdocs_agent_memory.team import writing
+from mkdocs_agent_memory.team.choosing import ChoiceScreen, choose
+from mkdocs_agent_memory.team.naming import author_folder
+from mkdocs_agent_memory.team.planning import Planner, listed
+from mkdocs_agent_memory.team.state import locked, read_state, state_file
+
+_MAX_AUTHOR = 80
+
+
+class Changes(NamedTuple):
+    """Paths below the machine's folder."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    kept: list[str]
+    """Collected earlier, from what this run could not read."""
+
+
+class Outcome(NamedTuple):
+    folder: str
+    """The machine's, below the team folder."""
+    changes: Changes
+    view: View
+    report: Report
+
+
+def collect(
+    settings: Settings, team: Path, author: str, projects: Sequence[str] | None, *, dry_run: bool
+) -> Outcome:
+    """`projects` is None for the remembered choice, and empty for all."""
+    if not author or len(author) > _MAX_AUTHOR or not author.isprintable():
+        raise UserError(f"The author must be a name of 1 to {_MAX_AUTHOR} printable characters.")
+    discovery = _own_folders(replace(settings, fallback=None), team)
+    with nullcontext() if dry_run else locked():
+        state, now, top = read_state(), datetime.now(UTC), real(team)
+        folder = f"{author_folder(author)}/machine-{state.token()[:8]}"
+        machine = top / folder
+        earlier = _read_manifest(top, machine)
+        before = earlier.parts if earlier else {}
+        key = earlier.choice if earlier else state.token(top, folder)
+        library = read_library(discovery, settings)
+        if projects:
+            state.choices[key] = choose(library, projects, state.choices.get(key, ()))
+        elif projects is not None:
+            state.choices.pop(key, None)
+        choice = state.choices.get(key)
+        screen = ChoiceScreen(library, settings.policy, choice)
+        view = assemble(screen)
+        planner = Planner(screen, view, settings, state, choice, now)
+        try:
+            plan = planner.plan(machine, before, discovery.folders)
+        except UnreadableError as error:
+            raise UserError(f"A file cannot be copied: {error}. Nothing was changed.") from None
+        old, new = listed(before), listed(plan.parts)
+        writing.refuse_links(top, {machine / file for file in old | new})
+        changes = _compare(machine, old, new, plan.contents)
+        # A run that found nothing must not make stale memory look fresh.
+        day = earlier.collected if earlier and not plan.contents else now.date()
+        if not library.holdings:
+            screen.report.notices.append(f"No memory was found in {', '.join(view.looked)}.")
+        if not dry_run:
+            _save(state_file(), state.to_json(), state_file().parent)
+            if earlier or plan.parts:
+                record = manifest.Manifest(author, day, key, plan.parts)
+                _apply(machine, record, changes, plan.contents)
+        return Outcome(folder, changes, view, screen.report)
+
+
+def _own_folders(settings: Settings, team: Path) -> Discovery:
+    check_sources(settings)
+    discovery = discover(settings)
+    refuse_overlap(team, discovery, "The team folder")
+    if other := next((folder for folder in discovery.folders if folder.collected), None):
+        raise UserError(
+            f"The source {other.source} is a team folder, which holds other people's memory. "
+            "Name your own memory as SOURCE."
+        )
+    return discovery
+
+
+def _read_manifest(top: Path, machine: Path) -> manifest.Manifest | None:
+    writing.refuse_links(top, {machine / manifest.NAME})
+    try:
+        return manifest.read(machine) if os.path.lexists(machine / manifest.NAME) else None
+    except UnreadableError as error:
+        raise UserError(f"Cannot collect into {machine}: {error}.") from None
+
+
+def _compare(machine: Path, old: set[str], new: set[str], contents: dict[str, bytes]) -> Changes:
+    changed = [f for f in old & contents.keys() if not writing.holds(machine / f, contents[f])]
+    return Changes(
+        added=sorted(contents.keys() - old),
+        changed=sorted(changed),
+        removed=sorted(file for file in old - new if os.path.lexists(machine / file)),
+        kept=sorted(new - contents.keys()),
+    )
+
+
+def _apply(
+    machine: Path, record: manifest.Manifest, changes: Changes, contents: dict[str, bytes]
+) -> None:
+    """In this order the manifest lists every file of ours at every moment, so none is orphaned."""
+    writing.clear_unfinished(machine)
+    for file in changes.removed:
+        writing.remove(machine / file, machine)
+    _save(machine / manifest.NAME, manifest.to_json(record), machine)
+    for file in sorted([*changes.added, *changes.changed], key=is_markdown):
+        writing.write(machine / file, contents[file], machine)
+
+
+def _save(path: Path, text: str, top: Path) -> None:
+    data = text.encode(errors="replace")
+    if not writing.holds(path, data):
+        writing.write(path, data, top, durable=True)

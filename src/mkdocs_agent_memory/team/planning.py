@@ -1,0 +1,106 @@
+"""Work out what one machine's folder should hold, without touching it."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from mkdocs_agent_memory.model.library import Carried, Folder
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.view import Memory, View
+from mkdocs_agent_memory.sources.manifest import Part
+from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.team import naming
+from mkdocs_agent_memory.team.choosing import identities
+from mkdocs_agent_memory.team.copies import make_copies
+from mkdocs_agent_memory.team.state import State
+
+
+@dataclass(slots=True)
+class Plan:
+    parts: dict[str, Part] = field(default_factory=dict)
+    contents: dict[str, bytes] = field(default_factory=dict)
+    """By path below the machine's folder. A file that is listed but not here stays as it is."""
+
+
+def listed(parts: Mapping[str, Part]) -> set[str]:
+    """The files that are `collect`'s own."""
+    return {
+        f"{name}/{path}"
+        for name, part in parts.items()
+        for file, facts in part.files.items()
+        for path in (file, *facts.images)
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Planner:
+    screen: Screen
+    view: View
+    settings: Settings
+    state: State
+    choice: Collection[str] | None
+    now: datetime
+
+    def plan(self, machine: Path, before: Mapping[str, Part], folders: Collection[Folder]) -> Plan:
+        """Only a folder that this run has read can lose files."""
+        plan = Plan()
+        names = {part.origin: name for name, part in before.items()}
+        taken = set(before)
+        memories = defaultdict(list)
+        for memory in self.view.files.values():
+            memories[memory.part.key].append(memory)
+        for section in self.screen.sections:
+            origin = self._origin(section.shelf.folder)
+            name = names.pop(origin, None)
+            if self.choice is None or not identities(section.holding).isdisjoint(self.choice):
+                earlier = before[name] if name else None
+                part, contents = self._copy(section, memories[section.part.key], earlier, origin)
+                if part.files:
+                    name = name or naming.part_folder(part, taken)
+                    taken.add(name)
+                    plan.parts[name] = part
+                    plan.contents |= {f"{name}/{file}": data for file, data in contents.items()}
+        # A source that is itself empty may be a disk that is not mounted.
+        emptied = {self._origin(f) for f in folders if f.path != f.source}
+        for origin, name in names.items():
+            if origin not in emptied and os.path.isdir(machine / name):
+                plan.parts[name] = before[name]
+        return plan
+
+    def _origin(self, folder: Folder) -> str:
+        return self.state.token(real(folder.path))
+
+    def _copy(
+        self, section: Section, memories: list[Memory], earlier: Part | None, origin: str
+    ) -> tuple[Part, dict[str, bytes]]:
+        policy, pins = self.settings.policy, self.settings.pins
+        opted_in = policy.opt_in or bool(policy.include)
+        facts, contents = make_copies(
+            memories, section.shelf.folder.path, self.view.images, opted_in=opted_in
+        )
+        if earlier:
+            facts |= dict(self._unread(section, earlier, facts))
+        part = naming.describe(section, earlier, pins, self.screen.cleaner, origin, self.now)
+        return replace(part, files=facts), contents
+
+    def _unread(
+        self, section: Section, earlier: Part, facts: Mapping[str, Carried]
+    ) -> Iterator[tuple[str, Carried]]:
+        """What was collected before and cannot be read now, unless its name alone withholds it."""
+        skipped = {
+            left.file for left in self.screen.report.skipped if left.part == section.part.key
+        }
+        folders = tuple("" if name == "." else name for name in skipped if name[-1] in "./")
+        names = {name.rpartition("/")[2] for name in skipped}
+        for file, old in earlier.files.items():
+            if new := facts.get(file):
+                images = [image for image in old.images if image.rpartition("/")[2] in names]
+                yield file, replace(new, images=tuple(dict.fromkeys([*new.images, *images])))
+            elif (file in skipped or file.startswith(folders)) and not section.rules.reason_by_name(
+                file, untyped=False
+            ):
+                yield file, old
