@@ -1,27 +1,82 @@
 """`agent-memory init`."""
 
+import json
+import re
 import shlex
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
 from mkdocs_agent_memory.cli.common import say
 from mkdocs_agent_memory.plugin.running import starter_site
 
-_FILES = ("mkdocs.yml", "docs/about.md")
+_PACKAGE = "mkdocs-agent-memory"
+_WORKFLOWS = {"github": ".github/workflows/pages.yml", "gitlab": ".gitlab-ci.yml"}
+_SOURCES_COMMENT = re.compile(r"^    # Without `sources`.*\n(?:    #.*\n)*", re.MULTILINE)
+_TEAM_SOURCES = "    sources:\n      - team # `agent-memory collect team --author NAME` fills it\n"
+_FILL_IN = f"""\
+# FILL IN: {_PACKAGE} is not on PyPI. Take the `#` off the next line, and give its git URL.
+# {_PACKAGE} @ git+https://HOST/OWNER/{_PACKAGE}.git@COMMIT
+"""
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
+@click.option(
+    "--ci",
+    type=click.Choice(list(_WORKFLOWS)),
+    help="Make it a team's site, with a workflow that publishes it on Pages.",
+)
+def init(folder: Path, ci: str | None) -> None:
     """Write a starter site into DIR. A file that is already there stays as it is."""
-    for name in _FILES:
-        target = folder / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with target.open("xb") as file:
-                file.write((starter_site() / name).read_bytes())
-            say(f"Wrote {target}")
-        except FileExistsError:
-            say(f"Kept {target}, which is already there")
-    say(f"Next: cd {shlex.quote(str(folder))} && agent-memory serve")
+    requirement = _requirement()
+    files = {
+        "mkdocs.yml": _template("mkdocs.yml"),
+        "docs/about.md": _template("docs/about.md"),
+        ".gitignore": _template("gitignore"),
+        "requirements.txt": requirement or _FILL_IN,
+    }
+    if ci:
+        files["mkdocs.yml"] = _SOURCES_COMMENT.sub(_TEAM_SOURCES, files["mkdocs.yml"])
+        files["team/.gitkeep"] = ""
+        files[_WORKFLOWS[ci]] = _template(f"ci/{ci}.yml")
+        files[".ci/check_pages.py"] = _template("ci/check_pages.py")
+    written = {name for name, text in files.items() if _write(folder / name, text)}
+    if "requirements.txt" in written and not requirement:
+        say(f"Fill in {folder / 'requirements.txt'}: this copy was not installed from a git URL.")
+    if ci and "mkdocs.yml" not in written:
+        say(f"Check that {folder / 'mkdocs.yml'} has `sources: [team]` under `agent-memory`.")
+    step = "collect team --author NAME --dry-run" if ci else "serve"
+    say(f"Next: cd {shlex.quote(str(folder))} && agent-memory {step}")
+
+
+def _template(name: str) -> str:
+    return (starter_site() / name).read_text(encoding="utf-8")
+
+
+def _write(target: Path, text: str) -> bool:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with target.open("xb") as file:
+            file.write(text.encode())
+    except FileExistsError:
+        say(f"Kept {target}, which is already there")
+        return False
+    say(f"Wrote {target}")
+    return True
+
+
+def _requirement() -> str | None:
+    """The commit that this copy was installed from, as the installer recorded it (PEP 610)."""
+    with suppress(metadata.PackageNotFoundError, ValueError, LookupError, TypeError):
+        origin = json.loads(metadata.distribution(_PACKAGE).read_text("direct_url.json") or "")
+        url, source = urlsplit(origin["url"]), origin["vcs_info"]
+        if source["vcs"] == "git" and url.hostname and url.scheme != "file":
+            user = "git@" if url.scheme == "ssh" and url.username == "git" else ""
+            place = f"{url.scheme}://{user}{url.netloc.rpartition('@')[2]}{url.path}"
+            inside = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+            return f"{_PACKAGE} @ git+{place}@{source['commit_id']}{inside}\n"
+    return None
