@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.links.resolver import Target, is_reference
+from mkdocs_agent_memory.links.resolver import Target, fold, is_reference
 from mkdocs_agent_memory.markup import heading_id
 from mkdocs_agent_memory.model.document import Heading, Link
 from mkdocs_agent_memory.model.text import MASKED
@@ -17,6 +17,9 @@ from mkdocs_agent_memory.site.site import Site
 _FORGES = ("github.", "gitlab.")
 """Hosts whose file URLs are `/blob/HEAD/<path>`."""
 _NOT_IN_REPOSITORY = re.compile(r"^(?:[/~]|\.\.|[A-Za-z][\w+.-]*:)|\\")
+_PRIVATE = re.compile(r"&lt;!--\s*(/?)private\s*--&gt;", re.IGNORECASE)
+TAG = re.compile(r"(<[^>]*>)")
+"""Matches the parser's own tags only: a `<` in the text is `&lt;` by now."""
 
 
 def to_html(site: Site, memory: Memory, prose: Prose, root: str) -> Markup:
@@ -46,6 +49,26 @@ def summary_text(site: Site, memory: Memory) -> str:
 
 def title_of(site: Site, memory: Memory) -> str:
     return site.project(memory).name if memory.is_index else memory.title
+
+
+def repeats_title(site: Site, memory: Memory) -> bool:
+    """Whether the text starts with an H1 that says what the title does."""
+    document = memory.body.document
+    leads = document.html[0].startswith("<h1 ") and "</h1>" in document.html[0]
+    return leads and fold(document.headings[0].text) == fold(title_of(site, memory))
+
+
+def mark_private(site: Site, memory: Memory, html: str) -> str:
+    """In the local view, show where the private passages of `memory` start and end."""
+    if site.view.published or not memory.passages:
+        return html
+
+    def mark(match: re.Match[str]) -> str:
+        words = "end of private passage" if match[1] else "private, not published"
+        return f'<span class="am-flag am-flag--withheld">{words}</span>'
+
+    pieces = TAG.split(html)
+    return "".join(p if p.startswith("<") else _PRIVATE.sub(mark, p) for p in pieces)
 
 
 def find_heading(memory: Memory, fragment: str) -> Heading | None:

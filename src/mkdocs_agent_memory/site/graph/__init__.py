@@ -1,0 +1,39 @@
+"""Graphs of the links between memories: around one memory, in a project, and of the whole site."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.site.feature import Feature
+from mkdocs_agent_memory.site.graph import data, library, neighbourhood
+from mkdocs_agent_memory.site.outputs import Asset, Output, Page
+from mkdocs_agent_memory.site.site import ASSETS, Site
+
+ROUTE = "graph/"
+_SITE_DATA = "graph/site.js"
+
+
+def emit(site: Site) -> Iterator[Output]:
+    projects = [project for project in site.view.projects.values() if project.memories]
+    html = site.render("graph.html", ROUTE, data=_SITE_DATA, projects=projects, project=None)
+    yield Page(ROUTE, "Graph", html, in_menu=True)
+    yield Asset(f"{ASSETS}/graph-library.js", library.bundle())
+    yield Asset(_SITE_DATA, data.of_site(site, projects))
+    for project in projects:
+        yield Asset(data.path(project), data.of_project(site, project))
+
+
+def project_panel(site: Site, project: Project) -> Markup | None:
+    if not project.memories:
+        return None
+    return site.render("graph.html", project, data=data.path(project), project=project)
+
+
+FEATURE = Feature(
+    emit=emit,
+    below_memory=neighbourhood.panel,
+    below_project=project_panel,
+    styles=("graph.css",),
+    scripts=("graph.js",),
+)
