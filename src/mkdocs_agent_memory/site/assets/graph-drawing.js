@@ -41,14 +41,14 @@
       },
       element("span", { class: "am-node__label", dir: "auto" }, node.title),
     );
-    made.style.setProperty("--am-radius", `${node.radius}px`);
+    made.style.setProperty("--am-radius", `${Math.round(node.radius)}px`);
     if (node.counts) made.style.background = ring(node.counts);
     return made;
   }
 
-  function pathOf({ source, target, isMember }) {
+  function pathOf({ source, target, isFaint }) {
     const line = `M${source.px},${source.py}L${target.px},${target.py}`;
-    if (isMember) return line;
+    if (isFaint) return line;
     const angle = Math.atan2(source.py - target.py, source.px - target.px);
     const from = ([x, y], length, turn) => [x + length * Math.cos(angle + turn), y + length * Math.sin(angle + turn)];
     const tip = from([target.px, target.py], target.radius + 2, 0);
@@ -64,7 +64,7 @@
       const { d3 } = graph;
       Object.assign(this, { box, isFlanked, view: d3.zoomIdentity });
       this.stage = element("div", { class: "am-graph__stage", role: "group", "aria-label": "Graph. Arrow keys move between nodes." });
-      this.stage.innerHTML = `<svg aria-hidden="true"><path class="am-graph__members"/><path/><path class="am-graph__lit"/></svg><div></div>`;
+      this.stage.innerHTML = `<svg aria-hidden="true"><path class="am-graph__faint"/><path/><path class="am-graph__lit"/></svg><div></div>`;
       this.zoom = d3
         .zoom()
         .scaleExtent([0.5, 12])
@@ -142,8 +142,8 @@
         [node.px, node.py] = at.map(Math.round);
         node.element.style.translate = `${node.px}px ${node.py}px`;
       }
-      this.trace(0, (link) => link.isMember);
-      this.trace(1, (link) => !link.isMember);
+      this.trace(0, (link) => link.isFaint);
+      this.trace(1, (link) => !link.isFaint);
       this.trace(2, (link) => link.source === this.lit || link.target === this.lit);
     }
 

@@ -12,7 +12,7 @@
       .forceSimulation(nodes)
       .stop()
       .alphaDecay(1 - 0.005 ** (1 / TICKS))
-      .force("link", d3.forceLink(links).distance((link) => (link.isMember ? 60 : 50)))
+      .force("link", d3.forceLink(links).distance((link) => (link.isFaint ? 60 : 50)))
       .force("charge", d3.forceManyBody().strength((node) => (node.counts ? -260 : -170)))
       .force("collide", d3.forceCollide((node) => node.radius + 12))
       .force("x", d3.forceX().strength(0.09))
@@ -56,11 +56,14 @@
 
   // Gives as many nodes as have room the side for their label. The first ones choose first.
   graph.placeLabels = (nodes, width, height) => {
-    const taken = nodes.map(({ px, py, radius: r }) => [px - r, py - r, px + r, py + r]);
-    const isFree = ([left, top, right, bottom]) =>
+    const boxOf = ({ px, py, radius: r }) => [px - r, py - r, px + r, py + r];
+    const zoomButtons = [width - 36, height - 94, width, height];
+    const kept = [zoomButtons, ...nodes.filter((node) => node.counts).map(boxOf)];
+    const dots = nodes.filter((node) => !node.counts).map(boxOf);
+    const isFree = ([left, top, right, bottom], taken) =>
       left >= 2 && top >= 2 && right <= width - 2 && bottom <= height - 2 &&
       !taken.some((box) => left < box[2] && right > box[0] && top < box[3] && bottom > box[1]);
-    return nodes.map(({ px, py, radius, labelWidth: w, labelHeight: h }) => {
+    return nodes.map(({ px, py, radius, labelWidth: w, labelHeight: h, counts }) => {
       const gap = radius + 3;
       const corners = {
         below: [px - w / 2, py + gap],
@@ -68,10 +71,14 @@
         right: [px + gap, py - h / 2],
         left: [px - gap - w, py - h / 2],
       };
-      for (const [side, [x, y]] of Object.entries(corners)) {
-        if (!isFree([x, y, x + w, y + h])) continue;
-        taken.push([x - 4, y, x + w + 4, y + h]);
-        return side;
+      // A project's name matters more than the dots that it may have to cover.
+      for (const others of counts ? [dots, []] : [dots]) {
+        for (const [side, [x, y]] of Object.entries(corners)) {
+          const box = [x, y, x + w, y + h];
+          if (!isFree(box, kept) || !isFree(box, others)) continue;
+          kept.push([x - 4, y, x + w + 4, y + h]);
+          return side;
+        }
       }
       return "";
     });

@@ -23,7 +23,7 @@
     const links = others.flatMap((node, at) => [
       ...(node.way === "in" ? [] : [{ source: own, target: node }]),
       ...(node.way === "out" ? [] : [{ source: node, target: own }]),
-      ...items[at].dataset.to.split(" ").filter(Number).map((to) => ({ source: node, target: nodes[to] })),
+      ...items[at].dataset.to.split(" ").filter(Number).map((to) => ({ source: node, target: nodes[to], isFaint: true })),
     ]);
     box.style.setProperty("--am-rows", graph.flank(nodes));
     new graph.Drawing(box, { isFlanked: true }).draw(nodes, links);
@@ -56,7 +56,7 @@
     // On the whole site's graph, each project holds its memories together.
     let next = 0;
     for (const hub of data.projects ? projectNodes(data, () => 12) : []) {
-      for (const target of nodes.slice(next, (next += hub.total))) links.push({ source: hub, target, isMember: true });
+      for (const target of nodes.slice(next, (next += hub.total))) links.push({ source: hub, target, isFaint: true });
       nodes.push(hub);
     }
     return { nodes, links };

@@ -1,7 +1,8 @@
 """The most similar texts, by the cosine of their TF-IDF vectors, without comparing all pairs.
 
-A text keeps its `_TERMS` heaviest terms, and through each it meets only the `_PER_TERM` texts in
-which that term weighs most. So the work for one text has a bound, whatever the number of texts.
+A text keeps its `_TERMS` heaviest terms, and through each it meets only the `_REACH` texts on
+either side when all are ranked by that term's weight. So the work for one text has a bound,
+whatever the number of texts. Meeting the top of each ranking instead would favour short texts.
 """
 
 from collections.abc import Sequence
@@ -10,12 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 _TERMS = 32
-_PER_TERM = 8
-_MIN_SHARED = 3
-"""Terms. Fewer are mostly a coincidence, such as one word in two senses."""
-_MIN_SCORE = 0.12
-_MIN_OF_BEST = 0.5
-"""A match far weaker than a text's best one reads as noise beside it."""
+_REACH = 5
+_ENOUGH = ((3, 0.115), (7, 0.08))
+"""Shared terms and score. A few terms may be a coincidence, so they have to weigh more."""
 _SCALE = 2**16 - 1
 """Weights are whole numbers up to this: they sort fast, and add up alike on every machine."""
 
@@ -36,10 +34,8 @@ def nearest(
     is_free = ~np.isin(pair, np.concatenate((ends @ (total, 1), ends @ (1, total))))
     (first, second), score = np.divmod(pair[is_free], max(total, 1)), score[is_free]
     order = np.lexsort((-score, first))
-    first, second, score = first[order], second[order], score[order]
-    rank = _ranks(first)
-    best = score[np.arange(len(score)) - rank]
-    keep = (rank < limit) & (score >= best * _MIN_OF_BEST)
+    first, second = first[order], second[order]
+    keep = _ranks(first) < limit
     return list(zip(first[keep].tolist(), second[keep].tolist(), strict=True))
 
 
@@ -69,15 +65,17 @@ def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> tuple[Ints, Int
     """The pairs that are similar enough, each as `first * total + second`, and their scores."""
     term, weight, text = _heaviest_first(term, weight, text, len(term) and int(term.max()) + 1)
     starts, lengths = _runs(term)
-    met = np.repeat(np.minimum(lengths, _PER_TERM), lengths)
-    theirs = np.repeat(np.repeat(starts, lengths) - (np.cumsum(met) - met), met)
+    met = np.repeat(np.minimum(lengths, 2 * _REACH + 1), lengths)
+    start, end = np.repeat(starts, lengths), np.repeat(starts + lengths, lengths)
+    first = np.clip(np.arange(len(term)) - _REACH, start, end - met)
+    theirs = np.repeat(first - (np.cumsum(met) - met), met)
     theirs += np.arange(len(theirs))
     products = np.repeat(weight, met) * weight[theirs] >> 16
     products |= (np.repeat(text * total, met) + text[theirs]) << 16
     products.sort()
     starts, shared = _runs(products >> 16)
     pair, score = products[starts] >> 16, np.add.reduceat(products & _SCALE, starts)
-    keep = (shared >= _MIN_SHARED) & (score >= _MIN_SCORE * _SCALE)
+    keep = np.any([(shared >= terms) & (score >= least * _SCALE) for terms, least in _ENOUGH], 0)
     pair, score = pair[keep], score[keep]
     is_other = pair % (total + 1) != 0
     return pair[is_other], score[is_other]

@@ -23,9 +23,10 @@ put rather really related said same say says see she should since some something
 than that the their them then there these they thing things this those though three through too two
 under unless until use used user uses using very via want wants was way well were what when where
 whether which while who whole why will with withheld within without won would yes yet you your
+january february march april june july august september october november december
 """
 _FILLER_WORDS = frozenset(_FILLER.split())
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ating|ated?|ates|ings?|ied|ies|ed|es|(?<!s)s|e|y)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ating|ated?|ates|y?ings?|ied|ies|ed|es|(?<!s)s|e|y)$")
 # Scripts that put no spaces between words, and Hangul, whose words carry their particles.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
 _HIRAGANA = re.compile("[\u3040-\u309f]+")

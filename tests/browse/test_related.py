@@ -1,0 +1,62 @@
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from mkdocs_agent_memory.site.related.similarity import nearest
+from mkdocs_agent_memory.site.related.terms import terms
+
+
+def pairs(*texts, linked=()):
+    return nearest([terms("", (text,)) for text in texts], linked, 4)
+
+
+def test_leads_to_another_project(page, any_site):
+    page.goto(any_site.url("webhooks.md"))
+    expect(page.locator(".am-related a")).to_have_text(["Events"])
+    expect(page.locator(".am-related")).to_contain_text("billing")
+    page.locator(".am-related a").click()
+    expect(page).to_have_url(any_site.url("events.md"))
+
+
+def test_shows_nothing_rather_than_noise(site):
+    assert not site.memory("rollback.md").select(".am-related")
+    assert pairs("this should be about the cache", "this should be about the queue") == []
+    assert pairs("postgres index bloat", "postgres backup window") == []
+
+
+@pytest.mark.parametrize("linked", [(0, 1), (1, 0)])
+def test_leaves_out_what_a_link_joins(linked):
+    found = pairs(*["retry failed webhook deliveries"] * 3, linked=[linked])
+    assert found == [(0, 2), (1, 2), (2, 0), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Retrying failed migrations", "A migration fails: retry", "Pick brand colours"),
+        ("数据库迁移之前必须先备份", "备份完成后再执行数据库迁移", "按钮的颜色使用品牌蓝色"),
+        ("本番環境のデータベースを移行する", "データベースの移行は本番で", "ボタンの色は青にする"),
+        ("데이터베이스를 배포하기 전에 백업", "배포 후 데이터베이스의 백업을", "버튼 색상은 파랑"),
+        ("Миграция базы данных ночью", "миграция базы данных — утром", "Цвет кнопки синий"),
+    ],
+)
+def test_finds_the_same_subject_in_any_script(texts):
+    assert pairs(*texts) == [(0, 1), (1, 0)]
+
+
+@pytest.mark.parametrize("texts", [(), ("",), ("", "the"), ("alone with words",)])
+def test_copes_with_next_to_nothing(texts):
+    assert pairs(*texts) == []
+
+
+def test_finds_each_twin_among_thousands_and_puts_it_first():
+    rng = random.Random(1)
+    words = [f"w{number}x" for number in range(5000)]
+    subjects = [rng.sample(words, 15) for _ in range(1000)]
+    found = pairs(*(" ".join(s + rng.sample(words, 30)) for s in subjects for _ in range(2)))
+    assert dict(reversed(found)) == {number: number ^ 1 for number in range(2000)}
+
+
+def test_copies_of_one_text_get_a_bounded_list():
+    assert len(pairs(*["retry failed webhook deliveries"] * 5000)) == 5000 * 4
