@@ -74,8 +74,8 @@
           return event.touches ? ownsScrolling || event.touches.length > 1 : !event.button;
         })
         .wheelDelta((event) => -Math.max(-40, Math.min(40, event.deltaY * (event.deltaMode ? 30 : 1))) * 0.008)
-        .on("zoom", ({ transform }) => ((this.view = transform), this.paint()))
-        .on("end", () => this.label());
+        .on("zoom", ({ transform }) => this.glide(transform))
+        .on("end", () => this.view !== this.painted && this.paint());
       this.surface = d3.select(this.stage).call(this.zoom);
       const button = (name, sign, onclick) =>
         Object.assign(element("button", { type: "button", "aria-label": name, title: name }, sign), { onclick });
@@ -130,12 +130,21 @@
         [node.labelWidth, node.labelHeight] = [label.offsetWidth, label.offsetHeight];
       }
       this.paint();
-      this.label();
+    }
+
+    // During a gesture the last picture moves as a whole: placing every node is too slow for that.
+    glide(view) {
+      this.view = view;
+      const { x, y, k } = this.painted ?? view;
+      const scale = view.k / k;
+      const transform = `translate(${view.x - x * scale}px, ${view.y - y * scale}px) scale(${scale})`;
+      for (const layer of this.stage.children) layer.style.transform = transform;
     }
 
     // Zooming moves the nodes apart and leaves their size alone, which makes room for labels.
     paint() {
       const { width, height } = this;
+      this.glide((this.painted = this.view));
       const reach = this.isFlanked ? width * (width < 500 ? 0.13 : 0.17) : width / 2 - Math.min(80, width / 8);
       for (const node of this.nodes) {
         const at = this.view.apply([width / 2 + node.u * reach, height / 2 + node.v * (height / 2 - 36)]);
@@ -145,6 +154,7 @@
       this.trace(0, (link) => link.isFaint);
       this.trace(1, (link) => !link.isFaint);
       this.trace(2, (link) => link.source === this.lit || link.target === this.lit);
+      this.label();
     }
 
     trace(layer, isIn) {
@@ -160,7 +170,9 @@
       const nodes = this.lit ? [...near] : this.nodes;
       const sides = graph.placeLabels(nodes, this.width, this.height);
       if (this.lit) sides[0] ||= "below";
-      nodes.forEach((node, at) => (node.element.dataset.side = sides[at]));
+      nodes.forEach(({ element: { dataset } }, at) => {
+        if (dataset.side !== sides[at]) dataset.side = sides[at];
+      });
     }
 
     // Dims all but a node and its neighbours.

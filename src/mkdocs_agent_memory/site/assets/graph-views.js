@@ -38,7 +38,7 @@
   }
 
   function ofProjects(data) {
-    const scale = Math.min(22, 130 / Math.sqrt(data.projects.length));
+    const scale = Math.min(22, 80 / Math.sqrt(data.projects.length));
     const nodes = projectNodes(data, Math.sqrt);
     const largest = Math.max(...nodes.map((node) => node.radius));
     for (const node of nodes) node.radius = 5 + (scale * node.radius) / largest;
