@@ -1,1 +1,6 @@
-"""Turn the memory folders of coding agents into a searchable site."""
+"""Turn the memory folders of coding agents into a searchable site, or read them from Python."""
+
+from mkdocs_agent_memory.api.places import auto_memory_root, project_memory_dir, project_slug
+from mkdocs_agent_memory.api.root import MemoryRoot
+
+__all__ = ["MemoryRoot", "auto_memory_root", "project_memory_dir", "project_slug"]
