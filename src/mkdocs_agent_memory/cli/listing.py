@@ -5,63 +5,90 @@ from collections.abc import Sequence
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
-from mkdocs_agent_memory.privacy.assembly import make_view
+from mkdocs_agent_memory.cli.records import place, record, remarks, status
+from mkdocs_agent_memory.cli.show import show
+from mkdocs_agent_memory.links.resolver import fold
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.report import count, summary
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.sources.library import load_library
+
+_MAX_COLUMN = 60
 
 
 @click.command("list")
 @takes_sources
+@click.option("--query", default="", metavar="WORDS", help="Only files that hold all the words.")
+@click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+@click.option("--type", "kind", metavar="TYPE", help="Only memories of this type, or `untyped`.")
 @format_option
-def list_(sources: Sequence[str], output_format: str) -> None:
+def list_(
+    sources: Sequence[str], query: str, project: str | None, kind: str | None, output_format: str
+) -> None:
     """List every file, with whether a build publishes it, and what it masks."""
     settings = settings_for(sources)
-    view, report = make_view(load_library(settings), settings.policy, published=False)
+    screen = Screen(load_library(settings), settings.policy, published=False)
+    view, report = assemble(screen), screen.report
+    projects = _projects(screen, project)
+    words = query.casefold().split()
+    files = [
+        memory
+        for memory in view.files.values()
+        if memory.part.project in projects
+        and (not kind or (not memory.is_index and type_of(memory) == kind.lower()))
+        and (not words or _has_all(words, _searched(memory)))
+    ]
+    skipped = [
+        left
+        for left in report.skipped
+        if left.project in projects and not kind and _has_all(words, left.file)
+    ]
     if output_format == "json":
         say_json(
-            memories=[_record(memory) for memory in view.memories()],
-            indexes=[_record(index) for index in view.files.values() if index.is_index],
+            memories=[record(memory) for memory in files if not memory.is_index],
+            indexes=[record(memory) for memory in files if memory.is_index],
             skipped_files=[
                 {"project": left.project, "file": left.file, "reason": left.reason}
-                for left in report.skipped
+                for left in skipped
             ],
         )
         return
-    for memory in view.files.values():
-        status = "withheld" if memory.withheld else "published"
-        remarks = "; ".join(_remarks(memory))
-        say(f"{status:9}  {memory.part.key}{memory.file}{f'  ({remarks})' if remarks else ''}")
-    for left in report.skipped:
-        say(f"{'skipped':9}  {left.part}{left.file}  ({left.reason})")
-    for line in (*report.notices, *summary(view, report)):
-        say(line, err=True)
+    width = min(max((len(place(memory)) for memory in files), default=0), _MAX_COLUMN)
+    for memory in files:
+        title = "Index" if memory.is_index else memory.title
+        say(f"{status(memory):9}  {place(memory):{width}}  {title}{remarks(memory)}")
+    for left in skipped:
+        say(f"{'skipped':9}  {left.part + left.file:{width}}  ({left.reason})")
+    if words or project or kind:
+        total = count(len(view.files) + len(report.skipped), "file")
+        say(f"Listed {len(files) + len(skipped):,} of {total}.", err=True)
+    else:
+        for line in (*report.notices, *summary(view, report)):
+            say(line, err=True)
 
 
-def _remarks(memory: Memory) -> list[str]:
-    remarks = [memory.withheld] if memory.withheld else []
-    if memory.passages:
-        remarks.append(count(memory.passages, "private passage"))
-    for line, kind in memory.masked:
-        remarks.append(f"masked: {kind}{f' on line {line}' if line else ''}")
-    return remarks
+def _projects(screen: Screen, wanted: str | None) -> set[str]:
+    aliases = {section.holding.id: section.holding.aliases for section in screen.sections}
+    if not wanted:
+        return set(aliases)
+    if wanted in aliases:
+        return {wanted}
+    if found := {id_ for id_, names in aliases.items() if fold(wanted) in map(fold, names)}:
+        return found
+    raise UserError(f"No project is called '{wanted}'. Found: {', '.join(aliases) or 'none'}.")
 
 
-def _record(memory: Memory) -> dict[str, object]:
-    return {
-        "project": memory.part.project,
-        "file": memory.file,
-        "name": memory.name,
-        "title": memory.title,
-        "description": memory.description,
-        "type": memory.type,
-        "author": memory.part.author,
-        "subagent": memory.part.subagent,
-        "modified": memory.modified.isoformat(),
-        "withheld": memory.withheld,
-        "private_passages": memory.passages,
-        "masked": len(memory.masked),
-    }
+def _searched(memory: Memory) -> str:
+    names = (memory.file, memory.name, memory.title, *memory.tags)
+    return "\n".join((*names, *(prose.text.value for prose in memory.prose())))
 
 
-COMMANDS = (list_,)
+def _has_all(words: list[str], text: str) -> bool:
+    text = text.casefold()
+    return all(word in text for word in words)
+
+
+COMMANDS = (list_, show)

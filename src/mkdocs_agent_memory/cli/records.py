@@ -1,0 +1,40 @@
+"""How `list` and `show` describe one file."""
+
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.view import Memory
+
+
+def place(memory: Memory) -> str:
+    """Unique, and accepted by `show`."""
+    return memory.part.key + memory.file
+
+
+def status(memory: Memory) -> str:
+    return "withheld" if memory.withheld else "published"
+
+
+def remarks(memory: Memory) -> str:
+    """What a build does to the file, in parentheses after two spaces. Empty for nothing."""
+    found = [memory.withheld] if memory.withheld else []
+    if memory.passages:
+        found.append(count(memory.passages, "private passage"))
+    for line, kind in memory.masked:
+        found.append(f"masked: {kind}{f' on line {line}' if line else ''}")
+    return f"  ({'; '.join(found)})" if found else ""
+
+
+def record(memory: Memory) -> dict[str, object]:
+    return {
+        "project": memory.part.project,
+        "file": memory.file,
+        "name": memory.name,
+        "title": memory.title,
+        "description": memory.description,
+        "type": memory.type,
+        "author": memory.part.author,
+        "subagent": memory.part.subagent,
+        "modified": memory.modified.isoformat(),
+        "withheld": memory.withheld,
+        "private_passages": memory.passages,
+        "masked": len(memory.masked),
+    }

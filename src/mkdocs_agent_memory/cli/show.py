@@ -1,0 +1,93 @@
+"""`agent-memory show`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.cli.records import place, record, remarks, status
+from mkdocs_agent_memory.links.resolver import Address, Resolver, stem, without_suffix
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import Memory, View
+from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, part_label, type_of
+from mkdocs_agent_memory.sources.library import load_library
+from mkdocs_agent_memory.sources.walk import real
+
+_MAX_CANDIDATES = 20
+
+
+@click.command()
+@click.argument("name")
+@takes_sources
+@format_option
+def show(name: str, sources: Sequence[str], output_format: str) -> None:
+    """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
+    settings = settings_for(sources)
+    screen = Screen(load_library(settings), settings.policy, published=False)
+    view = assemble(screen)
+    memory = _the_one(name, screen, view)
+    links = [place(view.files[key]) for key in view.links.get(memory.key, ())]
+    backlinks = [place(found.source) for found in view.backlinks.get(memory.key, ())]
+    body = memory.body.text.value
+    if output_format == "json":
+        more = {"extra": memory.extra, "links": links, "backlinks": backlinks, "body": body}
+        say_json(memory=record(memory) | more)
+        return
+    facts = {
+        "Title": memory.title,
+        "Description": " ".join((memory.description or "").split()),
+        "File": place(memory),
+        "Type": "index" if memory.is_index else type_of(memory),
+        "By": part_label(memory.part),
+        "Tags": ", ".join(memory.tags),
+        "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
+        "Status": status(memory) + remarks(memory),
+        "Links to": ", ".join(links),
+        "Linked from": ", ".join(backlinks),
+    }
+    for label, value in facts.items():
+        if value:
+            say(f"{label + ':':13}{value}")
+    for line in ("", *body.rstrip().split("\n")):
+        say(line)
+
+
+def _the_one(name: str, screen: Screen, view: View) -> Memory:
+    found = _by_path(name, view) or _by_name(name, screen, view)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        places = [place(memory) for memory in found[:_MAX_CANDIDATES]]
+        more = ", …" if len(found) > _MAX_CANDIDATES else ""
+        raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
+    for left in screen.report.skipped:
+        if stem(left.file) == stem(name):
+            raise UserError(f"{left.part}{left.file} was skipped: {left.reason}.")
+    raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
+
+
+def _by_path(name: str, view: View) -> list[Memory]:
+    """As `list` prints it, as a page's URL has it, or on disk."""
+    files = view.files.values()
+    path = real(Path(os.path.expanduser(name)))
+    return (
+        [memory for memory in files if without_suffix(place(memory)) == without_suffix(name)]
+        or [memory for memory in files if memory.key == name]
+        or [memory for memory in files if memory.path == path][:1]
+    )
+
+
+def _by_name(name: str, screen: Screen, view: View) -> list[Memory]:
+    """What `[[name]]` means in any project. An exact name wins over a similar one."""
+    resolver = Resolver(
+        (memory.address for memory in view.files.values()),
+        {section.holding.id: section.holding.aliases for section in screen.sections},
+    )
+    origins = (Address("", project, "", None, "") for project in view.projects)
+    keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)
+    found = [view.files[key] for key in keys if key]
+    return [m for m in found if without_suffix(name) in (m.name, stem(m.file))] or found
