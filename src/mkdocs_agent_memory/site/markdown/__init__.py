@@ -1,0 +1,1 @@
+"""Memory as Markdown files: beside the pages of the site, and as an exported tree."""

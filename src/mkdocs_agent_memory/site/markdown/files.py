@@ -1,0 +1,93 @@
+"""The Markdown files of a view: one for each memory, one for each project, and an overview."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from urllib.parse import quote
+
+from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.site.labels import part_label
+from mkdocs_agent_memory.site.markdown.inline import escaped, label
+from mkdocs_agent_memory.site.markdown.links import description, path_of, project_path, relative
+from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.site import Site
+
+OVERVIEW = "index.md"
+TITLE = "Agent memory"
+
+Write = Callable[[Site, Memory, str], str]
+"""Gives the file of a memory or an index, under a title."""
+
+_MAX_HOOK = 200
+_JSON = json.JSONEncoder(ensure_ascii=False)
+_NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+
+
+def markdown_files(site: Site, write: Write) -> Iterator[Asset]:
+    projects = published_projects(site)
+    lines = [project_line(project, quote(project_path(project))) for project in projects]
+    empty = "Nothing is published. Run `agent-memory list` to see why."
+    yield Asset(OVERVIEW, f"# {TITLE}\n\n" + "\n".join(lines or [empty]) + "\n")
+    for project in projects:
+        yield Asset(project_path(project), _project(site, project, write))
+        for memory in (*project.indexes[1:], *project.memories):
+            if not memory.withheld:
+                yield Asset(path_of(site, memory), write(site, memory, _title(site, memory)))
+
+
+def published_projects(site: Site) -> list[Project]:
+    projects = site.view.projects.values()
+    return [p for p in projects if not all(m.withheld for m in (*p.indexes, *p.memories))]
+
+
+def project_line(project: Project, url: str) -> str:
+    size = count(sum(not memory.withheld for memory in project.memories), "memory", "memories")
+    return f"- [{label(project.name)}]({url}): {size}"
+
+
+def memory_line(site: Site, memory: Memory, url: str) -> str:
+    hook = description(site, memory)
+    hook = hook if len(hook) <= _MAX_HOOK else hook[: _MAX_HOOK - 1] + "…"
+    return f"- [{label(_title(site, memory))}]({url})" + (f": {escaped(hook)}" if hook else "")
+
+
+def heading(title: str) -> str:
+    text = escaped(title)
+    return f"# {text[:-1]}&#35;" if text.endswith("#") else f"# {text}"
+
+
+def frontmatter(fields: Mapping[str, object]) -> str:
+    """JSON values are YAML too, and far quicker to write."""
+    lines = "".join([f"{key}: {_JSON.encode(value)}\n" for key, value in fields.items() if value])
+    return "---\n" + _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", lines) + "---\n\n"
+
+
+def _title(site: Site, memory: Memory) -> str:
+    if not memory.is_index:
+        return memory.title
+    return " · ".join(
+        filter(None, (site.project(memory).name, part_label(memory.part), memory.file))
+    )
+
+
+def _project(site: Site, project: Project, write: Write) -> str:
+    """Its first index, and then whatever that does not link to."""
+    text, listed = heading(project.name) + "\n", set()
+    for index in project.indexes[:1]:
+        listed.add(index.key)
+        if not index.withheld:
+            text = write(site, index, project.name)
+            listed.update(
+                target.keys[0]
+                for link, target in index.body.links()
+                if target.kind == "memory" and is_reference(link, in_index=True)
+            )
+    lines = [
+        memory_line(site, memory, relative(path_of(site, memory), project_path(project)))
+        for memory in (*project.indexes, *project.memories)
+        if not memory.withheld and memory.key not in listed
+    ]
+    title = "More memories" if len(listed) > 1 else "Memories"
+    return f"{text}\n## {title}\n\n" + "\n".join(lines) + "\n" if lines else text
