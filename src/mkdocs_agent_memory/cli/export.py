@@ -1,3 +1,84 @@
+"""`agent-memory export`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.gathering import gather
+from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.privacy import report
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.site.export.folder import write_folder
+from mkdocs_agent_memory.site.export.notes import notes
+from mkdocs_agent_memory.site.export.tree import docs_tree
+from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
+from mkdocs_agent_memory.sources.library import read_library
+
+
+@click.command()
+@takes_sources
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["notes", "markdown"]),
+    required=True,
+    help="JSON on standard output, or a docs tree in --out.",
+)
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="For markdown.")
+def export(sources: Sequence[str], output_format: str, out: Path | None) -> None:
+    """Write what a build would publish, for other tools."""
+    if output_format == "markdown" and out is None:
+        raise click.UsageError("--format markdown needs --out DIR.")
+    if output_format == "notes" and out is not None:
+        raise click.UsageError("--format notes writes to standard output, and takes no --out.")
+    # Sample memory would reach the other tool without the banner that says so.
+    settings = replace(settings_for(sources), fallback=None)
+    check_sources(settings)
+    discovery = discover(settings)
+    if out:
+        refuse_overlap(out, discovery, "--out")
+    screen = Screen(read_library(discovery, settings), settings.policy, published=True)
+    if out:
+        gathered = gather(screen, settings)
+        view = gathered.view
+        write_folder(out, docs_tree(Site(gathered, settings)))
+    else:
+        view = assemble(screen)
+        skipped = list(_skipped_files(screen, view, settings.policy))
+        say_json(notes=list(notes(view)), skipped_files=skipped)
+    for line in (*report.problems(view, screen.report), *report.summary(view, screen.report)):
+        say(line, err=True)
+
+
+def _skipped_files(screen: Screen, view: View, policy: Policy) -> Iterator[dict[str, str]]:
+    """Without those whose name, or whose project, would not be published."""
+    included = globs(policy.include)
+    hidden_projects = {left.project for left in screen.report.withheld} - view.projects.keys()
+
+    def is_withheld(section: Section, file: str) -> bool:
+        is_left_out = (policy.include or policy.opt_in) and not section.rules.matches(
+            included, file
+        )
+        return bool(is_left_out or section.rules.reason_by_name(file))
+
+    sections = {section.part.key: section for section in screen.sections}
+    # The rules go by the name on disk, which the report has only in its masked form.
+    on_disk = {
+        (key, address.file): skipped.file
+        for key, section in sections.items()
+        for address, skipped in zip(section.unread, section.shelf.skipped, strict=True)
+    }
+    for project, part, file, reason in dict.fromkeys(screen.report.skipped):
+        name = on_disk.get((part, file), file)
+        if project not in hidden_projects and not is_withheld(sections[part], name):
+            yield {"project": project, "file": file, "reason": reason}
+
+
+COMMANDS = (export,)

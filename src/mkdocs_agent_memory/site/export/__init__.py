@@ -1,0 +1,1 @@
+"""The published view, for tools other than MkDocs."""

@@ -1,0 +1,81 @@
+"""A docs tree that needs no plugin."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape
+
+from mkdocs_agent_memory.links.resolver import fold
+from mkdocs_agent_memory.privacy.view import Memory, Prose
+from mkdocs_agent_memory.site.markdown import files, inline
+from mkdocs_agent_memory.site.markdown.links import link_html, path_of, project_path
+from mkdocs_agent_memory.site.markdown.portable import Portable
+from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.prose import find_heading
+from mkdocs_agent_memory.site.site import Site
+
+
+def docs_tree(site: Site) -> Iterator[Asset]:
+    names = {project_path(project): project.name for project in site.view.projects.values()}
+    for file in files.markdown_files(site, _file):
+        if title := _safe_title(names.get(file.path, "")):
+            file = Asset(file.path, f"{files.frontmatter({'title': title})}{file.content}")
+        yield file
+    for key, path in site.view.images.items():
+        yield Asset(f"projects/{key}", path)
+
+
+def _file(site: Site, memory: Memory, title: str) -> str:
+    body, document = memory.body, memory.body.document
+    holes = {link.start: link_html(site, memory, link, target) for link, target in body.links()}
+    linked = site.derived(_linked_headings)[memory.key]
+    leads = document.html[0].startswith("<h1 ") and "</h1>" in document.html[0]
+    repeats_title = leads and fold(document.headings[0].text) == fold(title)
+    blocks = (
+        files.heading(title),
+        memory.summary and _summary(site, memory, memory.summary),
+        Portable(body.text.value, holes, document.headings, linked).write(
+            without_title=repeats_title
+        ),
+    )
+    is_projects = path_of(site, memory) == project_path(site.project(memory))
+    head = "" if is_projects else _frontmatter(memory, title)
+    return head + "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _summary(site: Site, memory: Memory, summary: Prose) -> str:
+    pieces = [summary.document.html[0]]
+    for (link, target), after in zip(summary.links(), summary.document.html[1:], strict=True):
+        pieces += (link_html(site, memory, link, target), after)
+    return inline.at_block_start(inline.from_html("".join(pieces)))
+
+
+def _safe_title(title: str) -> str | None:
+    """Zensical puts a first heading's text into `<title>` unescaped, unless a key replaces it."""
+    return escape(title) if re.search('[<"]', title) else None
+
+
+def _frontmatter(memory: Memory, title: str) -> str:
+    """Themes obey some keys and print others unescaped, so no other key or markup is passed on."""
+    return files.frontmatter(
+        {
+            "title": _safe_title(title),
+            "name": memory.name,
+            "type": memory.type,
+            "author": re.sub(r'[<>"&]', "", memory.part.author or ""),
+            "tags": [word for tag in memory.tags if (word := fold(tag))],
+            "modified": memory.modified.isoformat(),
+        }
+    )
+
+
+def _linked_headings(site: Site) -> dict[str, set[str]]:
+    linked: dict[str, set[str]] = defaultdict(set)
+    for memory in site.view.files.values():
+        for prose in memory.prose():
+            for link, target in prose.links():
+                if target.kind == "memory":
+                    other = site.view.files[target.keys[0]]
+                    if heading := find_heading(other, link.fragment):
+                        linked[other.key].add(heading.id)
+    return linked
