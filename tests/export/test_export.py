@@ -13,6 +13,7 @@ INERT = [
     '--8<-- "zensical.toml"',
     "Set $HOME before $PATH, {{ user }}, ~/a and ~/b, x^2^, a==b==c, ++k++ :smile:",
     "!!! note",
+    "rule 2/3, case (c), a --> b, +/- 1",
     ": not a definition",
     "[TODO]: fix",
     "[a] and [b]",
@@ -187,7 +188,7 @@ def test_out_goes_with_markdown_only(tmp_path):
 
 
 def test_notes(built):
-    exported = notes(built, "projects")
+    exported = notes(built, "projects/-home-dev-shop/memory")
     by_file = {record["file"]: record for record in exported["notes"]}
     assert by_file.keys() == {"tricky.md", "target.md", "sub/设计.md", "index.md", "readme.md"}
     assert by_file["tricky.md"]["tags"] == ["auto-memory", "project", "<i>", "b"]

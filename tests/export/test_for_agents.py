@@ -42,8 +42,7 @@ def links(text):
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agents")
     write_sources(folder)
-    config = {"use_directory_urls": False, "theme": {"name": "mkdocs"}}
-    return build(folder, config=config, plugins=["search"])  # without it, the theme's script fails
+    return build(folder, config={"use_directory_urls": False})
 
 
 def test_a_memory_is_as_written_but_for_links_and_masks(built):

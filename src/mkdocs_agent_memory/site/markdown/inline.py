@@ -13,6 +13,8 @@ _TAKES_BACKSLASH = "\\`*_{[#+-.!|)>"
 _SPECIAL = re.compile(
     r"[\\`*{\[<|]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])"
     r"|=(?==)|\+(?=\+)|%(?=%)|:(?=[a-z_+-][\w+-]{0,60}:)"  # marks, keys, comments and emoji
+    r"|/(?:(?<=\b\d/)(?=\d\b)|(?<=[+=]/))"
+    r"|\((?=(?:c|r|tm)\))|(?<=--)>"  # with the line above, what would become ⅔, ±, © or →
 )
 _PAIRED = "$~^"
 """Mathematics, subscripts and superscripts, if a block has two."""
