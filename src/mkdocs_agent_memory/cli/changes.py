@@ -1,3 +1,130 @@
+"""`agent-memory changes` and `agent-memory snapshot`."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from mkdocs_agent_memory import history
+from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.history import Change, store
+from mkdocs_agent_memory.history.diff import Piece, diff
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.sources.dates import parse_date
+from mkdocs_agent_memory.sources.library import load_library
+
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+_MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}", "same": "{}", "skipped": "\n", "cut": " (cut) "}
+
+
+def _moment(_context: click.Context, _option: click.Parameter, value: str) -> datetime:
+    if age := re.fullmatch(r"([0-9]{1,5})([hdw])", value.strip().lower()):
+        now = datetime.now(UTC).replace(microsecond=0)
+        return now - timedelta(hours=int(age[1]) * _HOURS[age[2]])
+    if moment := parse_date(value):
+        return moment
+    raise click.BadParameter("give an age such as 12h, 7d or 2w, or a date such as 2026-03-01.")
+
+
+@click.command()
+@takes_sources
+@click.option(
+    "--since",
+    default="7d",
+    show_default=True,
+    callback=_moment,
+    metavar="WHEN",
+    help="An age (12h, 7d, 2w) or an ISO date.",
+)
+@click.option("--diff", "with_diffs", is_flag=True, help="Show the words that changed.")
+@format_option
+def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_format: str) -> None:
+    """List the memories that were added, changed, renamed or deleted."""
+    settings = settings_for(sources)
+    screen = Screen(load_library(settings), settings.policy, published=False)
+    past = history.read_history(screen, assemble(screen), settings)
+    found = [change for change in past.changes if change.when >= since]
+    if output_format == "json":
+        records = [_record(change, with_diffs) for change in found]
+        say_json(since=since.isoformat(), changes=records, notices=past.notices)
+        return
+    for day, of_day in groupby(found, lambda change: change.when.date()):
+        say(day.isoformat())
+        for change in of_day:
+            say(f"  {change.kind:7}  {_summary(change)}")
+            for line in _marked(_pieces(change) or ()).splitlines() if with_diffs else ():
+                say(f"      {line}".rstrip())
+    for line in (*past.notices, f"{count(len(found), 'change')} since {since:%Y-%m-%d %H:%M} UTC."):
+        say(line, err=True)
+
+
+def _pieces(change: Change) -> Sequence[Piece] | None:
+    return diff(*change.texts) if change.texts else None
+
+
+def _marked(pieces: Sequence[Piece]) -> str:
+    """As `git diff --word-diff` writes it."""
+    written = []
+    for role, text in pieces:
+        words = text.rstrip()
+        written.append(_MARKS[role].format(words) + text[len(words) :])
+    return "".join(written).strip("\n")
+
+
+def _summary(change: Change) -> str:
+    memory = change.memory
+    remarks = (
+        change.old_file and f"was {change.old_file}",
+        change.author and f"by {change.author}",
+        change.basis == "date" and "date only",
+        memory.withheld and "withheld",
+    )
+    extra = "; ".join(remark for remark in remarks if remark)
+    return f"{memory.part.key}{memory.file}  {memory.title}{f'  ({extra})' if extra else ''}"
+
+
+def _record(change: Change, with_diffs: bool) -> dict[str, object]:
+    memory = change.memory
+    record: dict[str, object] = {
+        "kind": change.kind,
+        "date": change.when.isoformat(),
+        "basis": change.basis,
+        "project": memory.part.project,
+        "file": memory.file,
+        "old_file": change.old_file,
+        "title": memory.title,
+        "type": memory.type,
+        "author": change.author,
+        "withheld": memory.withheld,
+    }
+    if with_diffs:
+        pieces = _pieces(change)
+        record["diff"] = None if pieces is None else [piece._asdict() for piece in pieces]
+    return record
+
+
+@click.command()
+@takes_sources
+@format_option
+def snapshot(sources: Sequence[str], output_format: str) -> None:
+    """Record memory that is not in git, so that later changes have diffs."""
+    settings = settings_for(sources)
+    if not settings.snapshots:
+        raise UserError("Snapshots are switched off. Set `history.snapshots` to true.")
+    files, folders = history.snapshot(load_library(settings))
+    if output_format == "json":
+        say_json(files=files, folders=folders, path=str(store.home()))
+    elif files:
+        say(f"Recorded {count(files, 'file')} in {store.home()}.")
+    elif folders:
+        say("Nothing has changed since the last snapshot.")
+    else:
+        say("Nothing to record: no memory was found outside git.")
+
+
+COMMANDS = (changes, snapshot)

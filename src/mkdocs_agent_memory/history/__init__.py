@@ -1,19 +1,7 @@
 """What changed, and when."""
 
-from mkdocs_agent_memory.model.library import Library
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.history.changes import Change, History
+from mkdocs_agent_memory.history.reading import read_history
+from mkdocs_agent_memory.history.snapshots import record, snapshot
 
-
-class History:
-    pass
-
-
-def record(library: Library, settings: Settings) -> list[str]:
-    """Called by `serve` before each build. Returns lines for the terminal."""
-    return []
-
-
-def read_history(screen: Screen, view: View, settings: Settings) -> History:
-    return History()
+__all__ = ["Change", "History", "read_history", "record", "snapshot"]

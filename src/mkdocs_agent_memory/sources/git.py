@@ -13,18 +13,20 @@ _REMOTE = re.compile(
 )
 
 
-def run(folder: Path, *arguments: str) -> bytes | None:
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """What git prints, or None if git is missing or fails."""
     # A hook's GIT_DIR would point at another repository, and `status` would rewrite the index.
     inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
-    options = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
+    environment |= {"GIT_NO_LAZY_FETCH": "1"}  # a partial clone would ask its remote
+    settings = ("core.fsmonitor=false", "log.showSignature=false", "log.follow=false")
+    options = [word for setting in (*settings, "log.showRoot=true") for word in ("-c", setting)]
     try:
         return subprocess.run(
             ["git", *options, "-C", str(folder), *arguments],
             env=environment,
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             check=True,
         ).stdout

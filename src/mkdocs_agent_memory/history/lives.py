@@ -1,0 +1,147 @@
+"""Follow each file through its renames, and read its old versions. Not safe to show either."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from mkdocs_agent_memory.history.log import Event, Log, Version
+from mkdocs_agent_memory.history.repository import Repository, blobs, deleted, on_disk, tree
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.library import Note
+from mkdocs_agent_memory.model.memo import recall
+from mkdocs_agent_memory.privacy.screen import Judged, Section
+from mkdocs_agent_memory.sources.dates import from_timestamp
+from mkdocs_agent_memory.sources.files import _decode
+from mkdocs_agent_memory.sources.notes import INDEX, make_note
+
+MAX_EVENTS = 20
+"""Of one file."""
+
+
+@dataclass(slots=True, eq=False)
+class Life:
+    """One file under all of its names."""
+
+    now: Judged | None
+    events: list[Event] = field(default_factory=list)
+    """Newest first."""
+
+    def versions(self) -> Iterator[Version]:
+        for event in self.events:
+            yield from filter(None, (event.new, event.old))
+
+
+class Past:
+    """The lives in one repository."""
+
+    def __init__(self, repository: Repository, sections: Mapping[str, Section], log: Log) -> None:
+        self.sections = sections
+        self.current: dict[Version, Judged] = {}
+        self._repository = repository
+        self._notes: dict[Version, Note | None] = {}
+        events = [*self._unrecorded(), *filter(None, map(self._within, log.events))]
+        self.lives = self._follow(events)
+        self._drop_line_endings()
+
+    def load(self, versions: Iterable[Version | None]) -> None:
+        wanted = [v for v in versions if v and v not in self.current and v not in self._notes]
+        found = blobs(self._repository, tuple(dict.fromkeys(v.blob for v in wanted)))
+        for version in dict.fromkeys(wanted):
+            data = found.get(version.blob)
+            self._notes[version] = None if data is None else self._parse(version, data)
+
+    def note(self, version: Version) -> Note | None:
+        """None if it cannot be read, or was not loaded."""
+        judged = self.current.get(version)
+        return judged.note if judged else self._notes.get(version)
+
+    def _parse(self, version: Version, data: bytes) -> Note | None:
+        folder, file = self.sections[version.prefix].shelf.folder, version.file
+
+        def parse() -> Note | None:
+            text = _decode(data).replace("\0", "").lstrip("\ufeff")
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            try:
+                path = folder.path / file
+                return make_note(folder, file, path, text, from_timestamp(0), is_index(file))
+            except UnreadableError:
+                return None
+
+        return recall((Past, folder.path, version), parse)
+
+    def _within(self, event: Event) -> Event | None:
+        old, new = (v if v and v.prefix in self.sections else None for v in (event.old, event.new))
+        if old is event.old and new is event.new:
+            return event
+        return event._replace(old=old, new=new) if old or new else None
+
+    def _unrecorded(self) -> Iterator[Event]:
+        """How the disk differs from the last commit."""
+        stored, digits = tree(self._repository), len(self._repository.head)
+        for prefix, section in self.sections.items():
+            known = stored[prefix]
+            gone = {file: known[file] for file in deleted(section.shelf, known)}
+            moved = {blob: file for file, blob in gone.items()}
+            for judged in section.files:
+                note = judged.note
+                blob, seconds = on_disk(note, digits) or (known.get(note.file, ""), 0)
+                new = Version(prefix, note.file, blob)
+                self.current[new] = judged
+                if blob == known.get(note.file):
+                    continue
+                was = note.file if note.file in known else moved.pop(blob, None)
+                if was:
+                    gone.pop(was, None)
+                    old = Version(prefix, was, known[was])
+                    yield Event(0, from_timestamp(seconds), "unrecorded", None, old, new)
+                else:
+                    yield Event(0, note.modified, "unrecorded", None, None, new)
+            for file, blob in gone.items():
+                old = Version(prefix, file, blob)
+                yield Event(0, _folder_time(section), "unrecorded", None, old, None)
+
+    def _follow(self, events: Iterable[Event]) -> list[Life]:
+        named = {version.place: Life(judged) for version, judged in self.current.items()}
+        lives = list(named.values())
+        for event in events:
+            last = event.new or event.old
+            assert last
+            if last.place not in named:
+                lives.append(named.setdefault(last.place, Life(None)))
+            life = named[last.place]
+            if event.old and event.old.place != last.place:
+                del named[last.place]
+                other = named.get(event.old.place)
+                if other and not other.now and all(e.kind == "changed" for e in other.events):
+                    # Edited under its old name on one branch, and renamed on another.
+                    life.events = sorted(life.events + other.events, key=lambda e: e.commit)
+                    other.events = []
+                named[event.old.place] = life
+            life.events.append(event)
+        return [life for life in lives if life.now or life.events]
+
+    def _drop_line_endings(self) -> None:
+        """A checkout that converts line endings differs from its commit in every file."""
+        edited = [
+            (life, life.now.note, event.old)
+            for life in self.lives
+            for event in life.events[:1]
+            if life.now and event.old and not event.commit and event.kind == "changed"
+        ]
+        self.load(old for _, _, old in edited)
+        for life, now, old in edited:
+            then = self.note(old)
+            if life.now and then and (then.frontmatter, then.body) == (now.frontmatter, now.body):
+                self.current[old] = life.now
+                del life.events[0]
+
+
+def is_index(file: str) -> bool:
+    return file.rpartition("/")[2].lower() == INDEX.lower()
+
+
+def _folder_time(section: Section) -> datetime:
+    try:
+        return from_timestamp(section.shelf.folder.path.stat().st_mtime)
+    except OSError:
+        return from_timestamp(0)

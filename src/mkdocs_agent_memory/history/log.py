@@ -1,0 +1,122 @@
+"""What happened to the files of a repository's memory folders. Nothing here is safe to show."""
+
+import json
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from mkdocs_agent_memory.history.changes import Basis, Kind
+from mkdocs_agent_memory.history.repository import Repository, locate
+from mkdocs_agent_memory.model.memo import remembered
+from mkdocs_agent_memory.sources.dates import from_timestamp
+
+MAX_COMMITS = 2000
+
+
+class Version(NamedTuple):
+    prefix: str
+    file: str
+    blob: str
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.prefix, self.file
+
+
+class Event(NamedTuple):
+    commit: int
+    """Counted from 1, newest first. 0 is the disk."""
+    when: datetime
+    basis: Basis
+    author: str | None
+    old: Version | None
+    new: Version | None
+
+    @property
+    def kind(self) -> Kind:
+        if not self.new:
+            return "deleted"
+        if not self.old:
+            return "changed" if self.basis == "date" else "added"
+        return "changed" if self.old.place == self.new.place else "renamed"
+
+
+class Log(NamedTuple):
+    events: list[Event]
+    """Newest first, and never a parent before its child."""
+    is_cut: bool
+
+
+class _Commit(NamedTuple):
+    number: int
+    seconds: int
+    author: str | None
+    basis: Basis
+    first: frozenset[str]
+    """The folders whose record starts here, so that their files are not new."""
+    times: dict[str, int]
+
+
+@remembered
+def read_log(repository: Repository) -> Log | None:
+    """A merge counts only for files that differ from all of its parents."""
+    output = repository.git(
+        *("log", "-z", "--raw", "-c", "--combined-all-paths", "--no-abbrev", "-M", "-l1000"),
+        *("--date-order", "--no-color", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),
+        f"--format=/%at/%P/{'%aN' if repository.root else '%s'}",
+        *(repository.head, "--", *repository.scope()),
+    )
+    if output is None:
+        return None
+    prefixes = frozenset(repository.prefixes)
+    fields = iter(os.fsdecode(output).split("\0"))
+    events = []
+    commit = _Commit(0, 0, None, "git", frozenset(), {})
+    for field in fields:
+        field = field.lstrip("\n")
+        if field.startswith("/"):
+            commit = _commit(repository, commit.number + 1, field)
+        elif field.startswith(":"):
+            old, new = _versions(field, fields, prefixes)
+            if old != new:  # else neither is memory, or only the mode changed
+                events.append(_event(commit, old, new))
+    return Log(events, commit.number == MAX_COMMITS)
+
+
+def _commit(repository: Repository, number: int, header: str) -> _Commit:
+    _, stamp, parents, rest = header.split("/", 3)
+    seconds = int(stamp) if stamp.isdigit() else 0
+    if repository.root:
+        first = frozenset(repository.prefixes if repository.is_shallow and not parents else ())
+        return _Commit(number, seconds, rest, "git", first, {})
+    try:
+        message = json.loads(rest)
+        first, times = frozenset(message["first"]), dict(message["times"])
+    except (ValueError, KeyError, TypeError):  # a commit that the user made there
+        first, times = frozenset(), {}
+    return _Commit(number, seconds, None, "snapshot", first, times)
+
+
+def _versions(
+    header: str, fields: Iterator[str], prefixes: frozenset[str]
+) -> tuple[Version | None, Version | None]:
+    """Of `:mode mode blob blob status`, which has a colon, a mode and a blob for each parent."""
+    *words, status = header.lstrip(":").split()
+    modes, blobs = words[: len(words) // 2], words[len(words) // 2 :]
+    names = len(modes) if len(modes) > 2 or status[0] in "RC" else 1
+    paths = [next(fields, "") for _ in range(names)]
+
+    def version(at: int) -> Version | None:
+        place = locate(paths[at], prefixes) if modes[at].startswith("100") else None
+        return Version(*place, blobs[at]) if place else None
+
+    return version(0), version(-1)
+
+
+def _event(commit: _Commit, old: Version | None, new: Version | None) -> Event:
+    seconds = commit.times.get(new.prefix + new.file, commit.seconds) if new else commit.seconds
+    when = from_timestamp(seconds)
+    if new and not old and new.prefix in commit.first:
+        return Event(commit.number, when, "date", None, None, new)
+    return Event(commit.number, when, commit.basis, commit.author, old, new)

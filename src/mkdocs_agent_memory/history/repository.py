@@ -1,0 +1,160 @@
+"""Read a repository that holds memory: the user's own, or the one with the snapshots."""
+
+import hashlib
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mkdocs_agent_memory.history import store
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.library import Note, Shelf
+from mkdocs_agent_memory.model.memo import recall, remembered
+from mkdocs_agent_memory.sources import git
+from mkdocs_agent_memory.sources.files import MAX_BYTES, read_bytes
+from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real
+
+MAX_OLD_BYTES = 64 * 1024 * 1024
+_MAX_PATHSPECS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    """One state of it, so whatever is read from it can be remembered."""
+
+    root: Path | None
+    """None for the snapshots."""
+    head: str
+    is_shallow: bool
+    prefixes: tuple[str, ...]
+    """Of the memory folders in it: empty, or ending in `/`."""
+
+    def git(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
+        if self.root:
+            return git.run(self.root, *arguments, stdin=stdin)
+        try:
+            return store.git(*arguments, stdin=stdin)
+        except OSError:
+            return None
+
+    def scope(self) -> list[str]:
+        few = len(self.prefixes) <= _MAX_PATHSPECS
+        paths = self.prefixes if few else [posixpath.commonpath(self.prefixes)]
+        return [path or "." for path in paths]
+
+
+Shelves = Mapping[str, Shelf]
+"""By their prefix in a repository."""
+
+
+def own_repositories(shelves: Sequence[Shelf]) -> tuple[dict[Repository, Shelves], list[Shelf]]:
+    """The folders that git tracks, and the rest: one that it ignores has no history there."""
+    by_root: dict[Path, dict[str, Shelf]] = defaultdict(dict)
+    for shelf in shelves:
+        folder = real(shelf.folder.path)
+        if root := git.root_of(folder):
+            by_root[root]["".join(f"{part}/" for part in folder.relative_to(root).parts)] = shelf
+    found: dict[Repository, Shelves] = {}
+    for root, inside in by_root.items():
+        repository = _open(root, inside)
+        files = tree(repository) if repository else {}
+        if repository and (kept := {p: shelf for p, shelf in inside.items() if p in files}):
+            found[repository] = kept
+    tracked = {id(shelf) for kept in found.values() for shelf in kept.values()}
+    return found, [shelf for shelf in shelves if id(shelf) not in tracked]
+
+
+def snapshot_repository(shelves: Iterable[Shelf]) -> tuple[Repository | None, Shelves]:
+    inside = {store.prefix_of(real(shelf.folder.path)): shelf for shelf in shelves}
+    return _open(None, inside) if inside and store.exists() else None, inside
+
+
+def _open(root: Path | None, prefixes: Iterable[str]) -> Repository | None:
+    """None if it has no commit yet, or git is missing or refuses it."""
+    blank = Repository(root, "", False, tuple(prefixes))
+    state = blank.git("rev-parse", "--is-shallow-repository", "--verify", "HEAD")
+    if not state:
+        return None
+    shallow, head = state.decode().split()
+    return replace(blank, head=head, is_shallow=shallow == "true")
+
+
+def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:
+    """The folder's prefix and the file's name in it, if the path is one of memory."""
+    if not is_markdown(path):
+        return None
+    end = len(path)
+    while end:
+        end = path.rfind("/", 0, end - 1) + 1
+        if path[:end] in prefixes:
+            file = path[end:]
+            return None if any(map(is_left_out, file.split("/")[:-1])) else (path[:end], file)
+    return None
+
+
+@remembered
+def tree(repository: Repository) -> dict[str, dict[str, str]]:
+    """For each folder's prefix, the blob of each of its files in the last commit."""
+    output = repository.git("ls-tree", "-r", "-z", repository.head, "--", *repository.scope())
+    prefixes = frozenset(repository.prefixes)
+    files: dict[str, dict[str, str]] = {}
+    for entry in os.fsdecode(output or b"").split("\0"):
+        facts, _, path = entry.partition("\t")
+        if facts.startswith("100") and (place := locate(path, prefixes)):
+            files.setdefault(place[0], {})[place[1]] = facts.rpartition(" ")[2]
+    return files
+
+
+@remembered
+def blobs(repository: Repository, wanted: tuple[str, ...]) -> dict[str, bytes]:
+    """In one batch. The sizes come first, so that nothing huge is ever held."""
+    if not wanted:
+        return {}
+    sizes = repository.git("cat-file", "--batch-check", stdin="\n".join(wanted).encode())
+    chosen = b"\n".join(_affordable(sizes or b""))
+    output = repository.git("cat-file", "--batch", stdin=chosen) or b""
+    found, position = {}, 0
+    while (end := output.find(b"\n", position)) >= 0:
+        name, *facts = output[position:end].split()
+        position = end + 1
+        if len(facts) == 2:
+            found[name.decode()] = output[position : position + int(facts[1])]
+            position += int(facts[1]) + 1
+    return found
+
+
+def _affordable(sizes: bytes) -> Iterator[bytes]:
+    left = MAX_OLD_BYTES
+    for name, *facts in map(bytes.split, sizes.splitlines()):
+        if len(facts) == 2 and (size := int(facts[1])) <= min(MAX_BYTES, left):
+            left -= size
+            yield name
+
+
+def blob_id(data: bytes, digits: int = 40) -> str:
+    algorithm = "sha1" if digits == 40 else "sha256"
+    stored = b"blob %d\0%b" % (len(data), data)
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
+
+
+def on_disk(note: Note, digits: int = 40) -> tuple[str, float] | None:
+    """The id that git would give the file, and when it was last written or renamed."""
+    try:
+        stat = note.path.stat()
+        # The body is in the key for two writes within one tick of the disk's clock.
+        key = (on_disk, stat.st_ino, stat.st_ctime_ns, stat.st_mtime_ns, note.body.value, digits)
+        blob = recall((*key, note.path), lambda: blob_id(read_bytes(note.path), digits))
+    except (OSError, UnreadableError):
+        return None
+    return blob, max(stat.st_mtime, stat.st_ctime)
+
+
+def deleted(shelf: Shelf, known: Iterable[str]) -> list[str]:
+    """Those of the known files that are gone, and not merely unreadable."""
+    unread = tuple(skipped.file for skipped in shelf.skipped)
+    if "." in unread or not os.path.isdir(shelf.folder.path):
+        return []
+    present = {note.file for note in shelf.notes}
+    return [file for file in known if file not in present and not file.startswith(unread)]

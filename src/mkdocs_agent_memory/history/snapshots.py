@@ -1,0 +1,127 @@
+"""Record the memory that no repository of the user's tracks."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_agent_memory.history import store
+from mkdocs_agent_memory.history.repository import (
+    Repository,
+    Shelves,
+    deleted,
+    on_disk,
+    own_repositories,
+    snapshot_repository,
+    tree,
+)
+from mkdocs_agent_memory.model.errors import UnreadableError, UserError
+from mkdocs_agent_memory.model.library import Library, Note
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.sources.files import read_bytes
+from mkdocs_agent_memory.sources.walk import real
+
+
+class Recorded(NamedTuple):
+    files: int
+    """How many were new, changed or gone."""
+    folders: int
+    """How many the snapshots cover."""
+
+
+class _Plan(NamedTuple):
+    written: dict[str, tuple[Note, float]]
+    removed: list[str]
+    first: list[str]
+
+
+def record(library: Library, settings: Settings) -> list[str]:
+    """Called by `serve` before each build. Returns lines for the terminal."""
+    if not settings.snapshots:
+        return []
+    try:
+        files = snapshot(library).files
+    except UserError as error:
+        return [str(error)]
+    return [f"Recorded {count(files, 'file')} in {store.home()}."] if files else []
+
+
+def snapshot(library: Library) -> Recorded:
+    """A folder that is not in the library keeps its last state: it may only be unmounted."""
+    if library.is_fallback or not library.holdings:
+        return Recorded(0, 0)
+    try:
+        return _snapshot(library)
+    except UserError as error:
+        raise UserError(f"No snapshot was taken: {error}.") from None
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise UserError(
+            f"No snapshot was taken: {store.home()} cannot be written ({reason})."
+        ) from None
+
+
+def _snapshot(library: Library) -> Recorded:
+    if not shutil.which("git"):
+        raise UserError("git is not installed")
+    shelves = [shelf for holding in library.holdings for shelf in holding.shelves]
+    loose = own_repositories(shelves)[1]
+    if not any(_plan(*snapshot_repository(loose))):
+        return Recorded(0, len(loose))
+    for source in (*library.looked, *(shelf.folder.path for shelf in shelves)):
+        if real(store.home()).is_relative_to(real(source)):
+            raise UserError(
+                f"{store.home()} lies in the source {source}. Set XDG_STATE_HOME to another folder"
+            )
+    with store.writing():
+        repository, inside = snapshot_repository(loose)  # another writer may have come first
+        plan = _plan(repository, inside)
+        if any(plan):
+            store.git("fast-import", "--quiet", "--done", stdin=b"".join(_commit(repository, plan)))
+            store.git("gc", "--auto", "--quiet")
+    return Recorded(len(plan.written) + len(plan.removed), len(loose))
+
+
+def _plan(repository: Repository | None, shelves: Shelves) -> _Plan:
+    plan = _Plan({}, [], [])
+    stored = tree(repository) if repository else {}
+    for prefix, shelf in shelves.items():
+        known = stored.get(prefix, {})
+        if shelf.notes and not known:
+            plan.first.append(prefix)
+        for note in shelf.notes:
+            if not known:
+                plan.written[prefix + note.file] = (note, note.modified.timestamp())
+            elif (found := on_disk(note)) and found[0] != known.get(note.file):
+                plan.written[prefix + note.file] = (note, min(found[1], time.time()))
+        plan.removed.extend(prefix + file for file in deleted(shelf, known))
+    return plan
+
+
+def _commit(repository: Repository | None, plan: _Plan) -> Iterator[bytes]:
+    """For `git fast-import`, which moves the branch only once it has read `done`."""
+    times = {path: int(seconds) for path, (_, seconds) in plan.written.items()}
+    yield f"commit {store.BRANCH}\ncommitter agent-memory <> {int(time.time())} +0000\n".encode()
+    yield _data(json.dumps({"first": plan.first, "times": times}).encode())
+    if repository:
+        yield f"from {repository.head}\n".encode()
+    for path in plan.removed:
+        yield b"D %b\n" % _quoted(path)
+    for path, (note, _) in plan.written.items():
+        try:
+            yield b"M 100644 inline %b\n%b" % (_quoted(path), _data(read_bytes(note.path)))
+        except UnreadableError:
+            continue  # gone since it was read, which the next snapshot sees
+    yield b"done\n"
+
+
+def _data(data: bytes) -> bytes:
+    return b"data %d\n%b\n" % (len(data), data)
+
+
+def _quoted(path: str) -> bytes:
+    escaped = os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    return b'"%b"' % escaped.replace(b"\n", b"\\n")

@@ -1,0 +1,97 @@
+"""The private repository that holds the snapshots. docs/history.md describes its layout."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from mkdocs_agent_memory.model.errors import UserError
+
+VERSION = 1
+BRANCH = "refs/heads/main"
+_LOCK_SECONDS = 30
+
+
+def home() -> Path:
+    return user_state_path("mkdocs-agent-memory", appauthor=False) / "history"
+
+
+def repository() -> Path:
+    return home() / "snapshots.git"
+
+
+def prefix_of(folder: Path) -> str:
+    """Where a memory folder's files are in the repository."""
+    return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16] + "/"
+
+
+def exists() -> bool:
+    """Raises for a layout that this release does not know."""
+    try:
+        found = (home() / "version").read_bytes().strip()
+    except OSError:
+        return False
+    if found != b"%d" % VERSION:
+        cause = "are from a newer release" if found.isdigit() else "have a damaged version file"
+        raise UserError(
+            f"the snapshots in {home()} {cause}. Upgrade mkdocs-agent-memory, or move that folder"
+        )
+    return os.path.isdir(repository())
+
+
+def git(*arguments: str, stdin: bytes = b"", at: Path | None = None) -> bytes:
+    """Run git with none of the user's config, hooks or variables. Raises OSError."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C"}
+    options = ["-c", "gc.autoDetach=false", "-c", "core.fsync=committed"]
+    done = subprocess.run(
+        ["git", *options, f"--git-dir={at or repository()}", *arguments],
+        env=environment,
+        input=stdin,
+        capture_output=True,
+        umask=0o077,
+    )
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise OSError(reason or f"git {arguments[0]} failed")
+    return done.stdout
+
+
+@contextlib.contextmanager
+def writing() -> Iterator[None]:
+    """Be the only writer, and make the repository if there is none."""
+    from filelock import FileLock, Timeout
+
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    for folder in (home().parent, home()):
+        if folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
+    try:
+        # The system drops this lock when its process dies.
+        with FileLock(home() / "lock", timeout=_LOCK_SECONDS, mode=0o600):
+            if not exists():
+                _create()
+            for name in (BRANCH, "HEAD", "packed-refs"):  # what a killed git leaves
+                (repository() / f"{name}.lock").unlink(missing_ok=True)
+            yield
+    except Timeout:
+        raise OSError(f"another snapshot has been running for {_LOCK_SECONDS} s") from None
+
+
+def _create() -> None:
+    """Each part appears by a rename, so none is ever half there."""
+    draft = home() / "draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(mode=0o700)
+    if not os.path.isdir(repository()):
+        git("init", "--quiet", "--bare", "--template=", at=draft / "git")
+        git("symbolic-ref", "HEAD", BRANCH, at=draft / "git")
+        (draft / "git").rename(repository())
+    (draft / "version").write_text(f"{VERSION}\n", encoding="ascii")
+    (draft / "version").replace(home() / "version")
+    draft.rmdir()

@@ -1,0 +1,110 @@
+"""The text of each version, as it may be shown."""
+
+import copy
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mkdocs_agent_memory.history.lives import Life, Past
+from mkdocs_agent_memory.history.log import Event, Version
+from mkdocs_agent_memory.history.scrubbing import Scrubber, hidden_passages, mentions
+from mkdocs_agent_memory.privacy.report import Report
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import Memory, View
+
+_NOISE = frozenset(["modified", "originsessionid", "node_type"])
+"""Keys that agents keep for themselves."""
+_MAX_CHARACTERS = 200_000
+
+
+def text_of(memory: Memory) -> str:
+    """All that a reader reviews."""
+    extra = {
+        key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for key, value in memory.extra.items()
+        if key.lower() not in _NOISE
+    }
+    return _joined(memory, memory.address.name, memory.description, memory.body.text.value, extra)
+
+
+def _joined(
+    memory: Memory, name: str | None, description: str | None, body: str, extra: dict[str, str]
+) -> str:
+    fields = {"name": name, "description": description, "type": memory.type, **extra}
+    head = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
+    return f"{head}\n{body.strip()}\n".lstrip("\n")
+
+
+class Texts:
+    def __init__(self, past: Past, screen: Screen, view: View, scrubber: Scrubber | None) -> None:
+        """`scrubber` is for the published view."""
+        self._past, self._view, self._scrubber = past, view, scrubber
+        # Or an image that only old text shows would be published.
+        self._screen = copy.copy(screen)
+        self._screen.images, self._screen.report = {}, Report()
+        self._memories: dict[Version, Memory | None] = {}
+        self._closed: set[Version] = set()
+
+    def close_doubtful(self, life: Life, events: Iterable[Event]) -> None:
+        """Shut the versions that may have in the open what was hidden later."""
+        if not self._scrubber:
+            return
+        now = text_of(self._view.files[life.now.address.key]) if life.now else ""
+        later = set(hidden_passages(life.now.note)) if life.now else set()
+        is_shut = False
+        for version in (v for event in events for v in (event.new, event.old) if v):
+            note = self._past.note(version)
+            if note and version not in self._past.current:
+                own = set(hidden_passages(note))
+                is_shut = is_shut or not later <= own
+                later |= own
+                if is_shut or self._scrubber.repeats_hidden(note, now):
+                    self._closed.add(version)
+
+    def last_seen(self, version: Version) -> Memory | None:
+        """What stands for a deleted memory in a list."""
+        memory = self._memory(version)
+        if not (memory and self._scrubber):
+            return memory
+        title = self._scrubber.string(memory.title, frozenset([memory.name]))
+        return replace(memory, title=title)
+
+    def old_file(self, version: Version) -> str | None:
+        return None if version in self._closed else self._screen.cleaner.file(version.file)
+
+    def pair(self, event: Event, now: Memory | None) -> tuple[str, str] | None:
+        before, after = (self._text(v, now) if v else "" for v in (event.old, event.new))
+        return None if before is None or after is None else (before, after)
+
+    def _text(self, version: Version, now: Memory | None) -> str | None:
+        memory = self._memory(version)
+        if not memory or len(memory.body.text.value) > _MAX_CHARACTERS:
+            return None
+        if not (scrubber := self._scrubber):
+            return text_of(memory)
+        public = mentions(now.prose(), now.name) if now else frozenset([memory.name])
+        return _joined(
+            memory,
+            memory.address.name and scrubber.string(memory.address.name, public),
+            memory.summary and scrubber.prose(memory.summary, public),
+            scrubber.prose(memory.body, public),
+            {},
+        )
+
+    def _memory(self, version: Version) -> Memory | None:
+        if judged := self._past.current.get(version):
+            return self._view.files.get(judged.address.key)
+        if version in self._closed:
+            return None
+        if version not in self._memories:
+            self._memories[version] = self._screened(version)
+        return self._memories[version]
+
+    def _screened(self, version: Version) -> Memory | None:
+        section, note = self._past.sections[version.prefix], self._past.note(version)
+        if not note:
+            return None
+        judged = self._screen.judged(section.rules, section.part, note)
+        if judged.reason and self._view.published:
+            return None
+        return self._screen.screened(section, judged).memory

@@ -1,0 +1,69 @@
+"""What the list, the panel and the feed share."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from mkdocs_agent_memory.history import Change
+from mkdocs_agent_memory.history.diff import diff
+from mkdocs_agent_memory.model.memo import remembered
+from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.site import Site, templates
+
+ROUTE = "changes/"
+MAX_LISTED = 2000
+
+_TAGS = {"removed": "del", "added": "ins"}
+_SKIPPED = '<span class="am-diff__gap" aria-hidden="true"></span>'
+_CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
+
+
+def listed(site: Site) -> Sequence[Change]:
+    return site.history.changes[:MAX_LISTED]
+
+
+def verb(change: Change) -> str:
+    """With a date alone, it is not known whether the file was new."""
+    return "Saved" if change.basis == "date" else change.kind.capitalize()
+
+
+def title(change: Change) -> str:
+    return "Index" if change.memory.is_index else change.memory.title
+
+
+@cache
+def macros() -> Any:
+    """Calling a macro costs a fraction of a whole render."""
+    return templates().get_template("change.html").module
+
+
+def diff_html(change: Change) -> Markup:
+    return _diff_html(*change.texts) if change.texts else Markup()
+
+
+@remembered
+def _diff_html(before: str, after: str) -> Markup:
+    return Markup("".join(_marked(before, after)))
+
+
+def _marked(before: str, after: str) -> Iterator[str]:
+    pieces = diff(before, after)
+    for number, (role, text) in enumerate(pieces):
+        if role in ("skipped", "cut"):
+            if role == "cut" or 0 < number < len(pieces) - 1:
+                yield _CUT if role == "cut" else _SKIPPED
+        elif role == "same" or not (before and after):
+            yield escape(text)
+        else:
+            words = text.strip()
+            lead, _, trail = text.partition(words) if words else (text, "", "")
+            yield f"{lead}<{_TAGS[role]}>{escape(words)}</{_TAGS[role]}>{trail}" if words else text
+
+
+def data_script(name: str, data: object) -> Asset:
+    """A script and not JSON, since a page at `file://` cannot fetch."""
+    text = json.dumps(data, separators=(",", ":"))
+    return Asset(f"{ROUTE}{name}.js", f"agentMemoryReview.data.{name} = {text};\n")
