@@ -69,8 +69,9 @@ def _pasts(screen: Screen, view: View, settings: Settings, notices: list[str]) -
             stored = tree(snapshots)
             found[snapshots] = {p: shelf for p, shelf in inside.items() if p in stored}
     except UserError as error:
-        if not view.published:
-            notices.append(screen.cleaner.string(f"Snapshots were not read: {error}."))
+        # It names a folder of this machine, so a build says it in the terminal alone.
+        readers = screen.report.notices if view.published else notices
+        readers.append(f"Snapshots were not read: {error}.")
     for repository, shelves in found.items():
         if not shelves or (log := read_log(repository)) is None:
             continue
@@ -119,7 +120,7 @@ def _changes(
         memory = now
         if texts and events and not now and events[0] in diffed and events[0].old:
             memory = texts.last_seen(events[0].old)
-        if not memory:
+        if not memory or memory.part.project not in view.projects:
             continue
         found, seeds = [], Counter[str]()
         for event in reversed(events):

@@ -63,13 +63,14 @@ class Scrubber:
     def prose(self, prose: Prose, now: frozenset[str]) -> str:
         """`now` has the mentions in the memory's published text, which give nothing away."""
         text = prose.text.value
-        edits = [
-            Edit(link.start, link.end, WITHHELD)
-            for link, target in prose.links()
-            if text[link.start : link.end] not in now and self._is_doubtful(link, target)
-        ]
-        sound = {text[link.start : link.end] for link in prose.document.links}
-        return self.string(prose.text.edit(edits).value, now | sound)
+        edits, sound = [], set(now)
+        for link, target in prose.links():
+            written = text[link.start : link.end]
+            if written in now or not self._is_doubtful(link, target):
+                sound.add(written)
+            else:
+                edits.append(Edit(link.start, link.end, WITHHELD))
+        return self.string(prose.text.edit(edits).value, frozenset(sound))
 
     def string(self, text: str, now: frozenset[str]) -> str:
         """For what is no link to the parser: code, a title, a bare name."""

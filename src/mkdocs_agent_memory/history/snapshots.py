@@ -1,5 +1,6 @@
 """Record the memory that no repository of the user's tracks."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -81,7 +82,8 @@ def _snapshot(library: Library) -> Recorded:
         plan = _plan(repository, inside)
         if any(plan):
             store.git("fast-import", "--quiet", "--done", stdin=b"".join(_commit(repository, plan)))
-            store.git("gc", "--auto", "--quiet")
+            with contextlib.suppress(OSError):  # the snapshot is safe, packed or not
+                store.git("gc", "--auto", "--quiet")
     return Recorded(len(plan.written) + len(plan.removed), len(loose))
 
 

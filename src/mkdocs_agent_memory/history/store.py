@@ -48,6 +48,8 @@ def git(*arguments: str, stdin: bytes = b"", at: Path | None = None) -> bytes:
     """Run git with none of the user's config, hooks or variables. Raises OSError."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C"}
+    # Before 2.32, git knows no GIT_CONFIG_GLOBAL.
+    environment |= dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), str(home()))
     options = ["-c", "gc.autoDetach=false", "-c", "core.fsync=committed"]
     done = subprocess.run(
         ["git", *options, f"--git-dir={at or repository()}", *arguments],

@@ -73,23 +73,24 @@ class Texts:
         return None if version in self._closed else self._screen.cleaner.file(version.file)
 
     def pair(self, event: Event, now: Memory | None) -> tuple[str, str] | None:
-        before, after = (self._text(v, now) if v else "" for v in (event.old, event.new))
+        alone = not (event.old and event.new)
+        before, after = (self._text(v, now, alone) if v else "" for v in (event.old, event.new))
         return None if before is None or after is None else (before, after)
 
-    def _text(self, version: Version, now: Memory | None) -> str | None:
+    def _text(self, version: Version, now: Memory | None, alone: bool) -> str | None:
+        """A text that is compared with nothing reads better without its keys."""
         memory = self._memory(version)
         if not memory or len(memory.body.text.value) > _MAX_CHARACTERS:
             return None
-        if not (scrubber := self._scrubber):
-            return text_of(memory)
-        public = mentions(now.prose(), now.name) if now else frozenset([memory.name])
-        return _joined(
-            memory,
-            memory.address.name and scrubber.string(memory.address.name, public),
-            memory.summary and scrubber.prose(memory.summary, public),
-            scrubber.prose(memory.body, public),
-            {},
-        )
+        name, description, body = memory.address.name, memory.description, memory.body.text.value
+        if self._scrubber and memory is not now:
+            public = mentions(now.prose(), now.name) if now else frozenset([memory.name])
+            name = name and self._scrubber.string(name, public)
+            description = memory.summary and self._scrubber.prose(memory.summary, public)
+            body = self._scrubber.prose(memory.body, public)
+        if alone:
+            return f"{description or ''}\n\n{body.strip()}".strip()
+        return _joined(memory, name, description, body, {}) if self._scrubber else text_of(memory)
 
     def _memory(self, version: Version) -> Memory | None:
         if judged := self._past.current.get(version):
