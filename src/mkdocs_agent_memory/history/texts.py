@@ -8,6 +8,7 @@ from dataclasses import replace
 from mkdocs_agent_memory.history.lives import Life, Past
 from mkdocs_agent_memory.history.log import Event, Version
 from mkdocs_agent_memory.history.scrubbing import Scrubber, hidden_passages, mentions
+from mkdocs_agent_memory.model.memo import recall
 from mkdocs_agent_memory.privacy.report import Report
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory, View
@@ -78,6 +79,13 @@ class Texts:
         return None if before is None or after is None else (before, after)
 
     def _text(self, version: Version, now: Memory | None, alone: bool) -> str | None:
+        if self._scrubber or version in self._past.current or not self._past.note(version):
+            return self._written(version, now, alone)
+        # With nothing withheld, a text depends on no other file, so a rebuild can reuse it.
+        key = (Texts, self._screen.cleaner.policy, version.blob, alone)
+        return recall(key, lambda: self._written(version, now, alone))
+
+    def _written(self, version: Version, now: Memory | None, alone: bool) -> str | None:
         """A text that is compared with nothing reads better without its keys."""
         memory = self._memory(version)
         if not memory or len(memory.body.text.value) > _MAX_CHARACTERS:
