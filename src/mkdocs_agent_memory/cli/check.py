@@ -1,3 +1,96 @@
+"""`agent-memory check`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from mkdocs_agent_memory.checks import run_checks, tally
+from mkdocs_agent_memory.checks.sarif import sarif
+from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.context import read_contexts
+from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, reaches
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import Part
+from mkdocs_agent_memory.sources.library import load_library
+
+
+@click.command()
+@takes_sources
+@click.option(
+    "--format", "output_format", type=click.Choice(["text", "json", "sarif"]), default="text"
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice([*SEVERITIES, "never"]),
+    default="warning",
+    show_default=True,
+    help="The severity from which a finding makes the exit status 1.",
+)
+def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
+    """Report what is wrong in memory, withheld files included. Nothing is changed."""
+    # The sample's faults are nobody's to mend.
+    settings = replace(settings_for(sources), fallback=None)
+    screen = Screen(load_library(settings), settings.policy, published=False)
+    view = assemble(screen)
+    findings = run_checks(screen, view, read_contexts(screen, view, settings), settings).findings
+    if output_format == "json":
+        parts = {section.part.key: section.part for section in screen.sections}
+        say_json(findings=[_record(f, parts.get(f.place.part)) for f in findings])
+    elif output_format == "sarif":
+        click.echo(json.dumps(sarif(_located(findings, screen)), indent=2))
+    else:
+        _say_text(_located(findings, screen))
+    for notice in screen.report.notices:
+        say(notice, err=True)
+    if view.files or findings:
+        found = tally(finding.severity for finding in findings)
+        say(f"Checked {count(len(view.files), 'file')}: {found}.", err=True)
+    else:
+        say(f"No memory was found in {', '.join(view.looked) or 'the sources'}.", err=True)
+    if any(reaches(finding.severity, fail_on) for finding in findings):
+        raise click.exceptions.Exit(1)
+
+
+def _record(finding: Finding, part: Part | None) -> dict[str, object]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "project": finding.place.project,
+        "file": finding.place.file,
+        "line": finding.line,
+        "message": finding.message,
+        "fix": finding.fix,
+        "author": part and part.author,
+        "subagent": part and part.subagent,
+    }
+
+
+def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding, Path]]:
+    """Each with its masked path, which is relative if the file is below the working directory."""
+    folders = {section.part.key: section.shelf.folder.path for section in screen.sections}
+
+    @cache
+    def shown(folder: Path) -> Path:
+        here = Path.cwd()
+        folder = folder.relative_to(here) if folder.is_relative_to(here) else folder
+        return Path(screen.cleaner.file(folder.as_posix()))
+
+    return [(f, shown(f.place.root or folders[f.place.part]) / f.place.file) for f in findings]
+
+
+def _say_text(located: list[tuple[Finding, Path]]) -> None:
+    for fix, group in groupby(located, lambda pair: pair[0].fix):
+        for finding, path in group:
+            say(f"{path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")
+        say(f"  Fix: {fix}")
+        say()
+
+
+COMMANDS = (check,)

@@ -36,23 +36,6 @@ def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def problems(view: View, report: Report) -> Iterator[str]:
-    """One line for each thing that a person may want to mend."""
-    yield from report.notices
-    for left in report.skipped:
-        yield f"Skipped {left.part}{left.file}: {left.reason}."
-    for memory in view.files.values():
-        place = memory.part.key + memory.file
-        for problem in memory.problems:
-            yield f"{place}:{problem.line}: frontmatter: {problem.message}"
-        for prose in memory.prose():
-            for link, target in prose.links():
-                if target.kind == "ambiguous":
-                    files = " or ".join(view.files[key].file for key in target.keys)
-                    line = prose.text.lines[link.line]
-                    yield f"{place}:{line}: ambiguous link '{link.target}': {files}"
-
-
 def summary(view: View, report: Report) -> Iterator[str]:
     sizes = {
         project.name: sum(not memory.withheld for memory in project.memories)

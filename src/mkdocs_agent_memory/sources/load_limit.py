@@ -45,3 +45,8 @@ def cut_index(body: Text) -> tuple[str, Load]:
             kept = number
     cut_line = text.lines[blank + kept] if kept < len(lines) else None
     return "".join(f"{line}\n" for line in lines[:kept]), Load(len(lines), max(units, 0), cut_line)
+
+
+def share(load: Load) -> float:
+    """How much of the nearer of the two limits an index uses. Over 1 it is cut."""
+    return max(load.lines / MAX_LINES, load.units / MAX_UNITS)

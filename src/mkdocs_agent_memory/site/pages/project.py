@@ -8,6 +8,7 @@ from mkdocs_agent_memory.privacy.view import Project
 from mkdocs_agent_memory.site import sidebar
 from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.features import FEATURES
+from mkdocs_agent_memory.site.health.load import meter, with_cut
 from mkdocs_agent_memory.site.labels import part_label, type_counts, type_of, type_order
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.pages.overview import last_change
@@ -37,7 +38,7 @@ def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
                 title = " · ".join(filter(None, (label, index.file)))
                 heading = Heading(2, f"am-index-{number + 1}", title, 0)
             toc += [heading] if heading else text.toc
-            indexes.append((index, heading, text))
+            indexes.append((index, heading, meter(site, index), with_cut(site, index, text)))
         groups = [
             (kind, rows(site, memories, page.route, with_project=False, with_type=False))
             for kind, memories in groupby(page.items, type_of)

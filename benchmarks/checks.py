@@ -1,0 +1,79 @@
+"""Measure the CPU time of the checks, and of the pages and notices that show their findings.
+
+    python benchmarks/checks.py SMALL LARGE
+
+Each folder is a source of memory, such as one of 1,000 memories and one of 10,000. It is only read.
+"""
+
+import argparse
+import gc
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from mkdocs_agent_memory.checks import run_checks
+from mkdocs_agent_memory.gathering import gather
+from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.site.health import listing, load, notices
+from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.library import load_library
+
+RUNS = 5
+
+
+def best(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        gc.collect()
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def measure(folder: Path) -> float:
+    settings = Settings(sources=(Source(folder.absolute()),))
+    screen = Screen(load_library(settings), settings.policy, published=False)
+    gathered = gather(screen, settings)
+    view = gathered.view
+
+    def check() -> None:
+        run_checks(screen, view, gathered.contexts, settings)
+
+    def check_again() -> None:
+        memo.start_round()
+        check()
+
+    def show() -> None:
+        site = Site(gathered, settings)
+        list(listing.emit(site))
+        for project in view.projects.values():
+            notices.on_project(site, project)
+            for index in project.indexes:
+                load.meter(site, index)
+            for memory in project.memories:
+                notices.on_memory(site, memory)
+
+    cold, pages, again = best(check), best(show), best(check_again)
+    memo.stop()
+    print(
+        f"{sum(1 for _ in view.memories()):,} memories, {len(gathered.health.findings):,} findings:"
+        f" checks {cold * 1000:.0f} ms, on a rebuild {again * 1000:.0f} ms,"
+        f" pages and notices {pages * 1000:.0f} ms"
+    )
+    return cold
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("small", type=Path)
+    parser.add_argument("large", type=Path)
+    arguments = parser.parse_args()
+    small, large = measure(arguments.small), measure(arguments.large)
+    print(f"The checks take {large / small:.1f} times as long on the large folder.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""What a build's log says of the findings."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from mkdocs_agent_memory.checks.health import Health, tally
+from mkdocs_agent_memory.model.finding import reaches
+from mkdocs_agent_memory.privacy.report import Report
+from mkdocs_agent_memory.privacy.view import View
+
+MAX_PER_RULE = 25
+_ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
+"""These change what a page shows, so whoever builds should hear of them."""
+
+
+def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool, str]]:
+    """True marks a line that is to fail `--strict`."""
+    for notice in report.notices:
+        yield False, notice
+    for left in dict.fromkeys(report.skipped):
+        yield False, f"Skipped {left.part}{left.file}: {left.reason}."
+    for (rule, severity), group in groupby(health.findings, lambda f: (f.rule, f.severity)):
+        fails = reaches(severity, health.fail_on)
+        if not (fails or rule in _ALWAYS_LOGGED):
+            continue
+        findings = list(group)
+        for finding in findings[:MAX_PER_RULE]:
+            place = finding.place
+            yield fails, f"{place.part}{place.file}:{finding.line}: {rule}: {finding.message}"
+        if len(findings) > MAX_PER_RULE:
+            yield fails, f"{rule}: and {len(findings) - MAX_PER_RULE:,} more."
+    severities = [*(finding.severity for finding in health.findings), *health.unlisted]
+    fails = any(reaches(severity, health.fail_on) for severity in set(severities))
+    scope = " in published memory" if view.published else ""
+    line = f"Checks: {tally(severities)}{scope}."
+    line += f" `checks.fail_on` is {health.fail_on}." if fails else ""
+    yield fails, line + (" `agent-memory check` lists them." if severities else "")

@@ -1,0 +1,22 @@
+"""Every rule. Among findings of one severity, those of an earlier rule come first."""
+
+from mkdocs_agent_memory.checks.rules import copies, files, index, links, old, orphaned, stale_path
+
+RULES = {
+    rule.name: rule
+    for rule in (
+        files.secret,
+        files.skipped,
+        index.truncated,
+        copies.conflict,
+        index.dangling,
+        index.unindexed,
+        stale_path.stale_path,
+        copies.duplicate,
+        links.ambiguous,
+        files.frontmatter,
+        orphaned.orphaned_project,
+        links.unwritten,
+        old.old,
+    )
+}

@@ -1,0 +1,91 @@
+"""Faults within one file."""
+
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.checks.rule import Fault, rule
+from mkdocs_agent_memory.checks.subject import Subject, frontmatter_lines, key_line
+from mkdocs_agent_memory.model.finding import Place
+from mkdocs_agent_memory.model.frontmatter import Frontmatter
+from mkdocs_agent_memory.model.text import MASKED
+from mkdocs_agent_memory.privacy.view import Memory
+
+_CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
+
+
+@rule(
+    "secret",
+    "error",
+    title="Secrets",
+    reason="The site masks the value, but it is still in the file, and agents still read it.",
+    fix="Remove the value, say where it is kept instead, and have the credential replaced.",
+)
+def secret(subject: Subject) -> Iterator[Fault]:
+    for memory in subject.view.files.values():
+        if not memory.masked:
+            continue
+        # An index's line about a withheld memory is gone, and so is what was masked in it.
+        shown = set(memory.body.text.lines)
+        in_fields = _lines_in_frontmatter(subject, memory)
+        for line, kind in memory.masked:
+            if line is None:
+                where = "the file's name or frontmatter" if MASKED in memory.file else "frontmatter"
+                found = in_fields.get(kind)
+                yield Fault(memory, found.pop() if found else 1, f"Masked in {where}: {kind}.")
+            elif line in shown:
+                yield Fault(memory, line, f"Masked here: {kind}.")
+
+
+def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:
+    """For each kind of secret, last line first."""
+    scanner = subject.screen.cleaner.scanner
+    found: dict[str, list[int]] = {}
+    needed = any(masked.line is None for masked in memory.masked)
+    for number, line in reversed(list(enumerate(frontmatter_lines(memory) if needed else (), 1))):
+        key, _, value = line.partition(":")
+        is_field = value.strip() and scanner.is_secret_field(key.strip(), value.strip(" \"'"))
+        for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
+            found.setdefault(kind, []).append(number)
+    return found
+
+
+@rule(
+    "skipped",
+    "error",
+    title="Unreadable files",
+    reason="The file could not be read, so it has no page and no other rule has checked it.",
+    fix="Save it as a text file within the size limits, or remove it.",
+    names_hidden_files=True,
+)
+def skipped(subject: Subject) -> Iterator[Fault]:
+    for project, part, file, reason in subject.screen.report.skipped:
+        yield Fault(Place(project, part, file), 1, f"Skipped because {reason}.")
+
+
+@rule(
+    "frontmatter",
+    "warning",
+    title="Damaged frontmatter",
+    reason="An agent picks memories by their descriptions, and may lose one that is badly written.",
+    fix="Make the block valid YAML, with a whole one-line description in quotes.",
+)
+def frontmatter(subject: Subject) -> Iterator[Fault]:
+    for section in subject.screen.sections:
+        for judged in section.files:
+            if not (memory := subject.view.files.get(judged.address.key)):
+                continue
+            for line, message in memory.problems:
+                yield Fault(memory, line, f"{message[:1].upper()}{message[1:]}.")
+            if not memory.is_index and (fault := _description(memory, judged.note.frontmatter)):
+                yield Fault(memory, key_line(memory, "description"), fault)
+
+
+def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
+    if (memory.description or "").endswith(_CUT_ENDINGS):
+        return "The description looks cut off."
+    values = on_disk.every("description")
+    if on_disk.text("description") or any(isinstance(v, list | dict) and v for v in values):
+        return None
+    if values:
+        return "The description is empty."
+    # Plain notes, and those with a key or two of their own, never meant to have one.
+    return "There is no description." if on_disk.text("name") and on_disk.text("type") else None

@@ -1,0 +1,92 @@
+"""Faults between an index and the files of its folder."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.checks.names import near_name
+from mkdocs_agent_memory.checks.rule import Fault, rule
+from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
+from mkdocs_agent_memory.links.resolver import stem
+from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
+
+_ENTRY_START = re.compile(r"(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)]) {0,4}[*_]{0,2}\Z")
+
+
+@rule(
+    "index-truncated",
+    "warning",
+    title="Indexes past the load limit",
+    reason=(
+        f"Claude Code loads only the first {MAX_LINES} lines or {MAX_UNITS:,} characters of "
+        "MEMORY.md. New entries go last, so they are lost first."
+    ),
+    fix="Shorten the index: keep one brief line for each memory, and move detail into the files.",
+)
+def truncated(subject: Subject) -> Iterator[Fault]:
+    for index in _indexes(subject):
+        if not index.load or (cut := index.load.cut_line) is None:
+            continue
+        first_lines: dict[str, int] = {}
+        for _, target, line in links_of_kind(index, "memory"):
+            first_lines.setdefault(target.keys[0], line)
+        lost = tuple(key for key, line in first_lines.items() if line >= cut and key != index.key)
+        entries = f", which loses {count(len(lost), 'entry', 'entries')}" if lost else ""
+        yield Fault(index, cut, f"The agent loads nothing from line {cut} on{entries}.", lost)
+
+
+@rule(
+    "index-dangling",
+    "warning",
+    title="Index entries with no file",
+    reason="The agent is told of a memory that it cannot open.",
+    fix="Point the entry at the right file, or remove it.",
+)
+def dangling(subject: Subject) -> Iterator[Fault]:
+    for index in _indexes(subject):
+        dead = [*subject.dead_links(index), *_dead_file_names(subject, index)]
+        for link, line in sorted(dead, key=lambda pair: pair[1]):
+            near = near_name(subject, index.part.project, link.target)
+            yield Fault(index, line, f"No file matches {subject.quote(link.target)}.{near}")
+
+
+def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, int]]:
+    """A name in backticks may be a repository's file, unless the index lists memories that way."""
+    if not any(link.kind == "code" for link, _, _ in links_of_kind(index, "memory")):
+        return
+    text = index.body.text.value
+    for link, _, line in links_of_kind(index, "file"):
+        if (
+            link.kind == "code"
+            and "/" not in link.target
+            and stem(link.target).islower()
+            and _ENTRY_START.search(text[max(0, link.start - 32) : link.start])
+            and not subject.is_skipped(index.part.project, link.target)
+        ):
+            yield link, line
+
+
+@rule(
+    "unindexed",
+    "warning",
+    title="Files with no index entry",
+    reason="The agent starts from the index, so it may never learn that this memory exists.",
+    fix="Add a line for it to MEMORY.md, or remove the file if it is no longer wanted.",
+)
+def unindexed(subject: Subject) -> Iterator[Fault]:
+    with_hidden_index = {
+        section.part.key
+        for section in subject.screen.sections
+        for judged in section.files
+        if judged.note.is_index and judged.address.key not in subject.view.files
+    }
+    for memory in subject.view.memories():
+        # An index that is withheld may well list it.
+        if memory.unindexed and memory.part.key not in with_hidden_index:
+            yield Fault(memory, 1, "No line of the index links to this file.")
+
+
+def _indexes(subject: Subject) -> Iterator[Memory]:
+    return (index for project in subject.view.projects.values() for index in project.indexes)

@@ -1,0 +1,52 @@
+"""Links that lead to no memory, or to several."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.checks.names import near_name
+from mkdocs_agent_memory.checks.rule import Fault, rule
+from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
+from mkdocs_agent_memory.links.resolver import fold, without_suffix
+from mkdocs_agent_memory.privacy.view import Memory
+
+_MAX_CANDIDATES = 5
+
+
+@rule(
+    "ambiguous-link",
+    "warning",
+    title="Ambiguous links",
+    reason="Several memories match the link equally well, so it leads to none of them.",
+    fix="Write the path of the one that is meant, or rename one of the files.",
+)
+def ambiguous(subject: Subject) -> Iterator[Fault]:
+    for memory in subject.view.files.values():
+        for link, target, line in links_of_kind(memory, "ambiguous"):
+            others = [subject.view.files[key] for key in target.keys[:_MAX_CANDIDATES]]
+            files = " or ".join(subject.name(other, seen_from=memory) for other in others)
+            more = " or others" if len(target.keys) > _MAX_CANDIDATES else ""
+            message = f"The ambiguous link {subject.quote(link.target)} could be {files}{more}."
+            yield Fault(memory, line, message)
+
+
+@rule(
+    "unwritten-link",
+    "info",
+    title="Not written yet",
+    reason="Agents link to memories that they mean to write. The most wanted come first.",
+    fix="Correct the link if it is misspelt. Otherwise write the memory, if the facts are known.",
+)
+def unwritten(subject: Subject) -> Iterator[Fault]:
+    wanted: dict[tuple[str, str], dict[str, tuple[Memory, int, str]]] = defaultdict(dict)
+    for memory in subject.view.memories():
+        for link, line in subject.dead_links(memory):
+            if not subject.is_silenced("unwritten-link", memory):
+                target = link.target.removeprefix("mem:")
+                name = fold(without_suffix(target)) or target
+                wanted[memory.part.project, name].setdefault(memory.key, (memory, line, target))
+    for places in sorted(wanted.values(), key=len, reverse=True):
+        memory, line, target = next(iter(places.values()))
+        linked = f", and {len(places):,} memories link to it" if len(places) > 1 else ""
+        near = near_name(subject, memory.part.project, target)
+        message = f"{subject.quote(target)} is not written yet{linked}.{near}"
+        yield Fault(memory, line, message, tuple(places)[1:])

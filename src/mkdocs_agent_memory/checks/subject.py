@@ -1,0 +1,125 @@
+"""What the rules look at."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from mkdocs_agent_memory.context import Contexts
+from mkdocs_agent_memory.links.resolver import Target, fold, is_reference, stem
+from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.finding import Place
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import Memory, View
+from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.walk import is_image
+
+T = TypeVar("T")
+
+_MAX_QUOTE = 160
+
+
+class Subject:
+    """`screen` knows withheld files too, so a message is made from `view` and `contexts` alone."""
+
+    def __init__(self, screen: Screen, view: View, contexts: Contexts, settings: Settings) -> None:
+        self.screen = screen
+        self.view = view
+        self.contexts = contexts
+        self.settings = settings
+        self.sections = {section.part.key: section for section in screen.sections}
+        self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}
+        self._derived: dict[Callable[[Subject], Any], Any] = {}
+
+    def derived(self, make: Callable[["Subject"], T]) -> T:
+        """`make(subject)`, worked out once however many rules need it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: T = self._derived[make]
+        return result
+
+    @property
+    def sees_machine(self) -> bool:
+        """Whether findings may tell of the folders that slugs lead to."""
+        return not self.view.published or self.settings.inferred_repositories
+
+    def quote(self, text: str) -> str:
+        """Masked again, because decoding a link's target may have uncovered something."""
+        text = " ".join(self.screen.cleaner.string(text).replace("`", "'").split())
+        return f"`{text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 1] + '…'}`"
+
+    def name(self, memory: Memory, *, seen_from: Memory) -> str:
+        """Its file, and as much about its folder as tells it from the other's."""
+        own, part = seen_from.part, memory.part
+        words = [self.quote(memory.file)]
+        if part.author and part.author != own.author:
+            words.append(f"by {self.quote(part.author)}")
+        if part.subagent and part.subagent != own.subagent:
+            words.append(f"of the subagent {self.quote(part.subagent)}")
+        if part.project != own.project:
+            words.append(f"in {self.quote(self.view.projects[part.project].name)}")
+        elif part.key != own.key and len(words) == 1:
+            words.append("in another folder of this project")
+        return " ".join(words)
+
+    def is_silenced(self, rule: str, where: Memory | Place) -> bool:
+        if (spec := self._silence.get(rule)) is None:
+            return False
+        place = place_of(where)
+        if section := self.sections.get(place.part):
+            return section.rules.matches(spec, place.file)
+        names = self._aliases.get(place.project, [place.project])
+        return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
+
+    def dead_links(self, memory: Memory) -> Iterator[tuple[Link, int]]:
+        """Each with its line. A skipped file is there, so a link to it is not dead."""
+        for link, _, line in links_of_kind(memory, "missing"):
+            if not is_image(link.target) and not self.is_skipped(memory.part.project, link.target):
+                yield link, line
+
+    def is_skipped(self, project: str, target: str) -> bool:
+        return (project, fold(stem(target))) in self._skipped
+
+    @cached_property
+    def _skipped(self) -> set[tuple[str, str]]:
+        return {(a.project, fold(stem(a.file))) for s in self.screen.sections for a in s.unread}
+
+    @cached_property
+    def _aliases(self) -> dict[str, frozenset[str]]:
+        return {section.holding.id: section.holding.aliases for section in self.screen.sections}
+
+
+def place_of(where: Memory | Place) -> Place:
+    if isinstance(where, Place):
+        return where
+    return Place(where.part.project, where.part.key, where.file, where.key)
+
+
+def frontmatter_lines(memory: Memory) -> list[str]:
+    """Unmasked, and read again: parsed keys keep no line, and few findings need one."""
+    before_body = memory.body.text.lines[0] - 1
+    try:
+        return read_text(memory.path).split("\n", before_body)[:before_body]
+    except UnreadableError:
+        return []
+
+
+def key_line(memory: Memory, key: str) -> int:
+    lines = enumerate(frontmatter_lines(memory), 1)
+    return next((n for n, line in lines if line.partition(":")[0].strip().lower() == key), 1)
+
+
+def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int]]:
+    """The links that a reader sees and whose target is of that kind, each with its line."""
+    described_at = 0
+    for prose in memory.prose():
+        for link, target in prose.links():
+            if target.kind != kind or not is_reference(link, in_index=memory.is_index):
+                continue
+            if prose is memory.body:
+                yield link, target, prose.text.lines[link.line]
+            else:
+                described_at = described_at or key_line(memory, "description")
+                yield link, target, described_at

@@ -1,0 +1,51 @@
+"""The findings, sorted by where they are shown."""
+
+from collections import defaultdict
+
+from markupsafe import Markup, escape
+
+from mkdocs_agent_memory.model.finding import Finding
+from mkdocs_agent_memory.site.paging import Slice
+from mkdocs_agent_memory.site.site import Site
+
+ROUTE = "health/"
+PAGE_SIZE = 100
+
+
+class Ledger:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.parts = {part.key: part for p in site.view.projects.values() for part in p.parts}
+        self.by_project: dict[str, list[Finding]] = {}
+        """The project with the worst finding comes first."""
+        self.by_file: dict[str, list[tuple[Finding, int]]] = defaultdict(list)
+        """Each finding with its position among those of its project."""
+        for finding in site.health.findings:
+            own = self.by_project.setdefault(finding.place.project, [])
+            for key in filter(None, (finding.place.key, *finding.others)):
+                self.by_file[key].append((finding, len(own)))
+            own.append(finding)
+
+    def route(self, project: str) -> str:
+        """Of a project's own findings. With only one project, those are all there are."""
+        if len(self.by_project) == 1 or project not in self._site.view.projects:
+            return ROUTE
+        return f"projects/{project}/health--all"
+
+    def url(self, project: str, position: int) -> str:
+        route = self.route(project)
+        if route == ROUTE and len(self.by_project) > 1:
+            return self._site.url(ROUTE)
+        return url_in(self._site, route, position, f"am-finding-{position + 1}")
+
+
+def url_in(site: Site, route: str, position: int, anchor: str) -> str:
+    """Of an anchor on the page that lists the finding at that position."""
+    page = Slice((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
+    return f"{site.url(page)}#{anchor}"
+
+
+def worded(message: str) -> Markup:
+    """With what is between backticks as code."""
+    pieces = enumerate(map(escape, message.split("`")))
+    return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))
