@@ -1,6 +1,7 @@
 """Where two near-copies differ, and whether they contradict each other there."""
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ def changes(first: str, second: str) -> tuple[Change, ...]:
     if first == second:
         return ()
     lines = first.split("\n"), second.split("\n")
-    one, two = _tokens(lines[0], set(lines[1])), _tokens(lines[1], set(lines[0]))
+    one, two = _tokens(lines[0], Counter(lines[1])), _tokens(lines[1], Counter(lines[0]))
     pairs = enumerate(zip(one.words, two.words, strict=False))
     same = next((at for at, (a, b) in pairs if a != b), min(len(one.words), len(two.words)))
     window = slice(same, same + _MAX_TOKENS)
@@ -77,10 +78,12 @@ def changes(first: str, second: str) -> tuple[Change, ...]:
     return tuple(found)
 
 
-def _tokens(lines: list[str], shared: set[str]) -> _Tokens:
+def _tokens(lines: list[str], others: Counter[str]) -> _Tokens:
+    """Of the lines that have no equal among the other text's."""
     tokens = _Tokens([], [])
     for number, line in enumerate(lines):
-        if line not in shared:
+        others[line] -= 1
+        if others[line] < 0:
             mark = _LIST_MARK.match(line)
             for match in _TOKEN.finditer(line, mark.end() if mark else 0):
                 tokens.words.append(match[0].lower())

@@ -23,7 +23,7 @@ MIN_SHARED = 0.6
 """Of the runs that either text has, the share that both have."""
 
 _RUN = 8
-_MIN_BYTES = 14
+_MIN_BYTES = 12
 _SHORT = 400
 _BANDS, _ROWS = 32, 4
 _BOUNDS = np.arange(_BANDS * _ROWS, dtype=np.uint64) << np.uint64(57)

@@ -28,11 +28,15 @@ def secret(subject: Subject) -> Iterator[Fault]:
         in_fields = _lines_in_frontmatter(subject, memory)
         for line, kind in memory.masked:
             if line is None:
-                where = "the file's name or frontmatter" if MASKED in memory.file else "frontmatter"
+                where = (
+                    "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
+                )
                 found = in_fields.get(kind)
-                yield Fault(memory, found.pop() if found else 1, f"Masked in {where}: {kind}.")
+                yield Fault(
+                    memory, found.pop() if found else 1, f"A value in {where} is masked: {kind}."
+                )
             elif line in shown:
-                yield Fault(memory, line, f"Masked here: {kind}.")
+                yield Fault(memory, line, f"A value on line {line} is masked: {kind}.")
 
 
 def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:

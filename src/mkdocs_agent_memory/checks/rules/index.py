@@ -12,7 +12,7 @@ from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
 
-_ENTRY_START = re.compile(r"(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)]) {0,4}[*_]{0,2}\Z")
+_ENTRY_START = re.compile(r"(?:(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)])|\b[Ss]ee) {0,4}[*_]{0,2}\Z")
 
 
 @rule(

@@ -1,12 +1,14 @@
 """Two near-copies side by side: the lines that differ, marked, among their neighbours."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.checks.difference import Change, changes
 from mkdocs_agent_memory.model.finding import Finding
+from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.site.site import Site
 
@@ -25,15 +27,25 @@ def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
     if finding.rule not in _RULES or not finding.place.key:
         return []
     pair = site.view.files[finding.place.key], site.view.files[finding.others[0]]
-    texts = [memory.body.text.value for memory in pair]
+    excerpts = site.derived(_cached)(*(memory.body.text.value for memory in pair))
+    return list(zip(pair, excerpts, strict=True))
+
+
+def _cached(site: Site) -> Callable[..., list[Markup]]:
+    """A finding is listed twice: among all, and among those of its project."""
+    return cache(_excerpts)
+
+
+@remembered
+def _excerpts(*texts: str) -> list[Markup]:
     found = changes(*texts)
     lines = [text.split("\n") for text in texts]
     marks = [_marks(found, side) for side in (0, 1)]
     excerpts = []
-    for side, memory in enumerate(pair):
+    for side in (0, 1):
         # Where only the other text has words, this one shows its line of the same number.
         focus = list(marks[side] or marks[1 - side]) or [0, 2]
-        excerpts.append((memory, _excerpt(lines[side], marks[side], focus)))
+        excerpts.append(_excerpt(lines[side], marks[side], focus))
     return excerpts
 
 

@@ -28,6 +28,7 @@ def on_project(site: Site, project: Project) -> Markup | None:
         return None
     indexes = {index.key for index in project.indexes}
     found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
+    found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
     summary = f"Health of this project: {tally(finding.severity for finding in findings)}"
     return _notice(site, project, found, summary, ledger.route(project.id), findings[0].severity)
 
