@@ -1,13 +1,6 @@
 """What an agent loads."""
 
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.context.contexts import Contexts
+from mkdocs_agent_memory.context.reading import read_contexts
 
-
-class Contexts:
-    pass
-
-
-def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
-    return Contexts()
+__all__ = ["Contexts", "read_contexts"]

@@ -19,6 +19,7 @@ from watchdog.observers.api import ObservedWatch
 
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.sources.discover import discover
+from mkdocs_agent_memory.sources.instruction_trail import TRAIL
 from mkdocs_agent_memory.sources.survey import Survey, survey
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
@@ -54,6 +55,7 @@ class Watcher(events.FileSystemEventHandler):
         self._thread = threading.Thread(target=self._run, name="agent-memory", daemon=True)
 
     def start(self) -> None:
+        TRAIL.on_renewal = self.wake
         self._observer.start()
         self._thread.start()
 

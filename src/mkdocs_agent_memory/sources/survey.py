@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.instruction_trail import TRAIL
 from mkdocs_agent_memory.sources.walk import walk
 
 
@@ -27,7 +28,9 @@ def survey(discovery: Discovery) -> Survey:
         entries = [*(entry for _, entry in listing.files), *listing.images]
         files += [(entry.path, stamp(entry)) for entry in entries]
     places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
-    return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
+    changes, instruction_folders = TRAIL.look()
+    folders |= instruction_folders
+    return Survey((changes, *files), folders, set(map(_nearest, places)) - folders)
 
 
 def stamp(entry: os.DirEntry[str]) -> tuple[int, ...] | None:

@@ -1,0 +1,1 @@
+export const total = (lineCents: number[]) => lineCents.reduce((sum, cents) => sum + cents, 0);

@@ -1,0 +1,1 @@
+export const isNew = (seen: Set<string>, eventId: string) => !seen.has(eventId);

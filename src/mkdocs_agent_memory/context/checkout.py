@@ -1,0 +1,121 @@
+"""A repository as a site may see it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs_agent_memory.context.models import codex_home
+from mkdocs_agent_memory.context.tree import File, Tree
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.frontmatter import Frontmatter
+from mkdocs_agent_memory.model.library import Note
+from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.privacy.passages import comments, private_passages
+from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.sources import frontmatter
+from mkdocs_agent_memory.sources.dates import from_timestamp
+from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.homes import claude_config
+from mkdocs_agent_memory.sources.instruction_files import (
+    folders_to,
+    is_in_nested_repository,
+    list_files,
+)
+from mkdocs_agent_memory.sources.walk import real
+
+OUTSIDE = "being outside the repository"
+UNREADABLE = "being unreadable"
+
+
+def is_prose(name: str) -> bool:
+    return name.lower().endswith((".md", ".mdc", ".markdown"))
+
+
+class Checkout(Tree):
+    """For a published site, a file that is withheld does not exist."""
+
+    def __init__(
+        self, screen: Screen, section: Section, root: Path, memories: Mapping[Path, str | None]
+    ) -> None:
+        """`section` is the one that claims the repository. `memories` has each one's reason."""
+        super().__init__(real(root))
+        self.published = screen.published
+        self.memories = memories
+        self.files = list_files(self.root, is_given=not section.shelf.folder.claim.inferred)
+        self.reasons: dict[str, str | None] = {}
+        self.asked: set[str] = set()
+        """The files that an agent loads, as against those that a link only names."""
+        self.notes: dict[str, Note] = {}
+        # No folder, so that an instruction file takes neither images nor privacy from this one.
+        folder = replace(section.shelf.folder, path=Path(os.devnull), subagent=None)
+        shelf = replace(section.shelf, folder=folder, prefix="")
+        rules = Rules(screen.cleaner.policy, section.holding, shelf)
+        self.section = section._replace(shelf=shelf, rules=rules)
+        self._listed = frozenset(self.files)
+        self._homes = [real(claude_config()), real(codex_home())]
+        self._memory_folders = [real(one.folder.path) for one in section.holding.shelves]
+
+    def admits(self, name: str) -> bool:
+        self.asked.add(name)
+        return not (self.reason(name) and self.published)
+
+    def enters(self, folder: str) -> bool:
+        is_inside = real(self.root / folder).is_relative_to(self.root)
+        if self.published and not is_inside:
+            self.reasons[folder] = OUTSIDE
+        return is_inside or not self.published
+
+    def importing(self, file: File) -> str:
+        text = Text.of(file.text)
+        if self.published:
+            text = text.edit(private_passages(text.value))
+            text = text.edit(comments(text.value))
+        return text.value
+
+    def reason(self, name: str) -> str | None:
+        """Why a build withholds a file that exists."""
+        if name not in self.reasons:
+            self.reasons[name] = self._judge(name)
+        return self.reasons[name]
+
+    def _judge(self, name: str) -> str | None:
+        path = real(self.root / name)
+        if Path(name).is_absolute() or not path.is_relative_to(self.root):
+            return OUTSIDE
+        if any(path.is_relative_to(home) for home in self._homes):
+            return "being a user-level file"
+        target = self.name(path)
+        if is_prose(name) and not is_prose(target):
+            return "being a link to a file that is not Markdown"
+        try:
+            note = self._note(name, path)
+        except UnreadableError as error:
+            self.warnings[name] = str(error)
+            return UNREADABLE
+        if not self._is_listed(name) or target not in self._listed:
+            return "being ignored by git"
+        if is_in_nested_repository(self.root, target):
+            return "being in a nested repository"
+        if path in self.memories:
+            return self.memories[path]
+        if any(path.is_relative_to(folder) for folder in self._memory_folders):
+            return "being in a memory folder"
+        rules = self.section.rules
+        return rules.reason(note) or rules.reason(replace(note, file=target))
+
+    def _is_listed(self, name: str) -> bool:
+        """Git lists a linked folder as a file, and nothing below it."""
+        return any(one.rstrip("/") in self._listed for one in (name, *folders_to(name)))
+
+    def _note(self, name: str, path: Path) -> Note:
+        """Only Markdown is ever shown, so the text of any other file stays out."""
+        fields, body = Frontmatter(), Text.of("")
+        if is_prose(name):
+            self.follow(self.root / name)
+            fields, body = frontmatter.split(read_text(self.root / name, allow_empty=True))
+        note = Note(name, path, fields, body, from_timestamp(0), "file")
+        if is_prose(name) and path not in self.memories:
+            self.notes[name] = note
+        return note

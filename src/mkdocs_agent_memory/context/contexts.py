@@ -1,0 +1,61 @@
+"""Instructions after the privacy stage: what the site and the checks are given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from mkdocs_agent_memory.context.layers import Step
+from mkdocs_agent_memory.context.rules import Scope
+from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.sources.instruction_files import Place
+
+LABELS = {"claude": "Claude Code", "codex": "Codex", "apr": "apr", "layered": "Layered"}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Instruction:
+    """A file with a page."""
+
+    content: Memory
+    """Screened as a memory is, though it is not in the view."""
+    place: Place | None
+    """None for a file that is only imported."""
+    scope: Scope
+    size: int
+    idle_globs: tuple[str, ...]
+    """Those that match no file."""
+    imports: tuple[str, ...]
+    links: Mapping[int, str]
+    """The instruction file that each link of the body leads to, by the link's position."""
+
+    @property
+    def file(self) -> str:
+        return self.content.file
+
+    @property
+    def route(self) -> str:
+        return f"projects/{self.content.key}"
+
+
+class Shown(NamedTuple):
+    step: Step
+    """Without its text."""
+    route: str | None
+    withheld: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ProjectContext:
+    has_repository: bool
+    instructions: Mapping[str, Instruction]
+    """By file, the general ones first."""
+    plans: Mapping[str, tuple[Shown, ...]]
+    """By agent."""
+    changed: datetime | None
+    """Worked out only for a project without memory, which has no other date."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contexts:
+    projects: Mapping[str, ProjectContext] = field(default_factory=dict)

@@ -1,0 +1,128 @@
+"""Pass a repository's instruction files through the privacy stage."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.context import globs
+from mkdocs_agent_memory.context.checkout import Checkout, is_prose
+from mkdocs_agent_memory.context.contexts import Instruction
+from mkdocs_agent_memory.context.imports import find_imports
+from mkdocs_agent_memory.context.rules import Scope, scope_of
+from mkdocs_agent_memory.context.tree import File
+from mkdocs_agent_memory.links.resolver import FILE
+from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.memo import recall
+from mkdocs_agent_memory.model.paths import digest, file_path
+from mkdocs_agent_memory.model.text import WITHHELD, Edit
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.sources.instruction_files import place_of
+
+_SEGMENT = "repo--files"
+
+
+def safe_names(screen: Screen, names: Sequence[str]) -> dict[str, str]:
+    """Two names that differ only in what is masked stay two."""
+    safe: dict[str, str] = {}
+    taken: set[str] = set()
+    for name in names:
+        masked = screen.cleaner.file(name)
+        safe[name] = f"{masked} ({digest(str(len(taken)))})" if masked in taken else masked
+        taken.add(safe[name])
+    return safe
+
+
+def screen_file(
+    screen: Screen, tree: Checkout, file: File, pages: Mapping[str, str]
+) -> Instruction:
+    """`pages` has the safe name of each file that gets a page."""
+    section, note, name = tree.section, tree.notes[file.name], pages[file.name]
+    # Cleaned first, so that no edit of ours can break the marker of a private passage.
+    cleaned = screen.cleaner.text(note.body)
+    body = cleaned.text
+    if screen.published:
+        body = body.edit(_traces(tree, file.name, body.value))
+    judged = screen.judged(section.rules, section.part, replace(note, body=body))
+    memory = screen.screened(section, judged).memory
+    key = f"{section.part.project}/{_SEGMENT}/{file_path(name)}"
+    memory = replace(
+        memory,
+        address=memory.address._replace(key=key, file=name),
+        title=name,
+        withheld=tree.reason(file.name),
+        passages=max(memory.passages, cleaned.passages),
+        masked=(*memory.masked, *cleaned.masked),
+    )
+    memory, links = _linked(memory, file.name, pages)
+    place, scope = place_of(file.name), _scope(tree, file)
+    idle = [glob for glob in scope.globs if not globs.matches(glob, tree.files)]
+    return Instruction(
+        content=memory,
+        place=place and place._replace(folder=screen.cleaner.file(place.folder)),
+        scope=scope._replace(globs=tuple(map(screen.cleaner.string, scope.globs))),
+        size=file.size,
+        idle_globs=tuple(map(screen.cleaner.string, idle)),
+        imports=tuple(
+            pages[one.name] for one in tree.imported.get(file.name, ()) if one.name in pages
+        ),
+        links=links,
+    )
+
+
+def _scope(tree: Checkout, file: File) -> Scope:
+    place = place_of(file.name)
+    try:
+        return scope_of(file.name, place, file.text) if place else Scope()
+    except UnreadableError as error:
+        tree.warnings[file.name] = str(error)
+        return Scope(on_request=True)
+
+
+def _traces(tree: Checkout, name: str, text: str) -> Iterator[Edit]:
+    """The imports and links that would name a file which is not published."""
+    for found in find_imports(text):
+        target = tree.target(name, found.path)
+        # A module alias such as `@/lib/money` only looks like an import.
+        is_file = found.path.startswith("~") or is_prose(target)
+        if (Path(target).is_absolute() and is_file) or _is_hidden(tree, target):
+            yield Edit(found.start, found.end, WITHHELD)
+    for link in recall((markup.parse, text), lambda: markup.parse(text)).links:
+        if link.kind in ("markdown", "definition") and _is_hidden(tree, _path(name, link)):
+            yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
+
+
+def _is_hidden(tree: Checkout, name: str) -> bool:
+    if not os.path.isfile(tree.root / name) or name.startswith("../"):
+        return False
+    # A link to source code stays, though `include` names no such file.
+    return tree.reason(name) not in (None, *(() if name in tree.notes else ["not being included"]))
+
+
+def _path(origin: str, link: Link) -> str:
+    """As on a forge, a leading `/` means the repository's root."""
+    joined = posixpath.join(posixpath.dirname(origin), link.target) if link.target else origin
+    return posixpath.normpath(joined).lstrip("/")
+
+
+def _linked(memory: Memory, name: str, pages: Mapping[str, str]) -> tuple[Memory, dict[int, str]]:
+    """A path means a file of the repository here, never a memory of a like name."""
+    found, links, targets = {}, [], []
+    for position, (link, target) in enumerate(memory.body.links()):
+        if link.kind in ("markdown", "image") or not link.target:
+            path = _path(name, link)
+            if path in pages and link.kind != "image":
+                found[position] = pages[path]
+            if target.kind != "memory" or "memory/" not in path:
+                is_elsewhere = link.target.startswith("~") or ":" in link.target
+                path = link.target if is_elsewhere else _path(memory.file, link)
+                link, target = link._replace(target=path), FILE
+        links.append(link)
+        targets.append(target)
+    document = memory.body.document._replace(links=tuple(links))
+    body = memory.body._replace(document=document, targets=tuple(targets))
+    return replace(memory, body=body), found

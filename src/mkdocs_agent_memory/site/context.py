@@ -1,3 +1,0 @@
-from mkdocs_agent_memory.site.feature import Feature
-
-FEATURE = Feature()

@@ -1,0 +1,135 @@
+"""A page for each instruction file, and the lists of them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from html import escape
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from mkdocs_agent_memory.context.contexts import Instruction
+from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.site import prose
+from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
+from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.search import Record
+from mkdocs_agent_memory.site.site import Site
+
+TYPE = "instructions"
+NOTICES: tuple[Callable[[Site, Instruction], Markup | None], ...] = ()
+"""Shown above an instruction file's text."""
+
+_ON_PROJECT_PAGE = 8
+_IN_SIDEBAR = 9
+_RULES = {
+    "claude": "Claude Code rule",
+    "cursor": "Cursor rule",
+    "copilot": "Copilot rule",
+    "layered": "Layered rule",
+}
+_READERS = {
+    "GEMINI.md": "gemini",
+    "QWEN.md": "qwen",
+    "copilot-instructions.md": "copilot",
+}
+
+
+def pages(site: Site, project: Project) -> Iterator[Page]:
+    files = site.contexts.projects[project.id].instructions
+    every = list(files.values())
+    importers: dict[str, list[Instruction]] = {}
+    for one in every:
+        for name in one.imports:
+            importers.setdefault(name, []).append(one)
+    for page in paged(every, listing_route(project)) if every else ():
+        html = site.render("instructions.html", page.route, page=page, **_shared(project))
+        title = page.titled(f"Instructions of {project.name}")
+        yield Page(page.route, title, html, sidebar=menu(site, project, []))
+    for position, one in enumerate(every):
+        start = max(0, min(position - _IN_SIDEBAR // 2, len(every) - _IN_SIDEBAR))
+        nearby = [MenuItem(other.file, other.route) for other in every[start : start + _IN_SIDEBAR]]
+        summary = prose.summary_text(site, one.content)
+        text = body(site, _with_links(site, one, files))
+        html = site.render(
+            "instruction.html",
+            one.route,
+            instruction=one,
+            summary=summary,
+            body=text,
+            notices=[notice(site, one) for notice in NOTICES],
+            imports=[files[name] for name in one.imports],
+            importers=importers.get(one.file, []),
+            **_shared(project),
+        )
+        sidebar = menu(site, project, nearby)
+        yield Page(one.route, one.file, html, summary, text.toc, sidebar, findable=True)
+
+
+def panel(site: Site, project: Project) -> Markup:
+    every = list(site.contexts.projects[project.id].instructions.values())
+    return site.render(
+        "instructions-panel.html",
+        project,
+        items=every[:_ON_PROJECT_PAGE],
+        total=len(every),
+        **_shared(project),
+    )
+
+
+def records(site: Site) -> Iterator[Record]:
+    for project in site.view.projects.values():
+        for one in site.contexts.projects[project.id].instructions.values():
+            yield Record(
+                url=site.url(one.route),
+                title=one.file,
+                description=prose.summary_text(site, one.content),
+                text=prose.to_plain(site, one.content.body),
+                project=project.name,
+                project_id=project.id,
+                type=TYPE,
+                author=None,
+                agent=_reader(one),
+                modified=None,
+                tags=one.content.tags,
+                withheld=bool(one.content.withheld),
+            )
+
+
+def _shared(project: Project) -> dict[str, object]:
+    return {
+        "project": project,
+        "rules": _RULES,
+        "listing": listing_route(project),
+        "explorer": context_route(project),
+    }
+
+
+def _reader(one: Instruction) -> str:
+    """A file that is for no one agent counts as Claude Code's, as a memory folder does."""
+    if one.place and one.place.family in ("cursor", "copilot"):
+        return one.place.family
+    name = one.file.rpartition("/")[2]
+    return "codex" if name.startswith("AGENTS.") else _READERS.get(name, "claude")
+
+
+def _with_links(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Memory:
+    """Links to instruction files become finished HTML, since the view knows only memories."""
+    memory, root = one.content, site.root(one.route)
+    document = memory.body.document
+    pieces, links, targets = [[document.html[0]]], [], []
+    for position, (link, target) in enumerate(memory.body.links()):
+        after = document.html[position + 1]
+        if position not in one.links:
+            pieces.append([after])
+            links.append(link)
+            targets.append(target)
+            continue
+        other = files[one.links[position]]
+        heading = prose.find_heading(other.content, link.fragment)
+        href = root + site.url(other.route) + (f"#{quote(heading.id)}" if heading else "")
+        label = link.label_html or escape(heading.text if heading else other.file)
+        pieces[-1] += (f'<a class="am-link" href="{href}">{label}</a>', after)
+    document = document._replace(html=tuple(map("".join, pieces)), links=tuple(links))
+    return replace(memory, body=memory.body._replace(document=document, targets=tuple(targets)))

@@ -1,0 +1,197 @@
+"""What a site shows of a repository, and what it keeps back."""
+
+import secrets
+import shutil
+from pathlib import Path
+
+import pytest
+from support.site import (
+    ROOT,
+    build,
+    commit,
+    configure,
+    eventually,
+    git,
+    note,
+    serving,
+    write,
+    write_memory,
+)
+
+from mkdocs_agent_memory.context import read_contexts
+from mkdocs_agent_memory.context.problems import instructions_truncated, rules_never_applying
+from mkdocs_agent_memory.model.paths import file_path
+from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.sources.library import load_library
+from mkdocs_agent_memory.sources.slugs import claude_slug
+
+TOKEN = "ghp_" + secrets.token_hex(18)
+MEMORY = {".claude/memory/fact.md": note("A fact.")}
+CONTEXT = "memory/projects/shop/loaded--context/"
+CLAUDE = f"""# Rules
+@docs/style.md @.env @settings.json @~/leak-home.md @../leak-outside.md @leak-ignored.md
+@.claude/memory/user_leak.md @.claude/memory/fact.md and the alias @/lib/money
+
+[API](api/AGENTS.md#errors), [leak label](leak-excluded/AGENTS.md), [[fact]], [[user_leak]].
+Token {TOKEN} <script>alert(1)</script>
+<!-- private -->
+@docs/leak-passage.md
+<!-- /private -->
+"""
+
+
+def url(file):
+    return f"memory/projects/shop/repo--files/{file_path(file)}/"
+
+
+def make_repository(folder):
+    repo = write(folder / "shop", MEMORY | {
+        "CLAUDE.md": CLAUDE,
+        "docs/style.md": "Imported style.",
+        "api/AGENTS.md": "## Errors\nUp to [the root](../CLAUDE.md).",
+        "api/GEMINI.md": "Gemini.",
+        "api/QWEN.md": b"\0\1\2\3" * 50,
+        ".cursor/rules/ts.mdc": "---\nglobs: *.ts\n---\nTyped.",
+        ".claude/rules/keyed.md": note("Keyed.", paths=f"{TOKEN}/**"),
+        ".gitignore": "leak-ignored.md\nleak-build/\nCLAUDE.local.md\napi/CLAUDE.md\n",
+        "private/AGENTS.md": note("leak", private="true"),
+        **dict.fromkeys([
+            ".env", "settings.json", "leak-ignored.md", "leak-build/AGENTS.md", "api/CLAUDE.md",
+            "CLAUDE.local.md", "node_modules/leak/AGENTS.md", "leak-excluded/AGENTS.md",
+            "leak-nested/AGENTS.md", "docs/leak-passage.md", ".claude/memory/user_leak.md",
+            "../leak-outside.md", "../leak-rules/leak.md",
+        ], "leak"),
+    })  # fmt: skip
+    git(repo / "leak-nested", "init")
+    (repo / "AGENTS.md").symlink_to("../leak-outside.md")
+    (repo / "GEMINI.md").symlink_to(".env")
+    (repo / "QWEN.md").symlink_to("CLAUDE.local.md")
+    (repo / "docs/AGENTS.md").symlink_to("style.md")
+    (repo / ".claude/rules/shared").symlink_to("../../../leak-rules")
+    mine = ["leak-home.md", ".claude/CLAUDE.md", ".codex/AGENTS.md"]
+    write(Path.home(), dict.fromkeys(mine, "leak"))
+    return repo
+
+
+@pytest.fixture(scope="module", params=["git", "plain"])
+def site(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(folder / "home"))
+        repo = make_repository(write(folder, {"docs/index.md": "Home."}))
+        if request.param == "git":
+            git(repo, "init")
+        return build(folder, sources=["shop"], exclude=["shop/leak-excluded/"])
+
+
+def test_every_publishable_file_has_a_page_with_its_scope(site):
+    rows = site.page("memory/projects/shop/repo--files/").select(".am-rows li")
+    assert {row.a.text: row.p.text.strip() for row in rows} == {
+        "CLAUDE.md": "Applies to the whole repository",
+        "api/AGENTS.md": "Applies in api/ and below",
+        "api/GEMINI.md": "Applies in api/ and below",
+        "docs/AGENTS.md": "Applies in docs/ and below",
+        ".claude/rules/keyed.md": "Loads when a touched file matches ‹masked›/**",
+        ".cursor/rules/ts.mdc": "Loads when a touched file matches **/*.ts",
+        "docs/style.md": "Loads where it is imported",
+    }
+    assert site.files() == {"fact.md"}
+
+
+def test_nothing_private_reaches_the_site(site):
+    ours = [path for path in site.holding("leak") if "assets/javascripts" not in path.as_posix()]
+    assert ours == site.holding(TOKEN) == site.holding("CLAUDE.local") == []
+
+
+def test_links_work_and_text_stays_text(site):
+    (body,) = site.page(url("CLAUDE.md")).select(".am-body")
+    api, fact = (link["href"] for link in body.select("a.am-link"))
+    assert api.endswith(url("api/AGENTS.md") + "#errors") and fact.endswith("shop/fact/")
+    assert "@/lib/money" in body.text and not body.script
+    assert site.dead_links() == []
+
+
+def test_the_context_page_reads_without_a_script(site):
+    rows = site.page(CONTEXT).select(".am-layers .am-row__title")
+    expected = ["CLAUDE.md", "docs/style.md", ".env", "settings.json", ".claude/memory/fact.md"]
+    assert [row.text for row in rows] == expected
+
+
+def test_a_bad_file_is_reported(site):
+    assert "shop/api/QWEN.md: it is a binary file" in site.log
+    assert "matches no file." not in site.log
+
+
+def contexts(*sources, published=True, **options):
+    settings = Settings(sources=tuple(map(Source, sources)), **options)
+    screen = Screen(load_library(settings), settings.policy, published=published)
+    return read_contexts(screen, assemble(screen), settings)
+
+
+def pages(found):
+    return [file for project in found.projects.values() for file in project.instructions]
+
+
+def test_an_inferred_repository_is_read_locally_or_when_asked(tmp_path):
+    repo = write(tmp_path / "shop", {"AGENTS.md": "Text."})
+    write_memory(tmp_path, {"fact.md": "Text."}, claude_slug(str(repo)))
+    source = tmp_path / "projects"
+    assert pages(contexts(source)) == []
+    assert pages(contexts(source, published=False)) == ["AGENTS.md"]
+    assert pages(contexts(source, inferred_repositories=True)) == ["AGENTS.md"]
+
+
+def test_a_home_folder_does_not_publish_its_users_file(home, tmp_path):
+    commit(write(home, {".claude/CLAUDE.md": "Mine.", "AGENTS.md": "Shared."}))
+    write_memory(tmp_path, {"fact.md": "Text."}, claude_slug(str(home)))
+    assert pages(contexts(tmp_path / "projects", inferred_repositories=True)) == ["AGENTS.md"]
+
+
+def test_the_problems(tmp_path):
+    repo = write(tmp_path / "shop", MEMORY | {
+        "AGENTS.md": ("x" * 1023 + "\n") * 33,
+        "a/CLAUDE.md": "Lost.",
+        "b/AGENTS.md": note("Withheld.", private="true"),
+        ".rules/a.md": "Applies.",
+        ".rules/gone.md": "Never.",
+        ".claude/rules/r.md": note("Half.", description="D", paths="a/*.md, out/**"),
+        ".gitignore": "out/",
+        "out/x": "",
+    })  # fmt: skip
+    found = contexts(repo)
+    cut, dropped = instructions_truncated(found)
+    assert (cut[:3], dropped[:3]) == (("shop", "AGENTS.md", 33), ("shop", "a/CLAUDE.md", 1))
+    assert cut.message.startswith(
+        "Codex loads 32,768 and Layered loads 32,768 of this file's 33,792"
+    )
+    assert f"memory/{cut.route}/" == url("AGENTS.md")
+    assert [problem[1:4] for problem in rules_never_applying(found)] == [
+        (".claude/rules/r.md", 3, "The glob 'out/**' matches no file in the repository."),
+        (".rules/gone.md", 1, "The glob '**/gone/**' matches no file in the repository."),
+    ]
+
+
+def test_the_sample_shows_each_kind_and_has_no_problem(tmp_path):
+    repo = shutil.copytree(ROOT / "site_template/sample_repository/webshop", tmp_path / "webshop")
+    found = contexts(write(repo, MEMORY))
+    places = [one.place for one in found.projects["webshop"].instructions.values()]
+    kinds = {None, "instructions", "claude", "cursor", "copilot", "layered"}
+    assert {place and place.family for place in places} == kinds
+    assert [*instructions_truncated(found), *rules_never_applying(found)] == []
+
+
+def test_serve_shows_private_files_and_follows_changes(tmp_path):
+    repo = make_repository(tmp_path)
+    git(repo, "init")
+    configure(tmp_path, sources=["shop"])
+    with serving(tmp_path) as server:
+        assert "Not published." in server.get(url("CLAUDE.local.md"))
+        assert "leak-home.md" in server.get(CONTEXT)
+        assert TOKEN not in server.get(url("CLAUDE.md")) + server.get(CONTEXT)
+        for file in ("docs/style.md", "api/AGENTS.override.md", ".rules/api.md"):
+            write(repo, {file: "Fresh words."})
+            eventually(lambda file=file: "Fresh words." in server.get(url(file)))
+        (repo / ".rules/api.md").unlink()
+        eventually(lambda: not server.get(url(".rules/api.md")))
