@@ -121,7 +121,31 @@ def test_the_context_page_reads_without_a_script(site):
 
 def test_a_bad_file_is_reported(site):
     assert "shop/api/QWEN.md: it is a binary file" in site.log
+    assert "shop/CLAUDE.md: masked 1 secret." in site.log
     assert "matches no file." not in site.log
+
+
+def test_odd_files_build_under_the_built_in_theme_without_directory_urls(tmp_path):
+    repo = write(tmp_path / "shop", MEMORY | {
+        "memory/AGENTS.md": note("# A\n[[#a]] [](#a) [x](%00) ![i](a.png)", description='"[[#a]]"'),
+        "CLAUDE.md": f"@a\0b.md @{'x' * 5000}.md @/ @. @~ @~/ @CLAUDE.md @memory [x](../..)",
+        "caf\udce9/CLAUDE.md": b"caf\xe9",
+        "empty/CLAUDE.md": "",
+        "AGENTS.md/x": "",
+        ".gitignore": "!\n[z-a]\n\\",
+        ".claude/rules/many.md": note(paths=",".join(map(str, range(200)))),
+        ".claude/rules/bomb.md": note(paths="a" + "{a,b}" * 40),
+    })  # fmt: skip
+    (repo / ".claude/rules/loop").symlink_to(".")
+    (repo / "GEMINI.md").symlink_to("GEMINI.md")
+    write(tmp_path, {"docs/index.md": "Home."})
+    site = build(
+        tmp_path, config={"theme": "mkdocs", "use_directory_urls": False}, sources=["shop"]
+    )
+    assert len(site.page("memory/projects/shop/repo--files/").select(".am-rows li")) == 6
+    for words in ("more than 100 globs", "too long or complex", "symlink that loops"):
+        assert words in site.log
+    assert [link for link in site.dead_links() if "--" in link[1]] == []
 
 
 def contexts(*sources, published=True, **options):

@@ -11,7 +11,7 @@ def test_it_is_a_project_if_it_has_instructions_to_publish(tmp_path):
     write(tmp_path / "own", {"AGENTS.md": "Shared.", ".claude/memory/user_me.md": "Mine."})
     joined = write(tmp_path / "joined", {"CLAUDE.md": "Joined words."})
     write_memory(tmp_path, {"fact.md": note()}, claude_slug(str(joined)))
-    site = build(tmp_path, sources=["bare", "hush", "own", "joined", "projects"])
+    site = build(tmp_path, sources=["bare", "hush", "own", "joined", "projects"], mount="")
 
     projects = {project["name"]: project["url"] for project in site.catalog["projects"]}
     assert list(projects) == ["bare", "joined", "own"]

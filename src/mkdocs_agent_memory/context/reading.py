@@ -19,7 +19,7 @@ from mkdocs_agent_memory.context.contexts import (
 from mkdocs_agent_memory.context.layers import Layer, Step
 from mkdocs_agent_memory.context.screening import safe_names, screen_file
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.report import Left
+from mkdocs_agent_memory.privacy.report import Left, count
 from mkdocs_agent_memory.privacy.screen import Screen, Section
 from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.privacy.withholding import globs
@@ -50,6 +50,11 @@ def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
         if tree:
             instructions = _read(screen, view, tree, plans)
             _report(screen, tree)
+            screen.report.notices += [
+                f"{id_}/{file}: masked {count(len(one.content.masked), 'secret')}."
+                for file, one in instructions.items()
+                if one.content.masked
+            ]
             marks |= tree.marks
         for agent in ("claude", "apr"):
             plans[agent] += _memory(view, sections, agent)
@@ -115,7 +120,9 @@ def _read(
 def _order(name: str) -> tuple[int, str, str]:
     """Instructions from the root down, then rules, then what is only imported."""
     place = place_of(name)
-    return (place.family != "instructions", place.folder, name) if place else (2, "", name)
+    return (
+        (place.family != "instructions", place.folder, name.lstrip(".")) if place else (2, "", name)
+    )
 
 
 def _watch(tree: Checkout, folders: list[str]) -> None:

@@ -117,7 +117,7 @@ def _linked(memory: Memory, name: str, pages: Mapping[str, str]) -> tuple[Memory
             path = _path(name, link)
             if path in pages and link.kind != "image":
                 found[position] = pages[path]
-            if target.kind != "memory" or "memory/" not in path:
+            if position in found or target.kind != "memory" or "memory/" not in path:
                 is_elsewhere = link.target.startswith("~") or ":" in link.target
                 path = link.target if is_elsewhere else _path(memory.file, link)
                 link, target = link._replace(target=path), FILE
@@ -125,4 +125,8 @@ def _linked(memory: Memory, name: str, pages: Mapping[str, str]) -> tuple[Memory
         targets.append(target)
     document = memory.body.document._replace(links=tuple(links))
     body = memory.body._replace(document=document, targets=tuple(targets))
-    return replace(memory, body=body), found
+    # A description is shown as plain text, and a link to its own page is not in the view.
+    summary = memory.summary and memory.summary._replace(
+        targets=tuple(target if link.target else FILE for link, target in memory.summary.links())
+    )
+    return replace(memory, body=body, summary=summary), found

@@ -62,6 +62,7 @@
       make("span", "am-layer__size", size),
     );
     const words = remark(step, isOn);
+    if (!isWhole && !step.lost) words.push(`${words.length ? ". " : ""}Its comments or frontmatter are hidden.`);
     const item = make("li", "", make("span", "am-row__title", name), facts, words.length && make("p", "", ...words));
     return marked(item, step, isOn);
   }
