@@ -6,7 +6,7 @@ from mkdocs_agent_memory.checks import Health, run_checks
 from mkdocs_agent_memory.context import Contexts, read_contexts
 from mkdocs_agent_memory.history import History, read_history
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.assembly import assemble, with_bare_projects
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import View
 
@@ -23,5 +23,7 @@ class Gathered(NamedTuple):
 def gather(screen: Screen, settings: Settings) -> Gathered:
     view = assemble(screen)
     contexts = read_contexts(screen, view, settings)
+    bare = {id_: one.changed for id_, one in contexts.projects.items() if one.changed}
+    view = with_bare_projects(screen, view, bare)
     health = run_checks(screen, view, contexts, settings)
     return Gathered(view, read_history(screen, view, settings), contexts, health)

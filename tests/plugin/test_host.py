@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 from support.browser import hosted
 from support.site import build, commit, note, write, write_memory
 
@@ -52,7 +53,7 @@ def test_the_hosts_search_gets_titles_and_descriptions_only(folder, page):
         page.goto(url + "guide/")
         page.keyboard.press("/")
         page.locator(".md-search__input:focus").press_sequentially("HOSTWORD")
-        assert "Guide" in page.locator(".md-search-result__link").first.inner_text()
+        expect(page.locator(".md-search-result__link").first).to_contain_text("Guide")
 
 
 @pytest.mark.parametrize("plugin", ["git-revision-date-localized", "macros", "tags", "minify"])

@@ -145,7 +145,7 @@ def test_hostile_text_is_inert_on_every_page(site, page):
     dialogs = []
     page.on("dialog", lambda dialog: (dialogs.append(page.url), dialog.dismiss()))
     with hosted(site.path) as url:
-        for path in site.path.rglob("*.html"):
+        for path in site.mount.rglob("*.html"):
             page.goto(url + path.relative_to(site.path).as_posix())
             assert page.locator("img[onerror], [href^='javascript:alert']").count() == 0
         page.goto(url + site.entry("<img src=x onerror=alert(4)>.md")["url"])

@@ -34,7 +34,7 @@ class Destination(NamedTuple):
     def split(self) -> tuple[str, str]:
         """The decoded target and fragment."""
         target, _, fragment = self.url.partition("#")
-        return _decode(target), _decode(fragment)
+        return decode(target), decode(fragment)
 
     def anchor(self, label_html: str) -> str:
         href = escape(quote(self.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace"))
@@ -47,5 +47,5 @@ def is_windows_path(url: str) -> bool:
     return _WINDOWS_PATH.match(url) is not None
 
 
-def _decode(text: str) -> str:
+def decode(text: str) -> str:
     return unquote(text).replace("\0", "\ufffd")

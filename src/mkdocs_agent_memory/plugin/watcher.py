@@ -19,6 +19,7 @@ from watchdog.observers.api import ObservedWatch
 
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.sources.discover import discover
+from mkdocs_agent_memory.sources.instruction_trail import TRAIL
 from mkdocs_agent_memory.sources.survey import Survey, survey
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
@@ -39,7 +40,7 @@ _CONTENTS = [*_ENTRIES, events.FileModifiedEvent]
 
 def ask_for_rebuild(server: LiveReloadServer) -> None:
     """Hand the server's observer an event. Touching a file would wait for its next poll."""
-    emitter = next(iter(server.observer.emitters))
+    emitter = next(one for one in server.observer.emitters if not one.watch.is_file)  # docs_dir
     emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
 
 
@@ -55,6 +56,7 @@ class Watcher(events.FileSystemEventHandler):
         self._is_stopped = False
         self._woken = threading.Event()
         self._thread = threading.Thread(target=self._run, name="agent-memory", daemon=True)
+        TRAIL.on_renewal = self.wake
         self._observer.start()
         self._thread.start()
         self.wake()

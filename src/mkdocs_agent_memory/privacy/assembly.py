@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
@@ -40,9 +41,22 @@ def assemble(screen: Screen) -> View:
     )
 
 
-def _project(screen: Screen, sections: list[Section]) -> Project | None:
+def with_bare_projects(screen: Screen, view: View, changed: Mapping[str, datetime]) -> View:
+    """Add the projects that have instructions to show but no memory, each with its date."""
+    projects = {}
+    for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
+        if id_ in view.projects:
+            projects[id_] = view.projects[id_]
+        elif id_ in changed and (project := _project(screen, list(sections), changed[id_])):
+            projects[id_] = project
+    return replace(view, projects=projects, skipped=len(screen.report.skipped))
+
+
+def _project(
+    screen: Screen, sections: list[Section], changed: datetime | None = None
+) -> Project | None:
     shown = [(section, files) for section in sections if (files := list(screen.shown(section)))]
-    if not shown:
+    if not (shown or changed):
         return None
     holding = sections[0].holding
     claims = [section.shelf.folder.claim for section in sections]
@@ -57,6 +71,7 @@ def _project(screen: Screen, sections: list[Section]) -> Project | None:
         memories=tuple(memory for _, files in shown for memory in _in_index_order(files)),
         remote=remote if remote and screen.cleaner.string(remote) == remote else None,
         repository=next((claim.repository for claim in claims if claim.repository), None),
+        changed=changed,
     )
 
 

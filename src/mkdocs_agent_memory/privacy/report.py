@@ -40,7 +40,8 @@ def summary(view: View, report: Report) -> Iterator[str]:
     sizes = {
         project.name: sum(not memory.withheld for memory in project.memories)
         for project in view.projects.values()
-        if not all(memory.withheld for memory in (*project.indexes, *project.memories))
+        if project.changed
+        or not all(memory.withheld for memory in (*project.indexes, *project.memories))
     }
     verb = "Published" if view.published else "A build would publish"
     listed = ", ".join(f"{name} ({size:,})" for name, size in sizes.items())

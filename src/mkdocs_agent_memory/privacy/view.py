@@ -103,6 +103,8 @@ class Project:
     remote: str | None
     repository: Path | None = field(repr=False)
     """On disk: never for an output."""
+    changed: datetime | None = None
+    """Set only for a project that has instructions and no memory."""
 
 
 class Backlink(NamedTuple):

@@ -46,7 +46,7 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, *, allow_empty: bool = False) -> str:
     """The text with `\\n` for every line end, and without a byte order mark or NUL."""
-    text = _decode(read_bytes(path))
+    text = decode(read_bytes(path))
     if _is_binary(text):
         raise UnreadableError(_BINARY)
     text = text.replace("\0", "").lstrip("\ufeff")
@@ -74,7 +74,7 @@ def _reason(error: OSError, path: Path) -> str:
     return f"it cannot be read ({error.strerror or type(error).__name__})"
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     for marks, encoding in _MARKS:
         if data.startswith(marks):
             return data.decode(encoding, "replace")

@@ -32,7 +32,10 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         modified, source = committed[note.path]
         return replace(note, modified=modified, date_source=source)
 
-    groups, hints = group([f for f in discovery.folders if any(read[f.path])], settings.pins)
+    # A repository's empty folder comes last, so that it takes no prefix from one with memory.
+    filled = [f for f in discovery.folders if any(read[f.path])]
+    bare = [f for f in discovery.folders if not (f.claim.inferred or any(read[f.path]))]
+    groups, hints = group(filled + bare, settings.pins)
     holdings = tuple(
         Holding(
             one.id,

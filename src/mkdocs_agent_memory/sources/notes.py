@@ -22,6 +22,8 @@ INDEX = "MEMORY.md"
 
 def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note], list[Skipped]]:
     """A symlinked file may lead into `siblings`, the folders of the same source."""
+    if not os.path.lexists(folder.path):
+        return [], []
     top = real(folder.path)
     if not folder.claim.inferred and not top.is_relative_to(real(folder.source)):
         return [], [Skipped(".", "it is a link out of its source")]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.instruction_trail import TRAIL
 from mkdocs_agent_memory.sources.walk import walk
 
 
@@ -20,14 +21,19 @@ class Survey(NamedTuple):
 
 def survey(discovery: Discovery) -> Survey:
     folders = set()
-    files = []
+    files: list[object] = []
     for folder in discovery.folders:
-        listing = walk(folder.path)
+        listing = walk(folder.path, folder.left_out)
         folders.update(listing.folders)
         entries = [*(entry for _, entry in listing.files), *listing.images]
         files += [(entry.path, stamp(entry)) for entry in entries]
+        if folder.collected:  # a team's manifest lies beside the folders, and can change alone
+            folders.add(folder.path.parent)
+            files.append((folder.collected, folder.claim, *folder.carried.items()))
     places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
-    return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
+    changes, instruction_folders = TRAIL.look()
+    folders |= instruction_folders
+    return Survey((changes, *files), folders, set(map(_nearest, places)) - folders)
 
 
 def stamp(entry: os.DirEntry[str]) -> tuple[int, ...] | None:

@@ -25,7 +25,7 @@ class Card(NamedTuple):
 
 def last_change(project: Project) -> datetime:
     """An index's file time says little, so it counts only where there is nothing else."""
-    return max(memory.modified for memory in project.memories or project.indexes)
+    return project.changed or max(memory.modified for memory in project.memories or project.indexes)
 
 
 def emit(site: Site) -> Iterator[Page]:

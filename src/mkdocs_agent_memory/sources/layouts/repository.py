@@ -79,6 +79,8 @@ def _read(source: Source, agents: Collection[str]) -> Found:
                 folders.append(Folder(root / name, root, project, agent, source.author))
         elif os.path.isdir(root / name):
             hints.append(f"{project.name}/{name} is not read. To read it, set `agents: [{agent}]`.")
+    # Without memory it may still have instructions, so a folder that is not there claims it.
+    folders = folders or [Folder(root / _SHARED[0], root, project)]
     return Found(folders, places, hints=tuple(hints))
 
 
