@@ -86,9 +86,9 @@ class Carried:
     images: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Note:
-    """One Markdown file: a memory or an index."""
+    """One Markdown file: a memory or an index. Under `serve`, an unchanged file keeps its Note."""
 
     file: str
     """Relative to its folder, with `/` between the parts."""

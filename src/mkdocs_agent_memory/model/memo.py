@@ -44,6 +44,15 @@ def recall(key: Hashable, make: Callable[[], T]) -> T:
     return result
 
 
+def knows(key: Hashable) -> bool:
+    return key in _memo.current or key in _memo.previous
+
+
+def token(*facts: Hashable) -> Hashable:
+    """Stands for the facts in other keys, and is quicker to hash than they are."""
+    return recall((token, *facts), object)
+
+
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
     """`recall`, keyed on the arguments."""
 

@@ -29,11 +29,14 @@ class Text:
 
     def edit(self, edits: Iterable[Edit]) -> "Text":
         """Apply the edits. One that overlaps an earlier one only widens what that removes."""
+        ordered = sorted(edits, key=lambda edit: (edit.start, -edit.end))
+        if not ordered:
+            return self
         pieces: list[str] = []
         lines = [self.lines[0]]
         position = line = 0
         at_line_start = True
-        for start, end, replacement in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        for start, end, replacement in ordered:
             if start < position:
                 start, end, replacement = position, max(end, position), ""
             kept = self.value[position:start]
@@ -48,6 +51,4 @@ class Text:
                 lines[-1] = self.lines[line]
             pieces.append(written)
             position = end
-        if not pieces:
-            return self
         return Text("".join(pieces) + self.value[position:], (*lines, *self.lines[line + 1 :]))

@@ -1,13 +1,16 @@
 """One build's outputs, on their way through MkDocs."""
 
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 from urllib.parse import unquote
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
+from mkdocs.utils import get_build_date
 
 from mkdocs_agent_memory.plugin import frames, host
 from mkdocs_agent_memory.plugin.navigation import Menu
@@ -83,21 +86,30 @@ class Emission:
     def tell_host_search(self) -> None:
         """Of the pages that MkDocs does not render, and so does not show to it."""
         for plugin in host.search_plugins(self._config):
-            for page in self._framed_pages:
+            for made, file in self._framed:
+                page = MemoryPage(made, file, self._config)
                 page.read_source(self._config)
                 page.render(self._config, Files([]))
                 if page.made.findable:
                     plugin.on_page_context({}, page=page, config=self._config, nav=self._nav)  # type: ignore[typeddict-item]
 
-    def more_for_sitemap(self) -> list[File]:
-        return [page.file for page in self._framed_pages] if self._config.site_url else []
+    def more_for_sitemap(self) -> list[Any]:
+        """As much of a File and its Page as the sitemap reads: real ones take far longer."""
+        base, today = self._site.site_url.rstrip("/"), get_build_date()
+        return [
+            SimpleNamespace(
+                page=SimpleNamespace(
+                    is_link=False,
+                    abs_url=None,
+                    canonical_url=f"{base}/{file.url}",
+                    update_date=today,
+                )
+            )
+            for _, file in (self._framed if base else ())
+        ]
 
     def urls(self) -> list[str]:
         return [*(page.url for page in self._themed), *(file.url for _, file in self._framed)]
-
-    @cached_property
-    def _framed_pages(self) -> list[MemoryPage]:
-        return [MemoryPage(page, file, self._config) for page, file in self._framed]
 
     def _page_file(self, page: Page, kind: type[File]) -> File:
         route, url = page.route, self._site.url(page.route)

@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.library import Library
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.privacy.report import Report
@@ -22,9 +23,9 @@ def make_view(library: Library, policy: Policy, *, published: bool) -> tuple[Vie
 
 
 def assemble(screen: Screen) -> View:
-    projects = {}
+    projects, shown = {}, screen.shown()
     for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
-        if project := _project(screen, list(sections)):
+        if project := _project(screen, list(sections), shown):
             projects[id_] = project
     files = {m.key: m for p in projects.values() for m in (*p.indexes, *p.memories)}
     links, backlinks = _graph(files)
@@ -47,15 +48,18 @@ def with_bare_projects(screen: Screen, view: View, changed: Mapping[str, datetim
     for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
         if id_ in view.projects:
             projects[id_] = view.projects[id_]
-        elif id_ in changed and (project := _project(screen, list(sections), changed[id_])):
+        elif id_ in changed and (project := _project(screen, list(sections), {}, changed[id_])):
             projects[id_] = project
     return replace(view, projects=projects, skipped=len(screen.report.skipped))
 
 
 def _project(
-    screen: Screen, sections: list[Section], changed: datetime | None = None
+    screen: Screen,
+    sections: list[Section],
+    screened: Mapping[str, list[Screened]],
+    changed: datetime | None = None,
 ) -> Project | None:
-    shown = [(section, files) for section in sections if (files := list(screen.shown(section)))]
+    shown = [(section, files) for section in sections if (files := screened.get(section.part.key))]
     if not (shown or changed):
         return None
     holding = sections[0].holding
@@ -85,11 +89,20 @@ def _in_index_order(files: list[Screened]) -> Iterable[Memory]:
             entries[entry.key].append(entry)
     for key, found in entries.items():
         if memory := memories.pop(key, None):
-            labels = (link_title(entry.label, memory.name, memory.file) for entry in found)
-            title = next(filter(None, labels), memory.title)
-            yield replace(memory, title=title, index_line=found[0].line)
+            yield _indexed(memory, found[0].line, *(entry.label for entry in found))
     for memory in memories.values():
-        yield replace(memory, unindexed=bool(indexes))
+        yield _unindexed(memory) if indexes else memory
+
+
+@memo.remembered
+def _indexed(memory: Memory, line: int, *labels: str | None) -> Memory:
+    titles = (link_title(label, memory.name, memory.file) for label in labels)
+    return replace(memory, title=next(filter(None, titles), memory.title), index_line=line)
+
+
+@memo.remembered
+def _unindexed(memory: Memory) -> Memory:
+    return replace(memory, unindexed=True)
 
 
 def _graph(

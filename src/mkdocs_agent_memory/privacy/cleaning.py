@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
@@ -21,6 +22,9 @@ class Cleaner:
         self.policy = policy
         self.published = published
         self.scanner = Scanner(policy.patterns, policy.allow)
+        self.token = memo.token(policy, published)
+        """Equal for cleaners that give equal results."""
+        self._short: dict[str, Cleaned] = {}
 
     def text(self, text: Text) -> Cleaned:
         passages = 0
@@ -42,9 +46,15 @@ class Cleaner:
             text = text.edit(personal_edits(text.value, emails=emails, addresses=addresses))
         return Cleaned(text, tuple(masked), passages)
 
+    def value(self, value: str) -> Cleaned:
+        """For keys and short values, most of which recur in every file."""
+        if value not in self._short:
+            self._short[value] = self.text(Text.of(value))
+        return self._short[value]
+
     def string(self, value: str) -> str:
         """For a name, which may hold bytes that are not UTF-8."""
-        return self.text(Text.of(value.encode(errors="replace").decode())).text.value
+        return self.value(value.encode(errors="replace").decode()).text.value
 
     def url(self, path: str, *originals: str) -> str:
         """A part of a URL that was made from names, in which a secret no longer looks like one."""

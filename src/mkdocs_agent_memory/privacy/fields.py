@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.frontmatter import Frontmatter, Value
-from mkdocs_agent_memory.model.text import MASKED, Text
+from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.view import Masked
 
@@ -28,7 +28,7 @@ def clean_fields(frontmatter: Frontmatter, cleaner: Cleaner) -> Fields:
 
     def string(value: str) -> str:
         nonlocal passages
-        cleaned = cleaner.text(Text.of(value))
+        cleaned = cleaner.value(value)
         masked.extend(Masked(None, hit.kind) for hit in cleaned.masked)
         passages += cleaned.passages
         return cleaned.text.value

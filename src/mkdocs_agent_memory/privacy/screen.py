@@ -1,13 +1,16 @@
 """The one way from files on disk to memory that may be shown."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.links.resolver import Address, Resolver, Target, is_reference, stem
+from mkdocs_agent_memory.markup.batch import parse_all
+from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Problem
 from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
@@ -15,13 +18,15 @@ from mkdocs_agent_memory.model.paths import file_path, segment
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy import images, titles
-from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
 from mkdocs_agent_memory.privacy.fields import Fields, clean_fields, map_strings, tags
 from mkdocs_agent_memory.privacy.report import Left, Report
 from mkdocs_agent_memory.privacy.traces import Traces
 from mkdocs_agent_memory.privacy.view import Masked, Memory, Part, Prose
 from mkdocs_agent_memory.privacy.withholding import Rules, globs, unclear_flags
 from mkdocs_agent_memory.sources.walk import is_image
+
+_parse_inline = memo.remembered(markup.parse_inline)
 
 
 class Entry(NamedTuple):
@@ -74,58 +79,95 @@ class Screen:
         self._fill_report(policy)
         self._traces = self._find_traces()
 
-    def shown(self, section: Section) -> Iterator[Screened]:
-        for judged in section.files:
-            if not (self.published and judged.reason):
-                yield self.screened(section, judged)
+    def shown(self) -> dict[str, list[Screened]]:
+        """The files of the view, by their part's key."""
+        drafts = [
+            (section, judged, self._draft(section, judged))
+            for section in self.sections
+            for judged in section.files
+            if not (self.published and judged.reason)
+        ]
+        texts = [draft.text.value for _, _, draft in drafts]
+        parsed = parse_all([text for text in texts if not memo.knows((markup.parse, text))])
+        shown: dict[str, list[Screened]] = {section.part.key: [] for section in self.sections}
+        for section, judged, draft in drafts:
+            shown[section.part.key].append(self._finish(section, judged, draft, parsed))
+        return shown
 
     def judged(self, rules: Rules, part: Part, note: Note) -> Judged:
-        fields = clean_fields(note.frontmatter, self.cleaner)
-        address = self._address(part, note.file)._replace(name=fields.name, type=fields.type)
-        return Judged(note, address, fields, rules.reason(note))
+        def judge() -> Judged:
+            fields = clean_fields(note.frontmatter, self.cleaner)
+            in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
+            fields = fields._replace(masked=(*in_name, *fields.masked))
+            address = self._address(part, note.file)._replace(name=fields.name, type=fields.type)
+            return Judged(note, address, fields, rules.reason(note))
+
+        return memo.recall((Judged, note, part, self.cleaner.token, rules.token), judge)
 
     def screened(self, section: Section, judged: Judged) -> Screened:
+        """For a file that is not among the sections' own, such as an old version."""
+        return self._finish(section, judged, self._draft(section, judged), {})
+
+    def _draft(self, section: Section, judged: Judged) -> Cleaned:
+        """The body, as far as it can be cleaned before it is parsed."""
+        note, cleaner = judged.note, self.cleaner
+        cleaned = memo.recall((Cleaned, note, cleaner.token), lambda: cleaner.text(note.body))
+        text = self._traces[section.part.key].without_wiki_links(cleaned.text, judged.address)
+        return Cleaned(text, cleaned.masked, cleaned.passages)
+
+    def _finish(
+        self, section: Section, judged: Judged, draft: Cleaned, parsed: Mapping[str, Document]
+    ) -> Screened:
+        def parse(text: str) -> Document:
+            return memo.recall((markup.parse, text), lambda: parsed.get(text) or markup.parse(text))
+
         note, address, fields, reason = judged
         traces = self._traces[section.part.key]
-        cleaned = self.cleaner.text(note.body)
-        first, body = traces.prose(cleaned.text, address, markup.parse, is_index=note.is_index)
+        first, body = traces.prose(draft.text, address, parse, is_index=note.is_index)
+        body = self._with_images(body, section, note)
         summary = None
         if fields.description:
             description = Text(fields.description, [1] * (fields.description.count("\n") + 1))
-            summary = traces.prose(description, address, markup.parse_inline, is_index=False)[1]
+            description = traces.without_wiki_links(description, address)
+            summary = traces.prose(description, address, _parse_inline, is_index=False)[1]
         name = fields.name and traces.string(fields.name, address)
         extra = map_strings(fields.extra, lambda value: traces.field(value, address))
         assert isinstance(extra, dict)
-        in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
-        masked = (*in_name, *fields.masked, *cleaned.masked)
-        passages = cleaned.passages + fields.passages
-        if note.carried:
-            earlier = set(note.carried.masked)
-            masked = (
-                *(Masked(line, self.cleaner.string(kind)) for line, kind in note.carried.masked),
-                *(hit for hit in masked if hit not in earlier),
+        problems = tuple(self._problems(note, traces, address))
+
+        def make() -> Memory:
+            masked, passages = (*fields.masked, *draft.masked), draft.passages + fields.passages
+            if note.carried:
+                earlier = [
+                    Masked(at, self.cleaner.string(kind)) for at, kind in note.carried.masked
+                ]
+                masked = (*earlier, *(hit for hit in masked if hit not in note.carried.masked))
+                passages += note.carried.passages
+            return Memory(
+                address=address._replace(name=name),
+                part=section.part,
+                is_index=note.is_index,
+                name=name or stem(address.file),
+                title=titles.own_title(body.document, name, address.file),
+                type=fields.type,
+                tags=tags(extra),
+                summary=summary,
+                body=body,
+                extra=extra,
+                modified=note.modified,
+                date_source=note.date_source,
+                withheld=reason,
+                passages=passages,
+                masked=masked,
+                problems=problems,
+                load=note.load,
+                path=note.path,
             )
-            passages += note.carried.passages
-        memory = Memory(
-            address=address._replace(name=name),
-            part=section.part,
-            is_index=note.is_index,
-            name=name or stem(address.file),
-            title=titles.own_title(body.document, name, address.file),
-            type=fields.type,
-            tags=tags(extra),
-            summary=summary,
-            body=self._with_images(body, section, note),
-            extra=extra,
-            modified=note.modified,
-            date_source=note.date_source,
-            withheld=reason,
-            passages=passages,
-            masked=masked,
-            problems=tuple(self._problems(note, traces, address)),
-            load=note.load,
-            path=note.path,
-        )
+
+        # An unchanged memory stays the same object, on which later stages key what they keep.
+        texts = [(prose.text.value, prose.targets) for prose in (body, summary) if prose]
+        varying = (address, reason, name, repr(extra), problems, *texts)
+        memory = memo.recall((Memory, note, section.part, self.cleaner.token, *varying), make)
         # Taken before any line is dropped: one line may list a withheld and a published memory.
         entries = tuple(
             Entry(
@@ -244,7 +286,7 @@ class Screen:
     def _with_images(self, body: Prose, section: Section, note: Note) -> Prose:
         targets = tuple(
             self._image(link.target, section, note) or target
-            if link.kind != "code" and is_image(link.target) and not target.keys
+            if not target.keys and link.kind != "code" and is_image(link.target)
             else target
             for link, target in body.links()
         )

@@ -18,6 +18,7 @@ from mkdocs_agent_memory.privacy.view import Prose
 
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
+_ENDING = re.compile(r"\.[mM][dD]")
 _IDENTIFIER = re.compile(r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+")
 
 
@@ -46,12 +47,15 @@ class Traces:
         odd = [name for name in self._stems if not _FILE_NAME.fullmatch(f"{name}.md")]
         self._odd_file_name = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, odd))})\.md\b")
 
+    def without_wiki_links(self, text: Text, origin: Address) -> Text:
+        """Comes before `prose`. It also finds those in code, and saves a second parse."""
+        return text.edit(self._wiki(text.value, origin))
+
     def prose(
         self, text: Text, origin: Address, parse: Callable[[str], Document], *, is_index: bool
     ) -> tuple[Prose, Prose]:
         """The text as first parsed, and without any trace."""
-        # Wiki links go before parsing: that also finds those in code, and saves a second parse.
-        first = current = self._parsed(text.edit(self._wiki(text.value, origin)), origin, parse)
+        first = current = self._parsed(text, origin, parse)
         while True:
             edits = [
                 Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
@@ -68,6 +72,8 @@ class Traces:
 
     def string(self, value: str, origin: Address) -> str:
         """For text that is not Markdown, such as a title."""
+        if not self._hidden:
+            return value
         text = Text.of(value)
         return text.edit(self._wiki(value, origin) + self._file_names(value)).value
 
@@ -101,7 +107,7 @@ class Traces:
         ]
 
     def _file_names(self, text: str) -> list[Edit]:
-        if not self._stems or ".md" not in text.lower():
+        if not self._stems or not _ENDING.search(text):
             return []
         found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
         found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]

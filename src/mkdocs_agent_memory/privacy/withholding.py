@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathspec import GitIgnoreSpec
 
 from mkdocs_agent_memory.links.resolver import stem
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Value
 from mkdocs_agent_memory.model.library import Holding, Note, Shelf
 from mkdocs_agent_memory.model.settings import Policy
@@ -39,6 +40,9 @@ class Rules:
             for alias in holding.aliases
             for prefix in ("", shelf.prefix)
         }
+
+        self.token = memo.token(policy, self._is_local, frozenset(self._starts))
+        """Equal for rules that give equal results."""
 
     def reason(self, note: Note) -> str | None:
         private = {flag(value) for value in note.frontmatter.every("private")}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.privacy.view import Backlink, Memory
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Page
@@ -31,14 +32,19 @@ def panel(site: Site, memory: Memory) -> Markup | None:
     found = site.view.backlinks[memory.key]
     if not found:
         return None
-    return site.render(
-        "backlinks.html",
-        memory,
-        memory=memory,
-        quotes=_quotes(site, found[:MAX_ON_PAGE]),
-        total=len(found),
-        more=_route(memory) if len(found) > MAX_ON_PAGE else None,
-        page=None,
+    shown = found[:MAX_ON_PAGE]
+    sources = [site.basis(backlink.source) for backlink in shown]
+    return memo.recall(
+        (panel, site.basis(memory), len(found), *sources),
+        lambda: site.render(
+            "backlinks.html",
+            memory,
+            memory=memory,
+            quotes=_quotes(site, shown),
+            total=len(found),
+            more=_route(memory) if len(found) > MAX_ON_PAGE else None,
+            page=None,
+        ),
     )
 
 
@@ -77,7 +83,7 @@ def _quotes(site: Site, backlinks: Sequence[Backlink]) -> list[Quote]:
 
 def _before(text: str, start: int) -> str:
     earlier = text[max(0, start - _REACH) : start]
-    sentence = _SENTENCE_END.split(earlier)[-1]
+    sentence = _SENTENCE_END.split(earlier.rpartition("\n")[2])[-1]
     return f"…{sentence}" if start > _REACH and sentence == earlier else sentence
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.site import embeds, prose
@@ -22,6 +23,12 @@ class Body(NamedTuple):
 
 
 def body(site: Site, memory: Memory) -> Body:
+    if any(link.kind == "embed" for link in memory.body.document.links):
+        return _body(site, memory)  # it depends on more than its basis
+    return memo.recall((body, site.basis(memory)), lambda: _body(site, memory))
+
+
+def _body(site: Site, memory: Memory) -> Body:
     html = embeds.expanded(site, memory)
     toc, title_id = list(memory.body.document.headings), None
     if prose.repeats_title(site, memory):

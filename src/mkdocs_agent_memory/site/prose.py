@@ -44,7 +44,14 @@ def to_plain(site: Site, prose: Prose) -> str:
 
 def summary_text(site: Site, memory: Memory) -> str:
     """The description on one line, without markup."""
-    return " ".join(to_plain(site, memory.summary).split()) if memory.summary else ""
+    texts = site.derived(_summaries)
+    if memory not in texts:
+        texts[memory] = " ".join(to_plain(site, memory.summary).split()) if memory.summary else ""
+    return texts[memory]
+
+
+def _summaries(site: Site) -> dict[Memory, str]:
+    return {}
 
 
 def title_of(site: Site, memory: Memory) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.privacy.view import Memory, Project
 from mkdocs_agent_memory.site.prose import summary_text
 from mkdocs_agent_memory.site.site import Site
@@ -19,8 +20,15 @@ def rows(
     with_project: bool = True,
     with_type: bool = True,
 ) -> Markup:
-    items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in memories]
-    return site.render("rows.html", at, items=items, with_project=with_project, with_type=with_type)
+    listed = list(memories)
+
+    def render() -> Markup:
+        items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in listed]
+        shown = {"with_project": with_project, "with_type": with_type}
+        return site.render("rows.html", at, items=items, **shown)
+
+    key = (rows, site.root(at), with_project, with_type, *map(site.basis, listed))
+    return memo.recall(key, render)
 
 
 def shorten(text: str, limit: int) -> str:

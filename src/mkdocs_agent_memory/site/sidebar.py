@@ -19,12 +19,11 @@ def projects(site: Site, position: int = 0) -> MenuItem:
     return MenuItem("Projects", children=[MenuItem(p.name, Site.route(p)) for p in nearby])
 
 
-def neighbours(project: Project, position: int) -> MenuItem:
-    """The memories around the one at `position`."""
-    total = len(project.memories)
-    nearby = project.memories[_window(total, position, MAX_MEMORIES)]
+def neighbours(project: Project, items: list[MenuItem], position: int) -> MenuItem:
+    """Of the items of a project's memories, those around the one at `position`."""
+    total = len(items)
     index = MenuItem(f"All {total:,} memories" if total > 1 else "Index", Site.route(project))
-    return MenuItem(project.name, children=[index, *map(item, nearby)])
+    return MenuItem(project.name, children=(index, *items[_window(total, position, MAX_MEMORIES)]))
 
 
 def _window(total: int, position: int, size: int) -> slice:

@@ -1,6 +1,6 @@
 """What every page is made with: the view, the URLs and the templates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mkdocs_agent_memory.gathering import Gathered
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.view import Memory, Project
@@ -36,6 +37,24 @@ class Site:
         self._mount = f"{settings.mount}/" if settings.mount else ""
         self._derived: dict[Callable[[Site], Any], Any] = {}
         self._urls: dict[str, str] = {}
+        self._roots: dict[Memory | Project | str, str] = {}
+        self._bases: dict[Memory, Hashable] = {}
+        view = self.view
+        self._token = memo.token(
+            (settings.mount, directory_urls, view.published, view.is_fallback, view.looked),
+            *(
+                (p.id, p.name, p.remote, *(index.key for index in p.indexes))
+                for p in view.projects.values()
+            ),
+        )
+
+    def basis(self, memory: Memory) -> Hashable:
+        """A key for `memo`. It changes with the memory, those it links to, and the URLs."""
+        if (basis := self._bases.get(memory)) is None:
+            targets = [target for prose in memory.prose() for target in prose.targets]
+            linked = [self.view.files.get(key) for target in targets for key in target.keys]
+            basis = self._bases[memory] = memo.token(self._token, memory, *linked)
+        return basis
 
     def derived(self, make: Callable[["Site"], T]) -> T:
         """`make(site)`, worked out once however many pages need it."""
@@ -74,7 +93,9 @@ class Site:
 
     def root(self, of: Memory | Project | str) -> str:
         """The way from a page to the site's root. Links are relative, so any sub-path works."""
-        return "../" * self.url(of).count("/") or "./"
+        if (root := self._roots.get(of)) is None:
+            root = self._roots[of] = "../" * self.url(of).count("/") or "./"
+        return root
 
     def render(self, template: str, at: Memory | Project | str, **values: object) -> Markup:
         """Fill a template for the page `at`. It also gets `site` and `root`."""

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime
 
-from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
+from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.model.library import DateSource, Holding, Library, Note, Shelf
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.sources.dates import git_dates
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
@@ -29,8 +31,7 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
     def dated(note: Note) -> Note:
         if not _is_undated(note) or note.path not in committed:
             return note
-        modified, source = committed[note.path]
-        return replace(note, modified=modified, date_source=source)
+        return _with_date(note, *committed[note.path])
 
     # A repository's empty folder comes last, so that it takes no prefix from one with memory.
     filled = [f for f in discovery.folders if any(read[f.path])]
@@ -48,6 +49,11 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         for one in groups
     )
     return Library(holdings, discovery.looked, discovery.is_fallback, (*discovery.hints, *hints))
+
+
+@memo.remembered
+def _with_date(note: Note, modified: datetime, source: DateSource) -> Note:
+    return replace(note, modified=modified, date_source=source)
 
 
 def _is_undated(note: Note) -> bool:

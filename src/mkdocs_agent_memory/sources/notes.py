@@ -4,8 +4,10 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Given
 from mkdocs_agent_memory.model.library import Carried, Folder, Note, Skipped
@@ -36,8 +38,9 @@ def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note],
     for file, entry in files:
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
-            text = read_text(path)
-            notes.append(make_note(folder, file, path, text, _time(path), _is_index(file, names)))
+            found = (file, path, read_text(path), _time(path), _is_index(file, names))
+            key = (make_note, folder.agent, folder.carried.get(file), *found)
+            notes.append(memo.recall(key, partial(make_note, folder, *found)))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
     return notes, skipped

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import quote
 
 from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.view import Memory, Project
 from mkdocs_agent_memory.site.labels import part_label
@@ -34,7 +35,7 @@ def markdown_files(site: Site, write: Write) -> Iterator[Asset]:
         yield Asset(project_path(project), _project(site, project, write))
         for memory in (*project.indexes[1:], *project.memories):
             if not memory.withheld:
-                yield Asset(path_of(site, memory), write(site, memory, _title(site, memory)))
+                yield Asset(path_of(site, memory), _file(site, memory, _title(site, memory), write))
 
 
 def published_projects(site: Site) -> list[Project]:
@@ -64,6 +65,10 @@ def frontmatter(fields: Mapping[str, object]) -> str:
     return "---\n" + _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", lines) + "---\n\n"
 
 
+def _file(site: Site, memory: Memory, title: str, write: Write) -> str:
+    return memo.recall((write, site.basis(memory), title), lambda: write(site, memory, title))
+
+
 def _title(site: Site, memory: Memory) -> str:
     if not memory.is_index:
         return memory.title
@@ -78,7 +83,7 @@ def _project(site: Site, project: Project, write: Write) -> str:
     for index in project.indexes[:1]:
         listed.add(index.key)
         if not index.withheld:
-            text = write(site, index, project.name)
+            text = _file(site, index, project.name, write)
             listed.update(
                 target.keys[0]
                 for link, target in index.body.links()

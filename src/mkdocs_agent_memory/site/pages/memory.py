@@ -2,33 +2,58 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
-from mkdocs_agent_memory.privacy.view import Project
+from markupsafe import Markup
+
+from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.site import prose, sidebar
-from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.body import Body, body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
-from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 
 
+class _Surroundings(NamedTuple):
+    """All of a page that depends on more than the memory and those it links to."""
+
+    facts: tuple[Markup | None, ...]
+    above: tuple[Markup | None, ...]
+    below: tuple[Markup | None, ...]
+    previous: MenuItem | None
+    following: MenuItem | None
+    sidebar: MenuItem
+
+
 def emit(site: Site) -> Iterator[Page]:
+    facts = [feature.facts for feature in FEATURES if feature.facts]
+    above = [feature.above_memory for feature in FEATURES if feature.above_memory]
+    below = [feature.below_memory for feature in FEATURES if feature.below_memory]
     for project in site.view.projects.values():
-        for position in range(len(project.memories)):
-            yield _page(site, project, position)
+        items = [sidebar.item(memory) for memory in project.memories]
+        for position, memory in enumerate(project.memories):
+            text = body(site, memory)
+            around = _Surroundings(
+                facts=tuple([panel(site, memory) for panel in facts]),
+                above=tuple([panel(site, memory) for panel in above]),
+                below=tuple([panel(site, memory) for panel in below]),
+                previous=items[position - 1] if position else None,
+                following=items[position + 1] if position + 1 < len(items) else None,
+                sidebar=sidebar.neighbours(project, items, position),
+            )
+            key = (_page, site.basis(memory), text.html, around)
+            yield memo.recall(key, partial(_page, site, memory, text, around))
 
 
-def _page(site: Site, project: Project, position: int) -> Page:
-    memories = project.memories
-    memory = memories[position]
-    previous = sidebar.item(memories[position - 1]) if position else None
-    following = sidebar.item(memories[position + 1]) if position + 1 < len(memories) else None
-    text = body(site, memory)
+def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page:
     html = site.render(
         "memory.html",
         memory,
         memory=memory,
-        project=project,
+        project=site.project(memory),
         summary=memory.summary and prose.to_html(site, memory, memory.summary, site.root(memory)),
         body=text,
         date_source=DATE_SOURCES[memory.date_source],
@@ -36,11 +61,7 @@ def _page(site: Site, project: Project, position: int) -> Page:
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
             for key, value in memory.extra.items()
         ],
-        facts=[f.facts(site, memory) for f in FEATURES if f.facts],
-        above=[f.above_memory(site, memory) for f in FEATURES if f.above_memory],
-        below=[f.below_memory(site, memory) for f in FEATURES if f.below_memory],
-        previous=previous,
-        following=following,
+        **around._asdict(),
     )
     return Page(
         site.route(memory),
@@ -48,8 +69,8 @@ def _page(site: Site, project: Project, position: int) -> Page:
         html,
         description=prose.summary_text(site, memory),
         toc=text.toc,
-        sidebar=sidebar.neighbours(project, position),
-        previous=previous,
-        next=following,
+        sidebar=around.sidebar,
+        previous=around.previous,
+        next=around.following,
         findable=True,
     )
