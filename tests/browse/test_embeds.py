@@ -127,6 +127,6 @@ def test_the_local_view_marks_what_is_withheld(tmp_path):
         soup = BeautifulSoup(server.get("memory/projects/shop/shy/"), "html.parser")
     assert texts(soup) == [
         "Secret not published Zanzibar.",
-        "Partly partly not published Open. private, not published Quokka. end of private passage",
+        "Partly partly not published Open. private from here Quokka. private up to here",
     ]
     assert texts(soup, ".am-graph li") == ["Links to Secret not published", "Links to Partly"]

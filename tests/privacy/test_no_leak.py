@@ -12,6 +12,7 @@ from support.secrets import Secrets
 from support.site import (
     Built,
     build,
+    command,
     commit,
     few_builds,
     git,
@@ -177,3 +178,26 @@ def test_mask_options_reach_names_and_urls(tmp_path):
     site = build(tmp_path, mask=mask)
     assert site.holding("zorblat") == site.holding("ops@example") == site.holding("10.1.2.3") == []
     assert site.holding(allowed)
+
+
+def test_a_dirty_build_drops_the_pages_of_an_earlier_mount(tmp_path):
+    write_memory(tmp_path, {"a.md": note(), "b.md": note(MARK)})
+    assert build(tmp_path, mount="old/place").holding(MARK)
+    assert build(tmp_path, "--dirty", exclude=["b.md"]).holding(MARK) == []
+
+
+def test_instructions_under_docs_dir_do_not_go_out_raw(tmp_path):
+    files = {"docs/CLAUDE.local.md": MARK, "docs/CLAUDE.md": f"Shown. <!-- private -->{MARK}"}
+    commit(write(tmp_path, {**files, "docs/index.md": "# Home", ".gitignore": "site"}))
+    site = build(tmp_path, sources=["."], plugins=["search"])
+    assert site.holding("Shown.")
+    assert site.holding(MARK) == []
+
+
+def test_a_collected_memory_that_became_private_has_no_published_past(tmp_path):
+    (tmp_path / "team").mkdir()
+    for keys in ({}, {"private": "true"}):
+        write_memory(tmp_path, {"a.md": note(), "b.md": note(MARK, **keys)})
+        command("collect", "team", "--author", "Ann", "projects", cwd=tmp_path)
+        commit(tmp_path / "team")
+    assert build(tmp_path, sources=["team"], history={"publish_diffs": True}).holding(MARK) == []

@@ -68,6 +68,8 @@ FILES = {
     ("policy", "expected"),
     [
         ({"exclude": ("shop/a.md",)}, {"sub/B.md", "opted.md"}),
+        ({"exclude": ("shop/a",)}, {"sub/B.md", "opted.md"}),
+        ({"exclude": ("*", "!a.md")}, {"a.md"}),
         ({"exclude": ("*/sub/b*",)}, {"a.md", "opted.md"}),
         ({"exclude": ("-home-dev-shop",)}, set()),
         ({"include": ("shop/sub/**", "shop/me.md")}, {"sub/B.md"}),
@@ -99,6 +101,9 @@ def test_options(tmp_path, policy, expected):
         ("[[me|x]], [x](me.md), `me.md`", "‹withheld›, ‹withheld›, ‹withheld›"),
         ("[x][r]\n\n[r]: me.md", "‹withheld›"),
         ("[x](/home/jane/.claude/projects/-home-dev-shop/memory/me.md)", "‹withheld›"),
+        ("```\n[x](./me.md)\n```", "```\n‹withheld›\n```"),
+        ('<a href="me.md">x</a>.', "‹withheld›."),
+        ("~/.claude/projects/-home-jane-x/memory/x.md", "~/.claude/projects/‹withheld›"),
         ("[[not-written]] [x](user_gone.md)", "[[not-written]] ‹withheld›"),
     ],
 )
@@ -115,6 +120,7 @@ def test_what_is_left_of_a_text(tmp_path, text, left):
         "- [[my-role]] x",
         "- `my_role.md` x",
         "- my_role: x",
+        "- **layoffs** — x",
         "- [X](my_role.md) and [B](b.md) — x",
         "\n[X](my_role.md) — x\n",
         "\n## X\n\n- [X](my_role.md)\n\n## Rest",
@@ -126,7 +132,7 @@ def test_what_is_left_of_a_text(tmp_path, text, left):
 def test_an_index_loses_the_whole_entry(tmp_path, entry):
     index = f"- [First](a.md) — one\n{entry}\n\n## End\n\n- [Last](b.md) — two\n"
     files = {"MEMORY.md": index, "a.md": note(), "b.md": note(), "my_role.md": note(type="user")}
-    found = published(tmp_path, files)
+    found = published(tmp_path, {**files, "layoffs.md": note(private="true")})
     text = found["MEMORY.md"].body.text
     assert "x" not in text.value.lower()
     assert "withheld" not in text.value
@@ -142,3 +148,36 @@ def test_the_local_view_marks_instead(tmp_path):
     (memory,) = view_of(tmp_path / "projects", published=False).memories()
     assert (memory.withheld, memory.passages) == ("type: user", 1)
     assert memory.body.text.value.strip() == body
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<!-- lint-disable -->\n---\ntype: user\n---\nText.", False),
+        ("# Title\n\n---\nmetadata:\n  type: user\n---\nText.", False),
+        ("name: a\nprivate: true\n---\nText.", False),
+        ("---\nname: a\n---\n---\npublish: no\n---\nText.", False),
+        ("Set this:\n\n```yaml\nprivate: true\n```", True),
+        ("private: keys are rotated\ntype: project\nprivate: false", True),
+    ],
+)
+def test_a_misplaced_block_still_withholds(tmp_path, text, shown):
+    assert ("a.md" in published(tmp_path, {"a.md": text})) == shown
+
+
+def test_a_secret_is_masked_wherever_the_project_repeats_it(tmp_path):
+    secret = "Tr" + "0ub4dor" + "x9"
+    files = {
+        "user_login.md": note(f"The password is {secret}"),
+        "a.md": note(f"Try {secret}.", name=f"Use {secret}", description=secret, hint=secret),
+        "MEMORY.md": f"- [A](a.md) — {secret}",
+    }
+    found = published(tmp_path, files)
+    assert len(found) == 2
+    assert secret not in repr(found)
+
+
+def test_an_entry_in_a_private_passage_counts_but_gives_no_title(tmp_path):
+    index = "Prose.\n\n<!-- private -->\n- [Hidden words](a.md)\n<!-- /private -->"
+    memory = published(tmp_path, {"MEMORY.md": index, "a.md": note()})["a.md"]
+    assert (memory.title, memory.unindexed) == ("A", False)

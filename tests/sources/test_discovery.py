@@ -87,6 +87,7 @@ def test_a_repository_without_memory_publishes_no_readme(tmp_path):
         ("-home-dev-src-shop-code-review", "src-shop-code-review"),
         ("-home-dev", "home"),
         ("-home-dev---", ""),
+        ("-Users-dev-Library-CloudStorage-GoogleDrive-dev-example-com-My-Drive-shop", "shop"),
         ("-srv-shop", "srv-shop"),
         ("E--Lab", "E--Lab"),
         ("notes", "notes"),
@@ -96,9 +97,10 @@ def test_the_home_prefix_is_dropped(slug, short):
     assert without_home(slug) == short
 
 
-def test_this_users_whole_name_is_dropped(monkeypatch):
-    monkeypatch.setenv("HOME", "/home/jane.doe")
-    assert without_home("-home-jane-doe-shop") == "shop"
+@pytest.mark.parametrize("own", ["/home/jane.doe", "/data/jane"])
+def test_this_users_whole_name_is_dropped(monkeypatch, own):
+    monkeypatch.setenv("HOME", own)
+    assert without_home(claude_slug(f"{own}/shop")) == "shop"
 
 
 def test_the_disk_gives_the_name_but_never_the_url(tmp_path):

@@ -69,6 +69,10 @@ class Gate:
             return False
         if life.now:
             return not life.now.reason
+        # `collect` deletes the copy of a memory that has become private.
+        sections = (self._past.sections[version.prefix] for version in life.versions())
+        if any(section.part.collected for section in sections):
+            return False
         return self._with_diffs and life.events[0].kind == "deleted"
 
     def _hidden_births(self, life: Life) -> Iterator[int]:

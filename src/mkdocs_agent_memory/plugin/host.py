@@ -3,7 +3,6 @@
 import ipaddress
 import json
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,8 +13,9 @@ from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.site.site import ASSETS, Site
 from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.instruction_files import NAMES
 from mkdocs_agent_memory.sources.walk import real
 
 SEARCH_PLUGINS = ("search", "material/search")
@@ -51,10 +51,12 @@ def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
 
 def drop_raw_memory(files: Files, config: MkDocsConfig, discovery: Discovery) -> None:
     folders = set(raw_folders(config, discovery))
+    repositories = {real(f.source) for f in discovery.folders if not f.claim.inferred}
     for file in list(files):
         if file.src_dir == config.docs_dir and file.abs_src_path:
             path = real(Path(file.abs_src_path))
-            if not folders.isdisjoint(path.parents):
+            is_instruction = path.name in NAMES and not repositories.isdisjoint(path.parents)
+            if is_instruction or not folders.isdisjoint(path.parents):
                 files.remove(file)
 
 
@@ -87,10 +89,10 @@ def _clash(name: str) -> UserError:
 
 def remove_old_output(config: MkDocsConfig, mount: str) -> None:
     """A dirty build keeps `site_dir`, and with it the pages of memory that is now withheld."""
-    if mount:
-        shutil.rmtree(Path(config.site_dir, mount), ignore_errors=True)
-    else:
-        clean_directory(config.site_dir)
+    site_dir = Path(config.site_dir)
+    earlier = (found.parents[1] for found in site_dir.rglob(ASSETS))  # the mount may have moved
+    for folder in [site_dir / mount, *earlier]:
+        clean_directory(str(folder))
 
 
 def prune_search_index(config: MkDocsConfig, is_current: dict[str, bool]) -> None:

@@ -15,6 +15,8 @@ class Cleaned(NamedTuple):
     text: Text
     masked: tuple[Masked, ...]
     passages: int
+    secrets: tuple[str, ...]
+    """What was masked, so that its repeats can be. It never enters a view."""
 
 
 class Cleaner:
@@ -40,11 +42,12 @@ class Cleaner:
             line += text.value.count("\n", position, hit.start)
             position = hit.start
             masked.append(Masked(text.lines[line], hit.kind))
+        secrets = tuple(text.value[hit.start : hit.end] for hit in hits)
         text = text.edit(Edit(hit.start, hit.end, MASKED) for hit in hits)
         if self.published:
             emails, addresses = self.policy.emails, self.policy.ip_addresses
             text = text.edit(personal_edits(text.value, emails=emails, addresses=addresses))
-        return Cleaned(text, tuple(masked), passages)
+        return Cleaned(text, tuple(masked), passages, secrets)
 
     def value(self, value: str) -> Cleaned:
         """For keys and short values, most of which recur in every file."""

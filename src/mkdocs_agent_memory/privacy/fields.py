@@ -9,7 +9,9 @@ from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.view import Masked
 
-_SESSION = re.compile(r"session(?:s|[-_ ]?ids?)?$", re.IGNORECASE)
+_SESSION = re.compile(
+    r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
+)
 _OWN_PLACE = ("name", "description", "type")
 
 
@@ -20,16 +22,19 @@ class Fields(NamedTuple):
     extra: dict[str, Value]
     masked: tuple[Masked, ...]
     passages: int
+    secrets: tuple[str, ...]
 
 
 def clean_fields(frontmatter: Frontmatter, cleaner: Cleaner) -> Fields:
     masked: list[Masked] = []
+    secrets: list[str] = []
     passages = 0
 
     def string(value: str) -> str:
         nonlocal passages
         cleaned = cleaner.value(value)
         masked.extend(Masked(None, hit.kind) for hit in cleaned.masked)
+        secrets.extend(cleaned.secrets)
         passages += cleaned.passages
         return cleaned.text.value
 
@@ -46,6 +51,7 @@ def clean_fields(frontmatter: Frontmatter, cleaner: Cleaner) -> Fields:
             return value
         if cleaner.scanner.is_secret_field(key, str(value)):
             masked.append(Masked(None, "secret field"))
+            secrets.append(str(value))
             return MASKED
         cleaned = string(str(value))
         return value if cleaned == str(value) else cleaned
@@ -61,7 +67,9 @@ def clean_fields(frontmatter: Frontmatter, cleaner: Cleaner) -> Fields:
     }
     extra = pair("", others)
     assert isinstance(extra, dict)
-    return Fields(name, description, kind and kind.lower(), extra, tuple(masked), passages)
+    return Fields(
+        name, description, kind and kind.lower(), extra, tuple(masked), passages, tuple(secrets)
+    )
 
 
 def map_strings(value: Value, change: Callable[[str], str]) -> Value:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +21,11 @@ from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy import images, titles
 from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
 from mkdocs_agent_memory.privacy.fields import Fields, clean_fields, map_strings, tags
+from mkdocs_agent_memory.privacy.repeats import Repeats
 from mkdocs_agent_memory.privacy.report import Left, Report
 from mkdocs_agent_memory.privacy.traces import Traces
 from mkdocs_agent_memory.privacy.view import Masked, Memory, Part, Prose
-from mkdocs_agent_memory.privacy.withholding import Rules, globs, unclear_flags
+from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
 from mkdocs_agent_memory.sources.walk import is_image
 
 _parse_inline = memo.remembered(markup.parse_inline)
@@ -78,6 +80,14 @@ class Screen:
         self._spread_reasons()
         self._fill_report(policy)
         self._traces = self._find_traces()
+        self._cleaned: dict[Note, Cleaned] = {}
+        self._repeats: dict[str, Repeats] = {}
+        for id_, sections in groupby(self.sections, lambda section: section.part.project):
+            files = [judged for section in sections for judged in section.files]
+            self._cleaned |= {judged.note: self._clean(judged.note) for judged in files}
+            self._repeats[id_] = Repeats(
+                secret for j in files for secret in j.fields.secrets + self._cleaned[j.note].secrets
+            )
 
     def shown(self) -> dict[str, list[Screened]]:
         """The files of the view, by their part's key."""
@@ -108,12 +118,16 @@ class Screen:
         """For a file that is not among the sections' own, such as an old version."""
         return self._finish(section, judged, self._draft(section, judged), {})
 
+    def _clean(self, note: Note) -> Cleaned:
+        cleaner = self.cleaner
+        return memo.recall((Cleaned, note, cleaner.token), lambda: cleaner.text(note.body))
+
     def _draft(self, section: Section, judged: Judged) -> Cleaned:
         """The body, as far as it can be cleaned before it is parsed."""
-        note, cleaner = judged.note, self.cleaner
-        cleaned = memo.recall((Cleaned, note, cleaner.token), lambda: cleaner.text(note.body))
-        text = self._traces[section.part.key].without_wiki_links(cleaned.text, judged.address)
-        return Cleaned(text, cleaned.masked, cleaned.passages)
+        cleaned = self._cleaned.get(judged.note) or self._clean(judged.note)
+        text = self._repeats[section.part.project].text(cleaned.text)
+        text = self._traces[section.part.key].without_wiki_links(text, judged.address)
+        return cleaned if text is cleaned.text else cleaned._replace(text=text)
 
     def _finish(
         self, section: Section, judged: Judged, draft: Cleaned, parsed: Mapping[str, Document]
@@ -122,16 +136,18 @@ class Screen:
             return memo.recall((markup.parse, text), lambda: parsed.get(text) or markup.parse(text))
 
         note, address, fields, reason = judged
-        traces = self._traces[section.part.key]
+        traces, repeats = self._traces[section.part.key], self._repeats[section.part.project]
         first, body = traces.prose(draft.text, address, parse, is_index=note.is_index)
         body = self._with_images(body, section, note)
         summary = None
         if fields.description:
             description = Text(fields.description, [1] * (fields.description.count("\n") + 1))
-            description = traces.without_wiki_links(description, address)
+            description = traces.without_wiki_links(repeats.text(description), address)
             summary = traces.prose(description, address, _parse_inline, is_index=False)[1]
-        name = fields.name and traces.string(fields.name, address)
-        extra = map_strings(fields.extra, lambda value: traces.field(value, address))
+        name = fields.name and traces.string(repeats.string(fields.name), address)
+        extra = map_strings(
+            fields.extra, lambda value: traces.field(repeats.string(value), address)
+        )
         assert isinstance(extra, dict)
         problems = tuple(self._problems(note, traces, address))
 
@@ -170,14 +186,13 @@ class Screen:
         memory = memo.recall((Memory, note, section.part, self.cleaner.token, *varying), make)
         # Taken before any line is dropped: one line may list a withheld and a published memory.
         entries = tuple(
-            Entry(
-                target.keys[0],
-                first.text.lines[link.line],
-                link.label and traces.string(link.label, address),
-            )
-            for link, target in (first.links() if note.is_index else ())
-            if target.kind == "memory" and is_reference(link, in_index=True)
+            Entry(key, line, label and traces.string(label, address))
+            for key, line, label in (_entries(first) if note.is_index else ())
         )
+        if note.is_index and draft.passages and self.published:
+            # The agent loads an entry in a private passage, so its memory is not unindexed.
+            whole = traces.parsed(note.body, address, parse)
+            entries += tuple(Entry(key, line, None) for key, line, _ in _entries(whole))
         if note.is_index and note.carried:
             entries = (*self._carried_entries(section, address), *entries)
         return Screened(memory, entries)
@@ -275,7 +290,7 @@ class Screen:
             parts = [f"{holding.id}/{shelf.prefix}" for shelf in holding.shelves]
             nearby = [address for key in (*parts, section.part.key) for address in addresses[key]]
             by_name = section.rules.reason_by_name
-            return Traces(resolver, frozen, nearby, lambda f: self.published and bool(by_name(f)))
+            return Traces(resolver, frozen, nearby, by_name if self.published else None)
 
         return {section.part.key: traces(section) for section in self.sections}
 
@@ -308,8 +323,20 @@ class Screen:
         return Target("image", (key,))
 
 
+def _entries(index: Prose) -> Iterator[Entry]:
+    for link, target in index.links():
+        if target.kind == "memory" and is_reference(link, in_index=True):
+            yield Entry(target.keys[0], index.text.lines[link.line], link.label)
+
+
 def _unclear(note: Note) -> list[Problem]:
     return [
-        Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
-        for key in unclear_flags(note)
+        *(
+            Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
+            for key in unclear_flags(note)
+        ),
+        *(
+            Problem(line, f"`{key}` stands outside the frontmatter")
+            for line, key, _ in stray_flags(note)
+        ),
     ]

@@ -19,7 +19,15 @@ from mkdocs_agent_memory.privacy.view import Prose
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
 _ENDING = re.compile(r"\.[mM][dD]")
-_IDENTIFIER = re.compile(r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+")
+_MEMORY_PATH = re.compile(
+    r"(?<=projects[/\\])((?:[-~]|\w--)[\w.~-]{0,250})[/\\]memory[/\\]([\w./\\-]{1,250}\.md)\b"
+)
+_LINK_START = re.compile(r"\[[^\[\]\n]*\]\([^()\s]*$|<a\s[^<>]*$")
+_LINK_END = re.compile(r"[^<>\n]{0,200}>[^<>]{0,300}</a>|[^()\n]{0,200}\)")
+_IDENTIFIER = re.compile(
+    r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+"
+    r"|(?:(?<=[-*+] )|(?<=[-*+] \*\*))[^\W_]+(?=(?:\*\*)?(?::| [-–—] ))"  # one word, as a title
+)
 
 
 class Traces:
@@ -30,9 +38,12 @@ class Traces:
         resolver: Resolver,
         hidden: frozenset[str],
         nearby: Iterable[Address],
-        hidden_by_name: Callable[[str], bool],
+        hidden_by_name: Callable[[str], object] | None,
     ) -> None:
-        """`nearby` are the project's files, with those of this folder last."""
+        """`nearby` are the project's files, with those of this folder last.
+
+        `hidden_by_name` is None in the local view, which hides nothing.
+        """
         self._resolver = resolver
         self._hidden = hidden
         self._hidden_by_name = hidden_by_name
@@ -55,27 +66,27 @@ class Traces:
         self, text: Text, origin: Address, parse: Callable[[str], Document], *, is_index: bool
     ) -> tuple[Prose, Prose]:
         """The text as first parsed, and without any trace."""
-        first = current = self._parsed(text, origin, parse)
+        first = current = self.parsed(text, origin, parse)
         while True:
             edits = [
                 Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
                 for link, target in current.links()
                 if self.hides(link, target)
             ]
-            edits += self._file_names(current.text.value)
+            edits += self._file_names(current.text.value, origin)
             text = current.text.edit(edits)
             if is_index:
                 text = drop_entries(text.edit(self._identifiers(text.value)))
             if text.value == current.text.value:
                 return first, current
-            current = self._parsed(text, origin, parse)
+            current = self.parsed(text, origin, parse)
 
     def string(self, value: str, origin: Address) -> str:
         """For text that is not Markdown, such as a title."""
-        if not self._hidden:
+        if not self._hidden_by_name or not ("[[" in value or _ENDING.search(value)):
             return value
         text = Text.of(value)
-        return text.edit(self._wiki(value, origin) + self._file_names(value)).value
+        return text.edit(self._wiki(value, origin) + self._file_names(value, origin)).value
 
     def field(self, value: str, origin: Address) -> str:
         """For a frontmatter value, which may be a bare name, as in `related: [user_role]`."""
@@ -84,15 +95,15 @@ class Traces:
         return self.string(value, origin)
 
     def hides(self, link: Link, target: Target) -> bool:
-        if target.keys:
+        if target.keys or not self._hidden_by_name:
             return not self._hidden.isdisjoint(target.keys)
         path = link.target.replace("\\", "/")
         if stem(path).casefold() in self._stems and path != without_suffix(path):
             return True
         # A committed folder often lacks the private files that its index still lists.
-        return target.kind == "missing" and self._hidden_by_name(without_suffix(path) + ".md")
+        return target.kind == "missing" and bool(self._hidden_by_name(f"{without_suffix(path)}.md"))
 
-    def _parsed(self, text: Text, origin: Address, parse: Callable[[str], Document]) -> Prose:
+    def parsed(self, text: Text, origin: Address, parse: Callable[[str], Document]) -> Prose:
         document = parse(text.value)
         targets = tuple(self._resolver.resolve(link, origin) for link in document.links)
         return Prose(text, document, targets)
@@ -106,12 +117,18 @@ class Traces:
             if not self._hidden.isdisjoint(self._resolver.named(match[1], origin).keys)
         ]
 
-    def _file_names(self, text: str) -> list[Edit]:
-        if not self._stems or not _ENDING.search(text):
+    def _file_names(self, text: str, origin: Address) -> list[Edit]:
+        if not self._hidden_by_name or not _ENDING.search(text):
             return []
         found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
         found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]
-        return [Edit(*match.span(), WITHHELD) for match in found]
+        for match in _MEMORY_PATH.finditer(text):
+            # It may name a project that was not even read, so only a published file keeps it.
+            name = f"{match[1]}/{match[2]}".replace("\\", "/")
+            keys = self._resolver.named(name, origin).keys
+            if not keys or not self._hidden.isdisjoint(keys):
+                found.append(match)
+        return [_with_its_label(text, match) for match in found]
 
     def _identifiers(self, text: str) -> list[Edit]:
         """An index may name a file bare, as in `- user_role: hook`."""
@@ -122,6 +139,15 @@ class Traces:
             for match in _IDENTIFIER.finditer(text)
             if fold(match[0]) in self._folded and not _in_link(text, match)
         ]
+
+
+def _with_its_label(text: str, name: re.Match[str]) -> Edit:
+    """A link that is only text, in code or as HTML, still has a label that says too much."""
+    start, end = name.span()
+    before = _LINK_START.search(text, max(0, start - 300), start)
+    if before and (after := _LINK_END.match(text, end)):
+        start, end = before.start(), after.end()
+    return Edit(start, end, WITHHELD)
 
 
 def _in_link(text: str, match: re.Match[str]) -> bool:

@@ -1,10 +1,11 @@
 """Which files are not published, and why. Whatever is unclear withholds."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from pathspec import GitIgnoreSpec
 
-from mkdocs_agent_memory.links.resolver import stem
+from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Value
 from mkdocs_agent_memory.model.library import Holding, Note, Shelf
@@ -12,6 +13,23 @@ from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.sources.grouping import is_local
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_STRAY_FLAG = re.compile(r"(?i)(?:  )?(private|publish|type) *:\s*[\"']?(\w+)[\"']?\s*(?:#.*)?")
+_TOP_LINES = 15
+
+
+def stray_flags(note: Note) -> list[tuple[int, str, str]]:
+    """The line, key and value of what looks like a flag in a block that is not at the top."""
+    found = []
+    for line, text in zip(
+        note.body.lines, note.body.value.split("\n", _TOP_LINES)[:_TOP_LINES], strict=False
+    ):
+        if text.lstrip().startswith(("```", "~~~")):
+            break
+        if match := _STRAY_FLAG.fullmatch(text):
+            key, value = match[1].lower(), match[2].lower()
+            if value in (TYPES if key == "type" else _FLAGS):
+                found.append((line, key, value))
+    return found
 
 
 def flag(value: Value) -> bool | None:
@@ -56,6 +74,9 @@ class Rules:
             return "an unclear private or publish value"
         if withheld := types & self._types:
             return f"type: {min(withheld)}"
+        for _, key, value in stray_flags(note):
+            if value in self._types if key == "type" else flag(value) == (key == "private"):
+                return f"{key}: {value} outside the frontmatter"
         if reason := self.reason_by_name(note.file, untyped=not types):
             return reason
         if self._policy.opt_in or self._policy.include:
@@ -78,7 +99,13 @@ class Rules:
         return None
 
     def matches(self, spec: GitIgnoreSpec, file: str) -> bool:
-        return any(spec.match_file(start + file.lower()) for start in self._starts)
+        """As in a link, `.md` may be left out. A `!` pattern takes back only what it matches."""
+        for start in self._starts:
+            path = start + file.lower()
+            verdict = spec.check_file(path).include
+            if verdict or (verdict is None and spec.match_file(without_suffix(path))):
+                return True
+        return False
 
 
 def _words(value: Value) -> Iterator[str]:

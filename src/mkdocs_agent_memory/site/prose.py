@@ -71,7 +71,7 @@ def mark_private(site: Site, memory: Memory, html: str) -> str:
         return html
 
     def mark(match: re.Match[str]) -> str:
-        words = "end of private passage" if match[1] else "private, not published"
+        words = "private up to here" if match[1] else "private from here"
         return f'<span class="am-flag am-flag--withheld">{words}</span>'
 
     pieces = TAG.split(html)
@@ -117,6 +117,7 @@ def link_html(site: Site, memory: Memory, link: Link, target: Target, root: str)
         if heading := find_heading(other, link.fragment):
             href += f"#{id_prefix(site, other)}{quote(heading.id)}"
         mark = "" if other.is_index or other is memory else " data-memory"
+        mark += " data-withheld" if other.withheld and other is not memory else ""
         return f'<a class="am-link" href="{href}"{mark}>{label}</a>'
     if target.kind == "image":
         source = root + site.file_url(f"projects/{target.keys[0]}")

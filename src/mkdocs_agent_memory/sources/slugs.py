@@ -22,6 +22,7 @@ _HOME = re.compile(
     rf"|^(?:.*?-)??(?:home|users)-[^-]*(?:(?:-[^-]+){{0,2}}?(?=-{_CONTAINER}-.))?(?:-|$)",
     re.IGNORECASE,
 )
+_CLOUD_ACCOUNT = re.compile(r"^Library-CloudStorage-GoogleDrive-.*?-(?:My-Drive|Shared-drives)")
 _IS_PATH = re.compile(r"-|[A-Za-z]--")
 
 
@@ -54,9 +55,11 @@ def without_home(slug: str) -> str:
     # Where the pattern would leave a piece of this user's own name, hiding it comes first.
     home = Path.home()
     own = claude_slug(str(home)) + "-"
-    if match and home.parent.name.lower() in ("home", "users") and f"{slug}-".startswith(own):
+    is_sure = home.parent.name.lower() in ("home", "users") if match else len(home.parts) > 1
+    if is_sure and f"{slug}-".startswith(own):
         end = max(end, len(own))
-    return slug[end:].strip("-") or ("home" if match and not slug[end:] else "")
+    short = _CLOUD_ACCOUNT.sub("", slug[end:]).strip("-")
+    return short or ("home" if end and not slug[end:] else "")
 
 
 def claim(project: Path) -> Claim:

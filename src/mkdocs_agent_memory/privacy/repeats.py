@@ -1,0 +1,32 @@
+"""Mask a secret wherever a project repeats it, such as in a description or an index's hook.
+
+There it often stands without the words around it that gave it away.
+"""
+
+import re
+from collections.abc import Iterable
+
+from mkdocs_agent_memory.model.text import MASKED, Edit, Text
+
+MAX_VALUES = 500
+"""For each project. Every one is looked for in every text."""
+
+# A plain word is left out: `password: postgres` must not mask each mention of the database.
+_DISTINCT = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}")
+
+
+class Repeats:
+    def __init__(self, secrets: Iterable[str]) -> None:
+        distinct = [value for value in dict.fromkeys(secrets) if _DISTINCT.fullmatch(value)]
+        self._values = distinct[:MAX_VALUES]
+
+    def text(self, text: Text) -> Text:
+        return text.edit(
+            Edit(*match.span(), MASKED)
+            for value in self._values
+            if value in text.value
+            for match in re.finditer(re.escape(value), text.value)
+        )
+
+    def string(self, value: str) -> str:
+        return self.text(Text.of(value)).value if self._values else value
