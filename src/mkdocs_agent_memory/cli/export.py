@@ -39,7 +39,7 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     if output_format == "notes" and out is not None:
         raise click.UsageError("--format notes writes to standard output, and takes no --out.")
     # Sample memory would reach the other tool without the banner that says so.
-    settings = replace(settings_for(sources), fallback=None)
+    settings = replace(settings_for(sources), fallback=())
     check_sources(settings)
     discovery = discover(settings)
     if out:

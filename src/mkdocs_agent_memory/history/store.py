@@ -8,8 +8,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from platformdirs import user_state_path
-
+from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
 
 VERSION = 1
@@ -18,7 +17,7 @@ _LOCK_SECONDS = 30
 
 
 def home() -> Path:
-    return user_state_path("mkdocs-agent-memory", appauthor=False) / "history"
+    return storage.state_folder() / "history"
 
 
 def repository() -> Path:
@@ -67,22 +66,13 @@ def git(*arguments: str, stdin: bytes = b"", at: Path | None = None) -> bytes:
 @contextlib.contextmanager
 def writing() -> Iterator[None]:
     """Be the only writer, and make the repository if there is none."""
-    from filelock import FileLock, Timeout
-
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    for folder in (home().parent, home()):
-        if folder.stat().st_mode & 0o077:
-            folder.chmod(0o700)
-    try:
-        # The system drops this lock when its process dies.
-        with FileLock(home() / "lock", timeout=_LOCK_SECONDS, mode=0o600):
-            if not exists():
-                _create()
-            for name in (BRANCH, "HEAD", "packed-refs"):  # what a killed git leaves
-                (repository() / f"{name}.lock").unlink(missing_ok=True)
-            yield
-    except Timeout:
-        raise OSError(f"another snapshot has been running for {_LOCK_SECONDS} s") from None
+    busy = OSError(f"another snapshot has been running for {_LOCK_SECONDS} s")
+    with storage.locked(home() / "lock", _LOCK_SECONDS, busy):
+        if not exists():
+            _create()
+        for name in (BRANCH, "HEAD", "packed-refs"):  # what a killed git leaves
+            (repository() / f"{name}.lock").unlink(missing_ok=True)
+        yield
 
 
 def _create() -> None:
@@ -94,6 +84,5 @@ def _create() -> None:
         git("init", "--quiet", "--bare", "--template=", at=draft / "git")
         git("symbolic-ref", "HEAD", BRANCH, at=draft / "git")
         (draft / "git").rename(repository())
-    (draft / "version").write_text(f"{VERSION}\n", encoding="ascii")
-    (draft / "version").replace(home() / "version")
+    storage.write_whole(home() / "version", b"%d\n" % VERSION, draft / "version")
     draft.rmdir()

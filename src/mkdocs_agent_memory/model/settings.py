@@ -49,7 +49,7 @@ class Checking:
 class Settings:
     sources: tuple[Source, ...] | None = None
     """None stands for this user's agent homes."""
-    fallback: Source | None = None
+    fallback: tuple[Source, ...] = ()
     pins: Mapping[str, Pin] = field(default_factory=dict)
     policy: Policy = Policy()
     mount: str = "memory"

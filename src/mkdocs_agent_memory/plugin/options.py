@@ -91,6 +91,11 @@ class Sources(c.ListOfItems[Source]):
         return super().run_validation(value)
 
 
+class OneOrMoreSources(Sources):
+    def run_validation(self, value: object) -> list[Source]:
+        return super().run_validation(value if isinstance(value, list) else [value])
+
+
 class Mount(BaseConfigOption[str]):
     def run_validation(self, value: object) -> str:
         mount = "memory" if value is None else value
@@ -141,7 +146,7 @@ class Options(Config):
     enabled = c.Type(bool, default=True)
     sources = c.Optional(Sources(SourceOption()))
     """Where memory is. By default, this user's agent homes."""
-    fallback = c.Optional(SourceOption())
+    fallback = c.Optional(OneOrMoreSources(SourceOption()))
     """Shown under a banner where no source has any memory."""
     mount = Mount()
     """The URL prefix. With "" the overview is the home page."""
@@ -188,7 +193,7 @@ def to_settings(options: Options) -> Settings:
     mask = options.mask
     return Settings(
         sources=None if options.sources is None else tuple(options.sources),
-        fallback=options.fallback,
+        fallback=tuple(options.fallback or ()),
         mount=options.mount,
         agents=tuple(options.agents),
         inferred_repositories=options.inferred_repositories,

@@ -46,7 +46,7 @@ class Discovery(NamedTuple):
 
 def check_sources(settings: Settings) -> None:
     """Raise for a configured source that cannot be read. A default one may well be absent."""
-    for source in (*(settings.sources or ()), *filter(None, [settings.fallback])):
+    for source in (*(settings.sources or ()), *settings.fallback):
         if not os.path.exists(source.path):
             problem = "does not exist. Correct the path, or remove it from the sources"
         elif not os.path.isdir(source.path):
@@ -66,7 +66,7 @@ def discover(settings: Settings) -> Discovery:
     looked = tuple(dict.fromkeys(path for path, _ in found))
     is_fallback = False
     if settings.fallback and not any(walk(f.path).files for _, one in found for f in one.folders):
-        found.append((settings.fallback.path, detect(settings.fallback, settings.agents)))
+        found += [(source.path, detect(source, settings.agents)) for source in settings.fallback]
         is_fallback = True
     folders = _once([folder for _, one in found for folder in one.folders])
     return Discovery(

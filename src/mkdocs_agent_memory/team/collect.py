@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.privacy.assembly import assemble
@@ -50,7 +51,7 @@ def collect(
     """`projects` is None for the remembered choice, and empty for all."""
     if not author or len(author) > _MAX_AUTHOR or not author.isprintable():
         raise UserError(f"The author must be a name of 1 to {_MAX_AUTHOR} printable characters.")
-    discovery = _own_folders(replace(settings, fallback=None), team)
+    discovery = _own_folders(replace(settings, fallback=()), team)
     with nullcontext() if dry_run else locked():
         state, now, top = read_state(), datetime.now(UTC), real(team)
         folder = f"{author_folder(author)}/machine-{state.token()[:8]}"
@@ -122,7 +123,7 @@ def _apply(
     """In this order the manifest lists every file of ours at every moment, so none is orphaned."""
     writing.clear_unfinished(machine)
     for file in changes.removed:
-        writing.remove(machine / file, machine)
+        storage.remove(machine / file, machine)
     _save(machine / manifest.NAME, manifest.to_json(record), machine)
     for file in sorted([*changes.added, *changes.changed], key=is_markdown):
         writing.write(machine / file, contents[file], machine)

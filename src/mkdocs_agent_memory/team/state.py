@@ -3,13 +3,11 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import platformdirs
-
+from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
 
 _VERSION = 1
@@ -33,7 +31,7 @@ class State:
 
 
 def state_file() -> Path:
-    return platformdirs.user_state_path("mkdocs-agent-memory", appauthor=False) / "collect.json"
+    return storage.state_folder() / "collect.json"
 
 
 def read_state() -> State:
@@ -59,15 +57,7 @@ def read_state() -> State:
     )
 
 
-@contextmanager
-def locked() -> Iterator[None]:
-    """One run at a time. The system releases the lock of a run that is killed."""
-    import filelock  # no other command needs it
-
-    file = state_file().with_suffix(".lock")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with filelock.FileLock(file, timeout=_WAIT_SECONDS):
-            yield
-    except filelock.Timeout:
-        raise UserError("Another `agent-memory collect` is still running. Try later.") from None
+def locked() -> AbstractContextManager[None]:
+    """One run at a time."""
+    busy = UserError("Another `agent-memory collect` is still running. Try later.")
+    return storage.locked(state_file().with_suffix(".lock"), _WAIT_SECONDS, busy)

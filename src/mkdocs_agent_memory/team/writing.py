@@ -2,12 +2,11 @@
 
 import errno
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.sources.walk import is_image
-from mkdocs_agent_memory.team.state import state_file
+from mkdocs_agent_memory.storage import state_folder, write_whole
 
 _UNFINISHED = ".collect-unfinished"
 """One name is enough, since runs take turns."""
@@ -32,32 +31,11 @@ def write(path: Path, data: bytes, top: Path, *, durable: bool = False) -> None:
     """Prepared outside the team's repository, or in `top` where that is on another disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _write_through(state_file().with_name(_UNFINISHED), path, data, durable)
+        write_whole(path, data, state_folder() / _UNFINISHED, durable=durable)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        _write_through(top / _UNFINISHED, path, data, durable)
-
-
-def _write_through(unfinished: Path, path: Path, data: bytes, durable: bool) -> None:
-    unfinished.unlink(missing_ok=True)
-    try:
-        with unfinished.open("xb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-
-
-def remove(path: Path, top: Path) -> None:
-    """With the folders below `top` that it leaves empty."""
-    path.unlink(missing_ok=True)
-    with suppress(OSError):
-        for folder in path.relative_to(top).parents[:-1]:
-            (top / folder).rmdir()
+        write_whole(path, data, top / _UNFINISHED, durable=durable)
 
 
 def clear_unfinished(top: Path) -> None:

@@ -1,0 +1,50 @@
+"""Keep files of our own so that neither a kill nor a second run can damage them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+
+def state_folder() -> Path:
+    return user_state_path("mkdocs-agent-memory", appauthor=False)
+
+
+@contextmanager
+def locked(file: Path, seconds: int, busy: Exception) -> Iterator[None]:
+    """Hold a lock in the state folder, or raise `busy`. The system frees that of a killed run."""
+    from filelock import FileLock, Timeout  # most runs take no lock
+
+    for folder in (state_folder(), file.parent):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
+    try:
+        with FileLock(file, timeout=seconds, mode=0o600):
+            yield
+    except Timeout:
+        raise busy from None
+
+
+def write_whole(path: Path, data: bytes, draft: Path, *, durable: bool = False) -> None:
+    """`draft` is on the same disk, and nobody else writes to it."""
+    draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove(path: Path, top: Path) -> None:
+    """With the folders below `top` that it leaves empty."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        for folder in path.relative_to(top).parents[:-1]:
+            (top / folder).rmdir()
