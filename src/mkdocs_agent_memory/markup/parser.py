@@ -17,14 +17,17 @@ _ODD_SPACE = re.compile("[\r\f\v]")
 
 
 def parse(text: str) -> Document:
+    source, tokens = tokenize(text)
+    return Writer(source).write(tokens)
+
+
+def tokenize(text: str) -> tuple[Source, list[Token]]:
     source = Source(_ODD_SPACE.sub(" ", text))
     tokens = parse_blocks(source)
     for token in tokens:
         if token.type == "inline":
             token.children = scan(token, source, MARKDOWN)
-    if "<" in text:
-        tokens = lift_details(tokens)
-    return Writer(source).write(tokens)
+    return source, lift_details(tokens) if "<" in text else tokens
 
 
 def parse_inline(text: str) -> Document:

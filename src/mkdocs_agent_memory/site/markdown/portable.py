@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.blocks.details import lift_details
-from mkdocs_agent_memory.markup.blocks.grammar import MARKDOWN, parse_blocks
 from mkdocs_agent_memory.markup.inline.render import token_html
-from mkdocs_agent_memory.markup.inline.scanner import scan
-from mkdocs_agent_memory.markup.source import Source
+from mkdocs_agent_memory.markup.parser import tokenize
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.site.markdown import inline
 
@@ -42,17 +39,13 @@ class Portable:
         linked: Container[str],
     ) -> None:
         """`links` has the HTML of each link by its start, and `linked` the ids that links use."""
-        self._source = Source(re.sub("[\r\f\v]", " ", text))
+        self._source, self._tokens = tokenize(text)
         self._links = links
         self._headings = iter(headings)
         self._linked = linked
 
     def write(self, *, without_title: bool) -> str:
-        tokens = parse_blocks(self._source)
-        for token in tokens:
-            if token.type == "inline":
-                token.children = scan(token, self._source, MARKDOWN)
-        nodes = _tree(lift_details(tokens))
+        nodes = _tree(self._tokens)
         anchor = ""
         if without_title:
             del nodes[0]
