@@ -2,5 +2,14 @@
 
 from mkdocs_agent_memory.api.places import auto_memory_root, project_memory_dir, project_slug
 from mkdocs_agent_memory.api.root import MemoryRoot
+from mkdocs_agent_memory.context.loading import load_auto_memory, load_instructions, load_rules
 
-__all__ = ["MemoryRoot", "auto_memory_root", "project_memory_dir", "project_slug"]
+__all__ = [
+    "MemoryRoot",
+    "auto_memory_root",
+    "load_auto_memory",
+    "load_instructions",
+    "load_rules",
+    "project_memory_dir",
+    "project_slug",
+]

@@ -1,7 +1,6 @@
 """What a site shows of a repository, and what it keeps back."""
 
 import secrets
-import shutil
 from pathlib import Path
 
 import pytest
@@ -19,7 +18,6 @@ from support.site import (
 )
 
 from mkdocs_agent_memory.context import read_contexts
-from mkdocs_agent_memory.context.problems import instructions_truncated, rules_never_applying
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.privacy.assembly import assemble
@@ -173,37 +171,27 @@ def test_a_home_folder_does_not_publish_its_users_file(home, tmp_path):
     assert pages(contexts(tmp_path / "projects", inferred_repositories=True)) == ["AGENTS.md"]
 
 
-def test_the_problems(tmp_path):
-    repo = write(tmp_path / "shop", MEMORY | {
-        "AGENTS.md": ("x" * 1023 + "\n") * 33,
-        "a/CLAUDE.md": "Lost.",
-        "b/AGENTS.md": note("Withheld.", private="true"),
-        ".rules/a.md": "Applies.",
-        ".rules/gone.md": "Never.",
-        ".claude/rules/r.md": note("Half.", description="D", paths="a/*.md, out/**"),
-        ".gitignore": "out/",
-        "out/x": "",
-    })  # fmt: skip
-    found = contexts(repo)
-    cut, dropped = instructions_truncated(found)
-    assert (cut[:3], dropped[:3]) == (("shop", "AGENTS.md", 33), ("shop", "a/CLAUDE.md", 1))
-    assert cut.message.startswith(
-        "Codex loads 32,768 and Layered loads 32,768 of this file's 33,792"
-    )
-    assert f"memory/{cut.route}/" == url("AGENTS.md")
-    assert [problem[1:4] for problem in rules_never_applying(found)] == [
-        (".claude/rules/r.md", 3, "The glob 'out/**' matches no file in the repository."),
-        (".rules/gone.md", 1, "The glob '**/gone/**' matches no file in the repository."),
-    ]
+def test_the_local_site_marks_exactly_what_a_build_leaves_out(tmp_path):
+    files = {
+        "CLAUDE.md": "@both.md @1.md\n\n<!-- private -->\nSee @passage.md\n<!-- /private -->\n",
+        "CLAUDE.local.md": "@both.md @mine.md @5.md @api/AGENTS.md",
+        "mine.md": "@deeper.md",
+        **{f"{hop}.md": f"@{hop + 1}.md" for hop in range(1, 5)},
+        **dict.fromkeys(["both.md", "passage.md", "deeper.md", "5.md", "api/AGENTS.md"], "Text."),
+    }
+    repo = write(tmp_path / "shop", MEMORY | files)
+    local = contexts(repo, published=False).projects["shop"]
+    marked = {file for file, one in local.instructions.items() if one.content.withheld}
+    assert marked == {"CLAUDE.local.md", "mine.md", "deeper.md", "passage.md", "5.md"}
+    assert marked == {shown.step.layer.file for shown in local.plans["claude"] if shown.withheld}
+    assert local.instructions.keys() - marked == set(pages(contexts(repo)))
 
 
-def test_the_sample_shows_each_kind_and_has_no_problem(tmp_path):
-    repo = shutil.copytree(ROOT / "site_template/sample_repository/webshop", tmp_path / "webshop")
-    found = contexts(write(repo, MEMORY))
-    places = [one.place for one in found.projects["webshop"].instructions.values()]
+def test_the_sample_shows_each_kind():
+    found = contexts(ROOT / "site_template/sample_repository/bookshop")
+    places = [one.place for one in found.projects["bookshop"].instructions.values()]
     kinds = {None, "instructions", "claude", "cursor", "copilot", "layered"}
     assert {place and place.family for place in places} == kinds
-    assert [*instructions_truncated(found), *rules_never_applying(found)] == []
 
 
 def test_serve_shows_private_files_and_follows_changes(tmp_path):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_agent_memory.context import Contexts
+from mkdocs_agent_memory.context.contexts import Instruction
 from mkdocs_agent_memory.links.resolver import Target, fold, is_reference, stem
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
@@ -44,6 +45,11 @@ class Subject:
     def sees_machine(self) -> bool:
         """Whether findings may tell of the folders that slugs lead to."""
         return not self.view.published or self.settings.inferred_repositories
+
+    def instructions(self) -> Iterator[tuple[Instruction, Place]]:
+        for id_, context in self.contexts.projects.items():
+            for one in context.instructions.values():
+                yield one, Place(id_, f"{id_}/", one.file, one.content.key, context.root)
 
     def quote(self, text: str) -> str:
         """Masked again, because decoding a link's target may have uncovered something."""

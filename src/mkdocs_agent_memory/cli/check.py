@@ -36,10 +36,11 @@ from mkdocs_agent_memory.sources.library import load_library
 def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
     """Report what is wrong in memory, withheld files included. Nothing is changed."""
     # The sample's faults are nobody's to mend.
-    settings = replace(settings_for(sources), fallback=None)
+    settings = replace(settings_for(sources), fallback=())
     screen = Screen(load_library(settings), settings.policy, published=False)
     view = assemble(screen)
-    findings = run_checks(screen, view, read_contexts(screen, view, settings), settings).findings
+    contexts = read_contexts(screen, view, settings)
+    findings = run_checks(screen, view, contexts, settings).findings
     if output_format == "json":
         parts = {section.part.key: section.part for section in screen.sections}
         say_json(findings=[_record(f, parts.get(f.place.part)) for f in findings])
@@ -49,9 +50,10 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         _say_text(_located(findings, screen))
     for notice in screen.report.notices:
         say(notice, err=True)
-    if view.files or findings:
+    files = len(view.files) + sum(len(one.instructions) for one in contexts.projects.values())
+    if files or findings:
         found = tally(finding.severity for finding in findings)
-        say(f"Checked {count(len(view.files), 'file')}: {found}.", err=True)
+        say(f"Checked {count(files, 'file')}: {found}.", err=True)
     else:
         say(f"No memory was found in {', '.join(view.looked) or 'the sources'}.", err=True)
     if any(reaches(finding.severity, fail_on) for finding in findings):
@@ -64,6 +66,7 @@ def _record(finding: Finding, part: Part | None) -> dict[str, object]:
         "severity": finding.severity,
         "project": finding.place.project,
         "file": finding.place.file,
+        "in_repository": finding.place.root is not None,
         "line": finding.line,
         "message": finding.message,
         "fix": finding.fix,

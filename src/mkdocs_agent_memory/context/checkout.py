@@ -1,11 +1,11 @@
 """A repository as a site may see it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_agent_memory.context.models import codex_home
+from mkdocs_agent_memory.context.imports import MAX_HOPS
 from mkdocs_agent_memory.context.tree import File, Tree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
@@ -17,7 +17,7 @@ from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import read_text
-from mkdocs_agent_memory.sources.homes import claude_config
+from mkdocs_agent_memory.sources.homes import claude_config, codex_home
 from mkdocs_agent_memory.sources.instruction_files import (
     folders_to,
     is_in_nested_repository,
@@ -31,6 +31,12 @@ UNREADABLE = "being unreadable"
 
 def is_prose(name: str) -> bool:
     return name.lower().endswith((".md", ".mdc", ".markdown"))
+
+
+def _public(file: File) -> str:
+    text = Text.of(file.text)
+    text = text.edit(private_passages(text.value))
+    return text.edit(comments(text.value)).value
 
 
 class Checkout(Tree):
@@ -68,11 +74,22 @@ class Checkout(Tree):
         return is_inside or not self.published
 
     def importing(self, file: File) -> str:
-        text = Text.of(file.text)
-        if self.published:
-            text = text.edit(private_passages(text.value))
-            text = text.edit(comments(text.value))
-        return text.value
+        return _public(file) if self.published else file.text
+
+    def withhold_stranded(self, tops: Iterable[str], imported: Iterable[str]) -> None:
+        """For the local site: a build never comes upon what only withheld text imports."""
+        reached: set[str] = set()
+        names = set(tops)
+        for _ in range(MAX_HOPS + 1):
+            files = [file for name in names if (file := self._files.get(name))]
+            files = [file for file in files if not self.reason(file.name)]
+            reached.update(file.name for file in files)
+            names = {name for f in files for name in self.targets(f.name, _public(f))} - reached
+        for name in imported:
+            if not (
+                name in reached or self.reason(name) or real(self.root / name) in self.memories
+            ):
+                self.reasons[name] = "being imported only by withheld text"
 
     def reason(self, name: str) -> str | None:
         """Why a build withholds a file that exists."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.context.layers import Step
@@ -47,13 +48,18 @@ class Shown(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ProjectContext:
-    has_repository: bool
+    root: Path | None = field(repr=False)
+    """The repository on disk: never for an output."""
     instructions: Mapping[str, Instruction]
     """By file, the general ones first."""
     plans: Mapping[str, tuple[Shown, ...]]
     """By agent."""
     changed: datetime | None
     """Worked out only for a project without memory, which has no other date."""
+
+    @property
+    def has_repository(self) -> bool:
+        return self.root is not None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,6 +1,5 @@
 """How each agent finds its instructions. `folders` are sorted, and hold each one's parents."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from mkdocs_agent_memory.context.rules import scope_of
 from mkdocs_agent_memory.context.tree import File, Tree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.sources.homes import claude_config
+from mkdocs_agent_memory.sources.homes import claude_config, codex_home
 from mkdocs_agent_memory.sources.instruction_files import LOCAL, Family, Place, folders_to
 from mkdocs_agent_memory.sources.load_limit import cut_index, without_block_comments
 
@@ -23,10 +22,6 @@ NAMES = ("AGENTS.md", "CLAUDE.md")
 _CODEX_NAMES = ("AGENTS.override.md", "AGENTS.md")
 _CLAUDE_NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", LOCAL)
 _FRONTMATTER = re.compile(r"\ufeff?---[ \t\r]*+\n(?:[^\n]*+\n)*?---[ \t\r]*+(?:\n|\Z)")
-
-
-def codex_home() -> Path:
-    return Path(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex")).absolute()
 
 
 def layered_files(

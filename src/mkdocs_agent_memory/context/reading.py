@@ -61,7 +61,9 @@ def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
         if id_ in view.projects or instructions:
             changed = _last_change(tree) if tree and id_ not in view.projects else None
             steps = {agent: tuple(plan) for agent, plan in plans.items()}
-            projects[id_] = ProjectContext(tree is not None, instructions, steps, changed)
+            projects[id_] = ProjectContext(
+                tree.root if tree else None, instructions, steps, changed
+            )
     TRAIL.renew(marks)
     return Contexts(projects)
 
@@ -92,6 +94,9 @@ def _read(
     steps = {agent: model(tree, folders) for agent, model in _MODELS.items()}
     layered = [step.layer.file for plan in steps.values() for step in plan]
     files = [file for name in dict.fromkeys([*places, *layered]) if (file := tree.read(name))]
+    if not tree.published:
+        tops = [step.layer.file for step in steps["claude"] if not step.layer.imported_by]
+        tree.withhold_stranded(tops, [file.name for file in files if file.name not in places])
     names = safe_names(screen, [file.name for file in files])
     reasons = {file.name: tree.reason(file.name) for file in files}
     files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))

@@ -60,8 +60,7 @@ class Tree:
 
     def imports(self, file: File) -> list[File]:
         if file.name not in self.imported:
-            found = find_imports(without_block_comments(Text.of(self.importing(file))).value)
-            names = dict.fromkeys(self.target(file.name, one.path) for one in found)
+            names = self.targets(file.name, self.importing(file))
             files = (self._import(name, file.name) for name in names)
             self.imported[file.name] = [one for one in files if one]
         return self.imported[file.name]
@@ -69,6 +68,10 @@ class Tree:
     def importing(self, file: File) -> str:
         """The text whose imports count."""
         return file.text
+
+    def targets(self, importer: str, text: str) -> list[str]:
+        found = find_imports(without_block_comments(Text.of(text)).value)
+        return list(dict.fromkeys(self.target(importer, one.path) for one in found))
 
     def target(self, importer: str, written: str) -> str:
         path = Path.home() / written[2:] if written.startswith("~/") else Path(written)

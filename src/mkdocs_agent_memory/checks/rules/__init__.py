@@ -1,6 +1,15 @@
 """Every rule. Among findings of one severity, those of an earlier rule come first."""
 
-from mkdocs_agent_memory.checks.rules import copies, files, index, links, old, orphaned, stale_path
+from mkdocs_agent_memory.checks.rules import (
+    copies,
+    files,
+    index,
+    instructions,
+    links,
+    old,
+    orphaned,
+    stale_path,
+)
 
 RULES = {
     rule.name: rule
@@ -8,10 +17,12 @@ RULES = {
         files.secret,
         files.skipped,
         index.truncated,
+        instructions.truncated,
         copies.conflict,
         index.dangling,
         index.unindexed,
         stale_path.stale_path,
+        instructions.never_applies,
         copies.duplicate,
         links.ambiguous,
         files.frontmatter,

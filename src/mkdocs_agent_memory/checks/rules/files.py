@@ -21,22 +21,24 @@ _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
 )
 def secret(subject: Subject) -> Iterator[Fault]:
     for memory in subject.view.files.values():
-        if not memory.masked:
-            continue
-        # An index's line about a withheld memory is gone, and so is what was masked in it.
-        shown = set(memory.body.text.lines)
-        in_fields = _lines_in_frontmatter(subject, memory)
-        for line, kind in memory.masked:
-            if line is None:
-                where = (
-                    "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
-                )
-                found = in_fields.get(kind)
-                yield Fault(
-                    memory, found.pop() if found else 1, f"A value in {where} is masked: {kind}."
-                )
-            elif line in shown:
-                yield Fault(memory, line, f"A value on line {line} is masked: {kind}.")
+        yield from _secrets(subject, memory, memory)
+    for one, place in subject.instructions():
+        yield from _secrets(subject, one.content, place)
+
+
+def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterator[Fault]:
+    if not memory.masked:
+        return
+    # An index's line about a withheld memory is gone, and so is what was masked in it.
+    shown = set(memory.body.text.lines)
+    in_fields = _lines_in_frontmatter(subject, memory)
+    for line, kind in memory.masked:
+        if line is None:
+            part = "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
+            found = in_fields.get(kind)
+            yield Fault(where, found.pop() if found else 1, f"A value in {part} is masked: {kind}.")
+        elif line in shown:
+            yield Fault(where, line, f"A value on line {line} is masked: {kind}.")
 
 
 def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:

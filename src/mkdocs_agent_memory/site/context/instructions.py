@@ -1,6 +1,6 @@
 """A page for each instruction file, and the lists of them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from html import escape
 from urllib.parse import quote
@@ -12,14 +12,13 @@ from mkdocs_agent_memory.privacy.view import Memory, Project
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
+from mkdocs_agent_memory.site.health.notices import on_memory
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.search import Record
 from mkdocs_agent_memory.site.site import Site
 
 TYPE = "instructions"
-NOTICES: tuple[Callable[[Site, Instruction], Markup | None], ...] = ()
-"""Shown above an instruction file's text."""
 
 _ON_PROJECT_PAGE = 8
 _IN_SIDEBAR = 9
@@ -58,7 +57,7 @@ def pages(site: Site, project: Project) -> Iterator[Page]:
             instruction=one,
             summary=summary,
             body=text,
-            notices=[notice(site, one) for notice in NOTICES],
+            notices=[on_memory(site, one.content)],
             imports=[files[name] for name in one.imports],
             importers=importers.get(one.file, []),
             **_shared(project),

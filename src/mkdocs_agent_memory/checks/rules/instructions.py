@@ -1,0 +1,55 @@
+"""Instructions that do not reach the agent."""
+
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.checks.rule import Fault, rule
+from mkdocs_agent_memory.checks.subject import Subject
+from mkdocs_agent_memory.context.contexts import LABELS, ProjectContext
+from mkdocs_agent_memory.context.globs import expressions
+from mkdocs_agent_memory.context.models import BUDGET
+
+
+@rule(
+    "instructions-truncated",
+    "warning",
+    title="Instructions past the budget",
+    reason=f"Codex and the layered model load {BUDGET // 1024} KiB of instructions, from the root "
+    "down. The most specific ones come last, so they are lost first.",
+    fix="Shorten this file or those above it, and move detail into files that they link to.",
+)
+def truncated(subject: Subject) -> Iterator[Fault]:
+    losses = {id_: _losses(context) for id_, context in subject.contexts.projects.items()}
+    for one, place in subject.instructions():
+        if found := losses[place.project].get(one.file):
+            amounts = " and ".join(words for _, words in found)
+            yield Fault(place, min(found)[0], f"Of this file's {one.size:,} bytes, {amounts}.")
+
+
+def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str]]]:
+    """By file: for each agent, the first line that is lost and how much loads."""
+    losses: dict[str, list[tuple[int, str]]] = {}
+    for agent, plan in context.plans.items():
+        for layer in (shown.step.layer for shown in plan):
+            if layer.cut_line and layer.kind == "instructions":
+                amount = f"{layer.loaded:,}" if layer.loaded else "none"
+                words = f"{LABELS[agent]} loads {amount}"
+                losses.setdefault(layer.file, []).append((layer.cut_line, words))
+    return losses
+
+
+@rule(
+    "rule-never-applies",
+    "warning",
+    title="Rules that never apply",
+    reason="A path-scoped rule loads only for files that its globs match, and one matches none.",
+    fix="Point the glob at the files that the rule is about, or remove it.",
+)
+def never_applies(subject: Subject) -> Iterator[Fault]:
+    for one, place in subject.instructions():
+        for glob in one.idle_globs:
+            fault = (
+                "matches no file in the repository"
+                if expressions(glob)
+                else "is too long or complex to match any file"
+            )
+            yield Fault(place, one.scope.line, f"The glob {subject.quote(glob)} {fault}.")
