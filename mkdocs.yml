@@ -4,4 +4,8 @@ docs_dir: site_template/docs
 
 plugins:
   agent-memory:
-    fallback: site_template/sample
+    fallback:
+      - site_template/sample
+      - site_template/sample_repository/bookshop
+      - site_template/sample_agents/codex/memories
+      - site_template/sample_agents/help-centre/memory-bank

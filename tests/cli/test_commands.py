@@ -62,7 +62,9 @@ def test_init_overwrites_nothing_and_has_no_fallback(tmp_path):
 def test_the_checkout_shows_the_sample(tmp_path):
     run("mkdocs", "build", "--strict", "-d", tmp_path, cwd=ROOT)
     site = Built(tmp_path, "")
-    assert len(site.catalog["projects"]) >= 4
+    assert {"webshop", "bookshop", "Codex", "help-centre"} < {
+        p["name"] for p in site.catalog["projects"]
+    }
     assert site.page("").select(".am-notice--sample")
     assert site.dead_links() == []
 
