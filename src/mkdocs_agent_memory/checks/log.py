@@ -13,12 +13,17 @@ _ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
 """These change what a page shows, so whoever builds should hear of them."""
 
 
+def reading_lines(report: Report) -> Iterator[str]:
+    """The notices and the skipped files, which are told even where no check runs."""
+    yield from report.notices
+    for left in dict.fromkeys(report.skipped):
+        yield f"Skipped {left.part}{left.file}: {left.reason}."
+
+
 def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool, str]]:
     """True marks a line that is to fail `--strict`."""
-    for notice in report.notices:
-        yield False, notice
-    for left in dict.fromkeys(report.skipped):
-        yield False, f"Skipped {left.part}{left.file}: {left.reason}."
+    for line in reading_lines(report):
+        yield False, line
     for (rule, severity), group in groupby(health.findings, lambda f: (f.rule, f.severity)):
         fails = reaches(severity, health.fail_on)
         if not (fails or rule in _ALWAYS_LOGGED):

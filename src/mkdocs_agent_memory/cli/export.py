@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from mkdocs_agent_memory.checks.log import reading_lines
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.gathering import gather
 from mkdocs_agent_memory.model.settings import Policy
@@ -53,7 +54,7 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
         view = assemble(screen)
         skipped = list(_skipped_files(screen, view, settings.policy))
         say_json(notes=list(notes(view)), skipped_files=skipped)
-    for line in (*report.problems(view, screen.report), *report.summary(view, screen.report)):
+    for line in (*reading_lines(screen.report), *report.summary(view, screen.report)):
         say(line, err=True)
 
 
