@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from mkdocs_agent_memory.markup.blocks.grammar import parse_blocks
-from mkdocs_agent_memory.markup.source import Source
 from mkdocs_agent_memory.model.memo import remembered
 
 MAX_HOPS = 4
@@ -37,6 +35,10 @@ def find_imports(text: str) -> tuple[Import, ...]:
 
 
 def _outside_code(text: str) -> Iterator[tuple[int, int]]:
+    # Here, so that importing the API does not load the Markdown parser.
+    from mkdocs_agent_memory.markup.blocks.grammar import parse_blocks
+    from mkdocs_agent_memory.markup.source import Source
+
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     tokens = parse_blocks(Source(re.sub("[\r\f\v]", " ", text)))
     blocks = {(t.map[0], t.map[1]) for t in tokens if t.type in ("inline", "tr_open") and t.map}
