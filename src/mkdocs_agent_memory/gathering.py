@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from mkdocs_agent_memory.checks import Health, run_checks
-from mkdocs_agent_memory.context import Contexts, read_contexts
+from mkdocs_agent_memory.context.contexts import Contexts
+from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.history import History, read_history
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.privacy.assembly import assemble, with_bare_projects

@@ -48,7 +48,7 @@ def test_reading_loads_nothing_heavy_and_prints_nothing(root):
     write(root.path / SHOP / "memory", {"empty.md": ""})
     script = (
         "import sys, mkdocs_agent_memory as m; assert m.MemoryRoot.at(sys.argv[1]).projects();"
-        "assert not {'mkdocs', 'jinja2', 'numpy', 'click'} & set(sys.modules)"
+        "assert not {'mkdocs', 'jinja2', 'numpy', 'click', 'markdown_it'} & set(sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script, root.path], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

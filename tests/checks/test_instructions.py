@@ -73,6 +73,7 @@ def test_a_site_tells_of_published_files_that_are_not_silenced(tmp_path):
     left_out = ("CLAUDE.local.md", ".claude/rules/hidden.md", ".rules/gone.md")
     assert rows == {(rule, f"{file}:{n}") for rule, file, n in EXPECTED if file not in left_out}
     assert '"in_repository": true' in health.select_one(".am-prompt__text").text
+    assert len(health.select(".am-row__title a")) == len(rows)
     listing = "memory/projects/shop/repo--files/"
     links = site.page(listing).select(".am-row__title a")
     pages = {a.text: site.page(listing + a["href"]) for a in links}

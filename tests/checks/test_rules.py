@@ -10,7 +10,7 @@ from support.site import ROOT, commit, git, note, write, write_memory
 
 from mkdocs_agent_memory.checks import run_checks
 from mkdocs_agent_memory.checks.rules import RULES
-from mkdocs_agent_memory.context import read_contexts
+from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Checking, Settings, Source
 from mkdocs_agent_memory.privacy.assembly import assemble

@@ -17,7 +17,7 @@ from support.site import (
     write_memory,
 )
 
-from mkdocs_agent_memory.context import read_contexts
+from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.privacy.assembly import assemble

@@ -35,7 +35,12 @@ def site(request, tmp_path_factory):
     fallback = [str(ROOT / path) for path in options["fallback"]]
     plugins = ["search"] if theme == "mkdocs" else []  # that theme's own script needs it
     configure(
-        folder, {"theme": {"name": theme}}, plugins, sources=None, fallback=fallback, mount=""
+        folder,
+        {"theme": {"name": theme, "color_mode": "auto"}},
+        plugins,
+        sources=None,
+        fallback=fallback,
+        mount="",
     )
     run(host, "build", "--strict", cwd=folder)
     return Built(folder / "site", "")
@@ -55,8 +60,7 @@ def test_the_scripts_work(site, page):
         expect(page.get_by_role("link", name="docs/conventions.md")).to_be_visible()
         page.goto(f"{url}graph/")
         expect(page.locator(".am-graph__box")).to_contain_text("Checkout flow")
-        page.goto(f"{url}search/?agent=codex")
-        page.locator(".am-search--page input").fill("checkout")
+        page.goto(f"{url}search/?q=checkout&agent=codex")
         expect(page.locator("a.am-result")).to_have_count(1)
         page.locator("a.am-result").click()
         expect(page.locator("h1.am-title")).to_have_text("Lessons across projects")

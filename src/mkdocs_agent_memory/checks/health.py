@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.checks.subject import Subject, place_of
-from mkdocs_agent_memory.context import Contexts
+from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Severity
 from mkdocs_agent_memory.model.settings import Checking, Settings

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mkdocs_agent_memory.context import Contexts
-from mkdocs_agent_memory.context.contexts import Instruction
+from mkdocs_agent_memory.context.contexts import Contexts, Instruction
 from mkdocs_agent_memory.links.resolver import Target, fold, is_reference, stem
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError

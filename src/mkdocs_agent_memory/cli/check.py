@@ -12,7 +12,7 @@ import click
 from mkdocs_agent_memory.checks import run_checks, tally
 from mkdocs_agent_memory.checks.sarif import sarif
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
-from mkdocs_agent_memory.context import read_contexts
+from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, reaches
 from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.report import count

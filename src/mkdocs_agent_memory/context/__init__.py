@@ -1,6 +1,1 @@
-"""What an agent loads."""
-
-from mkdocs_agent_memory.context.contexts import Contexts
-from mkdocs_agent_memory.context.reading import read_contexts
-
-__all__ = ["Contexts", "read_contexts"]
+"""What an agent loads. This file imports nothing, which keeps the API's import light."""

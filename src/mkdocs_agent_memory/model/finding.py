@@ -18,7 +18,7 @@ class Place(NamedTuple):
     """The key of its memory folder, or `<project>/` if it is in none."""
     file: str
     key: str | None = None
-    """None for a file that is not in the view."""
+    """A memory's or an instruction file's. None for a file that has no page."""
     root: Path | None = None
     """What `file` is relative to, unless that is a memory folder. Never for a page."""
 

@@ -3,7 +3,7 @@
 (() => {
   "use strict";
   if (!navigator.clipboard || location.protocol === "file:") return;
-  document.documentElement.classList.add("am-can-copy");
+  document.documentElement.classList.add("am-can-copy-markdown");
 
   async function read(url) {
     const response = await fetch(url, { cache: "no-cache" });

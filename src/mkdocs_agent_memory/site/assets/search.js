@@ -98,6 +98,11 @@
     }
     const container = document.querySelector("[data-am-search-page]");
     if (!container) return;
+    // MkDocs's built-in theme would open its own dialog for `?q=`, over our results.
+    if (new URLSearchParams(location.search).get("q")) {
+      const theirs = document.getElementById("mkdocs_search_modal");
+      theirs?.addEventListener("show.bs.modal", (event) => event.preventDefault(), { once: true });
+    }
     load().then(
       () => search.showPage(container),
       () => (container.textContent = "Search could not be loaded. Reload the page to try again."),

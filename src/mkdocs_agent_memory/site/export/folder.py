@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.sources.walk import real
@@ -27,15 +28,10 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
 
     # In this order, the manifest names every exported file wherever the run is interrupted.
     for name in before - contents.keys():
-        (top / name).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):  # up to the first folder that is not empty
-            for folder in Path(name).parents[:-1]:
-                (top / folder).rmdir()
+        storage.remove(top / name, top)
     top.mkdir(parents=True, exist_ok=True)
-    draft = top / f"{MANIFEST}.new"
-    draft.unlink(missing_ok=True)
-    draft.write_bytes(json.dumps({"version": 1, "files": sorted(contents)}, indent=0).encode())
-    draft.replace(top / MANIFEST)
+    listing = json.dumps({"version": 1, "files": sorted(contents)}, indent=0)
+    storage.write_whole(top / MANIFEST, listing.encode(), top / f"{MANIFEST}.new")
     for name, content in contents.items():
         path = top / name
         data = content.read_bytes() if isinstance(content, Path) else content.encode()
