@@ -90,3 +90,37 @@ def test_list_says_what_a_build_does_with_each_file(tmp_path):
         "me.md": "type: user",
     }
     assert [one["file"] for one in listed["skipped_files"]] == ["empty.md"]
+
+
+def test_a_site_dir_argument_is_guarded_with_a_config_too(tmp_path):
+    write_memory(tmp_path, {"a.md": note()})
+    write(tmp_path, {"keep/thesis.txt": "Years of work"})
+    configure(tmp_path)
+    command("build", "-d", "keep", cwd=tmp_path, status=2)
+    assert (tmp_path / "keep/thesis.txt").exists()
+    for _ in range(2):
+        command("build", "-d", "out", cwd=tmp_path)
+
+
+def test_a_disabled_plugin_publishes_nothing(tmp_path):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path, enabled=False)
+    run("mkdocs", "build", "--strict", cwd=tmp_path)
+    assert not (tmp_path / "site/memory").exists()
+    assert "shop/a.md" in command("list", cwd=tmp_path).stdout
+
+
+def test_collect_keeps_its_rules_from_any_folder(tmp_path, home):
+    write_memory(home / ".claude", {"a.md": note(), "client.md": note()})
+    configure(tmp_path / "repo", sources=["team"], exclude=["client.md"])
+    (tmp_path / "repo/team").mkdir()
+    command("collect", "repo/team", "--author", "Ann", cwd=tmp_path)
+    assert [path.name for path in (tmp_path / "repo/team").rglob("*.md")] == ["a.md"]
+
+    configure(tmp_path / "mine", sources=None, exclude=["client.md"])
+    first = command("collect", "../other", "--author", "Ann", cwd=tmp_path / "mine")
+    assert "is a new folder" in first.stderr
+    second = command("collect", "other", "--author", "Ann", cwd=tmp_path, status=2)
+    assert "Run collect from its folder" in second.stderr
+    renamed = command("collect", "../other", "--author", "Ann Lee", cwd=tmp_path / "mine")
+    assert "under another author" in renamed.stderr

@@ -9,6 +9,7 @@ import click
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
 from mkdocs_agent_memory.plugin.running import find_setup
 from mkdocs_agent_memory.privacy.report import Left, count, summary
+from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
 
@@ -42,10 +43,13 @@ def collect_(
     """
     if projects and all_projects:
         raise click.UsageError("Give --project or --all-projects, not both.")
-    setup = find_setup(sources)
+    top = team.absolute()
+    setup = find_setup(sources, top, git.root_of(top) or top.parent)
     settings = setup.settings() if sources else own_settings(setup.settings(), team)
     choice = projects if projects or all_projects else None
-    outcome = collect(settings, team, " ".join(author.split()), choice, dry_run=dry_run)
+    config_file = None if setup.is_starter else setup.config_file
+    author = " ".join(author.split())
+    outcome = collect(settings, team, author, choice, dry_run=dry_run, config_file=config_file)
     if output_format == "json":
         say_json(
             dry_run=dry_run,

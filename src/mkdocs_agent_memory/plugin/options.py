@@ -143,7 +143,6 @@ class CheckOptions(Config):
 
 
 class Options(Config):
-    enabled = c.Type(bool, default=True)
     sources = c.Optional(Sources(SourceOption()))
     """Where memory is. By default, this user's agent homes."""
     fallback = c.Optional(OneOrMoreSources(SourceOption()))

@@ -28,7 +28,10 @@ class Setup(NamedTuple):
     is_starter: bool
 
     def settings(self) -> Settings:
-        return to_settings(parse_options(self.options, str(self.config_file)))
+        options = self.options
+        if isinstance(options, dict):  # MkDocs takes this one, which every plugin has
+            options = {key: value for key, value in options.items() if key != "enabled"}
+        return to_settings(parse_options(options, str(self.config_file)))
 
 
 def starter_site() -> Path:
@@ -38,14 +41,15 @@ def starter_site() -> Path:
     return shipped if shipped.exists() else package.parents[1] / "site_template"
 
 
-def find_setup(sources: Sequence[str]) -> Setup:
-    """./mkdocs.yml if it has the plugin, else the starter site's.
+def find_setup(sources: Sequence[str], *also_in: Path) -> Setup:
+    """The first mkdocs.yml with the plugin, here or in the other folders, else the starter site's.
 
     `sources` replace the configured ones. The other options stay, or naming a source would lift
     every `exclude`.
     """
     starter = starter_site() / "mkdocs.yml"
-    for file in (Path("mkdocs.yml").absolute(), Path("mkdocs.yaml").absolute(), starter):
+    folders = (Path.cwd(), *also_in)
+    for file in (*(f / f"mkdocs.{end}" for f in folders for end in ("yml", "yaml")), starter):
         plugins = _plugins(file) if file.exists() else []
         if found := [options for name, options in plugins if name == _NAME]:
             if sources and isinstance(found[0], dict):
@@ -59,6 +63,7 @@ def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> Non
     setup = find_setup(sources)
     if setup.is_starter:
         site_dir = site_dir or Path("site")
+    if site_dir:
         _refuse_foreign(site_dir)
     config = load_config(
         **_arguments(setup, sources),
@@ -94,9 +99,9 @@ def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
 
 
 def _refuse_foreign(site_dir: Path) -> None:
-    """MkDocs empties `site_dir`, and with no mkdocs.yml nothing says that it is a site's."""
+    """MkDocs empties `site_dir`, and only a mkdocs.yml says that it is a site's."""
     has_files = os.path.isdir(site_dir) and any(p.name[0] != "." for p in site_dir.iterdir())
-    if has_files and not (site_dir / ASSETS).exists():
+    if has_files and not any(site_dir.rglob(ASSETS)):
         raise UserError(
             f"{site_dir} holds other files, which a build would delete. "
             "Choose another folder with --site-dir."

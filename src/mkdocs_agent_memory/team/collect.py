@@ -1,7 +1,7 @@
 """One run of `collect`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -22,7 +22,7 @@ from mkdocs_agent_memory.team import writing
 from mkdocs_agent_memory.team.choosing import ChoiceScreen, choose
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
-from mkdocs_agent_memory.team.state import locked, read_state, state_file
+from mkdocs_agent_memory.team.state import State, locked, read_state, state_file
 
 _MAX_AUTHOR = 80
 
@@ -46,7 +46,13 @@ class Outcome(NamedTuple):
 
 
 def collect(
-    settings: Settings, team: Path, author: str, projects: Sequence[str] | None, *, dry_run: bool
+    settings: Settings,
+    team: Path,
+    author: str,
+    projects: Sequence[str] | None,
+    *,
+    dry_run: bool,
+    config_file: Path | None = None,
 ) -> Outcome:
     """`projects` is None for the remembered choice, and empty for all."""
     if not author or len(author) > _MAX_AUTHOR or not author.isprintable():
@@ -59,6 +65,7 @@ def collect(
         earlier = _read_manifest(top, machine)
         before = earlier.parts if earlier else {}
         key = earlier.choice if earlier else state.token(top, folder)
+        _keep_rules(state, key, config_file)
         library = read_library(discovery, settings)
         if projects:
             state.choices[key] = choose(library, projects, state.choices.get(key, ()))
@@ -79,12 +86,32 @@ def collect(
         day = earlier.collected if earlier and not plan.contents else now.date()
         if not library.holdings:
             screen.report.notices.append(f"No memory was found in {', '.join(view.looked)}.")
+        screen.report.notices += _surprises(top, machine)
         if not dry_run:
             _save(state_file(), state.to_json(), state_file().parent)
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
                 _apply(machine, record, changes, plan.contents)
         return Outcome(folder, changes, view, screen.report)
+
+
+def _keep_rules(state: State, key: str, config_file: Path | None) -> None:
+    """A run from another folder must not collect what the usual rules withhold."""
+    if config_file:
+        state.rules[key] = str(config_file)
+    elif os.path.exists(usual := state.rules.get(key, "")):
+        raise UserError(f"The last run used the rules of {usual}. Run collect from its folder.")
+
+
+def _surprises(top: Path, machine: Path) -> Iterator[str]:
+    if not top.exists():
+        yield f"{top} is a new folder. Check that it is the one that the team's site reads."
+    for other in sorted(top.glob(f"*/{machine.name}")):
+        if other != machine:
+            yield (
+                f"{other} is from this machine too, under another author, and is no longer kept "
+                "up to date. If it was yours, delete it."
+            )
 
 
 def _own_folders(settings: Settings, team: Path) -> Discovery:

@@ -19,6 +19,8 @@ class State:
     machine: str = field(default_factory=lambda: secrets.token_hex(16))
     choices: dict[str, list[str]] = field(default_factory=dict)
     """For a manifest's `choice`, the identities of the chosen projects. Absent for all."""
+    rules: dict[str, str] = field(default_factory=dict)
+    """For a manifest's `choice`, the mkdocs.yml that its last run used."""
 
     def token(self, *names: object) -> str:
         """The same on every run here, and of no use in guessing the names elsewhere."""
@@ -27,7 +29,7 @@ class State:
 
     def to_json(self) -> str:
         data = {"version": _VERSION, "machine": self.machine, "choices": self.choices}
-        return json.dumps(data, indent=2) + "\n"
+        return json.dumps(data | {"rules": self.rules}, indent=2) + "\n"
 
 
 def state_file() -> Path:
@@ -50,7 +52,9 @@ def read_state() -> State:
             isinstance(names, list) and all(isinstance(name, str) for name in names)
             for names in choices.values()
         ):
-            return State(machine, choices)
+            rules = data.get("rules")
+            known = rules.items() if isinstance(rules, dict) else ()
+            return State(machine, choices, {key: str(path) for key, path in known})
     raise UserError(
         f"{file} is damaged. Delete it and this machine's folder in the team folder, "
         "then choose the projects again."
