@@ -6,7 +6,6 @@ survive a user's overrides.
 
 import re
 
-from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.pages import search
 from mkdocs_agent_memory.site.site import ASSETS, Site, templates
 
@@ -48,8 +47,6 @@ class Chrome:
         button = templates().get_template("search-button.html")
         assets = root + self._site.file_url(ASSETS)
         return (
-            head.render(
-                features=FEATURES, root=root, assets=assets, page=page, bundle=self._bundle
-            ),
+            head.render(root=root, assets=assets, page=page, bundle=self._bundle),
             button.render(href=page, compact=self._host_has_search),
         )

@@ -22,6 +22,8 @@ class Feature:
     """What search should find of them."""
     facts: MemoryPanel | None = None
     """Inline, at the end of the line that has a memory's type and date."""
+    actions: MemoryPanel | None = None
+    """Buttons, in the line below that."""
     above_memory: MemoryPanel | None = None
     below_memory: MemoryPanel | None = None
     above_project: ProjectPanel | None = None
@@ -29,4 +31,4 @@ class Feature:
     below_overview: Callable[[Site], Markup | None] | None = None
     styles: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
-    """Files of `assets/`. Every page loads them, since instant navigation may start at any."""
+    """Files of `assets/`, joined for every page: instant navigation may start at any."""

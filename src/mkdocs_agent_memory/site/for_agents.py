@@ -23,7 +23,7 @@ def emit(site: Site) -> Iterator[Asset]:
     yield from files.markdown_files(site, _as_written)
 
 
-def facts(site: Site, memory: Memory) -> Markup | None:
+def actions(site: Site, memory: Memory) -> Markup | None:
     if memory.withheld:
         return None
     # Not a template, which would cost more than the Markdown file. A quoted URL needs no escape.
@@ -95,7 +95,7 @@ def _llms_txt(site: Site) -> Iterator[str]:
 
 FEATURE = Feature(
     emit=emit,
-    facts=facts,
+    actions=actions,
     below_overview=below_overview,
     styles=("for-agents.css",),
     scripts=("for-agents.js",),

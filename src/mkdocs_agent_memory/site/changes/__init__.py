@@ -16,7 +16,7 @@ def emit(site: Site) -> Iterator[Output]:
 
 FEATURE = Feature(
     emit=emit,
-    facts=review.button,
+    actions=review.button,
     below_memory=panel.history,
     styles=("changes.css",),
     scripts=("review.js",),

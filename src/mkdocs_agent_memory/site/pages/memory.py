@@ -21,6 +21,7 @@ class _Surroundings(NamedTuple):
     """All of a page that depends on more than the memory and those it links to."""
 
     facts: tuple[Markup | None, ...]
+    actions: tuple[Markup | None, ...]
     above: tuple[Markup | None, ...]
     below: tuple[Markup | None, ...]
     previous: MenuItem | None
@@ -30,6 +31,7 @@ class _Surroundings(NamedTuple):
 
 def emit(site: Site) -> Iterator[Page]:
     facts = [feature.facts for feature in FEATURES if feature.facts]
+    actions = [feature.actions for feature in FEATURES if feature.actions]
     above = [feature.above_memory for feature in FEATURES if feature.above_memory]
     below = [feature.below_memory for feature in FEATURES if feature.below_memory]
     for project in site.view.projects.values():
@@ -38,6 +40,7 @@ def emit(site: Site) -> Iterator[Page]:
             text = body(site, memory)
             around = _Surroundings(
                 facts=tuple([panel(site, memory) for panel in facts]),
+                actions=tuple([panel(site, memory) for panel in actions]),
                 above=tuple([panel(site, memory) for panel in above]),
                 below=tuple([panel(site, memory) for panel in below]),
                 previous=items[position - 1] if position else None,
