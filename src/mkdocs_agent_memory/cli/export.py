@@ -12,7 +12,8 @@ from mkdocs_agent_memory.gathering import gather
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.privacy import report
 from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.judging import Section
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.site.export.folder import write_folder

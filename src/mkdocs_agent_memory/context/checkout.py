@@ -11,8 +11,9 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
 from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
-from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp

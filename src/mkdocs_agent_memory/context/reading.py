@@ -19,8 +19,9 @@ from mkdocs_agent_memory.context.contexts import (
 from mkdocs_agent_memory.context.layers import Layer, Step
 from mkdocs_agent_memory.context.screening import safe_names, screen_file
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.report import Left, count
-from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.sources import git

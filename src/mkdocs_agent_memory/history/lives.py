@@ -9,7 +9,7 @@ from mkdocs_agent_memory.history.repository import Repository, blobs, deleted, o
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.model.memo import recall
-from mkdocs_agent_memory.privacy.screen import Judged, Section
+from mkdocs_agent_memory.privacy.judging import Judged, Section
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode
 from mkdocs_agent_memory.sources.notes import INDEX, make_note

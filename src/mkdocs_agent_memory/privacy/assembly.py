@@ -11,8 +11,9 @@ from mkdocs_agent_memory.links.resolver import is_reference
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.library import Library
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.report import Report
-from mkdocs_agent_memory.privacy.screen import Entry, Screen, Screened, Section
+from mkdocs_agent_memory.privacy.screen import Entry, Screen, Screened
 from mkdocs_agent_memory.privacy.titles import link_title
 from mkdocs_agent_memory.privacy.view import Backlink, Memory, Project, View
 

@@ -1,8 +1,6 @@
 """The one way from files on disk to memory that may be shown."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,18 +12,18 @@ from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
-from mkdocs_agent_memory.model.paths import file_path, segment
+from mkdocs_agent_memory.model.library import Library, Note
+from mkdocs_agent_memory.model.paths import segment
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy import images, titles
-from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
-from mkdocs_agent_memory.privacy.fields import Fields, clean_fields, map_strings, tags
+from mkdocs_agent_memory.privacy.cleaning import Cleaned
+from mkdocs_agent_memory.privacy.fields import map_strings, tags
+from mkdocs_agent_memory.privacy.judging import Judged, Judging, Section, flag_problems
 from mkdocs_agent_memory.privacy.repeats import Repeats
-from mkdocs_agent_memory.privacy.report import Left, Report
+from mkdocs_agent_memory.privacy.report import Left
 from mkdocs_agent_memory.privacy.traces import Traces
-from mkdocs_agent_memory.privacy.view import Masked, Memory, Part, Prose
-from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
+from mkdocs_agent_memory.privacy.view import Masked, Memory, Prose
 from mkdocs_agent_memory.sources.walk import is_image
 
 _parse_inline = memo.remembered(markup.parse_inline)
@@ -44,41 +42,12 @@ class Screened(NamedTuple):
     entries: tuple[Entry, ...]
 
 
-class Judged(NamedTuple):
-    note: Note
-    address: Address
-    fields: Fields
-    reason: str | None
-    """Why it is withheld."""
-
-
-class Section(NamedTuple):
-    """One folder on its way through the screen."""
-
-    holding: Holding
-    shelf: Shelf
-    part: Part
-    rules: Rules
-    files: list[Judged]
-    unread: list[Address]
-
-
-class Screen:
+class Screen(Judging):
     """Judges every file first, since what is left of a text depends on which others are hidden."""
 
     def __init__(self, library: Library, policy: Policy, *, published: bool) -> None:
-        self.library = library
-        self.published = published
-        self.cleaner = Cleaner(policy, published=published)
-        self.report = Report(notices=[self.cleaner.string(hint) for hint in library.hints])
+        super().__init__(library, policy, published=published)
         self.images: dict[str, Path] = {}
-        self.sections = [
-            self._section(policy, holding, shelf)
-            for holding in map(self._with_safe_urls, library.holdings)
-            for shelf in holding.shelves
-        ]
-        self._spread_reasons()
-        self._fill_report(policy)
         self._traces = self._find_traces()
         self._cleaned: dict[Note, Cleaned] = {}
         self._repeats: dict[str, Repeats] = {}
@@ -103,16 +72,6 @@ class Screen:
         for section, judged, draft in drafts:
             shown[section.part.key].append(self._finish(section, judged, draft, parsed))
         return shown
-
-    def judged(self, rules: Rules, part: Part, note: Note) -> Judged:
-        def judge() -> Judged:
-            fields = clean_fields(note.frontmatter, self.cleaner)
-            in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
-            fields = fields._replace(masked=(*in_name, *fields.masked))
-            address = self._address(part, note.file)._replace(name=fields.name, type=fields.type)
-            return Judged(note, address, fields, rules.reason(note))
-
-        return memo.recall((Judged, note, part, self.cleaner.token, rules.token), judge)
 
     def screened(self, section: Section, judged: Judged) -> Screened:
         """For a file that is not among the sections' own, such as an old version."""
@@ -206,71 +165,6 @@ class Screen:
                 title = self._traces[section.part.key].string(title, index)
                 yield Entry(judged.address.key, carried.index_line, title)
 
-    def _with_safe_urls(self, holding: Holding) -> Holding:
-        shelves = tuple(
-            replace(shelf, prefix=self.cleaner.url(shelf.prefix, shelf.folder.subagent or ""))
-            for shelf in holding.shelves
-        )
-        id_ = self.cleaner.url(holding.id, *sorted(holding.aliases))
-        return replace(holding, id=id_, shelves=shelves)
-
-    def _section(self, policy: Policy, holding: Holding, shelf: Shelf) -> Section:
-        folder, clean = shelf.folder, self.cleaner.string
-        part = Part(
-            key=f"{holding.id}/{shelf.prefix}",
-            project=holding.id,
-            author=folder.author,
-            subagent=folder.subagent and clean(folder.subagent),
-            agent=folder.agent,
-            collected=folder.collected,
-        )
-        rules = Rules(policy, holding, shelf)
-        files = []
-        taken: Counter[str] = Counter()
-        for note in shelf.notes:
-            judged = self.judged(rules, part, note)
-            key = judged.address.key
-            taken[key] += 1
-            if taken[key] > 1:  # two names that differ only in what is masked
-                judged = judged._replace(address=judged.address._replace(key=f"{key}-{taken[key]}"))
-            files.append(judged)
-        unread = [self._address(part, skipped.file) for skipped in shelf.skipped]
-        return Section(holding, shelf, part, rules, files, unread)
-
-    def _address(self, part: Part, file: str) -> Address:
-        file = self.cleaner.file(file)
-        return Address(part.key + file_path(file), part.project, part.key, part.author, file)
-
-    def _spread_reasons(self) -> None:
-        """Withhold what would give a withheld file away: its other names, and its lone index."""
-        reasons = {j.note.path: j.reason for s in self.sections for j in s.files if j.reason}
-        for section in self.sections:
-            files = section.files
-            files[:] = [j._replace(reason=j.reason or reasons.get(j.note.path)) for j in files]
-            if {bool(j.reason) for j in files if not j.note.is_index} == {True}:
-                files[:] = [
-                    j._replace(reason=j.reason or "listing only withheld files") for j in files
-                ]
-
-    def _fill_report(self, policy: Policy) -> None:
-        for section in self.sections:
-            project, key = section.part.project, section.part.key
-            for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):
-                self.report.skipped.append(Left(project, key, address.file, skipped.reason))
-            for note, address, _, reason in section.files:
-                if not reason:
-                    continue
-                self.report.withheld.append(Left(project, key, address.file, reason))
-                if self.published:
-                    self.report.notices += [
-                        f"{key}{address.file}:{problem.line}: frontmatter: {problem.message}"
-                        for problem in _unclear(note)
-                    ]
-        for pattern in (*policy.include, *policy.exclude):
-            spec = globs([pattern.removeprefix("!")])
-            if not any(s.rules.matches(spec, j.note.file) for s in self.sections for j in s.files):
-                self.report.notices.append(f"The pattern '{pattern}' matches no file.")
-
     def _find_traces(self) -> dict[str, Traces]:
         addresses = {s.part.key: [j.address for j in s.files] for s in self.sections}
         hidden: set[str] = set()
@@ -295,7 +189,7 @@ class Screen:
         return {section.part.key: traces(section) for section in self.sections}
 
     def _problems(self, note: Note, traces: Traces, address: Address) -> Iterator[Problem]:
-        for line, message in (*note.frontmatter.problems, *_unclear(note)):
+        for line, message in (*note.frontmatter.problems, *flag_problems(note)):
             yield Problem(line, traces.string(self.cleaner.string(message), address))
 
     def _with_images(self, body: Prose, section: Section, note: Note) -> Prose:
@@ -327,16 +221,3 @@ def _entries(index: Prose) -> Iterator[Entry]:
     for link, target in index.links():
         if target.kind == "memory" and is_reference(link, in_index=True):
             yield Entry(target.keys[0], index.text.lines[link.line], link.label)
-
-
-def _unclear(note: Note) -> list[Problem]:
-    return [
-        *(
-            Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
-            for key in unclear_flags(note)
-        ),
-        *(
-            Problem(line, f"`{key}` stands outside the frontmatter")
-            for line, key, _ in stray_flags(note)
-        ),
-    ]

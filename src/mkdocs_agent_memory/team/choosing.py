@@ -7,7 +7,8 @@ from pathlib import Path
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.library import Holding, Library, Note
 from mkdocs_agent_memory.model.settings import Policy, Settings
-from mkdocs_agent_memory.privacy.screen import Judged, Screen
+from mkdocs_agent_memory.privacy.judging import Judged
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Part
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.walk import real

@@ -9,7 +9,7 @@ from mkdocs_agent_memory.model.library import MAIN_AGENTS, Claim
 from mkdocs_agent_memory.model.paths import segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.screen import Section
+from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.manifest import REMOTE, Part
 

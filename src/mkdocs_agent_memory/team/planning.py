@@ -9,7 +9,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory.model.library import Carried, Folder
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.screen import Screen, Section
+from mkdocs_agent_memory.privacy.judging import Section
+from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory, View
 from mkdocs_agent_memory.sources.manifest import Part
 from mkdocs_agent_memory.sources.walk import real
