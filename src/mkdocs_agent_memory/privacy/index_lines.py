@@ -25,6 +25,7 @@ class _Entry:
     level: int
     """Of a heading; else 0."""
     is_item: bool
+    starts_with_link: bool
     dropped: bool = False
 
 
@@ -52,22 +53,19 @@ def _entries(text: str) -> list[_Entry]:
     for line in text.split("\n"):
         end = min(position + len(line) + 1, len(text))
         heading, item = _HEADING.match(line), _ITEM.match(line)
+        link = bool(_LEADING_LINK.match(line))
         if not line.strip():
             continues = False
-        elif continues and not (heading or item or _starts_entry(line, text, entries[-1])):
+        # In an index without bullets, each line starts with its link.
+        elif continues and not (heading or item or (link and entries[-1].starts_with_link)):
             entries[-1].end = end
         else:
             indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
             level = len(heading[1]) if heading else 0
-            entries.append(_Entry(position, end, indent, level, bool(item)))
+            entries.append(_Entry(position, end, indent, level, bool(item), link))
             continues = not heading
         position = end
     return entries
-
-
-def _starts_entry(line: str, text: str, previous: _Entry) -> bool:
-    """In an index without bullets, each line starts with its link."""
-    return bool(_LEADING_LINK.match(line) and _LEADING_LINK.match(text, previous.start))
 
 
 def _is_under(entry: _Entry, owner: _Entry) -> bool:

@@ -1,14 +1,19 @@
 """Private passages and HTML comments."""
 
 import re
+from bisect import bisect_left
+from itertools import accumulate
 
 from mkdocs_agent_memory.model.text import Edit
 
-_MARKER = re.compile(r"<!--+\s*(/\s*|end[ -]?)?private\s*(?::[^<>]*)?--+>", re.IGNORECASE)
+_MARKER = re.compile(
+    r"<!--++\s*+(/\s*+|end[ -]?)?private\s*+(?::[^<>]*+(?<=--)|--++)>", re.IGNORECASE
+)
 _TOKEN = re.compile(
     r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--",
     re.MULTILINE,
 )
+_CLOSING = re.compile(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.MULTILINE)
 _TICKS = re.compile(r"`+")
 _MAX_SPAN = 1000
 
@@ -36,10 +41,11 @@ def comments(text: str) -> list[Edit]:
     edits = []
     position = 0
     last_close = text.rfind("-->")
+    fences = {sign: _Fences(text, sign) for sign in "`~" if sign * 3 in text}
     while token := _TOKEN.search(text, position):
         start, position = token.span()
         if token["fence"]:
-            position = _fence_end(text, token)
+            position = fences[token["fence"][0]].end(token)
         elif token["ticks"]:
             position = _span_end(text, token)
         elif token[0] == "<!--":
@@ -51,12 +57,22 @@ def comments(text: str) -> list[Edit]:
     return edits
 
 
-def _fence_end(text: str, opening: re.Match[str]) -> int:
-    """Past the closing fence. An unclosed fence shelters no comment."""
-    fence = opening["fence"]
-    closing = re.compile(rf"\n[ \t>]*{fence[0]}{{{len(fence)},}}[ \t]*$", re.MULTILINE)
-    match = closing.search(text, opening.end(), opening.end() + 50 * _MAX_SPAN)
-    return match.end() if match else opening.end()
+class _Fences:
+    """The lines that can close a fence, found once: there may be thousands of unclosed ones."""
+
+    def __init__(self, text: str, sign: str) -> None:
+        self._lines = [line for line in _CLOSING.finditer(text) if line[1][0] == sign]
+        self._longest_from = [*accumulate((len(one[1]) for one in self._lines[::-1]), max)][::-1]
+
+    def end(self, opening: re.Match[str]) -> int:
+        """Past the closing fence. An unclosed fence shelters no comment."""
+        length = len(opening["fence"])
+        at = bisect_left(self._lines, opening.end(), key=lambda line: line.start())
+        if at == len(self._lines) or self._longest_from[at] < length:
+            return opening.end()
+        while len(self._lines[at][1]) < length:
+            at += 1
+        return self._lines[at].end()
 
 
 def _span_end(text: str, opening: re.Match[str]) -> int:

@@ -49,7 +49,7 @@ def read_text(path: Path, *, allow_empty: bool = False) -> str:
     text = decode(read_bytes(path))
     if _is_binary(text):
         raise UnreadableError(_BINARY)
-    text = text.replace("\0", "").lstrip("\ufeff")
+    text = text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")  # `copy a+b` ends with it
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -78,10 +78,20 @@ def decode(data: bytes) -> str:
     for marks, encoding in _MARKS:
         if data.startswith(marks):
             return data.decode(encoding, "replace")
+    if b"\0" in data and (unmarked := _unmarked_utf16(data)):
+        return data.decode(unmarked, "replace")
     try:
         return data.decode()
     except UnicodeDecodeError:
         return data.decode("utf-8" if _is_damaged_utf8(data) else "cp1252", "replace")
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Where most characters are Latin, every second byte is NUL and hardly any other is."""
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if max(even, odd) * 4 > len(data) and min(even, odd) * 50 < len(data):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
 
 
 def _is_damaged_utf8(data: bytes) -> bool:

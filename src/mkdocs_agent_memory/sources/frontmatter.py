@@ -10,6 +10,7 @@ from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Block, Line
 from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
 
 MAX_BLOCK_BYTES = 64 * 1024
+MAX_PROBLEMS = 20
 
 _OPENING = re.compile(r"\s*+---[ \t]*+(?:#[^\n]*+)?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\n|\Z)")
@@ -122,7 +123,10 @@ def _assemble(block: Block, region: str, first_line: int) -> Frontmatter:
             data.setdefault(key, node.value)
     given = [Given(key.lower(), node.value, node.text) for key, node in top + lifted]
     given += _suspected_flags(region, first_line, block.read_keys)
-    return Frontmatter(data, tuple(sorted(block.problems)), tuple(given))
+    problems = sorted(block.problems)
+    if len(more := problems[MAX_PROBLEMS:]) > 1:
+        problems[MAX_PROBLEMS:] = [Problem(more[0].line, f"{len(more):,} more problems start here")]
+    return Frontmatter(data, tuple(problems), tuple(given))
 
 
 def _suspected_flags(region: str, first_line: int, read: set[tuple[int, str]]) -> Iterator[Given]:

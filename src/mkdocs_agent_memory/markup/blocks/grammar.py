@@ -28,6 +28,7 @@ def _setext_heading(state: StateBlock, start: int, end: int, silent: bool) -> bo
 
 _TEXT = ("paragraph", "reference", "blockquote")
 _RULES = (
+    _Rule(limits.too_many),
     _Rule(limits.too_deep),
     _Rule(table.table, ends=("paragraph", "reference")),
     _Rule(rules_block.code),

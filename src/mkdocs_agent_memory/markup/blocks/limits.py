@@ -5,6 +5,8 @@ from markdown_it.rules_block import StateBlock
 
 from mkdocs_agent_memory.markup.source import MAX_DEPTH
 
+MAX_TOKENS = 300_000
+"""A block makes about three, and each takes a kilobyte until the file is rendered."""
 _MAX_WASTED_SCANS = 16
 _SPARE_LAZY_LINES = 1000
 
@@ -12,6 +14,24 @@ _SPARE_LAZY_LINES = 1000
 def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Beyond the nesting limit, markers are the text of a paragraph."""
     return state.level >= MAX_DEPTH and rules_block.paragraph(state, start, end, silent)
+
+
+def is_full(state: StateBlock) -> bool:
+    return len(state.tokens) >= MAX_TOKENS
+
+
+def too_many(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Beyond the limit on blocks, the rest is one paragraph, in which links still count."""
+    if not is_full(state):
+        return False
+    lines = state.getLines(start, end, state.blkIndent, False).rstrip(" \t\n")
+    span = [start, start + lines.count("\n") + 1]
+    state.push("paragraph_open", "p", 1).map = span
+    inline = state.push("inline", "", 0)
+    inline.content, inline.map = lines.lstrip(" \t"), span
+    state.push("paragraph_close", "p", -1)
+    state.line = end
+    return True
 
 
 def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:

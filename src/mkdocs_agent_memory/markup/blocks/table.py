@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from markdown_it.rules_block import StateBlock
 
+from mkdocs_agent_memory.markup.blocks.limits import is_full
 from mkdocs_agent_memory.markup.inline.wiki import WIKI_LINK
 
 _RULER_LINE = re.compile(r"(?!-[ \t])[-:|][-:| \t]++")
@@ -62,6 +63,7 @@ def _alignments(state: StateBlock, line: int) -> list[str] | None:
 def _is_row(state: StateBlock, line: int, end: int) -> bool:
     return (
         line < end
+        and not is_full(state)
         and state.sCount[line] >= state.blkIndent
         and not state.isEmpty(line)
         and not state.is_code_block(line)
