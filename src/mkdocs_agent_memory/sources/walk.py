@@ -70,6 +70,11 @@ def _walk(top: Path, prefix: str, listing: Listing, left_out: tuple[str, ...] = 
     listing.folders.append(top / prefix)
     for entry in entries:
         file = prefix + entry.name
+        if meant := _misread(file):
+            if is_markdown(file) or is_image(file) or _is_folder(entry):
+                reason = "its name needs a UTF-8 locale, or PYTHONUTF8=1"
+                listing.skipped.append(Skipped(meant, reason))
+            continue
         if is_markdown(entry.name):
             listing.files.append((file, entry))
         elif is_image(entry.name):
@@ -84,6 +89,17 @@ def _walk(top: Path, prefix: str, listing: Listing, left_out: tuple[str, ...] = 
             listing.skipped.append(Skipped(f"{file}/", f"it is over {MAX_DEPTH} folders deep"))
         else:
             _walk(top, f"{file}/", listing)
+
+
+def _misread(file: str) -> str | None:
+    """The true name, if the locale garbles a UTF-8 one. No `exclude` or link would match that."""
+    if file.isascii():
+        return None
+    try:
+        meant = os.fsencode(file).decode()
+    except UnicodeError:
+        return None
+    return meant if meant != file else None
 
 
 def real(path: Path) -> Path:
