@@ -6,8 +6,9 @@ import shutil
 from dataclasses import dataclass, field
 
 import pytest
-from stress.served import assert_as_cold_start, contents, differences, serving_files
 from support.site import SAMPLE, SHOP, build, commit, configure, eventually, note, write
+
+from stress.served import assert_as_cold_start, contents, differences, serving_files
 
 NAMES = ("deploy", "cache", "queue", "sub/login", "backup", "billing", "alerts", "sub/tokens")
 WORDS = """orders retry worker nightly schema region ledger replica invoice rollback staging
