@@ -30,7 +30,7 @@ def churn(folder, seconds, host="127.0.0.1"):
             time.sleep(0.1)
         assert_as_cold_start(read, folder, host)
         assert "ERROR" not in server.log, server.log
-        return changes, server.log.count("Documentation built") - 1
+        return changes, server.log.count("Reloading browsers")
 
 
 def _change(projects, chance):

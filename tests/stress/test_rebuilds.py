@@ -162,12 +162,12 @@ def test_any_series_of_edits_gives_the_site_of_a_cold_start(tmp_path, host, seed
     story = []
     with serving_files(tmp_path, host) as (server, read):
         for edit in folder.random.sample(EDITS, len(EDITS)):
-            before = server.log.count("Documentation built")
+            before = server.log.count("Reloading browsers")
             story.append(f"{edit.__name__}: {edit(folder)}")
             written = folder.written
             folder.save()
             if folder.written != written or edit is Folder.reconfigure:
-                eventually(lambda n=before: server.log.count("Documentation built") > n)
+                eventually(lambda n=before: server.log.count("Reloading browsers") > n)
             if len(story) % 3 == 0:
                 assert_as_cold_start(read, tmp_path, host, story)
 
