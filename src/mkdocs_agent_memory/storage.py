@@ -38,6 +38,9 @@ def write_whole(path: Path, data: bytes, draft: Path, *, durable: bool = False) 
                 file.flush()
                 os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = error.filename or str(draft)  # a full disk names no file
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -62,6 +62,10 @@ def _rule(glob):
     return files | memory("Text.")
 
 
+def _tags(count):
+    return memory(note(tags="".join(f"t{n}, " for n in range(count - 1)) + "quokka"))
+
+
 def _nested_value(levels):
     return memory(note(x="".join(f"\n{' ' * n}k:" for n in range(1, levels + 1)) + " 1"))
 
@@ -77,6 +81,7 @@ LIMITS = {
         "Quokka",
         "folders deep",
     ),
+    "tags": Limit(50, _tags, "#quokka"),
     "nested quotes": Limit(32, lambda n: memory(">" * n + " Quokka"), "", "&gt; Quokka"),
     "nested lists": Limit(16, lambda n: memory("- " * n + "Quokka"), "", "<li>- Quokka"),
     "parentheses": Limit(

@@ -97,6 +97,7 @@ def test_the_state_folder_cannot_be_written(folder, state, options, reason):
         for arguments in (["snapshot"], COLLECT):
             said = command(*arguments, cwd=folder, status=2).stderr
             assert reason in said
+            assert str(state) in said
         with serving(folder) as server:
             assert "Fact 1." in server.get("memory/projects/shop/1/")
             assert "No snapshot was taken" in server.log
@@ -113,6 +114,7 @@ def test_the_snapshots_are_corrupt(folder, state, part):
         assert "No snapshot was taken" in server.log
     said = command("snapshot", cwd=folder, status=2).stderr
     assert str(state) in said
+    assert "damaged" in said
 
 
 def test_the_state_of_collect_is_corrupt(folder, state):

@@ -72,7 +72,7 @@ C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 def site_of(folder, sources="projects", site_dir="site", variables=()):
     write_memory(folder, FILES)
     (folder / "projects").rename(folder / sources)
-    commit(folder, author="Zoe")
+    commit(folder, author="Zoë")
     configure(folder, sources=[sources])
     with mock.patch.dict(os.environ, variables):
         command("build", "--site-dir", site_dir, cwd=folder)

@@ -89,7 +89,8 @@ def _commit(repository: Repository, number: int, header: str) -> _Commit:
     seconds = int(stamp) if stamp.isdigit() else 0
     if repository.root:
         first = frozenset(repository.prefixes if repository.is_shallow and not parents else ())
-        return _Commit(number, seconds, rest, "git", first, {})
+        author = os.fsencode(rest).decode(errors="replace")  # UTF-8, whatever the locale
+        return _Commit(number, seconds, author, "git", first, {})
     try:
         message = json.loads(rest)
         first, times = frozenset(message["first"]), dict(message["times"])

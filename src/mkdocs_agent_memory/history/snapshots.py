@@ -61,7 +61,8 @@ def snapshot(library: Library) -> Recorded:
     except OSError as error:
         reason = error.strerror or str(error)
         raise UserError(
-            f"No snapshot was taken: {store.home()} cannot be written ({reason})."
+            f"No snapshot was taken: {store.home()} cannot be written ({reason}). Check its free "
+            "space and permissions. If it is damaged, move it away to start a new history."
         ) from None
 
 

@@ -46,6 +46,7 @@ class Writer:
             tuple(self._links),
             tuple(self._headings),
             tuple(self._source.code),
+            tuple(sorted(self._headings, key=lambda heading: heading.id)),
         )
 
     def _cut(self) -> None:

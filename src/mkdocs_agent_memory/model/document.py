@@ -1,5 +1,6 @@
 """Parsed Markdown. It depends on the text alone, so it can be cached and made in any process."""
 
+from bisect import bisect_left
 from typing import Literal, NamedTuple
 
 LinkKind = Literal["wiki", "embed", "markdown", "image", "definition", "code"]
@@ -47,3 +48,9 @@ class Document(NamedTuple):
     headings: tuple[Heading, ...]
     code: tuple[CodeSpan, ...]
     """Inline code."""
+    by_id: tuple[Heading, ...]
+    """The headings again, sorted, so that each of many links need not read them all."""
+
+    def heading(self, id_: str) -> Heading | None:
+        at = bisect_left(self.by_id, id_, key=lambda heading: heading.id)
+        return self.by_id[at] if at < len(self.by_id) and self.by_id[at].id == id_ else None

@@ -9,6 +9,9 @@ from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.view import Masked
 
+MAX_TAGS = 50
+"""Of one memory. Each tag costs a page."""
+
 _SESSION = re.compile(
     r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
 )
@@ -85,4 +88,4 @@ def tags(extra: dict[str, Value]) -> tuple[str, ...]:
     value = next((item for key, item in extra.items() if key.lower() == "tags"), None)
     items = value if isinstance(value, list) else str(value or "").split(",")
     names = (str(item).strip(" #").lower() for item in items if isinstance(item, str | int | float))
-    return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))
+    return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))[:MAX_TAGS]

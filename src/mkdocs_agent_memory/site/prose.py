@@ -79,12 +79,8 @@ def mark_private(site: Site, memory: Memory, html: str) -> str:
 
 
 def find_heading(memory: Memory, fragment: str) -> Heading | None:
-    headings = memory.body.document.headings
-    for wanted in (fragment, heading_id(fragment)) if fragment else ():
-        for heading in headings:
-            if heading.id == wanted:
-                return heading
-    return None
+    find = memory.body.document.heading
+    return (find(fragment) or find(heading_id(fragment))) if fragment else None
 
 
 def id_prefix(site: Site, memory: Memory) -> str:
