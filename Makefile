@@ -21,6 +21,14 @@ lint: .venv/installed-dev
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
+stress: .venv/installed-dev
+	$(BIN)/python benchmarks/stress.py $(ARGS)
+
+fuzz: .venv/installed-dev
+	$(INSTALL) atheris
+	$(BIN)/python benchmarks/fuzz.py frontmatter $(ARGS)
+	$(BIN)/python benchmarks/fuzz.py wiki_links $(ARGS)
+
 # Debian and Ubuntu leave ensurepip out of Python, so pip may have to come from the system's.
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'

@@ -90,6 +90,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         # A build makes millions of objects that live to its end. Looking for cycles among them
         # would take a fifth of its time.
         gc.disable()
+        self._search.cancel()
         settings = self._settings
         if self._is_serving:
             memo.start_round()
