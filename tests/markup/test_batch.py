@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -14,5 +15,7 @@ def test_workers_change_nothing_even_if_they_fail(monkeypatch, python):
     monkeypatch.setattr(batch, "parse", lambda text: here.append(text) or parse(text))
     works = python == sys.executable
     monkeypatch.setattr(sys, "executable", python)
-    assert batch.parse_all(TEXTS) == {text: parse(text) for text in TEXTS}
+    with closing(batch.Ahead(TEXTS)) as ahead:
+        for text in [*TEXTS, "Not announced."]:
+            assert ahead.parse(text) == parse(text)
     assert (len(here) < len(TEXTS)) == works

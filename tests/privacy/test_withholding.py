@@ -1,6 +1,8 @@
 import pytest
-from support.site import note, write_memory
+from support.site import build, note, write_memory
 from support.views import by_file, view_of
+
+UUID = "1f0c9a52-7b1e-4c3d-9a60-5e2f8d4b7c11"
 
 
 def published(tmp_path, files, **policy):
@@ -92,6 +94,16 @@ def test_options(tmp_path, policy, expected):
         ("x <!-- privat --> x <!-- /private -->b", "b"),
         ("- a\n<!-- private -->\n- x\n<!-- /private -->\n- b", "- a\n- b"),
         ("```\n<!-- private -->x<!-- /private -->\n```", "```\n```"),
+        ("a<!-- PRIVATE START -->x<!-- PRIVATE END -->b", "ab"),
+        ("a<!-- private note -->x<!-- /private note -->b", "ab"),
+        ("a<!-- private -->x<!-- private note -->x<!-- /private -->x", "a"),
+        ("a<!-- private note -->x<!-- private -->x<!-- /private -->b", "ab"),
+        ("a<private>x</private>b <private> c", "ab <private> c"),
+        ("a<!-- private keys rotate -->b", "ab"),
+        ("unix:///home/jane/s /mnt/data/home/jane/t", "unix://~/s ~/t"),
+        ("\\/Users\\/jane\\/t %2FUsers%2Fjane%2Ft", "~\\/t ~%2Ft"),
+        (f"/tmp/p/{UUID}/scratchpad/a codex resume {UUID}", "/tmp/p//scratchpad/a codex resume"),
+        ("example.com/code/session_" + "01Ab" * 6, "example.com/code/session_"),
         ("a <!-- x\nx --> b", "a  b"),
         ("a\n<!-- x\n\nx", "a"),
         ("`<!-- code -->` <!-- x -->", "`<!-- code -->`"),
@@ -120,6 +132,9 @@ def test_what_is_left_of_a_text(tmp_path, text, left):
         "- [[my-role]] x",
         "- `my_role.md` x",
         "- my_role: x",
+        "- **X** — x\n  - [details](my_role.md)",
+        "\n### X\n\nx summary.\n\n[Read more](my_role.md)\n\n## Rest",
+        "\nX\n---\n\n- [X](my_role.md) — x x x x",
         "- **layoffs** — x",
         "- [X](my_role.md) and [B](b.md) — x",
         "\n[X](my_role.md) — x\n",
@@ -181,3 +196,16 @@ def test_an_entry_in_a_private_passage_counts_but_gives_no_title(tmp_path):
     index = "Prose.\n\n<!-- private -->\n- [Hidden words](a.md)\n<!-- /private -->"
     memory = published(tmp_path, {"MEMORY.md": index, "a.md": note()})["a.md"]
     assert (memory.title, memory.unindexed) == ("A", False)
+
+
+def test_other_rules_beside_a_withheld_entry_stay(tmp_path):
+    index = "## Rules\n\n- Rebase.\n- [[me]]\n"
+    found = published(tmp_path, {"MEMORY.md": index, "a.md": note(), "me.md": note(type="user")})
+    assert found["MEMORY.md"].body.text.value == "## Rules\n\n- Rebase.\n"
+
+
+def test_an_unclosed_passage_is_named_in_the_log(tmp_path):
+    closed = "<!-- private -->x<!-- /private -->\n"
+    write_memory(tmp_path, {"a.md": "One.\n\n`<!-- private -->` two.", "b.md": closed})
+    lines = [line for line in build(tmp_path).log.splitlines() if "never closed" in line]
+    assert [line.split()[3] for line in lines] == ["shop/a.md:3:"]

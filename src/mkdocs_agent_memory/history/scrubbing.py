@@ -8,7 +8,7 @@ from mkdocs_agent_memory.links.resolver import Target, fold, stem
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
-from mkdocs_agent_memory.privacy.passages import comments, private_passages
+from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
 from mkdocs_agent_memory.privacy.view import Prose, View
 
 _RUN = 6
@@ -26,7 +26,7 @@ def hidden_passages(note: Note) -> list[str]:
     return [
         text[edit.start : edit.end]
         for text in texts
-        if "<!--" in text
+        if may_hide(text)
         for edit in (*private_passages(text), *comments(text))
     ]
 

@@ -1,4 +1,4 @@
-"""Parse many texts on all cores.
+"""Parse texts on the other cores, ahead of their use.
 
 The workers are plain subprocesses that run this module. `multiprocessing` would either fork a
 process that has threads, or import the main script again, which may be a user's own.
@@ -22,31 +22,47 @@ MIN_SHARE = 600_000
 MAX_WORKERS = 7
 _START_UP = 450_000
 """The characters that this process parses while a worker starts."""
+_OTHER_WORK = 0.5
+"""What this process has to do meanwhile, as a share of all the parsing."""
 
 
-def parse_all(texts: Sequence[str]) -> dict[str, Document]:
-    """The share of a worker that cannot start or fails is parsed here."""
-    total = sum(map(len, texts))
-    workers = max(0, min(_cores() - 1, total // MIN_SHARE - 1, MAX_WORKERS))
-    share = (total - _START_UP) // (workers + 1)
-    shares: list[list[str]] = [[] for _ in range(workers + 1)]
-    before = 0
-    for text in texts:
-        shares[min(before // share, workers) if workers else 0].append(text)
-        before += len(text)
-    documents: dict[str, Document] = {}
-    with ExitStack() as stack:
-        started = []
+class Ahead:
+    """Hands the last of the texts to workers, since they are asked for last."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._stack = ExitStack()
+        self._pending: dict[str, tuple[list[str], subprocess.Popen[bytes], IO[bytes]]] = {}
+        self._parsed: dict[str, Document] = {}
+        total = sum(map(len, texts))
+        workers = min(_cores() - 1, total // MIN_SHARE - 1, MAX_WORKERS)
+        if workers < 1:
+            return
+        size = min((total * (1 + _OTHER_WORK) - _START_UP) / (workers + 1), total / workers)
+        shares: list[list[str]] = [[] for _ in range(workers)]
+        after = 0
+        for text in reversed(texts):
+            if (number := int(after / size)) < workers:
+                shares[number].append(text)
+            after += len(text)
         with suppress(OSError):
-            for theirs in shares[:-1]:
-                started.append((theirs, *_start(theirs, stack)))
-        documents.update((text, parse(text)) for text in shares[-1])
-        for theirs, process, output in started:
+            for share in shares:
+                self._pending |= dict.fromkeys(share, (share, *_start(share, self._stack)))
+
+    def parse(self, text: str) -> Document:
+        """Any text. One that no worker has, or whose worker failed, is parsed here."""
+        if text in self._pending:
+            share, process, output = self._pending[text]
+            for theirs in share:
+                self._pending.pop(theirs, None)
             if process.wait() == 0:
                 output.seek(0)
                 with suppress(pickle.UnpicklingError, EOFError):
-                    documents.update(zip(theirs, pickle.load(output), strict=True))
-    return {text: documents.get(text) or parse(text) for text in texts}
+                    self._parsed.update(zip(share, pickle.load(output), strict=True))
+        return self._parsed.get(text) or parse(text)
+
+    def close(self) -> None:
+        self._stack.close()
+        self._pending, self._parsed = {}, {}
 
 
 def _start(texts: list[str], stack: ExitStack) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
@@ -70,7 +86,7 @@ def _cores() -> int:
 
 
 if __name__ == "__main__":
-    gc.disable()
+    gc.set_threshold(100_000)
     pickle.dump([parse(text) for text in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
     sys.stdout.flush()
     os._exit(0)  # freeing every object one by one would only keep the build waiting

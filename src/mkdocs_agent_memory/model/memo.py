@@ -44,8 +44,11 @@ def recall(key: Hashable, make: Callable[[], T]) -> T:
     return result
 
 
-def knows(key: Hashable) -> bool:
-    return key in _memo.current or key in _memo.previous
+def is_new(key: Hashable) -> bool:
+    """Whether neither this build nor the last has asked about the key."""
+    known = key in _memo.current or key in _memo.previous
+    recall(key, object)
+    return not known
 
 
 def token(*facts: Hashable) -> Hashable:

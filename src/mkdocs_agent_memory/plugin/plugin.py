@@ -179,6 +179,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             log.log(level, "agent-memory: %s", report.printable(line))
         for line in report.summary(view, self._report):
             log.info("agent-memory: %s", report.printable(line))
+        if not self._is_serving:
+            gc.freeze()  # or the collector would go through them all, just before the process ends
         gc.enable()
 
     def on_serve(

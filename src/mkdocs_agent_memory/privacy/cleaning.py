@@ -7,7 +7,7 @@ from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
 from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
-from mkdocs_agent_memory.privacy.passages import comments, private_passages
+from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
 from mkdocs_agent_memory.privacy.view import Masked
 
 
@@ -30,7 +30,7 @@ class Cleaner:
 
     def text(self, text: Text) -> Cleaned:
         passages = 0
-        if "<!--" in text.value:
+        if may_hide(text.value):
             private = private_passages(text.value)
             passages = len(private)
             if self.published:

@@ -12,6 +12,7 @@ from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.fields import Fields, clean_fields
+from mkdocs_agent_memory.privacy.passages import may_hide, unclosed_line
 from mkdocs_agent_memory.privacy.report import Left, Report
 from mkdocs_agent_memory.privacy.view import Masked, Part
 from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
@@ -112,6 +113,11 @@ class Judging:
             for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):
                 self.report.skipped.append(Left(project, key, address.file, skipped.reason))
             for note, address, _, reason in section.files:
+                if may_hide(note.body.value) and (line := unclosed_line(note.body)):
+                    self.report.notices.append(
+                        f"{key}{address.file}:{line}: this private passage is never closed, "
+                        "so the rest of the file is withheld."
+                    )
                 if not reason:
                     continue
                 self.report.withheld.append(Left(project, key, address.file, reason))

@@ -2,13 +2,16 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
-from mkdocs_agent_memory.model.text import Edit
+from mkdocs_agent_memory.model.text import Edit, Text
 
-_MARKER = re.compile(
-    r"<!--++\s*+(/\s*+|end[ -]?)?private\s*+(?::[^<>]*+(?<=--)|--++)>", re.IGNORECASE
-)
+_CANDIDATE = re.compile(r"<!--([^<>]*+)>|<(/?)private>", re.IGNORECASE)
+_OPENS = re.compile(r"(?:(?:start|begin)\W*+)?private(?:\W*+(?:start|begin))?")
+_CLOSES = re.compile(r"(?:/|end)[\W_]*private\b.*|private\W*end", re.DOTALL)
+_MAY_OPEN = re.compile(r"private\b.*", re.DOTALL)
 _TOKEN = re.compile(
     r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--",
     re.MULTILINE,
@@ -18,22 +21,70 @@ _TICKS = re.compile(r"`+")
 _MAX_SPAN = 1000
 
 
+class _Marker(NamedTuple):
+    start: int
+    end: int
+    closes: bool
+    needs_partner: bool
+    """`<!-- private note: x -->` may be a plain comment, and `<private>` a placeholder."""
+
+
 def private_passages(text: str) -> list[Edit]:
     """Markers count in code too, and one without its partner withholds as far as it could mean."""
-    edits = []
-    depth = start = 0
-    for marker in _MARKER.finditer(text):
-        if not marker[1]:
-            start = start if depth else marker.start()
-            depth += 1
-        elif depth > 1:
-            depth -= 1
-        else:
-            edits.append(_whole_lines(text, start, marker.end()))
-            depth, start = 0, marker.end()
-    if depth:
-        edits.append(Edit(start, len(text)))
+    edits: list[Edit] = []
+    opened: list[_Marker] = []
+    done = 0
+    for marker in _markers(text):
+        if not marker.closes:
+            opened.append(marker)
+        elif opened or not marker.needs_partner:
+            start = opened.pop().start if opened else done
+            while edits and edits[-1].start >= start:
+                edits.pop()
+            edits.append(_whole_lines(text, start, marker.end))
+            done = marker.end
+    # Of those left open, a doubtful one may have been what a later closing marker was meant for.
+    for marker in opened:
+        end = done if marker.needs_partner else len(text)
+        if marker.start < end:
+            edits = [
+                *(edit for edit in edits if edit.start < marker.start),
+                Edit(marker.start, end),
+            ]
+            if end == len(text):
+                break
+            done = 0
     return edits
+
+
+def unclosed_line(text: Text) -> int | None:
+    """Where a marker that is never closed starts to withhold the rest of a file."""
+    last = private_passages(text.value)[-1:]
+    if not last or last[0].end < len(text.value):
+        return None
+    markers = list(_markers(text.value))
+    if markers[-1].closes and not text.value[markers[-1].end :].strip():
+        return None
+    return text.lines[text.value.count("\n", 0, last[0].start)]
+
+
+def may_hide(text: str) -> bool:
+    """A quick test that most texts fail."""
+    return "<" in text and ("<!--" in text or "</private>" in text.lower())
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    for match in _CANDIDATE.finditer(text):
+        if match[1] is None:
+            yield _Marker(*match.span(), closes=bool(match[2]), needs_partner=True)
+            continue
+        words = match[1].strip("- \t\n").lower()
+        if _CLOSES.fullmatch(words):
+            yield _Marker(*match.span(), closes=True, needs_partner=False)
+        elif _OPENS.fullmatch(words) or words.startswith("private:"):
+            yield _Marker(*match.span(), closes=False, needs_partner=False)
+        elif _MAY_OPEN.fullmatch(words):
+            yield _Marker(*match.span(), closes=False, needs_partner=True)
 
 
 def comments(text: str) -> list[Edit]:

@@ -1,13 +1,14 @@
 """The one way from files on disk to memory that may be shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.links.resolver import Address, Resolver, Target, is_reference, stem
-from mkdocs_agent_memory.markup.batch import parse_all
+from mkdocs_agent_memory.markup.batch import Ahead
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.errors import UnreadableError
@@ -46,6 +47,9 @@ class Screen(Judging):
     """Judges every file first, since what is left of a text depends on which others are hidden."""
 
     def __init__(self, library: Library, policy: Policy, *, published: bool) -> None:
+        # Most bodies are the same after cleaning, so parsing them need not wait for it.
+        notes = (note for one in library.holdings for shelf in one.shelves for note in shelf.notes)
+        self._ahead = Ahead([note.body.value for note in notes if memo.is_new((Ahead, note))])
         super().__init__(library, policy, published=published)
         self.images: dict[str, Path] = {}
         self._traces = self._find_traces()
@@ -60,22 +64,15 @@ class Screen(Judging):
 
     def shown(self) -> dict[str, list[Screened]]:
         """The files of the view, by their part's key."""
-        drafts = [
-            (section, judged, self._draft(section, judged))
-            for section in self.sections
-            for judged in section.files
-            if not (self.published and judged.reason)
-        ]
-        texts = [draft.text.value for _, _, draft in drafts]
-        parsed = parse_all([text for text in texts if not memo.knows((markup.parse, text))])
-        shown: dict[str, list[Screened]] = {section.part.key: [] for section in self.sections}
-        for section, judged, draft in drafts:
-            shown[section.part.key].append(self._finish(section, judged, draft, parsed))
-        return shown
-
-    def screened(self, section: Section, judged: Judged) -> Screened:
-        """For a file that is not among the sections' own, such as an old version."""
-        return self._finish(section, judged, self._draft(section, judged), {})
+        with closing(self._ahead):
+            return {
+                section.part.key: [
+                    self.screened(section, judged)
+                    for judged in section.files
+                    if not (self.published and judged.reason)
+                ]
+                for section in self.sections
+            }
 
     def _clean(self, note: Note) -> Cleaned:
         cleaner = self.cleaner
@@ -88,15 +85,15 @@ class Screen(Judging):
         text = self._traces[section.part.key].without_wiki_links(text, judged.address)
         return cleaned if text is cleaned.text else cleaned._replace(text=text)
 
-    def _finish(
-        self, section: Section, judged: Judged, draft: Cleaned, parsed: Mapping[str, Document]
-    ) -> Screened:
-        def parse(text: str) -> Document:
-            return memo.recall((markup.parse, text), lambda: parsed.get(text) or markup.parse(text))
+    def _parse(self, text: str) -> Document:
+        return memo.recall((markup.parse, text), lambda: self._ahead.parse(text))
 
+    def screened(self, section: Section, judged: Judged) -> Screened:
+        """Also for a file that is not among the sections' own, such as an old version."""
+        draft = self._draft(section, judged)
         note, address, fields, reason = judged
         traces, repeats = self._traces[section.part.key], self._repeats[section.part.project]
-        first, body = traces.prose(draft.text, address, parse, is_index=note.is_index)
+        first, body = traces.prose(draft.text, address, self._parse, is_index=note.is_index)
         body = self._with_images(body, section, note)
         summary = None
         if fields.description:
@@ -150,7 +147,7 @@ class Screen(Judging):
         )
         if note.is_index and draft.passages and self.published:
             # The agent loads an entry in a private passage, so its memory is not unindexed.
-            whole = traces.parsed(note.body, address, parse)
+            whole = traces.parsed(note.body, address, self._parse)
             entries += tuple(Entry(key, line, None) for key, line, _ in _entries(whole))
         if note.is_index and note.carried:
             entries = (*self._carried_entries(section, address), *entries)

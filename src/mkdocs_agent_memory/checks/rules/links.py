@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from mkdocs_agent_memory.checks.names import near_name
 from mkdocs_agent_memory.checks.rule import Fault, rule
@@ -10,6 +11,7 @@ from mkdocs_agent_memory.links.resolver import fold, without_suffix
 from mkdocs_agent_memory.privacy.view import Memory
 
 _MAX_CANDIDATES = 5
+_MAX_PER_FILE = 500
 
 
 @rule(
@@ -21,7 +23,7 @@ _MAX_CANDIDATES = 5
 )
 def ambiguous(subject: Subject) -> Iterator[Fault]:
     for memory in subject.view.files.values():
-        for link, target, line in links_of_kind(memory, "ambiguous"):
+        for link, target, line in islice(links_of_kind(memory, "ambiguous"), _MAX_PER_FILE):
             others = [subject.view.files[key] for key in target.keys[:_MAX_CANDIDATES]]
             files = " or ".join(subject.name(other, seen_from=memory) for other in others)
             more = " or others" if len(target.keys) > _MAX_CANDIDATES else ""
@@ -39,7 +41,7 @@ def ambiguous(subject: Subject) -> Iterator[Fault]:
 def unwritten(subject: Subject) -> Iterator[Fault]:
     wanted: dict[tuple[str, str], dict[str, tuple[Memory, int, str]]] = defaultdict(dict)
     for memory in subject.view.memories():
-        for link, line in subject.dead_links(memory):
+        for link, line in islice(subject.dead_links(memory), _MAX_PER_FILE):
             if not subject.is_silenced("unwritten-link", memory):
                 target = link.target.removeprefix("mem:")
                 name = fold(without_suffix(target)) or target

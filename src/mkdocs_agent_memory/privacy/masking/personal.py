@@ -10,7 +10,7 @@ from mkdocs_agent_memory.model.text import MASKED, Edit
 
 _USER = r"\w(?:[\w.@-]{0,62}\w)?"
 # Anything else before the slash makes it part of a URL or of a relative path.
-_PATH_START = r"(?:(?<![\w./~})\]%\#-])|(?<=\b_)|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z]))"
+_PATH_START = r"(?:(?<![\w./~})\]%\#-])|(?<=\b_)|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z])|(?<=unix://))"
 _WINDOWS_USER = rf"(?:{_USER}(?:[ ]{_USER}){{1,2}}(?=[\\/])|{_USER}(?:~\d)?)"
 _HOME = re.compile(
     rf"""
@@ -18,26 +18,40 @@ _HOME = re.compile(
         (?:(?<![A-Za-z0-9])[A-Za-z](?::|%3A)|{_PATH_START}(?:/mnt|/cygdrive)?/[a-z])
         (?:\\{{1,4}}|/)(?i:users)(?:\\{{1,4}}|/)(?!Public\b){_WINDOWS_USER}
       | \\\\wsl(?:\$|\.localhost)\\[\w.-]{{1,40}}\\home\\{_USER}
+      | (?<![\w/])(?P<slash>\\/|%2F)(?:home|Users)(?P=slash){_USER}
       | {_PATH_START}
-        (?:(?:/var|/usr|/export|/System/Volumes/Data)?/(?:home|Users)/
+        (?:(?:/var|/usr|/export|/data|(?:/System)?/(?:mnt|Volumes)/[\w-]{{1,40}})?/(?:home|Users)/
            (?!Shared\b|linuxbrew\b){_USER}
          | /root(?![\w-]|\.\w))
     )
     """,
     re.VERBOSE,
 )
-_HOME_HINTS = ("/home/", "\\home\\", "/root", "sers/", "sers\\", "SERS/", "SERS\\")
+_HOME_HINTS = (
+    "/home/",
+    "\\home\\",
+    "/root",
+    "sers/",
+    "sers\\",
+    "SERS/",
+    "SERS\\",
+    "/home\\",
+    "%2F",
+)
 _SLUG = re.compile(r"(?<![\w-])(?:(?:[A-Za-z]-|-mnt-[a-z])?-Users|-home)-[A-Za-z0-9]+")
 
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _UUID_HINT = re.compile(r"-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-")
 _SESSION = re.compile(
-    rf"""(?i:session(?:[ _-]?id)?s?|--resume|claude[ ]-r)["'`*]{{0,3}}[:=]?\*{{0,2}}
+    rf"""(?i:session(?:[ _-]?id)?s?|(?:conversation|thread)[ _-]?id|resume|claude[ ]-r)
+         ["'`*]{{0,3}}[:=]?\*{{0,2}}
          (?P<ids>[ ]{{0,4}}(?:`{_UUID}`|\({_UUID}\)|{_UUID})(?:(?:,|[ ]and)[ ]`?{_UUID}`?)*)
        | (?i:session(?:[ _-]?id)?s?)["']?[:=]?[ ]?["'`(/_-](?P<quoted>{_UUID})
-       | (?P<file>{_UUID})(?=\.jsonl|/subagents/)""",
+       | (?P<file>{_UUID})
+         (?=\.jsonl|/(?:subagents|scratchpad|tool-results|tasks|session-memory)\b)""",
     re.VERBOSE,
 )
+_SESSION_URL = re.compile(r"(?<=/code/session_)[A-Za-z0-9]{16,}")
 
 _EMAIL = re.compile(
     r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?:[\w-]{1,63}\.){1,8}"
@@ -94,6 +108,8 @@ def _own_home(home: str) -> list[tuple[str, re.Pattern[str]]]:
 
 
 def _sessions(text: str) -> Iterator[Edit]:
+    if "/code/session_" in text:
+        yield from (Edit(*match.span()) for match in _SESSION_URL.finditer(text))
     if _UUID_HINT.search(text):
         for match in _SESSION.finditer(text):
             yield Edit(*match.span(match.lastindex or 0))

@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
@@ -109,6 +110,7 @@ class Indexer:
             except OSError as error:
                 raise UserError(f"Cannot run Pagefind: {error.strerror}. {_REINSTALL}") from error
             self._processes.append(process)
+        _yield_to_pages(process.pid)
         said = " ".join(process.communicate()[0].decode(errors="replace").split())[-400:]
         if self._cancelled:
             return None
@@ -130,6 +132,13 @@ class Indexer:
                 file.unlink()
         (bundle / "index.json").write_text(manifest(self._rows, parts), encoding="ascii")
         _replace(destination, bundle)
+
+
+def _yield_to_pages(process: int) -> None:
+    """Making the pages cannot use a second core, so it should not have to share its one."""
+    if hasattr(os, "setpriority"):
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + 7)
 
 
 def _divide(documents: list[bytes]) -> list[list[bytes]]:
