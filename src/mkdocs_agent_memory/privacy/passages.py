@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.model.text import Edit, Text
 
-_CANDIDATE = re.compile(r"<!--([^<>]*+)>|<(/?)private>", re.IGNORECASE)
+_CANDIDATE = re.compile(r"<!--([^<>]*+)(?<=--)>|<(/?)private>", re.IGNORECASE)
 _OPENS = re.compile(r"(?:(?:start|begin)\W*+)?private(?:\W*+(?:start|begin))?")
 _CLOSES = re.compile(r"(?:/|end)[\W_]*private\b.*|private\W*end", re.DOTALL)
 _MAY_OPEN = re.compile(r"private\b.*", re.DOTALL)
