@@ -1,6 +1,6 @@
 """Write invented memory for measurements: corpus.py OUT --projects 100 --memories 100
 
-A memory is about 2.4 KB, near the median of real ones, with headings, lists, code and links.
+A memory is about 1.7 KB, with headings, lists, code and links.
 Word frequencies follow Zipf's law, which decides how large a search index gets.
 """
 
