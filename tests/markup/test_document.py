@@ -10,15 +10,15 @@ def test_plain_text_is_cut_at_links_and_ends_each_block():
     assert document.plain == ("A & b\nc d ", " <g>\nh\ni\nj\n")
 
 
-def test_a_link_knows_its_line_and_block():
+def test_a_link_knows_its_line():
     text = "a\n[[p]]\n\n- [[i]]\n  - b\n    [[n]]\n\n\nx|y\n-|-\n[[r]]|z\n\n[[h]]\n==\n[d]: d"
-    assert [(link.target, link.line, link.block) for link in parse(text).links] == [
-        ("p", 1, (0, 2)),
-        ("i", 3, (3, 6)),
-        ("n", 5, (4, 6)),
-        ("r", 10, (10, 11)),
-        ("h", 12, (12, 14)),
-        ("d", 14, (14, 15)),
+    assert [(link.target, link.line) for link in parse(text).links] == [
+        ("p", 1),
+        ("i", 3),
+        ("n", 5),
+        ("r", 10),
+        ("h", 12),
+        ("d", 14),
     ]
 
 
@@ -32,7 +32,7 @@ def test_inline_text_has_no_blocks():
     document = parse_inline("# Vec<Row>\n\n  - [[a]] *b*")
     assert document.html == ("# Vec&lt;Row&gt;\n\n- ", " <em>b</em>")
     (link,) = document.links
-    assert (link.start, link.end, link.line, link.block) == (16, 21, 2, (0, 3))
+    assert (link.start, link.end, link.line) == (16, 21, 2)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_offsets_are_exact(text, parser):
     for link in parser(text).links:
         assert position <= link.start < link.end
         position = link.end
-        assert link.block[0] <= link.line == text.count("\n", 0, link.start) < link.block[1]
+        assert link.line == text.count("\n", 0, link.start)
         written = text[link.start : link.end]
         shape = {
             "wiki": r"\[\[.*\]\]",

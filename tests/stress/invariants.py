@@ -39,7 +39,7 @@ def wiki_links(text):
         position = 0
         for link in document.links:
             assert position <= link.start < link.end <= len(text)
-            assert link.block[0] <= link.line == text.count("\n", 0, link.start) < link.block[1]
+            assert link.line == text.count("\n", 0, link.start)
             position = link.end
             if link.kind in ("wiki", "embed"):
                 written = text[link.start : link.end]

@@ -46,7 +46,7 @@ def init(folder: Path, ci: str | None) -> None:
         files[".ci/check_pages.py"] = _template("ci/check_pages.py")
     written = {name for name, text in files.items() if _write(folder / name, text)}
     if "requirements.txt" in written and not requirement:
-        say(f"Fill in {folder / 'requirements.txt'}: this copy was not installed from a git URL.")
+        say(f"Fill in {folder / 'requirements.txt'}: CI needs a git URL to install from.")
     if ci and "mkdocs.yml" not in written:
         say(f"Check that {folder / 'mkdocs.yml'} has `sources: [team]` under `agent-memory`.")
     step = "collect team --author NAME --dry-run" if ci else "serve"

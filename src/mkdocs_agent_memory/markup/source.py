@@ -19,7 +19,7 @@ _UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
 
 
 class Reference(NamedTuple):
-    """The first fields of a Link: those known without the surrounding block."""
+    """The first fields of a Link: all but its line."""
 
     kind: LinkKind
     target: str

@@ -30,7 +30,6 @@ class Writer:
         self._plain_pieces: list[str] = []
         self._links: list[Link] = []
         self._headings: list[Heading] = []
-        self._items: list[tuple[int, int]] = []
         self._ids = HeadingIds()
         self._highlighter = Highlighter()
 
@@ -55,10 +54,9 @@ class Writer:
         self._html.clear()
         self._plain.clear()
 
-    def _hole(self, reference: Reference, token: Token) -> None:
+    def _hole(self, reference: Reference) -> None:
         self._cut()
-        block = self._items[-1] if self._items else _lines(token)
-        self._links.append(Link(*reference, self._source.line_at(reference.start), block))
+        self._links.append(Link(*reference, self._source.line_at(reference.start)))
 
     def _tag(self, token: Token) -> None:
         if token.nesting < 0:
@@ -74,7 +72,7 @@ class Writer:
     def _inline(self, token: Token) -> None:
         for child in token.children or ():
             if child.type == "hole":
-                self._hole(child.meta["reference"], token)
+                self._hole(child.meta["reference"])
             else:
                 self._html.append(token_html(child))
                 self._plain.append(token_text(child))
@@ -95,9 +93,9 @@ class Writer:
 
     def _heading(self, token: Token) -> None:
         text = " ".join(plain_text(self._tokens[self._index + 1].children or []).split())
-        heading = Heading(int(token.tag[1]), self._ids.claim(text), text, _lines(token)[0])
+        assert token.map
+        heading = Heading(int(token.tag[1]), self._ids.claim(text), text, token.map[0])
         self._headings.append(heading)
-        self._tokens[self._index + 1].map = token.map  # a setext underline belongs to the block
         self._html.append(f'<{token.tag} id="{heading.id}"{self._dir}>')
 
     def _heading_end(self, token: Token) -> None:
@@ -110,10 +108,6 @@ class Writer:
         self._tag(token)
 
     def _item(self, token: Token) -> None:
-        first, last = _lines(token)
-        while last > first + 1 and not self._source.lines[last - 1].strip():
-            last -= 1
-        self._items.append((first, last))
         if "checked" not in token.meta:
             self._html.append(f"<li{self._dir}>")
             return
@@ -123,14 +117,6 @@ class Writer:
             f'<input type="checkbox" disabled {state}>'
             '<span class="task-list-indicator"></span></label> '
         )
-
-    def _row(self, token: Token) -> None:
-        self._items.append(_lines(token))
-        self._tag(token)
-
-    def _item_end(self, token: Token) -> None:
-        self._items.pop()
-        self._tag(token)
 
     def _code(self, token: Token) -> None:
         code = token.content
@@ -160,15 +146,10 @@ class Writer:
             reference = Reference(
                 "definition", target, fragment, label, text_html(label), *meta["span"]
             )
-            self._hole(reference, token)
+            self._hole(reference)
         if not meta["first"] or meta["id"] not in self._source.used_definitions:
             self._html.append(f"<p{self._dir}>{text_html(token.content)}</p>\n")
             self._plain.append(token.content + "\n")
-
-
-def _lines(token: Token) -> tuple[int, int]:
-    assert token.map
-    return token.map[0], token.map[1]
 
 
 _WRITERS: dict[str, Callable[[Writer, Token], None]] = {
@@ -179,9 +160,6 @@ _WRITERS: dict[str, Callable[[Writer, Token], None]] = {
     "bullet_list_open": Writer._list,
     "ordered_list_open": Writer._list,
     "list_item_open": Writer._item,
-    "list_item_close": Writer._item_end,
-    "tr_open": Writer._row,
-    "tr_close": Writer._item_end,
     "fence": Writer._code,
     "code_block": Writer._code,
     "alert_open": Writer._alert,

@@ -22,9 +22,6 @@ class Link(NamedTuple):
     """`text[start:end]` is the whole link as written."""
     line: int
     """Counted from 0 in the parsed text."""
-    block: tuple[int, int]
-    """First line and line past the last of the innermost list item or table row that holds the
-    link, else of its paragraph, heading or definition."""
 
 
 class Heading(NamedTuple):
