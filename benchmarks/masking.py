@@ -13,7 +13,7 @@ from pathlib import Path
 from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.secrets import CONTEXTS, LATER_CONTEXTS, cases
+from support.secrets import DEVELOPMENT, HELD_OUT, cases
 
 SCANNER = Scanner()
 SEEDS = range(100, 120)
@@ -24,6 +24,17 @@ HOSTILE = [
     *("authorization:", "cookie sid=", "curl -u ", "mysql ", "mongo -", " login ", "creds for a "),
     *("| password ", "| key |\n|-|\n", "private-", "Comment: -----BEGIN " + "PRIVATE KEY-----\n"),
     *("#\n", "# key\n \n", "token a1B2c3D4 ", "echo a |sudo -S", "auth=('", "password=a1b2c3;a="),
+    *("passwords:\n", "keys:\n- a\n", "# key\n\n", "密码 ", "senha a ", "pin ", "zip ", "\\_"),
+    *(
+        "unlock a ",
+        "password\nis ",
+        "login for a ",
+        " -a ",
+        "echo 'a' ",
+        "admin / ",
+        "('",
+        "net use ",
+    ),
     *("/home/", "C:\\Users\\a b ", "-home-", "session -0000-0000-", "::1", "1.1.1.1 "),
 ]
 
@@ -86,8 +97,10 @@ def main():
     if not paths:
         parser.error(f"{args.folder} holds no Markdown file")
     texts = {path: path.read_text(encoding="utf-8", errors="replace") for path in paths}
-    recall("development cases", CONTEXTS)
-    recall("later cases", LATER_CONTEXTS)
+    recall("development cases", DEVELOPMENT["masked"] + DEVELOPMENT["imperfect"])
+    recall("held-out cases", HELD_OUT["secrets"])
+    mistaken = [text for text in HELD_OUT["harmless"] if SCANNER.find(text)]
+    print(f"False hits: {len(mistaken)} of {len(HELD_OUT['harmless'])} held-out harmless lines")
     false_hits(texts)
     size = sum(map(len, texts.values())) / len(texts)
     each = min(cpu_seconds(texts.values()) for _ in range(3)) / len(texts)

@@ -2,7 +2,7 @@ import pickle
 import random
 
 import pytest
-from support.secrets import CONTEXTS, Secrets, cases
+from support.secrets import DEVELOPMENT, Secrets, cases
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
@@ -70,6 +70,11 @@ HARMLESS = [
     "Rotate the password (quarterly) and pass --max-old-space2 to it.",
     "passphrase: {string | Buffer}",
     "pw = pw[:-1]",
+    "Authorization: middleware",
+    "existingSecret: postgres-admin",
+    '<input type="password" autocomplete="current-password">',
+    "Passwords:\n- hashing: argon2id\n- user: deploy2024",
+    "LED_PIN=13, and pin: 2.31.0",
     'headers["Authorization"] = _basic_auth(user)',
 ]
 
@@ -78,14 +83,14 @@ def mask(text, scanner=SCANNER):
     return Text.of(text).edit(Edit(hit.start, hit.end, MASKED) for hit in scanner.find(text)).value
 
 
-@pytest.mark.parametrize(("kind", "template"), CONTEXTS)
+@pytest.mark.parametrize(("kind", "template"), DEVELOPMENT["masked"])
 def test_the_secret_and_nothing_else_is_masked(kind, template):
     for seed in range(20):
         case = Secrets(seed).case(kind, template)
         assert mask(case.text) == template.replace("§", MASKED)
 
 
-@pytest.mark.parametrize("text", HARMLESS)
+@pytest.mark.parametrize("text", HARMLESS + DEVELOPMENT["harmless"])
 def test_harmless_text_is_left_alone(text):
     assert SCANNER.find(text) == []
 
@@ -98,6 +103,11 @@ def test_mixed_text_gives_ordered_hits_and_needs_masking_once():
         bounds = [bound for hit in SCANNER.find(text) for bound in hit[:2]]
         assert bounds == sorted(bounds)
         assert SCANNER.find(mask(text)) == []
+
+
+def test_a_token_with_markdown_escapes_is_masked_whole():
+    escaped = SECRETS.make("github_pat").replace("_", "\\_")
+    assert mask(f"a\\_b {escaped} c\\_d") == f"a\\_b {MASKED} c\\_d"
 
 
 def test_the_most_specific_rule_names_a_hit():

@@ -41,18 +41,18 @@ def clean_fields(frontmatter: Frontmatter, cleaner: Cleaner) -> Fields:
         passages += cleaned.passages
         return cleaned.text.value
 
-    def pair(key: str, value: Value) -> Value:
+    def pair(key: str, value: Value, outer: str = "") -> Value:
         if isinstance(value, dict):
             return {
-                string(inner): pair(inner, item)
+                string(inner): pair(inner, item, key)
                 for inner, item in value.items()
                 if not (cleaner.published and _SESSION.search(inner))
             }
         if isinstance(value, list):
-            return [pair(key, item) for item in value]
+            return [pair(key, item, outer) for item in value]
         if value is None or isinstance(value, bool):
             return value
-        if cleaner.scanner.is_secret_field(key, str(value)):
+        if cleaner.scanner.is_secret_field(key, str(value), outer):
             masked.append(Masked(None, "secret field"))
             secrets.append(str(value))
             return MASKED

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from mkdocs_agent_memory.privacy.masking.hit import Hit
 from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_secret
 
-_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt")
+_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "pat", "pin", "otp")
 _LABEL = re.compile(
-    r"(?P<word>pass(?:word|wort|wd|phrase|code)?|pwd?|secret|token|key|cred(?:entials?|s)|auth|salt)"
+    r"(?P<word>pass(?:word|wort|wd|phrase|code)?|pwd?|secret|token|key|cred(?:entials?|s)|auth|salt"
+    r"|(?<![a-z])(?:pat|otp)|pin)"
     r"(?P<suffix>(?:[_-][a-z0-9]{1,16}){0,3}|\d{1,2})(?![a-z0-9_])"
 )
 _SECRET_KEY = re.compile(
@@ -19,8 +20,11 @@ _VARIANT = re.compile(r"\d+|[_-](?:\d+|prod\w*|dev|stag\w+|test|live|old|new|bas
 _NOT_THE_VALUE = re.compile(
     r".*[_-](?:id|name|file|path|dir|url|uri|ref|arn|type|prefix|format|fingerprint|sha\d*|at)"
 )
+_USER_BEFORE = re.compile(r"\b(?:user(?:name)?|login)\W{1,6}[\w.@+-]*\w[^\w.]{1,12}$")
 _PUBLIC_KEY = re.compile(r"(?:pub|public|publishable|cache|idempotency|host|gpg|ssh)[ _-]?$")
 
+_SPACE = r"(?:[ ]|\r?\n[ >]{0,8}(?=[a-z`]))"
+"""Written `~` below. Prose may be wrapped at any word."""
 _LINK = re.compile(
     r"""
     (?P<close>[\\"'`*\]]{0,4})
@@ -28,18 +32,18 @@ _LINK = re.compile(
         (?:[ ]\([^()\n]{1,40}\)\**)?
         (?:[ \t]{0,40}:[ ]?(?:&?str|string|secretstr)[ ](?==))?             # a type annotation
         [ \t]{0,40}(?P<sign>:[=-]|=>|\?=|={1,3}|[:：]|→|->)
-      | (?:[ ](?:for|of|on|to|in|at)(?:[ ][^\s:=,;]{1,40}(?<![.!?])){1,5}?)?
-        (?P<verb>:(?=[\s*])|(?:[ ](?:is|was|are|has[ ]been|remains|stays))?
-                   (?:[ ](?:now|still|just|always|currently))?
-                   [ ](?:is|was|becomes|(?:re)?set[ ]to|(?:changed|rotated|updated|defaults)[ ]to)
-                   (?:[ ](?:now|still|just|always|currently))?(?::|(?=\s))
+      | (?:~(?:for|of|on|to|in|at)(?:~[^\s:=,;]{1,40}(?<![.!?])){1,5}?)?
+        (?P<verb>:(?=[\s*])|(?:~(?:is|was|are|has~been|remains|stays))?
+                   (?:~(?:now|still|just|always|currently))?
+                   ~(?:is|was|becomes|(?:re)?set~to|(?:changed|rotated|updated|defaults)~to)
+                   (?:~(?:now|still|just|always|currently))?(?::|(?=\s))
           | [ ][—–-](?=[ ]))
       | (?P<markup>>|\s{1,40}value(?:=|:)|(?<=["']),(?=[ ]?["']))  # XML, Kubernetes, a call
       | (?:[ ](?:to|as))?(?=[ \t])
     )
     (?:\*\*(?=\s))?[ \t]{0,40}
     (?P<below>(?:[|>]-?)?\r?\n\s{0,40}(?:```\w{0,12}\r?\n[ \t]{0,40})?)?
-    """,
+    """.replace("~", _SPACE),
     re.VERBOSE,
 )
 _QUOTED = re.compile(
@@ -54,8 +58,9 @@ _NEXT_PARAMETER = r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|;[A-Z][a-z]{1,12} [A-Z]"
 _BARE_CHARACTER = rf"""(?:(?!{_NEXT_PARAMETER}|</|\\n|["'][,)\]}}])[^\s`])"""
 _BARE_HEAD = re.compile(r"""(?:["']|~~|base64:)?(""" + _BARE_CHARACTER + "{1,100})")
 _BARE_REST = re.compile(_BARE_CHARACTER + "*")
-_FLAG = re.compile(r"--(?:[a-z]+-)*$")
-_ENDS_CLAUSE = re.compile(r"[ \t]{0,40}(?:\r?\n|\Z|[|`]|(?<=[ \t])[#(])")
+_ATTRIBUTE = re.compile(r"""(?<=["'] )[a-z][a-z-]{1,30}=["'{]""")  # `type="password" id="…"`
+_FLAG = re.compile(r"(?:--(?:[A-Za-z]+[-.])*|(?<!\S)-)$")
+_ENDS_CLAUSE = re.compile(r"[ \t]{0,40}(?:\r?\n|\Z|[|`]|(?<=[ \t])[#(—])")
 
 
 def find(text: str, lower: str) -> Iterator[Hit]:
@@ -68,9 +73,11 @@ def find(text: str, lower: str) -> Iterator[Hit]:
             position = lower.find(stem, hit.end if hit else position + len(stem))
 
 
-def strength_of(name: str) -> Strength | None:
+def strength_of(name: str, *, plural: bool = False) -> Strength | None:
     """What a whole field name or table heading promises, if it ends in a label."""
     name = name[-80:].partition(" (")[0].strip(" \t*`:\"'")
+    if plural and name.lower().endswith(("words", "phrases", "secrets", "tokens", "keys")):
+        name = name[:-1]
     lower = name.lower()
     if len(lower) == len(name):
         for stem in _STEMS:
@@ -104,6 +111,8 @@ def _strength(text: str, label: re.Match[str]) -> Strength | None:
     start, word, suffix = label.start(), label["word"], label["suffix"]
     before = label.string[max(0, start - 14) : start]
     inside_word = before[-1:].isalpha() and not text[start].isupper()
+    if (word, suffix) == ("secret", "_id"):  # in Vault, this is the credential
+        return Strength.TOKEN
     if _NOT_THE_VALUE.fullmatch(suffix):
         return None
     if word == "key":
@@ -118,9 +127,12 @@ def _strength(text: str, label: re.Match[str]) -> Strength | None:
             return None
         # "Tests pass: 1234" and "second pass: cleanup" are talk; `DB_PASS` is a name.
         named = before[-1:] in ("_", ".") or before[-1:].isalpha()
+        named = named or bool(_USER_BEFORE.search(label.string[max(0, start - 60) : start]))
         strength = Strength.PASSWORD if named or word == "pw" else Strength.TOKEN
     elif word.startswith(("pass", "pw")):
         strength = Strength.PASSWORD
+    elif word in ("pin", "otp"):
+        return None if inside_word or suffix else Strength.PIN
     elif word == "secret":
         strength = Strength.SECRET
     else:
@@ -139,11 +151,13 @@ def _hit_after(text: str, lower: str, position: int) -> Hit | None:
         return None
     start, end, setting = found
     judged = _setting(text, label, link, setting)
-    if link["below"] and (setting is Setting.RUNNING or text.startswith((":", "="), end)):
+    is_wrapped = (link["verb"] or ":")[-1].isalpha()
+    runs_on = setting is Setting.RUNNING and not is_wrapped
+    if link["below"] and (runs_on or text.startswith((":", "="), end)):
         return None
     if link["below"] and ("=" in text[start:end].rstrip("=") or not (link["sign"] or link["verb"])):
         return None
-    if not is_secret(text[start:end], strength, judged):
+    if _ATTRIBUTE.match(text, start) or not is_secret(text[start:end], strength, judged):
         return None
     if setting is not Setting.LITERAL and (rest := _BARE_REST.match(text, start)):
         end = start + len(_trim(rest[0]))

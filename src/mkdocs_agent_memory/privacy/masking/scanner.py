@@ -2,24 +2,34 @@
 
 import re
 import string
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.masking import (
+    commands,
     contexts,
+    generated,
     labelled,
+    lists,
     nearby,
+    phrases,
     private_keys,
     tables,
     vendors,
 )
 from mkdocs_agent_memory.privacy.masking.hit import Hit
-from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
+from mkdocs_agent_memory.privacy.masking.patterns import Patterns
+from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_secret
 
-_RULES = (private_keys.find, vendors.find, contexts.find, labelled.find, tables.find, nearby.find)
+_PATTERNS = Patterns(*contexts.RULES, *commands.RULES, *phrases.RULES)
+_RULES = [
+    rules.find
+    for rules in (private_keys, vendors, _PATTERNS, labelled, tables, lists, nearby, generated)
+]
 """Each takes the text and its lower-case twin. Of two equal spans, the earlier names the hit."""
 
 _RESCANS = 3
@@ -70,6 +80,8 @@ class Scanner:
         if len(lower) != len(text):  # "İ" lowers to two characters, which would shift spans
             lower = text.translate(_ASCII_LOWER)
         hits = [hit for rule in _RULES for hit in rule(text, lower)]
+        if "\\_" in text:
+            hits += _behind_escapes(text, lower)
         if self._patterns:
             hits += self._custom_hits(text)
         if not hits:
@@ -77,13 +89,13 @@ class Scanner:
         joined = _join(hit for hit in hits if not self._is_allowed(text[hit.start : hit.end]))
         return [hit for hit in joined if not self._is_allowed(text[hit.start : hit.end])]
 
-    def is_secret_field(self, key: str, value: str) -> bool:
-        """Whether a key makes its whole value a secret. Run `find` on the value otherwise."""
-        strength = labelled.strength_of(key)
+    def is_secret_field(self, key: str, value: str, outer: str = "") -> bool:
+        """Whether a key, or the one above it, makes its whole value a secret. Else run `find`."""
+        strength, setting = _field(key, outer)
         value = value.strip()
         return (
             strength is not None
-            and is_secret(value, strength, Setting.LITERAL)
+            and is_secret(value, strength, setting)
             and not self._is_allowed(value)
         )
 
@@ -98,6 +110,20 @@ class Scanner:
         return value in self._allowed_values or any(
             pattern.fullmatch(value) for pattern in self._allowed_patterns
         )
+
+
+@lru_cache(maxsize=1024)
+def _field(key: str, outer: str) -> tuple[Strength | None, Setting]:
+    if strength := labelled.strength_of(key):
+        return strength, Setting.LITERAL
+    return lists.strength_under(key, outer), Setting.RUNNING
+
+
+def _behind_escapes(text: str, lower: str) -> Iterator[Hit]:
+    """A Markdown formatter writes `ghp\\_…`, and the page would show the token whole."""
+    gaps = [match.start() - n for n, match in enumerate(re.finditer(r"\\_", text))]
+    for start, end, kind in vendors.find(text.replace("\\_", "_"), lower.replace("\\_", "_")):
+        yield Hit(start + bisect_left(gaps, start), end + bisect_left(gaps, end), kind)
 
 
 def _compile(pattern: str, number: int) -> re.Pattern[str]:

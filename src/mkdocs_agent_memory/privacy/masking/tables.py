@@ -9,8 +9,9 @@ from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_sec
 
 _CELL = re.compile(r"(?:\\.|[^|\\])+")
 _DIVIDER = re.compile(r"[\s>|:]*-[\s|:-]*")
-_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "login")
+_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "login", "pin")
 _LOGIN = re.compile(r"(?i)login|cred|/ ?pass")
+_USER = re.compile(r"(?i)user|login|e-?mail|account")
 _USER_AND = re.compile(r"`?[\w.@+-]{1,64}`? / ")
 
 
@@ -26,6 +27,12 @@ def find(text: str, lower: str) -> Iterator[Hit]:
             columns, logins = None, set()
         elif "|" in following and _DIVIDER.fullmatch(following):
             columns = [strength_of(cell[0]) for cell in _cells(line)]
+            if _USER.search(line):  # beside a user, "pass" is no test's result
+                names = [cell[0].strip(" *").lower() for cell in _cells(line)]
+                columns = [
+                    Strength.PASSWORD if n == "pass" else c
+                    for n, c in zip(names, columns, strict=True)
+                ]
             logins = {n for n, cell in enumerate(_cells(line)) if _LOGIN.search(cell[0])}
         elif columns is not None or line.lstrip().startswith("|"):
             yield from _row_hits(line, offset, columns or [], logins)

@@ -13,6 +13,7 @@ class Strength(Enum):
     SECRET = "secret"  # `client_secret`, `api_key`
     TOKEN = "token"  # also a word of parsers and language models
     KEY = "key"  # mostly of maps, caches and databases
+    PIN = "PIN"  # also of chips and versions, so only digits count
 
 
 class Setting(Enum):
@@ -44,7 +45,8 @@ _REFERENCE = re.compile(
     | (?:~|\.\.?|\$\w+)/.* | /Users/.* | /[a-z.][a-z0-9_.-]*(?:/[\w.-]*)* | [A-Z]:\\.*
     | [a-z_.-]+(?:/[a-z0-9_.-]+)+/? | \.[a-z.]+
     | [\w./-]+\.(?:md|json|ya?ml|toml|txt|env|pem|key|py|go|[jt]sx?|rs|kt|java|cs|sh)(?::[\d-]+)?
-    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm):.* | --[a-z][a-z0-9-]* | _[a-z_]+
+    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm):.* | --[a-z][a-z0-9-]*(?:=.*)?
+    | _[a-z_]+
     | \[\[.* | \[[^\]]*\]\(.* | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | [a-z]{3,}\?
     """,
     re.VERBOSE,
@@ -80,6 +82,9 @@ _ORDINARY = frozenset(
 )
 _INFLECTED = re.compile(r"[a-z-]{2,}(?:ed|ing|ly|able|ible|tion|ment|less|ive|ous|only|specific)")
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_/'’][^\W\d_]+)*")
+_NAMING = re.compile(r"[_/]|cred|cert|tls|conf|auth|env|api|db|prod|stag|dev|admin|secret|store")
+"""Signs that a secret is being named, as in `secret: db-credentials`."""
+_PIN = re.compile(r"\d{4,12}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _HASH_OR_UUID = re.compile(
     r"(?:sha\d+[:-].*)|[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
@@ -117,14 +122,21 @@ def is_secret(value: str, strength: Strength, setting: Setting) -> bool:
         return False
     if strength is Strength.PASSWORD:
         return _is_password(value, setting)
-    if " " in value or not value.isascii():
+    if strength is Strength.PIN:
+        return _PIN.fullmatch(value) is not None
+    if " " in value:
+        is_phrase = strength is Strength.SECRET and setting is Setting.LITERAL
+        return is_phrase and _is_password(value, Setting.ALONE)
+    if not value.isascii():
         return False
     if strength is Strength.KEY:
         return len(value) >= 20 and _is_generated(value) and not _HASH_OR_UUID.fullmatch(value)
     if strength is Strength.SECRET and setting is not Setting.RUNNING:
-        return (
-            len(value) >= 8 and (setting is Setting.LITERAL or not _WORDS.fullmatch(value))
-        ) or _is_generated(value)
+        is_name = _WORDS.fullmatch(value) and (
+            _NAMING.search(value) or _INFLECTED.fullmatch(value) or not value.islower()
+        )
+        is_chosen = len(value) >= 8 and (setting is Setting.LITERAL or not is_name)
+        return is_chosen or _is_generated(value)
     return _is_generated(value)
 
 
@@ -137,7 +149,11 @@ def _is_generated(value: str) -> bool:
 def _is_password(value: str, setting: Setting) -> bool:
     if " " in value:
         words = value.lower().split()
-        return setting is Setting.LITERAL and sum(word in _ORDINARY for word in words) < 2
+        if setting is Setting.LITERAL:
+            return sum(word in _ORDINARY for word in words) < 2
+        # Unquoted, only a string of words with no grammar in it is taken for a passphrase.
+        plain = sum(word in _ORDINARY or bool(_INFLECTED.fullmatch(word)) for word in words)
+        return setting is Setting.ALONE and len(words) > 3 and plain <= len(words) // 6
     if setting is Setting.LITERAL:
         return True
     if value.isdigit():
