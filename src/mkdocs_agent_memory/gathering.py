@@ -22,9 +22,15 @@ class Gathered(NamedTuple):
 
 
 def gather(screen: Screen, settings: Settings) -> Gathered:
-    view = assemble(screen)
-    contexts = read_contexts(screen, view, settings)
-    bare = {id_: one.changed for id_, one in contexts.projects.items() if one.changed}
-    view = with_bare_projects(screen, view, bare)
+    view, contexts = with_instructions(screen, settings)
     health = run_checks(screen, view, contexts, settings)
     return Gathered(view, read_history(screen, view, settings), contexts, health)
+
+
+def with_instructions(
+    screen: Screen, settings: Settings, *, as_build: bool = False
+) -> tuple[View, Contexts]:
+    view = assemble(screen)
+    contexts = read_contexts(screen, view, settings, as_build=as_build)
+    bare = {id_: one.changed for id_, one in contexts.projects.items() if one.changed}
+    return with_bare_projects(screen, view, bare), contexts

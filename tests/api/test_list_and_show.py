@@ -2,7 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from support.site import note, write_memory
+from support.site import note, write, write_memory
 
 from mkdocs_agent_memory.cli import main
 
@@ -55,6 +55,21 @@ def test_list_filters(options, expected):
     found = [*listed["memories"], *listed["indexes"], *listed["skipped_files"]]
     assert [f"{one['project']}/{one['file']}" for one in found] == expected
     assert f"Listed {len(expected)} of 8 files." in run("list", *options)
+
+
+def test_instruction_files_are_listed_and_counted(tmp_path):
+    files = {"CLAUDE.md": f"{TOKEN} @docs/ops.md", "docs/ops.md": "Ops", "CLAUDE.local.md": "Mine"}
+    source = str(write(tmp_path / "api", files))
+    listed = json.loads(run("list", source, "--format", "json"))["instructions"]
+    assert {one["file"]: (one["withheld"], one["masked"]) for one in listed} == {
+        "CLAUDE.md": (None, 1),
+        "CLAUDE.local.md": ("CLAUDE.local.md", 0),
+        "docs/ops.md": (None, 0),
+    }
+    text = run("list", source)
+    assert "5 memories and 2 instruction files in 3 projects" in text
+    assert "Masked 2 secrets." in text
+    assert run("show", "api/docs/ops.md", source).endswith("Ops\n")
 
 
 def test_an_unknown_project_is_an_error():

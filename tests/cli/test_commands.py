@@ -33,6 +33,8 @@ def test_build_needs_no_config_and_only_reads(tmp_path):
 def test_build_does_not_empty_a_folder_that_is_no_site(tmp_path):
     write(tmp_path, {"site/thesis.txt": "Years of work"})
     assert "--site-dir" in command("build", cwd=tmp_path, status=2).stderr
+    command("build", "--site-dir", "site/memory", cwd=tmp_path)
+    assert "--site-dir" in command("build", cwd=tmp_path, status=2).stderr
     assert (tmp_path / "site/thesis.txt").exists()
 
 

@@ -37,6 +37,7 @@ WAYS = [
     ("user_{}", {}),
     ("excluded/{}", {}),
     ("{} spaced", {"metadata": "\n  private: true"}),
+    ("{}", {"client": "<!-- private -->"}),
     ("{}", None),  # unreadable
 ]
 MENTIONS = [
@@ -77,8 +78,10 @@ def plant(folder, choices, secret):
     files |= {
         "public.md": note(
             "\n\n".join(body),
-            description=f"'See [[{stem}]] {secret} <!-- private -->{MARK}'",
+            description=f"'See [[{stem}]] {secret} <!-- private -->{MARK}<!-- /private -->'",
             related=f"['{stem}.md', '{secret}']",
+            see=f"'other, {stem.rpartition('/')[2]}'",
+            passwords=f"{{staging: {MARK}x7}}",
             db_password=f"{MARK}9!",
             originSessionId=SESSION,
         ),
@@ -91,6 +94,9 @@ def plant(folder, choices, secret):
         f"../{MARK}.jsonl": MARK,
     }
     write_memory(folder, files, f"-home-{MARK}-shop")
+    plain = [name for name in files if name.startswith((MARK, "user_")) and " " not in name]
+    mentions = " ".join(f"`shop/{name}`" for name in plain if name.endswith(".md"))
+    write_memory(folder, {"afar.md": note(f"See {mentions}")}, "-home-dev-blog")
     write_memory(folder, {"MEMORY.md": MARK, "a.md": note(type="user")}, f"-home-dev-{MARK}")
     write(folder, {f"repo/.claude/agent-memory-local/{MARK}/a.md": MARK})
     commit(folder)
@@ -192,6 +198,32 @@ def test_instructions_under_docs_dir_do_not_go_out_raw(tmp_path):
     site = build(tmp_path, sources=["."], plugins=["search"])
     assert site.holding("Shown.")
     assert site.holding(MARK) == []
+
+
+@pytest.mark.parametrize(
+    "text", [f"<!-- private -->{MARK}", f"password: {MARK}9", f"---\nprivate: true\n---\n{MARK}"]
+)
+def test_an_imported_page_of_the_site_does_not_go_out_raw(tmp_path, text):
+    files = {"CLAUDE.md": "@docs/ops.md @docs/plain.md", "docs/ops.md": text, "docs/plain.md": "Hi"}
+    commit(write(tmp_path, {**files, "docs/index.md": "# Home", ".gitignore": "site"}))
+    site = build(tmp_path, sources=["."], plugins=["search"])
+    assert site.holding(MARK) == []
+    assert "The page ops.md is left out" in site.log
+    assert (site.path / "plain/index.html").exists()
+
+
+def test_a_memorys_link_to_withheld_instructions_leaves_no_trace(tmp_path):
+    paths = ["../../CLAUDE.local.md", f"../rules/{MARK}.md", f".claude/rules/{MARK}.md"]
+    links = [*(f"[{MARK}]({path})" for path in paths), "[VISIBLE](../rules/open.md)"]
+    files = {
+        ".claude/memory/a.md": note(" ".join(links)),
+        f".claude/rules/{MARK}.md": note(private="true"),
+        ".claude/rules/open.md": note(),
+    }
+    write(tmp_path / "shop", files)
+    site = build(tmp_path, sources=["shop"])
+    assert site.holding(MARK) == []
+    assert "VISIBLE" in site.memory("a.md").text
 
 
 def test_a_collected_memory_that_became_private_has_no_published_past(tmp_path):

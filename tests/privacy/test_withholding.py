@@ -29,11 +29,41 @@ def published(tmp_path, files, **policy):
         ("type: [feedback, user]", False),
         ("type: user\npublish: true", False),
         ("type: user-story", True),
+        ("name: a\n<!-- private -->\nowner: Jo\n<!-- /private -->", False),
+        ("name: a\n# <!-- private -->\nowner: Jo\n# <!-- /private -->", False),
+        ("notes:\n  - <!-- private -->\n  - Jo\n  - <!-- /private -->", False),
+        ("description: Open <!-- private -->", False),
+        ("description: Open <!-- private -->Jo<!-- /private -->", True),
+        ("description: >\n  Open <!-- private -->\n  Jo\n  <!-- /private -->", True),
+        ("description: a <private> key", True),
         ("description: private keys are rotated", True),
     ],
 )
 def test_flags(tmp_path, block, shown):
     assert ("a.md" in published(tmp_path, {"a.md": f"---\n{block}\n---\nText."})) == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<!-- saved by a hook -->\n---\nmetadata:\n    type: user\n---", False),
+        ("<!-- saved by a hook -->\n---\nmetadata:\n\tprivate: true\n---", False),
+        ("# Title\n\nprivate: maybe", False),
+        ("# Title\n\npublish: later", False),
+        ("# Title\n\nprivate: false", True),
+        ("# Title\n\nPublish: weekly", True),
+    ],
+)
+def test_flags_below_the_top(tmp_path, text, shown):
+    assert ("a.md" in published(tmp_path, {"a.md": f"{text}\n\nText."})) == shown
+
+
+def test_a_link_whose_target_was_masked_may_be_to_a_withheld_file(tmp_path):
+    files = {
+        "a.md": note("password: walrus4711\n\n[Label](walrus4711.md)"),
+        "walrus4711.md": note(type="user"),
+    }
+    assert "Label" not in published(tmp_path, files | {"b.md": note()})["a.md"].body.text.value
 
 
 def test_privacy_fails_closed(tmp_path):

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.site import SHOP, commit, git, note, write, write_memory
+from support.site import SHOP, command, commit, git, note, write, write_memory
 from support.views import by_file, view_of
 
 from mkdocs_agent_memory.model.settings import Pin
@@ -55,7 +55,7 @@ def test_a_folder_reached_twice_shows_once(home):
 def test_the_layout_is_detected(tmp_path, inside):
     memory = write_memory(tmp_path, {"a.md": note(), "team/b.md": note()})
     write(memory, {"logs/c.md": note(), "sessions/d.md": note(), "team/logs/e.md": note()})
-    write(memory.parent, {"1234/session-memory/summary.md": note()})
+    write(memory.parent, {"1234/session-memory/summary.md": note(), "plan.md": note()})
     assert keys(view_of(tmp_path / inside)) == {"shop/a", "shop/team/b"}
 
 
@@ -67,6 +67,25 @@ def test_a_repository_gives_its_memory_and_nothing_else(tmp_path):
     assert "shop/local--qa/c" in keys(view_of(repository, published=False))
     assert keys(view_of(repository / ".claude/agent-memory-local")) == set()
     assert keys(view_of(repository / ".claude/agent-memory-local/qa")) == set()
+
+
+@pytest.mark.parametrize("sign", [".git/HEAD", ".claude/settings.json", "CLAUDE.md"])
+def test_a_folder_called_memory_does_not_make_a_repository_a_projects_root(tmp_path, sign):
+    write(tmp_path, dict.fromkeys([sign, "src/memory/README.md", "site/memory/a.md"], note()))
+    assert keys(view_of(tmp_path)) == set()
+
+
+def test_a_projects_root_may_be_a_git_repository_with_plain_names(tmp_path):
+    files = ["README.md", "shop/memory/MEMORY.md", "shop/memory/a.md"]
+    commit(write(tmp_path, dict.fromkeys(files, note())))
+    assert keys(view_of(tmp_path)) == {"shop/a"}
+    write(tmp_path, {"CLAUDE.md": note()})
+    assert "shop/memory is not read" in command("list", ".", cwd=tmp_path).stderr
+
+
+def test_a_memory_folder_may_hold_a_folder_called_memory(tmp_path):
+    write(tmp_path / "notes", dict.fromkeys(["a.md", "team/memory/b.md"], note()))
+    assert keys(view_of(tmp_path / "notes")) == {"notes/a", "notes/team/memory/b"}
 
 
 def test_a_repository_without_memory_publishes_no_readme(tmp_path):

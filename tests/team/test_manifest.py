@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
-from support.site import build, write
+from support.site import build, command, serving, write
 
 from mkdocs_agent_memory.model.library import Load
 
@@ -53,7 +53,7 @@ def test_no_wrong_value_stops_the_reading(read, team):
             inner[key] = wrong
             write(team, {MANIFEST: json.dumps(data)})
             view, report = read(team)
-            assert view.files or "is damaged" in report.notices[0]
+            assert view.files or "is damaged" in report.skipped[0].reason
             assert not any(".." in key for key in view.files)
             refused += not view.files
     assert refused > 100
@@ -68,6 +68,15 @@ def test_a_bad_manifest_costs_only_its_own_folder(team):
     assert site.files() == {"deploy.md"}
     assert "Skipped bob/machine-00000001: its manifest.json has format version 2" in site.log
     assert "Skipped cy/machine-00000002: its manifest.json is damaged" in site.log
+    assert "Skipped 2 files" in site.log
+    assert site.holding("machine-00000002") == []
+    found = command("check", "team", cwd=team.parent, status=1).stdout
+    assert "team/cy/machine-00000002:1: error skipped" in found
+    for arguments in (("list", "--format", "json"), ("export", "--format", "notes")):
+        skipped = json.loads(command(*arguments, "team", cwd=team.parent).stdout)["skipped_files"]
+        assert [left["file"] for left in skipped] == ["bob/machine-00000001", "cy/machine-00000002"]
+    with serving(team.parent) as server:
+        assert "cy/machine-00000002" in server.get("memory/health/")
 
 
 @pytest.mark.parametrize("place", ["..", ".", "manifest.json", "shop", "shop/deep", "shop/b.md"])

@@ -13,7 +13,7 @@ from mkdocs_agent_memory.checks import run_checks, tally
 from mkdocs_agent_memory.checks.sarif import sarif
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.context.reading import read_contexts
-from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, reaches
+from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.screen import Screen
@@ -78,6 +78,7 @@ def _record(finding: Finding, part: Part | None) -> dict[str, object]:
 def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding, Path]]:
     """Each with its masked path, which is relative if the file is below the working directory."""
     folders = {section.part.key: section.shelf.folder.path for section in screen.sections}
+    sources = {screen.cleaner.file(left.file): left.source for left in screen.library.unclaimed}
 
     @cache
     def shown(folder: Path) -> Path:
@@ -85,7 +86,10 @@ def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding,
         folder = folder.relative_to(here) if folder.is_relative_to(here) else folder
         return Path(screen.cleaner.file(folder.as_posix()))
 
-    return [(f, shown(f.place.root or folders[f.place.part]) / f.place.file) for f in findings]
+    def top(place: Place) -> Path:
+        return place.root or (folders[place.part] if place.part else sources[place.file])
+
+    return [(f, shown(top(f.place)) / f.place.file) for f in findings]
 
 
 def _say_text(located: list[tuple[Finding, Path]]) -> None:

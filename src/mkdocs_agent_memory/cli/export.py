@@ -79,7 +79,7 @@ def _skipped_files(screen: Screen, view: View, policy: Policy) -> Iterator[dict[
     }
     for project, part, file, reason in dict.fromkeys(screen.report.skipped):
         name = on_disk.get((part, file), file)
-        if project not in hidden_projects and not is_withheld(sections[part], name):
+        if not project or not (project in hidden_projects or is_withheld(sections[part], name)):
             yield {"project": project, "file": file, "reason": reason}
 
 

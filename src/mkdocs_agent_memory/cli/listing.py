@@ -7,9 +7,9 @@ import click
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.cli.records import place, record, remarks, status
 from mkdocs_agent_memory.cli.show import show
+from mkdocs_agent_memory.gathering import with_instructions
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.report import count, summary
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory
@@ -31,40 +31,45 @@ def list_(
     """List every file, with whether a build publishes it, and what it masks."""
     settings = settings_for(sources)
     screen = Screen(load_library(settings), settings.policy, published=False)
-    view, report = assemble(screen), screen.report
+    view, report = with_instructions(screen, settings, as_build=True)[0], screen.report
     projects = _projects(screen, project)
     words = query.casefold().split()
-    files = [
-        memory
-        for memory in view.files.values()
-        if memory.part.project in projects
-        and (not kind or (not memory.is_index and type_of(memory) == kind.lower()))
-        and (not words or _has_all(words, _searched(memory)))
-    ]
+
+    def is_wanted(memory: Memory) -> bool:
+        return (
+            memory.part.project in projects
+            and (not kind or (not memory.is_index and type_of(memory) == kind.lower()))
+            and (not words or _has_all(words, _searched(memory)))
+        )
+
+    files = list(filter(is_wanted, view.files.values()))
+    instructions = [] if kind else list(filter(is_wanted, report.instructions))
     skipped = [
         left
         for left in report.skipped
-        if left.project in projects and not kind and _has_all(words, left.file)
+        if (left.project in projects or not project) and not kind and _has_all(words, left.file)
     ]
     if output_format == "json":
         say_json(
             memories=[record(memory) for memory in files if not memory.is_index],
             indexes=[record(memory) for memory in files if memory.is_index],
+            instructions=list(map(record, instructions)),
             skipped_files=[
                 {"project": left.project, "file": left.file, "reason": left.reason}
                 for left in skipped
             ],
         )
         return
-    width = min(max((len(place(memory)) for memory in files), default=0), _MAX_COLUMN)
-    for memory in files:
-        title = "Index" if memory.is_index else memory.title
+    rows = [(memory, "Index" if memory.is_index else memory.title) for memory in files]
+    rows += [(file, "Instructions") for file in instructions]
+    width = min(max((len(place(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
+    for memory, title in rows:
         say(f"{status(memory):9}  {place(memory):{width}}  {title}{remarks(memory)}")
     for left in skipped:
         say(f"{'skipped':9}  {left.part + left.file:{width}}  ({left.reason})")
     if words or project or kind:
-        total = count(len(view.files) + len(report.skipped), "file")
-        say(f"Listed {len(files) + len(skipped):,} of {total}.", err=True)
+        total = count(len(view.files) + len(report.instructions) + len(report.skipped), "file")
+        say(f"Listed {len(rows) + len(skipped):,} of {total}.", err=True)
     else:
         for line in (*report.notices, *summary(view, report)):
             say(line, err=True)

@@ -8,9 +8,9 @@ import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.cli.records import place, record, remarks, status
+from mkdocs_agent_memory.gathering import with_instructions
 from mkdocs_agent_memory.links.resolver import Address, Resolver, stem, without_suffix
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory, View
 from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, part_label, type_of
@@ -28,7 +28,7 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
     """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
     settings = settings_for(sources)
     screen = Screen(load_library(settings), settings.policy, published=False)
-    view = assemble(screen)
+    view, _ = with_instructions(screen, settings, as_build=True)
     memory = _the_one(name, screen, view)
     links = [place(view.files[key]) for key in view.links.get(memory.key, ())]
     backlinks = [place(found.source) for found in view.backlinks.get(memory.key, ())]
@@ -57,7 +57,8 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
 
 
 def _the_one(name: str, screen: Screen, view: View) -> Memory:
-    found = _by_path(name, view) or _by_name(name, screen, view)
+    files = [*view.files.values(), *screen.report.instructions]
+    found = _by_path(name, files) or _by_name(name, screen, view)
     if len(found) == 1:
         return found[0]
     if found:
@@ -70,9 +71,8 @@ def _the_one(name: str, screen: Screen, view: View) -> Memory:
     raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
 
 
-def _by_path(name: str, view: View) -> list[Memory]:
+def _by_path(name: str, files: list[Memory]) -> list[Memory]:
     """As `list` prints it, as a page's URL has it, or on disk."""
-    files = view.files.values()
     path = real(Path(os.path.expanduser(name)))
     return (
         [memory for memory in files if without_suffix(place(memory)) == without_suffix(name)]

@@ -65,3 +65,5 @@ class ProjectContext:
 @dataclass(frozen=True, slots=True, eq=False)
 class Contexts:
     projects: Mapping[str, ProjectContext] = field(default_factory=dict)
+    private: frozenset[Path] = field(default=frozenset(), repr=False)
+    """The instruction files on disk that must not go out as they are: never for an output."""

@@ -23,7 +23,7 @@ from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.report import Left, count
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import View
-from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, globs
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.instruction_files import AGENT_FOLDERS, folders_to, place_of
@@ -36,13 +36,19 @@ WATCHED_FOLDERS = 32
 _MODELS = {"claude": models.claude, "codex": models.codex, "layered": models.layered}
 
 
-def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
-    """A project that the view lacks is here too, if it has instructions to show."""
-    reads_inferred = settings.inferred_repositories or not screen.published
+def read_contexts(
+    screen: Screen, view: View, settings: Settings, *, as_build: bool = False
+) -> Contexts:
+    """A project that the view lacks is here too, if it has instructions to show.
+
+    With `as_build`, a local view too reads only the repositories that a build would.
+    """
+    reads_inferred = settings.inferred_repositories or not (screen.published or as_build)
     judged = [one for section in screen.sections for one in section.files]
     memories = {one.note.path: one.reason for one in judged}
     projects = {}
     marks: dict[Path, Hashable] = {}
+    private: set[Path] = set()
     for id_, group in groupby(screen.sections, lambda section: section.holding.id):
         sections = list(group)
         instructions: dict[str, Instruction] = {}
@@ -57,6 +63,9 @@ def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
                 if one.content.masked
             ]
             marks |= tree.marks
+            if settings.inferred_repositories or not tree.section.shelf.folder.claim.inferred:
+                screen.report.instructions += (one.content for one in instructions.values())
+                private |= _private(tree, instructions)
         for agent in ("claude", "apr"):
             plans[agent] += _memory(view, sections, agent)
         if id_ in view.projects or instructions:
@@ -66,7 +75,7 @@ def read_contexts(screen: Screen, view: View, settings: Settings) -> Contexts:
                 tree.root if tree else None, instructions, steps, changed
             )
     TRAIL.renew(marks)
-    return Contexts(projects)
+    return Contexts(projects, frozenset(private))
 
 
 def _checkout(
@@ -121,6 +130,16 @@ def _read(
             )
             plans[agent].append(Shown(safe, routes.get(name), bool(reasons[name])))
     return instructions
+
+
+def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Path]:
+    """Being ignored by git or not included says nothing of a page that its site publishes."""
+    cleaned = (one.content for one in instructions.values())
+    asked = (tree.notes[name] for name in tree.asked if name in tree.notes)
+    return {
+        *(file.path for file in cleaned if file.masked or file.passages),
+        *(note.path for note in asked if tree.section.rules.reason(note) not in (None, LEFT_OUT)),
+    }
 
 
 def _order(name: str) -> tuple[int, str, str]:

@@ -21,6 +21,7 @@ from mkdocs_agent_memory.model.paths import digest, file_path
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.privacy.withholding import LEFT_OUT
 from mkdocs_agent_memory.sources.instruction_files import place_of
 
 _SEGMENT = "repo--files"
@@ -100,7 +101,7 @@ def _is_hidden(tree: Checkout, name: str) -> bool:
     if not os.path.isfile(tree.root / name) or name.startswith("../"):
         return False
     # A link to source code stays, though `include` names no such file.
-    return tree.reason(name) not in (None, *(() if name in tree.notes else ["not being included"]))
+    return tree.reason(name) not in (None, *(() if name in tree.notes else [LEFT_OUT]))
 
 
 def _path(origin: str, link: Link) -> str:

@@ -31,6 +31,8 @@ class Frontmatter:
     problems: tuple[Problem, ...] = ()
     given: tuple[Given, ...] = ()
     """The top level first."""
+    source: str = ""
+    """The block as written, kept only if it may hold the marker of a private passage."""
 
     def text(self, key: str) -> str | None:
         """The first scalar of the key, in any case, that is neither blank nor null; stripped."""

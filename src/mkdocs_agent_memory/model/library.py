@@ -110,6 +110,15 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Unclaimed:
+    """A part of a source that could not be read far enough to learn whose project it is."""
+
+    source: Path
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Shelf:
     """A folder, and what was read from it."""
 
@@ -145,3 +154,4 @@ class Library:
     is_fallback: bool = False
     hints: tuple[str, ...] = ()
     """Lines for the terminal."""
+    unclaimed: tuple[Unclaimed, ...] = ()

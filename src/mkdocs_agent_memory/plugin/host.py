@@ -3,7 +3,7 @@
 import ipaddress
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -49,15 +49,23 @@ def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
     return [*map(real, discovery.sealed), *inside]
 
 
-def drop_raw_memory(files: Files, config: MkDocsConfig, discovery: Discovery) -> None:
+def drop_raw_memory(
+    files: Files, config: MkDocsConfig, discovery: Discovery, private: Collection[Path]
+) -> list[str]:
+    """Returns the site's own pages that were dropped for being among `private`."""
     folders = set(raw_folders(config, discovery))
     repositories = {real(f.source) for f in discovery.folders if not f.claim.inferred}
+    dropped = []
     for file in list(files):
         if file.src_dir == config.docs_dir and file.abs_src_path:
             path = real(Path(file.abs_src_path))
             is_instruction = path.name in NAMES and not repositories.isdisjoint(path.parents)
             if is_instruction or not folders.isdisjoint(path.parents):
                 files.remove(file)
+            elif path in private:
+                files.remove(file)
+                dropped.append(file.src_uri)
+    return dropped
 
 
 def refuse_taken_mount(config: MkDocsConfig, mount: str, discovery: Discovery) -> None:

@@ -107,7 +107,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             library = read_library(self._discovery, settings)
             said = history.record(library, settings) if self._is_serving else []
             screen = Screen(library, settings.policy, published=not self._is_local)
-            self._report = screen.report
+            self._report, self._clean = screen.report, screen.cleaner.file
             self._report.notices += said
             self._site = Site(
                 gather(screen, settings),
@@ -122,7 +122,12 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        host.drop_raw_memory(files, config, self._discovery)
+        private = self._site.contexts.private
+        self._report.notices += (
+            f"The page {self._clean(name)} is left out of the site: an instruction file imports "
+            "it, and it holds a secret or private text, which MkDocs would publish."
+            for name in host.drop_raw_memory(files, config, self._discovery, private)
+        )
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
             self._emission = Emission(self._site, config, quote(self._search.bundle(self._site)))
         self._emission.add_files(files, self._writer, keep=self._is_serving)

@@ -101,11 +101,21 @@ def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
 def _refuse_foreign(site_dir: Path) -> None:
     """MkDocs empties `site_dir`, and only a mkdocs.yml says that it is a site's."""
     has_files = os.path.isdir(site_dir) and any(p.name[0] != "." for p in site_dir.iterdir())
-    if has_files and not any(site_dir.rglob(ASSETS)):
+    if has_files and not _is_our_site(site_dir):
         raise UserError(
             f"{site_dir} holds other files, which a build would delete. "
             "Choose another folder with --site-dir."
         )
+
+
+def _is_our_site(folder: Path) -> bool:
+    """As against a folder that has one somewhere in it. A site's root is where its sitemap is."""
+    for assets in folder.rglob(ASSETS):
+        mount = assets.parents[1]
+        roots = (at for at in (mount, *mount.parents) if os.path.isfile(at / "sitemap.xml"))
+        if mount == folder or next(roots, None) == folder:
+            return True
+    return False
 
 
 def _plugins(file: Path) -> list[tuple[str, Any]]:

@@ -108,6 +108,8 @@ class Judging:
                 ]
 
     def _fill_report(self, policy: Policy) -> None:
+        for left in self.library.unclaimed:
+            self.report.skipped.append(Left("", "", self.cleaner.file(left.file), left.reason))
         for section in self.sections:
             project, key = section.part.project, section.part.key
             for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.privacy.view import Memory, View
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
@@ -15,6 +15,7 @@ class Left(NamedTuple):
     """A file that is not published. Credentials in its name are masked."""
 
     project: str
+    """Empty, as is `part`, where a source does not say. Then `file` is relative to the source."""
     part: str
     file: str
     reason: str
@@ -25,6 +26,8 @@ class Report:
     withheld: list[Left] = field(default_factory=list)
     skipped: list[Left] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    instructions: list[Memory] = field(default_factory=list)
+    """The instruction files of the repositories that a build reads."""
 
 
 def printable(line: str) -> str:
@@ -46,11 +49,14 @@ def summary(view: View, report: Report) -> Iterator[str]:
     verb = "Published" if view.published else "A build would publish"
     listed = ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
     memories = count(sum(sizes.values()), "memory", "memories")
+    if instructions := sum(not file.withheld for file in report.instructions):
+        memories += f" and {count(instructions, 'instruction file')}"
     yield f"{verb} {memories} in {count(len(sizes), 'project')}{': ' if sizes else ''}{listed}."
     reasons = Counter(left.reason for left in report.withheld)
     why = ", ".join(f"{number:,} for {reason}" for reason, number in reasons.most_common())
-    passages = sum(memory.passages for memory in view.files.values())
-    masked = sum(len(memory.masked) for memory in view.files.values())
+    files = [*view.files.values(), *report.instructions]
+    passages = sum(memory.passages for memory in files)
+    masked = sum(len(memory.masked) for memory in files)
     yield (
         f"Withheld {count(len(report.withheld), 'file')}{f' ({why})' if why else ''} and "
         f"{count(passages, 'private passage')}. Masked {count(masked, 'secret')}. "

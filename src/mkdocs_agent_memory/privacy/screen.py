@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy import images, titles
 from mkdocs_agent_memory.privacy.cleaning import Cleaned
 from mkdocs_agent_memory.privacy.fields import map_strings, tags
+from mkdocs_agent_memory.privacy.instructions import is_hidden_instruction
 from mkdocs_agent_memory.privacy.judging import Judged, Judging, Section, flag_problems
 from mkdocs_agent_memory.privacy.repeats import Repeats
 from mkdocs_agent_memory.privacy.report import Left
@@ -181,7 +183,10 @@ class Screen(Judging):
             parts = [f"{holding.id}/{shelf.prefix}" for shelf in holding.shelves]
             nearby = [address for key in (*parts, section.part.key) for address in addresses[key]]
             by_name = section.rules.reason_by_name
-            return Traces(resolver, frozen, nearby, by_name if self.published else None)
+            instruction = partial(is_hidden_instruction, section)
+            return Traces(
+                resolver, frozen, nearby, by_name if self.published else None, instruction
+            )
 
         return {section.part.key: traces(section) for section in self.sections}
 

@@ -12,12 +12,13 @@ from mkdocs_agent_memory.links.resolver import (
     without_suffix,
 )
 from mkdocs_agent_memory.model.document import Document, Link
-from mkdocs_agent_memory.model.text import WITHHELD, Edit, Text
+from mkdocs_agent_memory.model.text import MASKED, WITHHELD, Edit, Text
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
 from mkdocs_agent_memory.privacy.view import Prose
 
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
+_IN_PROJECT = re.compile(r"(?<![\w./-])[\w.-]{1,250}/[\w./-]{1,250}\.md\b", re.IGNORECASE)
 _ENDING = re.compile(r"\.[mM][dD]")
 _MEMORY_PATH = re.compile(
     r"(?<=projects[/\\])((?:[-~]|\w--)[\w.~-]{0,250})[/\\]memory[/\\]([\w./\\-]{1,250}\.md)\b"
@@ -39,14 +40,17 @@ class Traces:
         hidden: frozenset[str],
         nearby: Iterable[Address],
         hidden_by_name: Callable[[str], object] | None,
+        hidden_instruction: Callable[[str, str], bool],
     ) -> None:
         """`nearby` are the project's files, with those of this folder last.
 
         `hidden_by_name` is None in the local view, which hides nothing.
+        `hidden_instruction` is given a link's path and the file that it stands in.
         """
         self._resolver = resolver
         self._hidden = hidden
         self._hidden_by_name = hidden_by_name
+        self._hidden_instruction = hidden_instruction
         by_stem, by_name = {}, {}
         for address in nearby:
             by_stem[stem(address.file).casefold()] = address.key in hidden
@@ -71,7 +75,7 @@ class Traces:
             edits = [
                 Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
                 for link, target in current.links()
-                if self.hides(link, target)
+                if self._hides(link, target, origin)
             ]
             edits += self._file_names(current.text.value, origin)
             text = current.text.edit(edits)
@@ -92,14 +96,24 @@ class Traces:
         """For a frontmatter value, which may be a bare name, as in `related: [user_role]`."""
         if self._folded and fold(value) in self._folded:
             return WITHHELD
+        if self._folded and "," in value:
+            items = (
+                item if fold(item) not in self._folded else f" {WITHHELD}"
+                for item in value.split(",")
+            )
+            value = ",".join(items).strip()
         return self.string(value, origin)
 
-    def hides(self, link: Link, target: Target) -> bool:
+    def _hides(self, link: Link, target: Target, origin: Address) -> bool:
         if target.keys or not self._hidden_by_name:
             return not self._hidden.isdisjoint(target.keys)
         path = link.target.replace("\\", "/")
         if stem(path).casefold() in self._stems and path != without_suffix(path):
             return True
+        if link.kind in ("markdown", "definition") and self._hidden_instruction(path, origin.file):
+            return True
+        if self._stems and MASKED in path and target.kind == "missing":
+            return True  # before it was masked, it may have led to one of them
         # A committed folder often lacks the private files that its index still lists.
         return target.kind == "missing" and bool(self._hidden_by_name(f"{without_suffix(path)}.md"))
 
@@ -122,6 +136,11 @@ class Traces:
             return []
         found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
         found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]
+        found += [
+            match
+            for match in _IN_PROJECT.finditer(text)
+            if not self._hidden.isdisjoint(self._resolver.named(match[0], origin).keys)
+        ]
         for match in _MEMORY_PATH.finditer(text):
             # It may name a project that was not even read, so only a published file keeps it.
             name = f"{match[1]}/{match[2]}".replace("\\", "/")

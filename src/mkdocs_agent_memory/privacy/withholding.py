@@ -10,10 +10,13 @@ from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Value
 from mkdocs_agent_memory.model.library import Holding, Note, Shelf
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.privacy.passages import private_passages
 from mkdocs_agent_memory.sources.grouping import is_local
 
+LEFT_OUT = "not being included"
+
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_STRAY_FLAG = re.compile(r"(?i)(?:  )?(private|publish|type) *:\s*[\"']?(\w+)[\"']?\s*(?:#.*)?")
+_STRAY_FLAG = re.compile(r"(?i)[ \t]*(private|publish|type) *:\s*[\"']?(\w+)[\"']?\s*(?:#.*)?")
 _TOP_LINES = 15
 
 
@@ -27,9 +30,29 @@ def stray_flags(note: Note) -> list[tuple[int, str, str]]:
             break
         if match := _STRAY_FLAG.fullmatch(text):
             key, value = match[1].lower(), match[2].lower()
-            if value in (TYPES if key == "type" else _FLAGS):
+            # "Publish: weekly" is prose, but a key in lower case is meant for a program.
+            if value in TYPES if key == "type" else value in _FLAGS or match[1] == key:
                 found.append((line, key, value))
     return found
+
+
+def has_loose_passage(note: Note) -> bool:
+    """One within a single value is cut from that. Of any other, the extent is not clear."""
+    source = note.frontmatter.source
+    if "private" not in source.lower():
+        return False
+    text = f"{source}\n---\n{note.body.value}"
+    values = ["".join(value.split()) for value in _strings(dict(note.frontmatter.data))]
+    passages = ("".join(text[a:b].split()) for a, b, _ in private_passages(text) if a < len(source))
+    return not all(any(passage in value for value in values) for passage in passages)
+
+
+def _strings(value: Value) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
 
 
 def flag(value: Value) -> bool | None:
@@ -75,14 +98,16 @@ class Rules:
         if withheld := types & self._types:
             return f"type: {min(withheld)}"
         for _, key, value in stray_flags(note):
-            if value in self._types if key == "type" else flag(value) == (key == "private"):
+            if value in self._types if key == "type" else flag(value) != (key == "publish"):
                 return f"{key}: {value} outside the frontmatter"
+        if has_loose_passage(note):
+            return "a private passage that starts in the frontmatter"
         if reason := self.reason_by_name(note.file, untyped=not types):
             return reason
         if self._policy.opt_in or self._policy.include:
             opted_in = self._policy.opt_in and True in publish
             if not opted_in and not self.matches(self._include, note.file):
-                return "not being included"
+                return LEFT_OUT
         return None
 
     def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:

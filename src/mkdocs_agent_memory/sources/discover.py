@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.library import Folder
+from mkdocs_agent_memory.model.library import Folder, Unclaimed
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import (
@@ -42,6 +42,7 @@ class Discovery(NamedTuple):
     """No output may go into these."""
     is_fallback: bool
     hints: tuple[str, ...] = ()
+    unclaimed: tuple[Unclaimed, ...] = ()
 
 
 def check_sources(settings: Settings) -> None:
@@ -76,6 +77,7 @@ def discover(settings: Settings) -> Discovery:
         sealed=(*(path for path, one in found if one.sealed), *(f.path for f in folders)),
         is_fallback=is_fallback,
         hints=tuple(hint for _, one in found for hint in one.hints),
+        unclaimed=tuple(left for _, one in found for left in one.unclaimed),
     )
 
 

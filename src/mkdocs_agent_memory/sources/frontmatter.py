@@ -43,7 +43,8 @@ def split(text: str) -> tuple[Frontmatter, Text]:
         if not block:
             raise UnreadableError(f"its frontmatter is larger than {MAX_BLOCK_BYTES // 1024} KB")
         if block.pairs or not region.strip():
-            return _assemble(block, region, first_line), _body(text, closing.end(), block.strays)
+            fields = _assemble(block, region, first_line, len(region))
+            return fields, _body(text, closing.end(), block.strays)
 
     head = _within_limit(lines[: _count_key_lines(lines)])
     block = Block(head)
@@ -53,7 +54,8 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     block.problems.append(Problem(first_line - 1, "the frontmatter is never closed with `---`"))
     end = start + sum(len(line) + 1 for _, line in head)
     headings = [line for line in head if line[1].startswith("#")]
-    return _assemble(block, region, first_line), _body(text, end, block.strays + headings)
+    fields = _assemble(block, region, first_line, end - start)
+    return fields, _body(text, end, block.strays + headings)
 
 
 def _count_key_lines(lines: list[Line]) -> int:
@@ -106,7 +108,8 @@ def _within_limit(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _assemble(block: Block, region: str, first_line: int) -> Frontmatter:
+def _assemble(block: Block, region: str, first_line: int, length: int) -> Frontmatter:
+    """The block is the first `length` characters of the region."""
     top: list[Pair] = []
     lifted: list[Pair] = []
     data: dict[str, Value] = {}
@@ -126,7 +129,8 @@ def _assemble(block: Block, region: str, first_line: int) -> Frontmatter:
     problems = sorted(block.problems)
     if len(more := problems[MAX_PROBLEMS:]) > 1:
         problems[MAX_PROBLEMS:] = [Problem(more[0].line, f"{len(more):,} more problems start here")]
-    return Frontmatter(data, tuple(problems), tuple(given))
+    source = region[:length]
+    return Frontmatter(data, tuple(problems), tuple(given), source if "<" in source else "")
 
 
 def _suspected_flags(region: str, first_line: int, read: set[tuple[int, str]]) -> Iterator[Given]:

@@ -48,7 +48,8 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         )
         for one in groups
     )
-    return Library(holdings, discovery.looked, discovery.is_fallback, (*discovery.hints, *hints))
+    said = (*discovery.hints, *hints)
+    return Library(holdings, discovery.looked, discovery.is_fallback, said, discovery.unclaimed)
 
 
 @memo.remembered

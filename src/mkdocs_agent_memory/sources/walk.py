@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.model.library import Skipped
 
 MAX_DEPTH = 16
-ACTIVITY = frozenset({"logs", "sessions"})
+ACTIVITY = frozenset({"logs", "sessions", "session-memory"})
 """Subfolders that record what an agent did. They are not memory."""
 
 
@@ -30,10 +30,10 @@ def children(folder: Path) -> Iterator[Path]:
     yield from (folder / name for name in names)
 
 
-def has_markdown(folder: Path) -> bool:
+def has_markdown(folder: Path, but: str = "") -> bool:
     try:
         with os.scandir(folder) as entries:
-            return any(is_markdown(entry.name) for entry in entries)
+            return any(is_markdown(entry.name) and entry.name != but for entry in entries)
     except OSError:
         return False
 

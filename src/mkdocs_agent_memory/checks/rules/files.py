@@ -64,7 +64,8 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
 )
 def skipped(subject: Subject) -> Iterator[Fault]:
     for project, part, file, reason in subject.screen.report.skipped:
-        yield Fault(Place(project, part, file), 1, f"Skipped because {reason}.")
+        fix = None if project else "Restore the folder from git, or upgrade if its format is newer."
+        yield Fault(Place(project, part, file), 1, f"Skipped because {reason}.", fix=fix)
 
 
 @rule(

@@ -92,6 +92,6 @@ def _groups(site: Site, findings: Sequence[Finding], route: str) -> dict[tuple[s
 
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
     ledger = site.derived(Ledger)
-    for id_ in [project.id] if project else islice(ledger.by_project, MAX_PROMPTS):
+    for id_ in [project.id] if project else islice(filter(None, ledger.by_project), MAX_PROMPTS):
         findings = ledger.by_project[id_]
         yield id_, tally(f.severity for f in findings), prompt(findings, ledger.parts)

@@ -7,7 +7,7 @@ shape. `discover.detect` lists them in the order in which they are tried.
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.library import Folder
+from mkdocs_agent_memory.model.library import Folder, Unclaimed
 
 
 class Found(NamedTuple):
@@ -18,3 +18,4 @@ class Found(NamedTuple):
     """Whether all of the source is the agent's, so that no output may go anywhere in it."""
     hints: tuple[str, ...] = ()
     """What was found but not read, for the terminal."""
+    unclaimed: tuple[Unclaimed, ...] = ()

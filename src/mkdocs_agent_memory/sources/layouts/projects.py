@@ -11,12 +11,21 @@ from mkdocs_agent_memory.sources.walk import children, has_markdown
 
 
 def detect(source: Source) -> Found | None:
-    if not os.path.isfile(source.path / "MEMORY.md") and any(
-        slugs.is_slug(child.name) or has_markdown(child / "memory")
-        for child in children(source.path)
-    ):
+    if not os.path.isfile(source.path / "MEMORY.md") and _is_root(source.path):
         return read(source, "apr" if source.path.parent.name == "apr" else "claude")
     return None
+
+
+def _is_root(path: Path) -> bool:
+    """Without slugs it takes more, since any folder may have a `src/memory/README.md`."""
+    projects = list(children(path))
+    if any(slugs.is_slug(project.name) for project in projects):
+        return True
+    if has_markdown(path, but="README.md") or os.path.exists(path / ".claude"):
+        return False
+    if os.path.exists(path / ".git"):
+        return any(os.path.isfile(project / "memory/MEMORY.md") for project in projects)
+    return any(has_markdown(project / "memory") for project in projects)
 
 
 def read(source: Source, agent: str) -> Found:

@@ -71,7 +71,11 @@ def _read(source: Source, agents: Collection[str]) -> Found:
         for child in children(root / name)
     ]
     places = [root / ".claude", *(root / name for name in _PER_SUBAGENT)]
-    hints = []
+    hints = [
+        f"{project.name}/{child.name}/memory is not read. To read it, add it to the sources."
+        for child in children(root)
+        if child.name != ".claude" and os.path.isfile(child / "memory/MEMORY.md")
+    ]
     for agent, name in OTHER_AGENTS.items():
         if agent in agents:
             places.append(root / name)

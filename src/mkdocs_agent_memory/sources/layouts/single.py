@@ -19,11 +19,12 @@ def detect_indexed(source: Source) -> Found | None:
 
 
 def detect(source: Source) -> Found | None:
-    if source.path.name == "memory" or has_markdown(source.path):
-        return _read(source, source.path)
-    if os.path.isdir(source.path / "memory"):
-        return _read(source, source.path / "memory")
-    return None
+    path = source.path
+    # Beside a project's memory lie its plans and transcripts.
+    is_project = slugs.is_slug(path.name) and os.path.isdir(path / "memory")
+    if path.name == "memory" or (has_markdown(path) and not is_project):
+        return _read(source, path)
+    return _read(source, path / "memory") if os.path.isdir(path / "memory") else None
 
 
 def _read(source: Source, folder: Path) -> Found:

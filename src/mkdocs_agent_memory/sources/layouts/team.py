@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Claim, Folder
+from mkdocs_agent_memory.model.library import Claim, Folder, Unclaimed
 from mkdocs_agent_memory.model.settings import Source
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.layouts import Found
@@ -22,25 +22,26 @@ def detect(source: Source) -> Found | None:
     if not any(os.path.lexists(machine / manifest.NAME) for machine in machines):
         return None
     folders: list[Folder] = []
-    hints: list[str] = []
+    unclaimed: list[Unclaimed] = []
     for machine in machines:
         try:
-            folders += _folders(source, machine, hints)
+            folders += _folders(source, machine, unclaimed)
         except UnreadableError as error:
-            hints.append(f"Skipped {machine.relative_to(source.path).as_posix()}: {error}.")
+            place = machine.relative_to(source.path).as_posix()
+            unclaimed.append(Unclaimed(source.path, place, str(error)))
     # The first to be collected gives a project its id, and keeps the plain prefix.
     folders.sort(key=lambda folder: (folder.claim.since, folder.path))
-    return Found(folders, [*authors, *machines], hints=tuple(hints))
+    return Found(folders, [*authors, *machines], unclaimed=tuple(unclaimed))
 
 
-def _folders(source: Source, machine: Path, hints: list[str]) -> Iterator[Folder]:
+def _folders(source: Source, machine: Path, unclaimed: list[Unclaimed]) -> Iterator[Folder]:
     place = machine.relative_to(source.path)
     if real(machine) != real(source.path) / place:
         raise UnreadableError("it is behind a symlink")
     read = manifest.read(machine)
     for name, part in read.parts.items():
         if (machine / name).is_symlink():
-            hints.append(f"Skipped {place.as_posix()}/{name}: it is a symlink.")
+            unclaimed.append(Unclaimed(source.path, (place / name).as_posix(), "it is a symlink"))
         elif os.path.isdir(machine / name):
             yield Folder(
                 machine / name,
