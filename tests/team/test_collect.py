@@ -172,3 +172,28 @@ def test_a_state_that_cannot_be_read_stops_the_run(ann, text, words):
     (state,) = ann.home.rglob("collect.json")
     state.write_text(text)
     assert words in ann.run(status=2).stderr
+
+
+def test_a_folder_that_moved_behind_a_symlink_is_still_mirrored(ann):
+    memory = ann.project("shop", {"a.md": note(), "b.md": note()})
+    ann.collect()
+    (ann.home / ".claude").symlink_to((ann.home / ".claude").rename(ann.home / "dotfiles"))
+    write(memory, {"a.md": note(private="true")})
+    ann.collect()
+    assert ann.files() == {"shop/b.md"}
+
+
+def test_a_copy_from_a_folder_that_moved_is_pointed_out(ann):
+    ann.project("shop", {"a.md": note()})
+    ann.collect()
+    moved = (ann.home / ".claude").rename(ann.home / "dotfiles")
+    assert "If that folder has moved, delete this copy" in ann.run(moved).stderr
+
+
+def test_a_file_that_collect_did_not_write_is_not_replaced(ann):
+    memory = ann.project("shop", {"a.md": note()})
+    ann.collect()
+    write(ann.folder, {"shop/mine.md": "By hand"})
+    write(memory, {"mine.md": note()})
+    assert "collect did not write it" in ann.run(status=2).stderr
+    assert (ann.folder / "shop/mine.md").read_text() == "By hand"

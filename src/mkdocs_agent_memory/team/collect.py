@@ -81,6 +81,7 @@ def collect(
             raise UserError(f"A file cannot be copied: {error}. Nothing was changed.") from None
         old, new = listed(before), listed(plan.parts)
         writing.refuse_links(top, {machine / file for file in old | new})
+        _refuse_foreign(machine, old, plan.contents)
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
         day = earlier.collected if earlier and not plan.contents else now.date()
@@ -132,6 +133,16 @@ def _read_manifest(top: Path, machine: Path) -> manifest.Manifest | None:
         return manifest.read(machine) if os.path.lexists(machine / manifest.NAME) else None
     except UnreadableError as error:
         raise UserError(f"Cannot collect into {machine}: {error}.") from None
+
+
+def _refuse_foreign(machine: Path, old: set[str], contents: dict[str, bytes]) -> None:
+    ours = {file.casefold() for file in old}  # on a case-blind disk, a new name may be an old file
+    for file, data in contents.items():
+        path = machine / file
+        if file.casefold() not in ours and os.path.lexists(path) and not writing.holds(path, data):
+            raise UserError(
+                f"{path} would be replaced, but collect did not write it. Move it away."
+            )
 
 
 def _compare(machine: Path, old: set[str], new: set[str], contents: dict[str, bytes]) -> Changes:

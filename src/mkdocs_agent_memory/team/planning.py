@@ -51,29 +51,37 @@ class Planner:
         plan = Plan()
         names = {part.origin: name for name, part in before.items()}
         taken = set(before)
+        read = set()
         memories = defaultdict(list)
         for memory in self.view.files.values():
             memories[memory.part.key].append(memory)
         for section in self.screen.sections:
-            origin = self._origin(section.shelf.folder)
-            name = names.pop(origin, None)
+            origin, unmoved = self._origins(section.shelf.folder)
+            name = names.pop(origin, None) or names.pop(unmoved, None)
             if self.choice is None or not identities(section.holding).isdisjoint(self.choice):
                 earlier = before[name] if name else None
                 part, contents = self._copy(section, memories[section.part.key], earlier, origin)
+                read.add((part.alias, part.agent, part.subagent))
                 if part.files:
                     name = name or naming.part_folder(part, taken)
                     taken.add(name)
                     plan.parts[name] = part
                     plan.contents |= {f"{name}/{file}": data for file, data in contents.items()}
         # A source that is itself empty may be a disk that is not mounted.
-        emptied = {self._origin(f) for f in folders if f.path != f.source}
+        emptied = {origin for f in folders if f.path != f.source for origin in self._origins(f)}
         for origin, name in names.items():
             if origin not in emptied and os.path.isdir(machine / name):
-                plan.parts[name] = before[name]
+                plan.parts[name] = old = before[name]
+                if (old.alias, old.agent, old.subagent) in read:
+                    self.screen.report.notices.append(
+                        f"{machine / name} is the same project from a folder that this run did not "
+                        "read, so it is not updated. If that folder has moved, delete this copy."
+                    )
         return plan
 
-    def _origin(self, folder: Folder) -> str:
-        return self.state.token(real(folder.path))
+    def _origins(self, folder: Folder) -> tuple[str, str]:
+        """Its origin, and the one that it had if it has moved and left a symlink behind."""
+        return self.state.token(real(folder.path)), self.state.token(folder.path)
 
     def _copy(
         self, section: Section, memories: list[Memory], earlier: Part | None, origin: str
