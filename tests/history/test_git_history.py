@@ -40,6 +40,20 @@ def test_a_file_is_followed_through_its_life(tmp_path, history):
     assert {change.author for change in history(author="Team").changes} == {"Team"}
 
 
+def test_shared_frontmatter_does_not_make_a_rename(tmp_path, history):
+    keys = {"metadata": f"\n  node_type: memory\n  type: feedback\n  originSessionId: {'a' * 36}"}
+    memory = write_memory(tmp_path, {"tabs.md": note("Never use tabs.", **keys)})
+    commit(tmp_path, date=day(1))
+    (memory / "tabs.md").unlink()
+    write(memory, {"deploy.md": note("Deploy on Tuesdays.", **keys)})
+    commit(tmp_path, date=day(2))
+    assert "\nR0" in git(tmp_path, "show", "--name-status")
+    assert told(history())[:2] == [
+        ("added", "deploy.md", 2, "Ann"),
+        ("deleted", "tabs.md", 2, "Ann"),
+    ]
+
+
 def test_a_merge_credits_the_branch_and_shows_what_it_resolved(tmp_path, history):
     memory = write_memory(tmp_path, {"a.md": note(LONG), "c.md": "One."})
     commit(tmp_path, date=day(1))

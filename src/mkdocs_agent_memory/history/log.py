@@ -2,16 +2,23 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_agent_memory.history.changes import Basis, Kind
-from mkdocs_agent_memory.history.repository import Repository, locate
+from mkdocs_agent_memory.history.repository import Repository, blobs, locate
+from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.memo import remembered
+from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
+from mkdocs_agent_memory.sources.files import decode
 
 MAX_COMMITS = 2000
+_SHARED_WORDS = 1 / 3
+"""Of the shorter text, for a rename to be believed."""
 
 
 class Version(NamedTuple):
@@ -81,7 +88,33 @@ def read_log(repository: Repository) -> Log | None:
             old, new = _versions(field, fields, prefixes)
             if old != new:  # else neither is memory, or only the mode changed
                 events.append(_event(commit, old, new))
-    return Log(events, commit.number == MAX_COMMITS)
+    return Log(list(_without_false_renames(repository, events)), commit.number == MAX_COMMITS)
+
+
+def _without_false_renames(repository: Repository, events: list[Event]) -> Iterator[Event]:
+    """To git, two short memories are alike for the keys of their frontmatter alone."""
+    doubtful = {
+        event: (event.old.blob, event.new.blob)
+        for event in events
+        if event.old and event.new and event.kind == "renamed" and event.old.blob != event.new.blob
+    }
+    texts = blobs(repository, tuple(dict.fromkeys(chain(*doubtful.values()))))
+    for event in events:
+        words = [_words(texts.get(blob, b"")) for blob in doubtful.get(event, ())]
+        if words and len(words[0] & words[1]) < _SHARED_WORDS * min(map(len, words)):
+            yield from (event._replace(old=None), event._replace(new=None))
+        else:
+            yield event
+
+
+def _words(data: bytes) -> set[str]:
+    """Empty for what cannot be read, so that git's verdict stands."""
+    try:
+        fields, body = frontmatter.split(decode(data).replace("\r\n", "\n").lstrip("\ufeff"))
+    except UnreadableError:
+        return set()
+    text = f"{fields.text('name') or ''} {fields.text('description') or ''} {body.value}"
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _commit(repository: Repository, number: int, header: str) -> _Commit:
@@ -104,13 +137,13 @@ def _versions(
 ) -> tuple[Version | None, Version | None]:
     """Of `:mode mode blob blob status`, which has a colon, a mode and a blob for each parent."""
     *words, status = header.lstrip(":").split()
-    modes, blobs = words[: len(words) // 2], words[len(words) // 2 :]
+    modes, ids = words[: len(words) // 2], words[len(words) // 2 :]
     names = len(modes) if len(modes) > 2 or status[0] in "RC" else 1
     paths = [next(fields, "") for _ in range(names)]
 
     def version(at: int) -> Version | None:
         place = locate(paths[at], prefixes) if modes[at].startswith("100") else None
-        return Version(*place, blobs[at]) if place else None
+        return Version(*place, ids[at]) if place else None
 
     return version(0), version(-1)
 
