@@ -155,3 +155,9 @@ def test_the_agents_own_settings_are_followed(tmp_path, monkeypatch):
     assert project_memory_dir("/a/b.c", "apr") == tmp_path / "apr/projects/-a-b.c/memory"
     write(tmp_path, {"settings.json": json.dumps({"autoMemoryDirectory": str(tmp_path / "m")})})
     assert project_memory_dir("/a") == tmp_path / "m"
+
+
+def test_a_listed_stem_with_a_colon_can_be_got(tmp_path):
+    write_memory(tmp_path, {"c:d.md": note("Colon.")})
+    root = MemoryRoot.at(tmp_path / "projects")
+    assert root.get(SHOP, root.list(SHOP)[0].stem).body.strip() == "Colon."

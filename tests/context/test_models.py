@@ -196,6 +196,8 @@ def test_claude_hides_block_comments_and_a_rules_frontmatter(repo):
         ("{src,lib}/**", "lib/a", "bin/a"),
         ("{a.py,b.py}", "b.py", "c.py"),
         ('["a/*", "b/*"]', "b/x", "c/x"),
+        ("\n  - src/*.py # Python", "src/a.py", "a.py"),
+        ("src/*.py # Python", "src/a.py", "a.py"),
         ("*.md", "README.md", "docs/a.md"),
     ],
 )

@@ -1,5 +1,6 @@
 """What a site shows of a repository, and what it keeps back."""
 
+import json
 import secrets
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from support.site import (
     ROOT,
     build,
+    command,
     commit,
     configure,
     eventually,
@@ -207,3 +209,12 @@ def test_serve_shows_private_files_and_follows_changes(tmp_path):
             eventually(lambda file=file: "Fresh words." in server.get(url(file)))
         (repo / ".rules/api.md").unlink()
         eventually(lambda: not server.get(url(".rules/api.md")))
+
+
+@pytest.mark.parametrize("folder", ["agent-memory", "agent-memory-local"])
+def test_instructions_belong_to_no_subagent(tmp_path, folder):
+    write(tmp_path / "shop", {"AGENTS.md": "See [[unwritten]].", f".claude/{folder}/qa/a.md": "A"})
+    shown = command("show", "shop/AGENTS.md", "shop", "--format", "json", cwd=tmp_path).stdout
+    assert json.loads(shown)["memory"]["subagent"] is None
+    assert json.loads(shown)["memory"]["modified"] > "2000"
+    assert build(tmp_path, sources=["shop"]).holding('title="Not written yet">unwritten')

@@ -232,3 +232,11 @@ def test_skipped_files_keep_to_the_rules(tmp_path):
 def test_the_sample_is_never_exported_in_place_of_memory(tmp_path):
     configure(tmp_path, sources=None, fallback=str(SAMPLE))
     assert notes(tmp_path) == {"version": 1, "notes": [], "skipped_files": []}
+
+
+def test_an_image_that_starts_a_block_stays_an_image(tmp_path):
+    text = "![One](a.gif)\n\n- ![Two](a.gif)\n\n!Loud"
+    write_memory(tmp_path, {"a.md": note(text), "a.gif": b"GIF89a"})
+    command("export", "projects", "--format", "markdown", "--out", "out", cwd=tmp_path)
+    (page,) = (tmp_path / "out").rglob("a.md")
+    assert "\n![One](a.gif)\n\n- ![Two](a.gif)\n\n\\!Loud" in page.read_text()

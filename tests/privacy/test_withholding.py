@@ -66,6 +66,11 @@ def test_a_link_whose_target_was_masked_may_be_to_a_withheld_file(tmp_path):
     assert "Label" not in published(tmp_path, files | {"b.md": note()})["a.md"].body.text.value
 
 
+def test_a_tag_loses_only_its_leading_hash(tmp_path):
+    files = {"a.md": note(tags='["#C#", C]')}
+    assert published(tmp_path, files)["a.md"].tags == ("c#", "c")
+
+
 def test_privacy_fails_closed(tmp_path):
     files = {
         "user_profile.md": note(),

@@ -120,7 +120,8 @@ class MemoryRoot:
 
 
 def _plain(part: str, whole: str) -> str:
-    climbs_on_windows = PureWindowsPath(part).anchor or ".." in part.split("\\")
+    path = PureWindowsPath(part)
+    climbs_on_windows = (path.anchor if os.name == "nt" else path.root) or ".." in part.split("\\")
     if part in ("", ".") or "/" in part or "\0" in part or climbs_on_windows:
         raise ValueError(f"{whole!r} is not a name inside the root.")
     return part

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -129,11 +130,13 @@ class Checkout(Tree):
 
     def _note(self, name: str, path: Path) -> Note:
         """Only Markdown is ever shown, so the text of any other file stays out."""
-        fields, body = Frontmatter(), Text.of("")
+        fields, body, seconds = Frontmatter(), Text.of(""), 0.0
         if is_prose(name):
             self.follow(self.root / name)
             fields, body = frontmatter.split(read_text(self.root / name, allow_empty=True))
-        note = Note(name, path, fields, body, from_timestamp(0), "file")
+            with suppress(OSError):
+                seconds = path.stat().st_mtime
+        note = Note(name, path, fields, body, from_timestamp(seconds), "file")
         if is_prose(name) and path not in self.memories:
             self.notes[name] = note
         return note

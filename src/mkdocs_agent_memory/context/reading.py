@@ -81,9 +81,15 @@ def read_contexts(
 def _checkout(
     screen: Screen, sections: list[Section], memories: Mapping[Path, str | None], inferred: bool
 ) -> Checkout | None:
-    claims = [(section.shelf.folder.claim, section) for section in sections]
-    given = {c.repository: s for c, s in claims if c.repository and not c.inferred}
-    found = given or {c.repository: s for c, s in claims if c.repository and inferred}
+    given: dict[Path, Section] = {}
+    others: dict[Path, Section] = {}
+    for section in sorted(
+        sections, key=lambda s: (bool(s.part.subagent), s.part.agent != "claude")
+    ):
+        claim = section.shelf.folder.claim
+        if claim.repository and (inferred or not claim.inferred):
+            (others if claim.inferred else given).setdefault(claim.repository, section)
+    found = given or others
     if len(given) > 1:
         screen.report.notices.append(
             f"Project '{sections[0].part.project}' has {len(given)} repositories. "

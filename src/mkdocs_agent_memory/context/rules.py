@@ -41,6 +41,7 @@ def scope_of(file: str, place: Place, text: str) -> Scope:
         items = [line[1]] if line else []
     else:
         items = [fields.text(key) or ""]
+    items = [re.sub(r"\s#.*", "", item) for item in items]  # a YAML comment
     written = dict.fromkeys(glob for item in items for glob in globs.split(item))
     if len(written) > MAX_GLOBS:
         raise UnreadableError(f"it has more than {MAX_GLOBS} globs")

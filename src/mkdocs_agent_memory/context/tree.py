@@ -93,7 +93,7 @@ class Tree:
         try:
             return File(name, data.decode(), len(data))
         except UnicodeDecodeError:
-            self.warnings[name] = "it is not UTF-8, so some characters are replaced"
+            self.warnings.setdefault(name, "it is not UTF-8, so some characters are replaced")
             return File(name, data.decode(errors="replace"), len(data))
 
     def _below(self, folder: str, depth: int, seen: set[Path]) -> Iterator[str]:

@@ -87,5 +87,9 @@ def tags(extra: dict[str, Value]) -> tuple[str, ...]:
     """From a list or a comma-separated string, in lower case and without a leading `#`."""
     value = next((item for key, item in extra.items() if key.lower() == "tags"), None)
     items = value if isinstance(value, list) else str(value or "").split(",")
-    names = (str(item).strip(" #").lower() for item in items if isinstance(item, str | int | float))
+    names = (
+        str(item).lstrip(" #").rstrip().lower()
+        for item in items
+        if isinstance(item, str | int | float)
+    )
     return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))[:MAX_TAGS]

@@ -18,7 +18,7 @@ _SPECIAL = re.compile(
 )
 _PAIRED = "$~^"
 """Mathematics, subscripts and superscripts, if a block has two."""
-_BLOCK_MARKER = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+#>=:!?/;]))(.)")
+_BLOCK_MARKER = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+#>=:?/;]|!(?!\[)))(.)")
 _PIECE = re.compile(r"(<code[^>]*>[^<]*</code>|<[^>]*>)")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _MARKS = (("masked", MASKED), ("withheld", WITHHELD))

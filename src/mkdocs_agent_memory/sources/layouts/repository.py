@@ -65,6 +65,8 @@ def _read(source: Source, agents: Collection[str]) -> Found:
     if not shared and os.path.isfile(root / "memory/MEMORY.md"):
         shared = [root / "memory"]
     folders = [Folder(path, root, project, "claude", source.author) for path in shared]
+    # The instructions belong to this folder, so it claims the repository even if it is not there.
+    folders = folders or [Folder(root / _SHARED[0], root, project)]
     folders += [
         Folder(child, root, project, "claude", source.author, child.name)
         for name in _PER_SUBAGENT
@@ -83,8 +85,6 @@ def _read(source: Source, agents: Collection[str]) -> Found:
                 folders.append(Folder(root / name, root, project, agent, source.author))
         elif os.path.isdir(root / name):
             hints.append(f"{project.name}/{name} is not read. To read it, set `agents: [{agent}]`.")
-    # Without memory it may still have instructions, so a folder that is not there claims it.
-    folders = folders or [Folder(root / _SHARED[0], root, project)]
     return Found(folders, places, hints=tuple(hints))
 
 
