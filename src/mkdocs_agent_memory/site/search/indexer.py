@@ -54,7 +54,11 @@ class Indexer:
     def finish(self, destination: Path) -> None:
         """Wait, then replace `destination` with the index. After `cancel`, leave it as it is."""
         try:
-            parts = [part.result() for part in self._parts]
+            parts = []
+            for number, part in enumerate(self._parts):
+                parts.append(part.result())
+                # Now, while later parts are still being indexed, it costs no time.
+                shutil.rmtree(self._folder / str(number), ignore_errors=True)
             with self._lock:
                 if not self._cancelled:
                     self._install(parts, destination)
