@@ -191,6 +191,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
+        # MkDocs waits 0.1 s for changes to stop, which our watcher and its own polling have done.
+        server.build_delay = 0.02
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
 
     def on_build_error(self, *, error: Exception) -> None:
