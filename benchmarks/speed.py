@@ -4,6 +4,7 @@ Every tool gets the same files and publishes all of them, search index included.
 """
 
 import argparse
+import compileall
 import os
 import signal
 import socket
@@ -204,6 +205,8 @@ def main():
         help="a script that takes OUT --projects N --memories N",
     )
     options = parser.parse_args()
+    # As pip did for the peers. A checkout has no bytecode where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
     with tempfile.TemporaryDirectory() as work:
         for name in list(os.environ):
             if name.startswith("XDG_") or name in ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME"):
