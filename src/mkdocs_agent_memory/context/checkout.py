@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,15 +15,14 @@ from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.privacy.withholding import Rules
-from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.homes import claude_config, codex_home
 from mkdocs_agent_memory.sources.instruction_files import (
     folders_to,
     is_in_nested_repository,
     list_files,
 )
+from mkdocs_agent_memory.sources.notes import read_instruction
 from mkdocs_agent_memory.sources.walk import real
 
 OUTSIDE = "being outside the repository"
@@ -130,13 +128,10 @@ class Checkout(Tree):
 
     def _note(self, name: str, path: Path) -> Note:
         """Only Markdown is ever shown, so the text of any other file stays out."""
-        fields, body, seconds = Frontmatter(), Text.of(""), 0.0
-        if is_prose(name):
-            self.follow(self.root / name)
-            fields, body = frontmatter.split(read_text(self.root / name, allow_empty=True))
-            with suppress(OSError):
-                seconds = path.stat().st_mtime
-        note = Note(name, path, fields, body, from_timestamp(seconds), "file")
-        if is_prose(name) and path not in self.memories:
+        if not is_prose(name):
+            return Note(name, path, Frontmatter(), Text.of(""), from_timestamp(0), "file")
+        self.follow(self.root / name)
+        note = read_instruction(self.root, name)
+        if path not in self.memories:
             self.notes[name] = note
         return note

@@ -11,7 +11,7 @@ from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.model.memo import recall
 from mkdocs_agent_memory.privacy.judging import Judged, Section
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import decode
+from mkdocs_agent_memory.sources.files import decode, normalised
 from mkdocs_agent_memory.sources.notes import INDEX, make_note
 
 MAX_EVENTS = 20
@@ -59,8 +59,7 @@ class Past:
         folder, file = self.sections[version.prefix].shelf.folder, version.file
 
         def parse() -> Note | None:
-            text = decode(data).replace("\0", "").lstrip("\ufeff")
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            text = normalised(decode(data))
             try:
                 path = folder.path / file
                 return make_note(folder, file, path, text, from_timestamp(0), is_index(file))

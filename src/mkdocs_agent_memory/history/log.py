@@ -14,7 +14,7 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import decode
+from mkdocs_agent_memory.sources.files import decode, normalised
 
 MAX_COMMITS = 2000
 _SHARED_WORDS = 1 / 3
@@ -110,7 +110,7 @@ def _without_false_renames(repository: Repository, events: list[Event]) -> Itera
 def _words(data: bytes) -> set[str]:
     """Empty for what cannot be read, so that git's verdict stands."""
     try:
-        fields, body = frontmatter.split(decode(data).replace("\r\n", "\n").lstrip("\ufeff"))
+        fields, body = frontmatter.split(normalised(decode(data)))
     except UnreadableError:
         return set()
     text = f"{fields.text('name') or ''} {fields.text('description') or ''} {body.value}"

@@ -5,12 +5,9 @@ import posixpath
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.privacy.judging import Section
-from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.instruction_files import LOCAL, place_of
+from mkdocs_agent_memory.sources.notes import read_instruction
 from mkdocs_agent_memory.sources.walk import real
 
 
@@ -35,7 +32,6 @@ def _is_withheld(section: Section, root: Path, path: Path) -> bool:
     if not place_of(name) or not os.path.isfile(path):
         return False
     try:
-        fields, body = frontmatter.split(read_text(path, allow_empty=True))
+        return bool(section.rules.reason(read_instruction(root, name)))
     except UnreadableError:
         return True
-    return bool(section.rules.reason(Note(name, path, fields, body, from_timestamp(0), "file")))

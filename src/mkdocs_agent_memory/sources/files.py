@@ -45,13 +45,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, *, allow_empty: bool = False) -> str:
-    """The text with `\\n` for every line end, and without a byte order mark or NUL."""
     text = decode(read_bytes(path))
     if _is_binary(text):
         raise UnreadableError(_BINARY)
-    text = text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")  # `copy a+b` ends with it
+    text = normalised(text).removesuffix("\x1a")  # `copy a+b` ends with it
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
+    return text
+
+
+def normalised(text: str) -> str:
+    """With `\\n` for every line end, and without a byte order mark or NUL."""
+    text = text.replace("\0", "").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

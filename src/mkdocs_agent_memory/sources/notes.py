@@ -67,6 +67,13 @@ def make_note(
     return _as_original(note, carried) if carried and carried.checksum == checksum(text) else note
 
 
+def read_instruction(root: Path, name: str) -> Note:
+    """A repository's Markdown file, which may be empty."""
+    path = root / name
+    fields, body = frontmatter.split(read_text(path, allow_empty=True))
+    return Note(name, real(path), fields, body, _time(path), "file")
+
+
 def _as_original(note: Note, carried: Carried) -> Note:
     """A collected copy, with the date, lines and measures of the file that it was made from."""
     body, fields = note.body, note.frontmatter
