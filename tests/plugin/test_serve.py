@@ -29,6 +29,39 @@ def test_every_change_shows_without_a_restart(tmp_path):
             eventually(lambda text=text: text in server.get(SHOP + "a/"))
 
 
+@pytest.mark.parametrize(
+    ("module", "has_config", "arguments"),
+    [
+        ("mkdocs", True, []),
+        ("mkdocs", True, ["--clean"]),
+        ("mkdocs", True, ["--dirty"]),
+        ("mkdocs_agent_memory.cli", True, []),
+        ("mkdocs_agent_memory.cli", True, ["projects"]),
+        ("mkdocs_agent_memory.cli", False, ["projects"]),
+        ("mkdocs_agent_memory.cli", False, ["--source", "projects"]),
+        ("mkdocs_agent_memory.cli", False, ["projects", "--published"]),
+    ],
+)
+def test_edits_show_however_serve_was_started(tmp_path, module, has_config, arguments):
+    memory = write_memory(tmp_path, {"a.md": note("First.")})
+    if has_config:
+        configure(tmp_path, plugins=["search"], mount="")
+    with serving(tmp_path, *arguments, module=module) as server:
+        for text in ("Second.", "Third."):
+            write(memory, {"a.md": note(text)})
+            eventually(lambda text=text: text in server.get("projects/shop/a/"))
+
+
+def test_a_named_source_still_follows_the_config(tmp_path):
+    write_memory(tmp_path, {"a.md": note(), "b.md": note()})
+    configure(tmp_path, sources=None)
+    with serving(tmp_path, "projects", "--published", module="mkdocs_agent_memory.cli") as server:
+        assert server.get(SHOP + "b/")
+        configure(tmp_path, sources=None, exclude=["shop/b.md"])
+        eventually(lambda: not server.get(SHOP + "b/"))
+        assert server.get(SHOP + "a/")
+
+
 def test_the_first_memory_of_a_machine_appears(tmp_path, home):
     with serving(tmp_path, module="mkdocs_agent_memory.cli") as server:
         assert "~/.claude/projects" in server.get()

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,9 +22,7 @@ _NAME = "agent-memory"
 
 class Setup(NamedTuple):
     config_file: Path
-    plugins: list[tuple[str, Any]]
     options: dict[str, Any]
-    """Ours, which are also among `plugins`."""
     is_starter: bool
 
     def settings(self) -> Settings:
@@ -50,12 +48,9 @@ def find_setup(sources: Sequence[str], *also_in: Path) -> Setup:
     starter = starter_site() / "mkdocs.yml"
     folders = (Path.cwd(), *also_in)
     for file in (*(f / f"mkdocs.{end}" for f in folders for end in ("yml", "yaml")), starter):
-        plugins = _plugins(file) if file.exists() else []
-        if found := [options for name, options in plugins if name == _NAME]:
-            if sources and isinstance(found[0], dict):
-                found[0]["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
-                found[0].pop("fallback", None)
-            return Setup(file, plugins, found[0], file == starter)
+        for name, options in _plugins(file, sources) if file.exists() else ():
+            if name == _NAME:
+                return Setup(file, options, file == starter)
     raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
 
 
@@ -94,8 +89,8 @@ def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(levelname)-8s-  %(message)s"))
     log.handlers = [handler]
-    plugins = [{name: options} for name, options in setup.plugins]
-    return {"config_file": str(setup.config_file), "plugins": plugins if sources else None}
+    plugins = _PluginsWithSources(setup.config_file, sources) if sources else None
+    return {"config_file": str(setup.config_file), "plugins": plugins}
 
 
 def _refuse_foreign(site_dir: Path) -> None:
@@ -118,7 +113,22 @@ def _is_our_site(folder: Path) -> bool:
     return False
 
 
-def _plugins(file: Path) -> list[tuple[str, Any]]:
+class _PluginsWithSources(list[dict[str, Any]]):
+    """The `plugins` of a config file, read anew whenever MkDocs goes through them.
+
+    `serve` loads its config again for each rebuild. It empties the dicts that it is given, and
+    must see an `exclude` that was added meanwhile.
+    """
+
+    def __init__(self, file: Path, sources: Sequence[str]) -> None:
+        self._file, self._sources = file, sources
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return ({name: options} for name, options in _plugins(self._file, self._sources))
+
+
+def _plugins(file: Path, sources: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    """Each plugin's name and options, with `sources` in place of our configured ones."""
     loader = get_yaml_loader()
     # MkDocs only knows this tag while it loads a whole config.
     loader.add_constructor("!relative", lambda *_: None)
@@ -127,9 +137,10 @@ def _plugins(file: Path) -> list[tuple[str, Any]]:
             plugins = yaml_load(stream, loader).get("plugins") or []
     except (MkDocsException, OSError, AttributeError) as error:
         raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
-    entries = plugins if isinstance(plugins, list) else [plugins]
-    return [
-        (name, options or {})
-        for entry in entries
-        for name, options in (entry.items() if isinstance(entry, dict) else [(entry, None)])
-    ]
+    for entry in plugins if isinstance(plugins, list) else [plugins]:
+        for name, given in entry.items() if isinstance(entry, dict) else [(entry, None)]:
+            options = given or {}
+            if name == _NAME and sources and isinstance(options, dict):
+                options["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
+                options.pop("fallback", None)
+            yield name, options
