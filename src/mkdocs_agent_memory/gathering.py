@@ -7,9 +7,9 @@ from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.history import History, read_history
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy.assembly import assemble, with_bare_projects
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
 
 
 class Gathered(NamedTuple):

@@ -3,8 +3,8 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from mkdocs_agent_memory.site.related.similarity import nearest
-from mkdocs_agent_memory.site.related.terms import terms
+from mkdocs_agent_memory.search.similarity import nearest
+from mkdocs_agent_memory.search.terms import terms
 
 
 def pairs(*texts, linked=()):

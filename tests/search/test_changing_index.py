@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support.browser import hosted
 from support.site import configure, eventually, note, serving, write_memory
 
-from mkdocs_agent_memory.site.search import Indexer, Record, indexer
+from mkdocs_agent_memory.search import Indexer, Record, indexer
 
 
 def record(title, text, project="shop", withheld=False):

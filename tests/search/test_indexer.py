@@ -10,7 +10,7 @@ import pytest
 from support.site import eventually
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.site.search import Indexer, Record, indexer
+from mkdocs_agent_memory.search import Indexer, Record, indexer
 
 posix = pytest.mark.skipif(os.name != "posix", reason="a shell script stands in for Pagefind")
 

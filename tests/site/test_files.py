@@ -127,7 +127,7 @@ def test_a_file_deleted_mid_build_is_skipped(tmp_path, monkeypatch):
         return read(path, **options)
 
     monkeypatch.setattr(notes, "read_text", delete_then_read)
-    (holding,) = load_library(Settings(sources=(Source(memory),))).holdings
+    (holding,) = load_library(Settings(sources=(Source(memory),))).projects
     (shelf,) = holding.shelves
     assert [one.file for one in shelf.notes] == ["a.md"]
     assert [one.file for one in shelf.skipped] == ["gone.md"]

@@ -104,8 +104,8 @@ class Secrets:
         return self.characters(6, string.digits)
 
     def jwt(self):
-        header, claims = {"alg": "HS256"}, {"sub": self.opaque()}
-        parts = [json.dumps(header).encode(), json.dumps(claims).encode(), self.rng.randbytes(32)]
+        header, infos = {"alg": "HS256"}, {"sub": self.opaque()}
+        parts = [json.dumps(header).encode(), json.dumps(infos).encode(), self.rng.randbytes(32)]
         return ".".join(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts)
 
     def private_key(self, label="RSA PRIVATE KEY", separator="\n", closed=True):

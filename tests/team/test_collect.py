@@ -157,7 +157,7 @@ def test_any_name_is_one_folder(ann, team, read, author):
     ann.project("shop", {"a.md": "A"})
     ann.collect()
     assert ann.folder.resolve().parent.parent == team
-    assert [memory.part.author for memory in read(team)[0].memories()] == [author]
+    assert [memory.folder.author for memory in read(team)[0].memories()] == [author]
 
 
 def test_a_blank_name_is_refused(ann):

@@ -15,7 +15,7 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
 
 def facts(view):
     return {
-        (memory.part.project, memory.file): (
+        (memory.folder.project, memory.file): (
             (position, memory.name, memory.title, memory.type, memory.tags, memory.description),
             (dict(memory.extra), memory.modified, memory.date_source, memory.is_index),
             (memory.index_line, memory.unindexed, memory.load, memory.problems),

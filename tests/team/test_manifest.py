@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.site import build, command, serving, write
 
-from mkdocs_agent_memory.model.library import Load
+from mkdocs_agent_memory.model.source import Load
 
 FROZEN = Path(__file__).parent / "fixtures/version-1"
 """Never regenerate it: it stands for what teams have in their repositories."""
@@ -20,7 +20,7 @@ def test_version_1(read):
     (memory,) = project.memories
     assert (project.name, project.remote) == ("Shop", "git.example.com/acme/shop")
     assert (memory.key, memory.title) == ("shop/by--ann/deploy", "Deploy steps")
-    assert (memory.part.author, memory.part.collected) == ("Ann", date(2026, 3, 5))
+    assert (memory.folder.author, memory.folder.collected) == ("Ann", date(2026, 3, 5))
     assert memory.modified == datetime(2026, 2, 3, 4, 5, 6, tzinfo=UTC)
     assert (memory.date_source, memory.index_line, memory.passages) == ("file", 2, 1)
     assert list(memory.body.text.lines) == [8, 12, 13]

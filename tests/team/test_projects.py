@@ -8,7 +8,9 @@ from mkdocs_agent_memory.model.settings import Pin
 
 
 def authors(view):
-    return {id_: [part.author for part in project.parts] for id_, project in view.projects.items()}
+    return {
+        id_: [part.author for part in project.folders] for id_, project in view.projects.items()
+    }
 
 
 def test_a_newcomer_moves_no_url(laptop, team, read):

@@ -6,7 +6,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Self
 
 from mkdocs_agent_memory.api.places import Agent, StrPath, auto_memory_root
-from mkdocs_agent_memory.api.values import Memory, Project, ReadWarning, Results, Summary
+from mkdocs_agent_memory.api.values import (
+    ReadWarning,
+    Results,
+    StoredMemory,
+    StoredProject,
+    Summary,
+)
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
@@ -36,7 +42,7 @@ class MemoryRoot:
     def at(cls, path: StrPath) -> Self:
         return cls(Path(os.path.abspath(os.path.expanduser(path))))
 
-    def projects(self) -> Results[Project]:
+    def projects(self) -> Results[StoredProject]:
         """The projects that have a memory folder, by slug."""
         if not (os.path.isdir(self.path) and os.access(self.path, os.R_OK | os.X_OK)):
             return Results([], [ReadWarning(self.path, "it is not a folder that can be read")])
@@ -50,7 +56,9 @@ class MemoryRoot:
                 warnings.append(ReadWarning(folder, _LEADS_OUT))
                 continue
             found = self._summaries(folder)
-            projects.append(Project(project.name, folder, len(found), bool(_index_of(folder))))
+            projects.append(
+                StoredProject(project.name, folder, len(found), bool(_index_of(folder)))
+            )
             warnings += found.warnings
         return Results(projects, warnings)
 
@@ -58,7 +66,7 @@ class MemoryRoot:
         """A project's memories, by file. An unknown project has none, and gives a warning."""
         return self._summaries(self._folder(slug))
 
-    def get(self, slug: str, stem: str) -> Memory | None:
+    def get(self, slug: str, stem: str) -> StoredMemory | None:
         """None if there is no such memory. OSError if it is there but cannot be read."""
         folder = self._folder(slug)
         *parents, name = (_plain(part, stem) for part in stem.split("/"))
@@ -136,7 +144,7 @@ def _is_index(path: Path) -> bool:
     return path.name.lower() == INDEX.lower() and path == _index_of(path.parent)
 
 
-def _memory(path: Path, folder: Path) -> Memory:
+def _memory(path: Path, folder: Path) -> StoredMemory:
     keys, body = frontmatter.split(read_text(path))
     stated = parse_date(keys.text("modified"))
     # A value that does not fit its field, such as a list under `description`, stays in `extra`.
@@ -147,7 +155,7 @@ def _memory(path: Path, folder: Path) -> Memory:
         modified = stated or from_timestamp(path.stat().st_mtime)
     except OSError as error:
         raise UnreadableError("it was deleted while being read") from error
-    return Memory(
+    return StoredMemory(
         stem=path.relative_to(folder).as_posix()[: -len(".md")],
         path=path,
         name=keys.text("name") or path.name[: -len(".md")],

@@ -31,7 +31,7 @@ class Results(list[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Project:
+class StoredProject:
     slug: str
     path: Path
     """Its memory folder."""
@@ -53,7 +53,7 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
-class Memory(Summary):
+class StoredMemory(Summary):
     body: str
     extra: Mapping[str, Value]
     warnings: tuple[ReadWarning, ...]

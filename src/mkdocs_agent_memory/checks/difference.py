@@ -37,7 +37,7 @@ class Span(NamedTuple):
     end: int
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     sides: tuple[tuple[Span, ...], tuple[Span, ...]]
     """The words that only the first text has here, and those that only the second has."""
     words: tuple[str, str]
@@ -53,7 +53,7 @@ class _Tokens(NamedTuple):
 
 
 @remembered
-def changes(first: str, second: str) -> tuple[Change, ...]:
+def changes(first: str, second: str) -> tuple[Difference, ...]:
     """Case, line wrapping, list marks and the order of equal lines are no change."""
     if first == second:
         return ()
@@ -71,10 +71,10 @@ def changes(first: str, second: str) -> tuple[Change, ...]:
             sides = _joined(one.spans[a]), _joined(two.spans[b])
             words = _written(lines[0], sides[0]), _written(lines[1], sides[1])
             line = one.spans[min(a.start, len(one.spans) - 1)].line if one.spans else 0
-            found.append(Change(sides, words, line, _clash(one.words[a], two.words[b], words)))
+            found.append(Difference(sides, words, line, _clash(one.words[a], two.words[b], words)))
     if is_cut and not found:  # nothing lined up, so all that was compared is one change
         sides = _joined(one.spans[window]), _joined(two.spans[window])
-        found.append(Change(sides, ("", ""), sides[0][0].line if sides[0] else 0, False))
+        found.append(Difference(sides, ("", ""), sides[0][0].line if sides[0] else 0, False))
     return tuple(found)
 
 

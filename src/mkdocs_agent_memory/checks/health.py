@@ -12,9 +12,9 @@ from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Severity
 from mkdocs_agent_memory.model.settings import Checking, Settings
-from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from mkdocs_agent_memory.checks.health import Health, tally
 from mkdocs_agent_memory.model.finding import reaches
+from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy.report import Report
-from mkdocs_agent_memory.privacy.view import View
 
 MAX_PER_RULE = 25
 _ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
@@ -17,7 +17,7 @@ def reading_lines(report: Report) -> Iterator[str]:
     """The notices and the skipped files, which are told even where no check runs."""
     yield from report.notices
     for left in dict.fromkeys(report.skipped):
-        yield f"Skipped {left.part}{left.file}: {left.reason}."
+        yield f"Skipped {left.folder}{left.file}: {left.reason}."
 
 
 def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool, str]]:
@@ -31,7 +31,7 @@ def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool
         findings = list(group)
         for finding in findings[:MAX_PER_RULE]:
             place = finding.place
-            yield fails, f"{place.part}{place.file}:{finding.line}: {rule}: {finding.message}"
+            yield fails, f"{place.folder}{place.file}:{finding.line}: {rule}: {finding.message}"
         if len(findings) > MAX_PER_RULE:
             yield fails, f"{rule}: and {len(findings) - MAX_PER_RULE:,} more."
     severities = [*(finding.severity for finding in health.findings), *health.unlisted]

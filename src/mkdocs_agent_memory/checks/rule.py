@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.finding import Place, Severity
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 
 
 class Fault(NamedTuple):

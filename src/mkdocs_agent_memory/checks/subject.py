@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_agent_memory.context.contexts import Contexts, Instruction
-from mkdocs_agent_memory.links.resolver import Target, fold, is_reference, stem
+from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.view import Memory, Target, View
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory, View
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import is_image
@@ -29,7 +29,7 @@ class Subject:
         self.view = view
         self.contexts = contexts
         self.settings = settings
-        self.sections = {section.part.key: section for section in screen.sections}
+        self.sections = {section.folder.key: section for section in screen.sections}
         self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}
         self._derived: dict[Callable[[Subject], Any], Any] = {}
 
@@ -57,15 +57,15 @@ class Subject:
 
     def name(self, memory: Memory, *, seen_from: Memory) -> str:
         """Its file, and as much about its folder as tells it from the other's."""
-        own, part = seen_from.part, memory.part
+        own, folder = seen_from.folder, memory.folder
         words = [self.quote(memory.file)]
-        if part.author and part.author != own.author:
-            words.append(f"by {self.quote(part.author)}")
-        if part.subagent and part.subagent != own.subagent:
-            words.append(f"of the subagent {self.quote(part.subagent)}")
-        if part.project != own.project:
-            words.append(f"in {self.quote(self.view.projects[part.project].name)}")
-        elif part.key != own.key and len(words) == 1:
+        if folder.author and folder.author != own.author:
+            words.append(f"by {self.quote(folder.author)}")
+        if folder.subagent and folder.subagent != own.subagent:
+            words.append(f"of the subagent {self.quote(folder.subagent)}")
+        if folder.project != own.project:
+            words.append(f"in {self.quote(self.view.projects[folder.project].name)}")
+        elif folder.key != own.key and len(words) == 1:
             words.append("in another folder of this project")
         return " ".join(words)
 
@@ -73,7 +73,7 @@ class Subject:
         if (spec := self._silence.get(rule)) is None:
             return False
         place = place_of(where)
-        if section := self.sections.get(place.part):
+        if section := self.sections.get(place.folder):
             return section.rules.matches(spec, place.file)
         names = self._aliases.get(place.project, [place.project])
         return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
@@ -81,7 +81,9 @@ class Subject:
     def dead_links(self, memory: Memory) -> Iterator[tuple[Link, int]]:
         """Each with its line. A skipped file is there, so a link to it is not dead."""
         for link, _, line in links_of_kind(memory, "missing"):
-            if not is_image(link.target) and not self.is_skipped(memory.part.project, link.target):
+            if not is_image(link.target) and not self.is_skipped(
+                memory.folder.project, link.target
+            ):
                 yield link, line
 
     def is_skipped(self, project: str, target: str) -> bool:
@@ -93,13 +95,13 @@ class Subject:
 
     @cached_property
     def _aliases(self) -> dict[str, frozenset[str]]:
-        return {section.holding.id: section.holding.aliases for section in self.screen.sections}
+        return {section.project.id: section.project.aliases for section in self.screen.sections}
 
 
 def place_of(where: Memory | Place) -> Place:
     if isinstance(where, Place):
         return where
-    return Place(where.part.project, where.part.key, where.file, where.key)
+    return Place(where.folder.project, where.folder.key, where.file, where.key)
 
 
 def frontmatter_lines(memory: Memory) -> list[str]:

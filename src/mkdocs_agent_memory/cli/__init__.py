@@ -8,7 +8,7 @@ import click
 
 from mkdocs_agent_memory.cli import changes, check, collect, context, export, init, listing, site
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.privacy.report import printable
+from mkdocs_agent_memory.model.wording import printable
 
 COMMANDS = (
     site.serve,

@@ -12,8 +12,8 @@ from mkdocs_agent_memory.cli.common import format_option, say, say_json, setting
 from mkdocs_agent_memory.history import Change, store
 from mkdocs_agent_memory.history.diff import Piece, diff
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.sources.dates import parse_date
 from mkdocs_agent_memory.sources.library import load_library
@@ -85,7 +85,7 @@ def _summary(change: Change) -> str:
         memory.withheld and "withheld",
     )
     extra = "; ".join(remark for remark in remarks if remark)
-    return f"{memory.part.key}{memory.file}  {memory.title}{f'  ({extra})' if extra else ''}"
+    return f"{memory.folder.key}{memory.file}  {memory.title}{f'  ({extra})' if extra else ''}"
 
 
 def _record(change: Change, with_diffs: bool) -> dict[str, object]:
@@ -94,7 +94,7 @@ def _record(change: Change, with_diffs: bool) -> dict[str, object]:
         "kind": change.kind,
         "date": change.when.isoformat(),
         "basis": change.basis,
-        "project": memory.part.project,
+        "project": memory.folder.project,
         "file": memory.file,
         "old_file": change.old_file,
         "title": memory.title,

@@ -14,10 +14,10 @@ from mkdocs_agent_memory.checks.sarif import sarif
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Place, reaches
+from mkdocs_agent_memory.model.view import Folder
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.report import count
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Part
 from mkdocs_agent_memory.sources.library import load_library
 
 
@@ -42,8 +42,8 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
     contexts = read_contexts(screen, view, settings)
     findings = run_checks(screen, view, contexts, settings).findings
     if output_format == "json":
-        parts = {section.part.key: section.part for section in screen.sections}
-        say_json(findings=[_record(f, parts.get(f.place.part)) for f in findings])
+        parts = {section.folder.key: section.folder for section in screen.sections}
+        say_json(findings=[_record(f, parts.get(f.place.folder)) for f in findings])
     elif output_format == "sarif":
         click.echo(json.dumps(sarif(_located(findings, screen)), indent=2))
     else:
@@ -60,7 +60,7 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _record(finding: Finding, part: Part | None) -> dict[str, object]:
+def _record(finding: Finding, part: Folder | None) -> dict[str, object]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -77,8 +77,10 @@ def _record(finding: Finding, part: Part | None) -> dict[str, object]:
 
 def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding, Path]]:
     """Each with its masked path, which is relative if the file is below the working directory."""
-    folders = {section.part.key: section.shelf.folder.path for section in screen.sections}
-    sources = {screen.cleaner.file(left.file): left.source for left in screen.library.unclaimed}
+    folders = {section.folder.key: section.shelf.folder.path for section in screen.sections}
+    sources = {
+        screen.cleaner.file(left.file): left.source for left in screen.library.skipped_sources
+    }
 
     @cache
     def shown(folder: Path) -> Path:
@@ -87,7 +89,7 @@ def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding,
         return Path(screen.cleaner.file(folder.as_posix()))
 
     def top(place: Place) -> Path:
-        return place.root or (folders[place.part] if place.part else sources[place.file])
+        return place.root or (folders[place.folder] if place.folder else sources[place.file])
 
     return [(f, shown(top(f.place)) / f.place.file) for f in findings]
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.plugin.running import find_setup
-from mkdocs_agent_memory.privacy.report import Left, count, summary
+from mkdocs_agent_memory.privacy.report import Omitted, summary
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
@@ -65,7 +66,7 @@ def collect_(
         say(line, err=True)
 
 
-def _records(files: Sequence[Left]) -> list[dict[str, str]]:
+def _records(files: Sequence[Omitted]) -> list[dict[str, str]]:
     return [{"project": left.project, "file": left.file, "reason": left.reason} for left in files]
 
 
@@ -77,7 +78,7 @@ def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
     for part, number in Counter(file.partition("/")[0] for file in kept).items():
         say(f"{'keep':6}  {part}/  ({count(number, 'file')} that this run could not read)")
     for left in outcome.report.skipped:
-        say(f"{'skip':6}  {left.part}{left.file}  ({left.reason})")
+        say(f"{'skip':6}  {left.folder}{left.file}  ({left.reason})")
     published, withheld = summary(outcome.view, outcome.report)
     say(published.replace("Published", "Would collect" if dry_run else "Collected", 1))
     say(withheld)

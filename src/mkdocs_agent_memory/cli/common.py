@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin.running import find_setup
-from mkdocs_agent_memory.privacy.report import printable
 
 Command = Callable[..., None]
 

@@ -8,17 +8,17 @@ import click
 
 from mkdocs_agent_memory.checks.log import reading_lines
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.export.folder import write_folder
+from mkdocs_agent_memory.export.notes import notes
+from mkdocs_agent_memory.export.tree import docs_tree
 from mkdocs_agent_memory.gathering import gather
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy import report
 from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.privacy.withholding import globs
-from mkdocs_agent_memory.site.export.folder import write_folder
-from mkdocs_agent_memory.site.export.notes import notes
-from mkdocs_agent_memory.site.export.tree import docs_tree
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.library import read_library
@@ -70,16 +70,16 @@ def _skipped_files(screen: Screen, view: View, policy: Policy) -> Iterator[dict[
         )
         return bool(is_left_out or section.rules.reason_by_name(file))
 
-    sections = {section.part.key: section for section in screen.sections}
+    sections = {section.folder.key: section for section in screen.sections}
     # The rules go by the name on disk, which the report has only in its masked form.
     on_disk = {
         (key, address.file): skipped.file
         for key, section in sections.items()
         for address, skipped in zip(section.unread, section.shelf.skipped, strict=True)
     }
-    for project, part, file, reason in dict.fromkeys(screen.report.skipped):
-        name = on_disk.get((part, file), file)
-        if not project or not (project in hidden_projects or is_withheld(sections[part], name)):
+    for project, folder, file, reason in dict.fromkeys(screen.report.skipped):
+        name = on_disk.get((folder, file), file)
+        if not project or not (project in hidden_projects or is_withheld(sections[folder], name)):
             yield {"project": project, "file": file, "reason": reason}
 
 

@@ -10,9 +10,10 @@ from mkdocs_agent_memory.cli.show import show
 from mkdocs_agent_memory.gathering import with_instructions
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.privacy.report import count, summary
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.privacy.report import summary
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.sources.library import load_library
 
@@ -37,7 +38,7 @@ def list_(
 
     def is_wanted(memory: Memory) -> bool:
         return (
-            memory.part.project in projects
+            memory.folder.project in projects
             and (not kind or (not memory.is_index and type_of(memory) == kind.lower()))
             and (not words or _has_all(words, _searched(memory)))
         )
@@ -66,7 +67,7 @@ def list_(
     for memory, title in rows:
         say(f"{status(memory):9}  {place(memory):{width}}  {title}{remarks(memory)}")
     for left in skipped:
-        say(f"{'skipped':9}  {left.part + left.file:{width}}  ({left.reason})")
+        say(f"{'skipped':9}  {left.folder + left.file:{width}}  ({left.reason})")
     if words or project or kind:
         total = count(len(view.files) + len(report.instructions) + len(report.skipped), "file")
         say(f"Listed {len(rows) + len(skipped):,} of {total}.", err=True)
@@ -76,7 +77,7 @@ def list_(
 
 
 def _projects(screen: Screen, wanted: str | None) -> set[str]:
-    aliases = {section.holding.id: section.holding.aliases for section in screen.sections}
+    aliases = {section.project.id: section.project.aliases for section in screen.sections}
     if not wanted:
         return set(aliases)
     if wanted in aliases:

@@ -1,12 +1,12 @@
 """How `list` and `show` describe one file."""
 
-from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.wording import count
 
 
 def place(memory: Memory) -> str:
     """Unique, and accepted by `show`."""
-    return memory.part.key + memory.file
+    return memory.folder.key + memory.file
 
 
 def status(memory: Memory) -> str:
@@ -25,14 +25,14 @@ def remarks(memory: Memory) -> str:
 
 def record(memory: Memory) -> dict[str, object]:
     return {
-        "project": memory.part.project,
+        "project": memory.folder.project,
         "file": memory.file,
         "name": memory.name,
         "title": memory.title,
         "description": memory.description,
         "type": memory.type,
-        "author": memory.part.author,
-        "subagent": memory.part.subagent,
+        "author": memory.folder.author,
+        "subagent": memory.folder.subagent,
         "modified": memory.modified.isoformat(),
         "withheld": memory.withheld,
         "private_passages": memory.passages,

@@ -9,11 +9,11 @@ import click
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.cli.records import place, record, remarks, status
 from mkdocs_agent_memory.gathering import with_instructions
-from mkdocs_agent_memory.links.resolver import Address, Resolver, stem, without_suffix
+from mkdocs_agent_memory.links.resolver import Resolver, stem, without_suffix
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.view import Address, Memory, View
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory, View
-from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, part_label, type_of
+from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, type_of
 from mkdocs_agent_memory.sources.library import load_library
 from mkdocs_agent_memory.sources.walk import real
 
@@ -42,7 +42,7 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
         "Description": " ".join((memory.description or "").split()),
         "File": place(memory),
         "Type": "index" if memory.is_index else type_of(memory),
-        "By": part_label(memory.part),
+        "By": folder_label(memory.folder),
         "Tags": ", ".join(memory.tags),
         "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
         "Status": status(memory) + remarks(memory),
@@ -67,7 +67,7 @@ def _the_one(name: str, screen: Screen, view: View) -> Memory:
         raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
     for left in screen.report.skipped:
         if stem(left.file) == stem(name):
-            raise UserError(f"{left.part}{left.file} was skipped: {left.reason}.")
+            raise UserError(f"{left.folder}{left.file} was skipped: {left.reason}.")
     raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
 
 
@@ -85,7 +85,7 @@ def _by_name(name: str, screen: Screen, view: View) -> list[Memory]:
     """What `[[name]]` means in any project. An exact name wins over a similar one."""
     resolver = Resolver(
         (memory.address for memory in view.files.values()),
-        {section.holding.id: section.holding.aliases for section in screen.sections},
+        {section.project.id: section.project.aliases for section in screen.sections},
     )
     origins = (Address("", project, "", None, "") for project in view.projects)
     keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)

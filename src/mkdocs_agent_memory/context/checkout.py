@@ -9,7 +9,7 @@ from mkdocs_agent_memory.context.imports import MAX_HOPS
 from mkdocs_agent_memory.context.tree import File, Tree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
-from mkdocs_agent_memory.model.library import Note
+from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
@@ -49,7 +49,7 @@ class Checkout(Tree):
         super().__init__(real(root))
         self.published = screen.published
         self.memories = memories
-        self.files = list_files(self.root, is_given=not section.shelf.folder.claim.inferred)
+        self.files = list_files(self.root, is_given=not section.shelf.folder.info.inferred)
         self.reasons: dict[str, str | None] = {}
         self.asked: set[str] = set()
         """The files that an agent loads, as against those that a link only names."""
@@ -57,11 +57,11 @@ class Checkout(Tree):
         # No folder, so that an instruction file takes neither images nor privacy from this one.
         folder = replace(section.shelf.folder, path=Path(os.devnull), subagent=None)
         shelf = replace(section.shelf, folder=folder, prefix="")
-        rules = Rules(screen.cleaner.policy, section.holding, shelf)
+        rules = Rules(screen.cleaner.policy, section.project, shelf)
         self.section = section._replace(shelf=shelf, rules=rules)
         self._listed = frozenset(self.files)
         self._homes = [real(claude_config()), real(codex_home())]
-        self._memory_folders = [real(one.folder.path) for one in section.holding.shelves]
+        self._memory_folders = [real(one.folder.path) for one in section.project.shelves]
 
     def admits(self, name: str) -> bool:
         self.asked.add(name)

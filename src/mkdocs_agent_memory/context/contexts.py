@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.context.layers import Step
 from mkdocs_agent_memory.context.rules import Scope
-from mkdocs_agent_memory.privacy.view import Memory
-from mkdocs_agent_memory.sources.instruction_files import Place
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.sources.instruction_files import InstructionKind
 
 LABELS = {"claude": "Claude Code", "codex": "Codex", "apr": "apr", "layered": "Layered"}
 
@@ -20,7 +20,7 @@ class Instruction:
 
     content: Memory
     """Screened as a memory is, though it is not in the view."""
-    place: Place | None
+    place: InstructionKind | None
     """None for a file that is only imported."""
     scope: Scope
     size: int
@@ -39,7 +39,7 @@ class Instruction:
         return f"projects/{self.content.key}"
 
 
-class Shown(NamedTuple):
+class ShownStep(NamedTuple):
     step: Step
     """Without its text."""
     route: str | None
@@ -52,7 +52,7 @@ class ProjectContext:
     """The repository on disk: never for an output."""
     instructions: Mapping[str, Instruction]
     """By file, the general ones first."""
-    plans: Mapping[str, tuple[Shown, ...]]
+    plans: Mapping[str, tuple[ShownStep, ...]]
     """By agent."""
     changed: datetime | None
     """Worked out only for a project without memory, which has no other date."""

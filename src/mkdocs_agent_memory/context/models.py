@@ -13,7 +13,7 @@ from mkdocs_agent_memory.context.tree import File, Tree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources.homes import claude_config, codex_home
-from mkdocs_agent_memory.sources.instruction_files import LOCAL, Family, Place, folders_to
+from mkdocs_agent_memory.sources.instruction_files import LOCAL, Family, InstructionKind, folders_to
 from mkdocs_agent_memory.sources.load_limit import cut_index, without_block_comments
 
 BUDGET = 32 * 1024
@@ -100,7 +100,7 @@ def _within(
 
 def _globs(tree: Tree, file: File, family: Family, folder: str) -> tuple[str, ...] | None:
     try:
-        found = scope_of(file.name, Place(family, folder), file.text).globs
+        found = scope_of(file.name, InstructionKind(family, folder), file.text).globs
     except UnreadableError as error:
         tree.warnings[file.name] = str(error)
         return None

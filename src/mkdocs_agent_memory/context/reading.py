@@ -14,15 +14,16 @@ from mkdocs_agent_memory.context.contexts import (
     Contexts,
     Instruction,
     ProjectContext,
-    Shown,
+    ShownStep,
 )
 from mkdocs_agent_memory.context.layers import Layer, Step
 from mkdocs_agent_memory.context.screening import safe_names, screen_file
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.judging import Section
-from mkdocs_agent_memory.privacy.report import Left, count
+from mkdocs_agent_memory.privacy.report import Omitted
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, globs
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
@@ -49,10 +50,10 @@ def read_contexts(
     projects = {}
     marks: dict[Path, Hashable] = {}
     private: set[Path] = set()
-    for id_, group in groupby(screen.sections, lambda section: section.holding.id):
+    for id_, group in groupby(screen.sections, lambda section: section.project.id):
         sections = list(group)
         instructions: dict[str, Instruction] = {}
-        plans: dict[str, list[Shown]] = {agent: [] for agent in LABELS}
+        plans: dict[str, list[ShownStep]] = {agent: [] for agent in LABELS}
         tree = _checkout(screen, sections, memories, reads_inferred)
         if tree:
             instructions = _read(screen, view, tree, plans)
@@ -63,7 +64,7 @@ def read_contexts(
                 if one.content.masked
             ]
             marks |= tree.marks
-            if settings.inferred_repositories or not tree.section.shelf.folder.claim.inferred:
+            if settings.inferred_repositories or not tree.section.shelf.folder.info.inferred:
                 screen.report.instructions += (one.content for one in instructions.values())
                 private |= _private(tree, instructions)
         for agent in ("claude", "apr"):
@@ -84,15 +85,15 @@ def _checkout(
     given: dict[Path, Section] = {}
     others: dict[Path, Section] = {}
     for section in sorted(
-        sections, key=lambda s: (bool(s.part.subagent), s.part.agent != "claude")
+        sections, key=lambda s: (bool(s.folder.subagent), s.folder.agent != "claude")
     ):
-        claim = section.shelf.folder.claim
-        if claim.repository and (inferred or not claim.inferred):
-            (others if claim.inferred else given).setdefault(claim.repository, section)
+        info = section.shelf.folder.info
+        if info.repository and (inferred or not info.inferred):
+            (others if info.inferred else given).setdefault(info.repository, section)
     found = given or others
     if len(given) > 1:
         screen.report.notices.append(
-            f"Project '{sections[0].part.project}' has {len(given)} repositories. "
+            f"Project '{sections[0].folder.project}' has {len(given)} repositories. "
             "Instructions are read from the first."
         )
     return next(
@@ -101,7 +102,7 @@ def _checkout(
 
 
 def _read(
-    screen: Screen, view: View, tree: Checkout, plans: dict[str, list[Shown]]
+    screen: Screen, view: View, tree: Checkout, plans: dict[str, list[ShownStep]]
 ) -> dict[str, Instruction]:
     """Fills `plans` too."""
     places = {file: place for file in tree.files if (place := place_of(file))}
@@ -134,7 +135,7 @@ def _read(
                 folder=screen.cleaner.file(step.folder),
                 globs=tuple(map(screen.cleaner.string, step.globs)),
             )
-            plans[agent].append(Shown(safe, routes.get(name), bool(reasons[name])))
+            plans[agent].append(ShownStep(safe, routes.get(name), bool(reasons[name])))
     return instructions
 
 
@@ -157,7 +158,7 @@ def _order(name: str) -> tuple[int, str, str]:
 
 
 def _watch(tree: Checkout, folders: list[str]) -> None:
-    if not tree.section.shelf.folder.claim.inferred:
+    if not tree.section.shelf.folder.info.inferred:
         held = {file[: file.rfind("/") + 1] for file in tree.files}
         every = {folder for one in held for folder in folders_to(one)}
         folders += sorted(every, key=lambda folder: (folder.count("/"), folder))[:WATCHED_FOLDERS]
@@ -167,16 +168,16 @@ def _watch(tree: Checkout, folders: list[str]) -> None:
             tree.follow(tree.root / name)
 
 
-def _memory(view: View, sections: Sequence[Section], agent: str) -> Iterator[Shown]:
+def _memory(view: View, sections: Sequence[Section], agent: str) -> Iterator[ShownStep]:
     """From the project's own folder. No agent loads one that is kept in a repository unasked."""
     own = [
         section
         for section in sections
-        if section.shelf.folder.claim.inferred
-        and section.part.agent in ("claude", "apr")
-        and not section.part.subagent
+        if section.shelf.folder.info.inferred
+        and section.folder.agent in ("claude", "apr")
+        and not section.folder.subagent
     ]
-    section = min(own, key=lambda one: one.part.agent != agent, default=None)
+    section = min(own, key=lambda one: one.folder.agent != agent, default=None)
     files = sorted(section.files if section else (), key=lambda one: os.fsencode(one.note.file))
     for note, address, _, _ in files:
         is_loaded = note.file == "MEMORY.md" if agent == "claude" else note.file.endswith(".md")
@@ -191,21 +192,21 @@ def _memory(view: View, sections: Sequence[Section], agent: str) -> Iterator[Sho
         else:
             layer = Layer(memory.file, "memory", size, size)
         route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
-        yield Shown(Step(layer), route, bool(memory.withheld))
+        yield ShownStep(Step(layer), route, bool(memory.withheld))
 
 
 def _report(screen: Screen, tree: Checkout) -> None:
-    project, report, clean = tree.section.part.project, screen.report, screen.cleaner.file
+    project, report, clean = tree.section.folder.project, screen.report, screen.cleaner.file
     part = f"{project}/"
     for name, reason in tree.reasons.items():
         is_own = not Path(name).is_absolute() and real(tree.root / name) not in tree.memories
         is_wanted = name in tree.asked or reason == OUTSIDE
         if reason and reason != UNREADABLE and is_own and is_wanted:
-            report.withheld.append(Left(project, part, clean(name), reason))
+            report.withheld.append(Omitted(project, part, clean(name), reason))
     for name, warning in tree.warnings.items():
         reason = screen.cleaner.string(warning)
         if tree.reasons.get(name) == UNREADABLE and name in tree.asked:
-            report.skipped.append(Left(project, part, clean(name), reason))
+            report.skipped.append(Omitted(project, part, clean(name), reason))
         elif not Path(name).is_absolute():
             report.notices.append(f"{part}{clean(name)}: {reason}.")
     policy = screen.cleaner.policy

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.context import globs
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.instruction_files import Place
+from mkdocs_agent_memory.sources.instruction_files import InstructionKind
 
 MAX_GLOBS = 100
 
@@ -22,7 +22,7 @@ class Scope(NamedTuple):
     """Where the globs are written."""
 
 
-def scope_of(file: str, place: Place, text: str) -> Scope:
+def scope_of(file: str, place: InstructionKind, text: str) -> Scope:
     """Raises UnreadableError where the frontmatter is over a limit."""
     if place.family == "instructions":
         return Scope()
@@ -52,7 +52,7 @@ def scope_of(file: str, place: Place, text: str) -> Scope:
     )
 
 
-def _anchored(glob: str, place: Place) -> str:
+def _anchored(glob: str, place: InstructionKind) -> str:
     """To Cursor, `*.ts` means any folder. To the others it means the root."""
     is_anywhere = place.family == "cursor" and "/" not in glob and glob != "**"
     return f"**/{glob}" if is_anywhere else glob

@@ -19,8 +19,8 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.memo import recall
 from mkdocs_agent_memory.model.paths import digest, file_path
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT
 from mkdocs_agent_memory.sources.instruction_files import place_of
 
@@ -48,9 +48,9 @@ def screen_file(
     body = cleaned.text
     if screen.published:
         body = body.edit(_traces(tree, file.name, body.value))
-    judged = screen.judged(section.rules, section.part, replace(note, body=body))
+    judged = screen.judged(section.rules, section.folder, replace(note, body=body))
     memory = screen.screened(section, judged).memory
-    key = f"{section.part.project}/{_SEGMENT}/{file_path(name)}"
+    key = f"{section.folder.project}/{_SEGMENT}/{file_path(name)}"
     memory = replace(
         memory,
         address=memory.address._replace(key=key, file=name),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 
 Kind = Literal["added", "changed", "renamed", "deleted"]
 Basis = Literal["git", "snapshot", "unrecorded", "date"]

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from mkdocs_agent_memory.history.lives import MAX_EVENTS, Life, Past, is_index
 from mkdocs_agent_memory.history.log import Event, Version
+from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, is_index
 from mkdocs_agent_memory.links.resolver import fold, stem
-from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.model.view import View
 
 
-class Gate:
+class PublishedEvents:
     """Cuts each life down to the events since it was last withheld.
 
     What is left starts with "added", so it looks like the life of a file that was never withheld.
     """
 
-    def __init__(self, past: Past, view: View, *, with_diffs: bool) -> None:
+    def __init__(self, past: Timelines, view: View, *, with_diffs: bool) -> None:
         self._past = past
         self._with_diffs = with_diffs
-        self._parts = {part.key for project in view.projects.values() for part in project.parts}
+        self._parts = {
+            folder.key for project in view.projects.values() for folder in project.folders
+        }
         self._suspect: set[int] = set()
         """Commits that add a hidden file. What they delete may be that file, rewritten."""
         self._withheld = {
@@ -30,23 +32,32 @@ class Gate:
         }
         self._verdicts: dict[Version, bool] = {}
 
-    def events(self) -> dict[Life, list[Event]]:
-        lives = self._past.lives
+    def events(self) -> dict[Timeline, list[Event]]:
+        timelines = self._past.files
         if self._with_diffs:
-            self._past.load(version for life in lives for version in life.versions())
+            self._past.load(version for timeline in timelines for version in timeline.versions())
         else:
-            recent = (e for life in lives if self._may_show(life) for e in life.events[:MAX_EVENTS])
+            recent = (
+                e
+                for timeline in timelines
+                if self._may_show(timeline)
+                for e in timeline.events[:MAX_EVENTS]
+            )
             self._past.load(version for event in recent for version in (event.new, event.old))
         # Newest deletion first, so that suspicion passes down a chain of rewrites.
-        ordered = sorted(lives, key=lambda life: -1 if life.now else life.events[0].commit)
-        for life in ordered:
-            if life.now:
-                self._suspect.update(self._hidden_births(life))
+        ordered = sorted(
+            timelines, key=lambda timeline: -1 if timeline.now else timeline.events[0].commit
+        )
+        for timeline in ordered:
+            if timeline.now:
+                self._suspect.update(self._hidden_births(timeline))
         kept = {}
-        for life in ordered:
-            kept[life] = list(self._since_withheld(life)) if self._may_show(life) else []
-            if not life.now and not kept[life]:
-                self._suspect.update(event.commit for event in life.events if not event.old)
+        for timeline in ordered:
+            kept[timeline] = (
+                list(self._since_withheld(timeline)) if self._may_show(timeline) else []
+            )
+            if not timeline.now and not kept[timeline]:
+                self._suspect.update(event.commit for event in timeline.events if not event.old)
         return kept
 
     def allows(self, version: Version) -> bool:
@@ -58,31 +69,31 @@ class Gate:
         if judged := self._past.current.get(version):
             return not judged.reason
         section, note = self._past.sections[version.prefix], self._past.note(version)
-        if not note or section.part.key not in self._parts or section.rules.reason(note):
+        if not note or section.folder.key not in self._parts or section.rules.reason(note):
             return False
         names = filter(None, (stem(version.file), note.frontmatter.text("name")))
         return self._withheld.isdisjoint((version.prefix, fold(name)) for name in names)
 
-    def _may_show(self, life: Life) -> bool:
+    def _may_show(self, timeline: Timeline) -> bool:
         """An index has no published past: its lines and even its dates speak of withheld files."""
-        if any(is_index(version.file) for version in life.versions()):
+        if any(is_index(version.file) for version in timeline.versions()):
             return False
-        if life.now:
-            return not life.now.reason
+        if timeline.now:
+            return not timeline.now.reason
         # `collect` deletes the copy of a memory that has become private.
-        sections = (self._past.sections[version.prefix] for version in life.versions())
-        if any(section.part.collected for section in sections):
+        sections = (self._past.sections[version.prefix] for version in timeline.versions())
+        if any(section.folder.collected for section in sections):
             return False
-        return self._with_diffs and life.events[0].kind == "deleted"
+        return self._with_diffs and timeline.events[0].kind == "deleted"
 
-    def _hidden_births(self, life: Life) -> Iterator[int]:
-        for event in life.events if self._with_diffs else ():
-            is_hidden = bool(life.now and life.now.reason)
+    def _hidden_births(self, timeline: Timeline) -> Iterator[int]:
+        for event in timeline.events if self._with_diffs else ():
+            is_hidden = bool(timeline.now and timeline.now.reason)
             if event.new and not event.old and (is_hidden or not self.allows(event.new)):
                 yield event.commit
 
-    def _since_withheld(self, life: Life) -> Iterator[Event]:
-        for event in takewhile(self._leaves_nothing_hidden, life.events[:MAX_EVENTS]):
+    def _since_withheld(self, timeline: Timeline) -> Iterator[Event]:
+        for event in takewhile(self._leaves_nothing_hidden, timeline.events[:MAX_EVENTS]):
             if event.old and not self.allows(event.old):
                 yield event._replace(old=None)
                 return

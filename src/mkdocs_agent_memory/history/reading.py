@@ -8,23 +8,23 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from mkdocs_agent_memory.history.changes import Change, History
-from mkdocs_agent_memory.history.lives import MAX_EVENTS, Life, Past
 from mkdocs_agent_memory.history.log import MAX_COMMITS, Event, read_log
-from mkdocs_agent_memory.history.publishing import Gate
+from mkdocs_agent_memory.history.publishing import PublishedEvents
 from mkdocs_agent_memory.history.repository import own_repositories, snapshot_repository, tree
 from mkdocs_agent_memory.history.scrubbing import Scrubber
 from mkdocs_agent_memory.history.texts import Texts
+from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory, View
 
 MAX_DIFFS = 1000
 """For one repository."""
 _EMAIL = re.compile(r"(?<!\S)\S*@\S*")
 
-Kept = Mapping[Life, list[Event]]
+Kept = Mapping[Timeline, list[Event]]
 
 
 def read_history(screen: Screen, view: View, settings: Settings) -> History:
@@ -45,8 +45,8 @@ def read_history(screen: Screen, view: View, settings: Settings) -> History:
         changes += _changes(past, events, texts, screen, view)
     known = {change.memory.key for change in changes if not change.is_gone}
     changes += [_dated(memory) for memory in view.memories() if memory.key not in known]
-    recorded = {section.part.key for past in pasts for section in past.sections.values()}
-    if bare := sum(memory.part.key not in recorded for memory in view.memories()):
+    recorded = {section.folder.key for past in pasts for section in past.sections.values()}
+    if bare := sum(memory.folder.key not in recorded for memory in view.memories()):
         notices.append(_no_history(bare, view, settings))
     by_key = defaultdict(list)
     for change in changes:
@@ -58,7 +58,9 @@ def read_history(screen: Screen, view: View, settings: Settings) -> History:
     return History(tuple(changes), dict(by_key), has_diffs, tuple(dict.fromkeys(notices)))
 
 
-def _pasts(screen: Screen, view: View, settings: Settings, notices: list[str]) -> Iterator[Past]:
+def _pasts(
+    screen: Screen, view: View, settings: Settings, notices: list[str]
+) -> Iterator[Timelines]:
     if view.is_fallback:
         return
     sections = {id(section.shelf): section for section in screen.sections}
@@ -82,22 +84,26 @@ def _pasts(screen: Screen, view: View, settings: Settings, notices: list[str]) -
             )
         if log.is_cut:
             notices.append(f"History goes back {MAX_COMMITS:,} commits.")
-        yield Past(repository, {p: sections[id(shelf)] for p, shelf in shelves.items()}, log)
+        yield Timelines(repository, {p: sections[id(shelf)] for p, shelf in shelves.items()}, log)
 
 
-def _kept(past: Past, view: View, scrubber: Scrubber | None) -> Kept:
+def _kept(past: Timelines, view: View, scrubber: Scrubber | None) -> Kept:
     if not view.published:
-        shown = (life for life in past.lives if life.now or life.events[0].kind == "deleted")
-        return {life: life.events[:MAX_EVENTS] for life in shown}
-    gate = Gate(past, view, with_diffs=scrubber is not None)
+        shown = (
+            timeline
+            for timeline in past.files
+            if timeline.now or timeline.events[0].kind == "deleted"
+        )
+        return {timeline: timeline.events[:MAX_EVENTS] for timeline in shown}
+    gate = PublishedEvents(past, view, with_diffs=scrubber is not None)
     kept = gate.events()
-    for life in past.lives if scrubber else ():
-        for version in set(life.versions()).difference(past.current):
+    for timeline in past.files if scrubber else ():
+        for version in set(timeline.versions()).difference(past.current):
             assert scrubber
             note = past.note(version)
-            is_withheld = not gate.allows(version) or bool(life.now and life.now.reason)
-            is_renamed = life.now and version.file != life.now.note.file
-            if is_withheld or is_renamed or not (life.now or kept[life]):
+            is_withheld = not gate.allows(version) or bool(timeline.now and timeline.now.reason)
+            is_renamed = timeline.now and version.file != timeline.now.note.file
+            if is_withheld or is_renamed or not (timeline.now or kept[timeline]):
                 scrubber.hide_name(version.file, note)
             if note and not note.is_index:
                 scrubber.hide_text(note, whole=is_withheld)
@@ -105,7 +111,7 @@ def _kept(past: Past, view: View, scrubber: Scrubber | None) -> Kept:
 
 
 def _changes(
-    past: Past, kept: Kept, texts: Texts | None, screen: Screen, view: View
+    past: Timelines, kept: Kept, texts: Texts | None, screen: Screen, view: View
 ) -> Iterator[Change]:
     every = [event for events in kept.values() for event in events]
     told = (event for event in every if event.basis != "date")
@@ -113,14 +119,14 @@ def _changes(
     past.load(v for e in every if e in diffed for v in (e.new, e.old))
     reshaped = {(e.commit, (e.new or e.old or ("",))[0]) for e in every if e.kind != "changed"}
     person = cache(lambda name: screen.cleaner.string(_EMAIL.sub("", name or "")).strip() or None)
-    for life, events in kept.items():
+    for timeline, events in kept.items():
         if texts and not diffed.isdisjoint(events):
-            texts.close_doubtful(life, events)
-        now = view.files.get(life.now.address.key) if life.now else None
+            texts.close_doubtful(timeline, events)
+        now = view.files.get(timeline.now.address.key) if timeline.now else None
         memory = now
         if texts and events and not now and events[0] in diffed and events[0].old:
             memory = texts.last_seen(events[0].old)
-        if not memory or memory.part.project not in view.projects:
+        if not memory or memory.folder.project not in view.projects:
             continue
         found, seeds = [], Counter[str]()
         for event in reversed(events):
@@ -135,7 +141,7 @@ def _changes(
             when = event.when
             if event.basis == "date" and (note := past.note(version)):
                 when = note.modified if note.date_source == "frontmatter" else when
-            seed = f"{memory.part.key}{version.file} {when.isoformat()}"
+            seed = f"{memory.folder.key}{version.file} {when.isoformat()}"
             seeds[seed] += 1
             is_named = texts and event.kind == "renamed" and event in diffed
             found.append(
@@ -143,7 +149,7 @@ def _changes(
                     event.kind,
                     when,
                     event.basis,
-                    memory.part.author or person(event.author),
+                    memory.folder.author or person(event.author),
                     memory,
                     is_gone=not now,
                     seed=f"{seed} {seeds[seed]}",
@@ -161,14 +167,14 @@ def _is_bookkeeping(
 ) -> bool:
     """An index that only follows its memories says nothing that their own changes do not."""
     if not (event.old and pair):
-        return bool(view.projects[index.part.project].memories)
+        return bool(view.projects[index.folder.project].memories)
     lines = set(pair[0].splitlines()) ^ set(pair[1].splitlines())
     return beside_others and all("](" in line or "[[" in line for line in lines if line.strip())
 
 
 def _dated(memory: Memory) -> Change:
-    seed = f"{memory.part.key}{memory.file} {memory.modified.isoformat()} 1"
-    return Change("changed", memory.modified, "date", memory.part.author, memory, False, seed)
+    seed = f"{memory.folder.key}{memory.file} {memory.modified.isoformat()} 1"
+    return Change("changed", memory.modified, "date", memory.folder.author, memory, False, seed)
 
 
 def _no_history(memories: int, view: View, settings: Settings) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Note, Shelf
 from mkdocs_agent_memory.model.memo import recall, remembered
+from mkdocs_agent_memory.model.source import Note, Shelf
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.files import MAX_BYTES, read_bytes
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from mkdocs_agent_memory.links.resolver import Target, fold, stem
+from mkdocs_agent_memory.links.resolver import fold, stem
 from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.model.library import Note
+from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
+from mkdocs_agent_memory.model.view import Prose, Target, View
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
-from mkdocs_agent_memory.privacy.view import Prose, View
 
 _RUN = 6
 """Words in a row that count as the same text, however they are wrapped."""
@@ -22,7 +22,7 @@ _MENTION = re.compile(
 
 def hidden_passages(note: Note) -> list[str]:
     """Its private passages and comments."""
-    texts = [note.body.value, *(given.text or "" for given in note.frontmatter.given)]
+    texts = [note.body.value, *(given.text or "" for given in note.frontmatter.assignments)]
     return [
         text[edit.start : edit.end]
         for text in texts

@@ -19,9 +19,9 @@ from mkdocs_agent_memory.history.repository import (
     tree,
 )
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
-from mkdocs_agent_memory.model.library import Library, Note
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.model.source import Library, Note
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.walk import real
 
@@ -52,7 +52,7 @@ def record(library: Library, settings: Settings) -> list[str]:
 
 def snapshot(library: Library) -> Recorded:
     """A folder that is not in the library keeps its last state: it may only be unmounted."""
-    if library.is_fallback or not library.holdings:
+    if library.is_fallback or not library.projects:
         return Recorded(0, 0)
     try:
         return _snapshot(library)
@@ -69,7 +69,7 @@ def snapshot(library: Library) -> Recorded:
 def _snapshot(library: Library) -> Recorded:
     if not shutil.which("git"):
         raise UserError("git is not installed")
-    shelves = [shelf for holding in library.holdings for shelf in holding.shelves]
+    shelves = [shelf for project in library.projects for shelf in project.shelves]
     loose = own_repositories(shelves)[1]
     if not any(_plan(*snapshot_repository(loose))):
         return Recorded(0, len(loose))

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mkdocs_agent_memory.history.lives import Life, Past
 from mkdocs_agent_memory.history.log import Event, Version
 from mkdocs_agent_memory.history.scrubbing import Scrubber, hidden_passages, mentions
+from mkdocs_agent_memory.history.timelines import Timeline, Timelines
 from mkdocs_agent_memory.model.memo import recall
+from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.privacy.report import Report
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory, View
 
 _NOISE = frozenset(["modified", "originsessionid", "node_type"])
 """Keys that agents keep for themselves."""
@@ -37,7 +37,9 @@ def _joined(
 
 
 class Texts:
-    def __init__(self, past: Past, screen: Screen, view: View, scrubber: Scrubber | None) -> None:
+    def __init__(
+        self, past: Timelines, screen: Screen, view: View, scrubber: Scrubber | None
+    ) -> None:
         """`scrubber` is for the published view."""
         self._past, self._view, self._scrubber = past, view, scrubber
         # Or an image that only old text shows would be published.
@@ -46,12 +48,12 @@ class Texts:
         self._memories: dict[Version, Memory | None] = {}
         self._closed: set[Version] = set()
 
-    def close_doubtful(self, life: Life, events: Iterable[Event]) -> None:
+    def close_doubtful(self, timeline: Timeline, events: Iterable[Event]) -> None:
         """Shut the versions that may have in the open what was hidden later."""
         if not self._scrubber:
             return
-        now = text_of(self._view.files[life.now.address.key]) if life.now else ""
-        later = set(hidden_passages(life.now.note)) if life.now else set()
+        now = text_of(self._view.files[timeline.now.address.key]) if timeline.now else ""
+        later = set(hidden_passages(timeline.now.note)) if timeline.now else set()
         is_shut = False
         for version in (v for event in events for v in (event.new, event.old) if v):
             note = self._past.note(version)
@@ -113,7 +115,7 @@ class Texts:
         section, note = self._past.sections[version.prefix], self._past.note(version)
         if not note:
             return None
-        judged = self._screen.judged(section.rules, section.part, note)
+        judged = self._screen.judged(section.rules, section.folder, note)
         if judged.reason and self._view.published:
             return None
         return self._screen.screened(section, judged).memory

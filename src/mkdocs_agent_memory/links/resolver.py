@@ -5,35 +5,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.model.view import Address, Target
 
 TYPES = ("project", "feedback", "reference", "user")
 
 _PUNCTUATION = re.compile(r"(?:[^\w/]|_)+")
 _ELSEWHERE = re.compile(r"^(?:[/~]|\.\./|[A-Za-z][\w+.-]*:)")
 _IN_MEMORY_FOLDER = re.compile(r"(?:^|([^/]*)/)memory/(.+)")
-
-
-class Address(NamedTuple):
-    """What links can know of one file."""
-
-    key: str
-    project: str
-    part: str
-    """The same for all files of one folder."""
-    author: str | None
-    file: str
-    name: str | None = None
-    type: str | None = None
-
-
-class Target(NamedTuple):
-    kind: Literal["memory", "missing", "ambiguous", "file", "image"]
-    """`file` is anything that is not memory, such as a source file."""
-    keys: tuple[str, ...] = ()
-    """The memory, the equal candidates, or the image's path on the site."""
 
 
 MISSING = Target("missing")
@@ -122,7 +102,7 @@ class Resolver:
         elsewhere = []
         for tier, wanted in _lookups(name, origin.file, exact):
             if found := self._index.get((project, tier, wanted)):
-                if own := [address for address in found if address.part == origin.part]:
+                if own := [address for address in found if address.folder == origin.folder]:
                     return own
                 elsewhere.append(found)
         for found in elsewhere:

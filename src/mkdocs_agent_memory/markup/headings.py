@@ -26,7 +26,7 @@ class HeadingIds:
         self._repeats: Counter[str] = Counter()
         self._taken: set[str] = set()
 
-    def claim(self, text: str) -> str:
+    def info(self, text: str) -> str:
         candidate = slug = heading_id(text)
         while candidate in self._taken:
             self._repeats[slug] += 1

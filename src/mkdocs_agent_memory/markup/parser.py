@@ -7,8 +7,8 @@ from markdown_it.token import Token
 from mkdocs_agent_memory.markup.blocks.details import lift_details
 from mkdocs_agent_memory.markup.blocks.grammar import MARKDOWN, parse_blocks
 from mkdocs_agent_memory.markup.inline.scanner import scan
-from mkdocs_agent_memory.markup.source import Source
-from mkdocs_agent_memory.markup.writer import Writer
+from mkdocs_agent_memory.markup.source import SourceText
+from mkdocs_agent_memory.markup.writer import HtmlWriter
 from mkdocs_agent_memory.model.document import Document
 
 # The block parser trims these from a paragraph but does not take a line of them for blank,
@@ -18,11 +18,11 @@ _ODD_SPACE = re.compile("[\r\f\v]")
 
 def parse(text: str) -> Document:
     source, tokens = tokenize(text)
-    return Writer(source).write(tokens)
+    return HtmlWriter(source).write(tokens)
 
 
-def tokenize(text: str) -> tuple[Source, list[Token]]:
-    source = Source(_ODD_SPACE.sub(" ", text))
+def tokenize(text: str) -> tuple[SourceText, list[Token]]:
+    source = SourceText(_ODD_SPACE.sub(" ", text))
     tokens = parse_blocks(source)
     for token in tokens:
         if token.type == "inline":
@@ -32,7 +32,7 @@ def tokenize(text: str) -> tuple[Source, list[Token]]:
 
 def parse_inline(text: str) -> Document:
     """Parse a title or description, which has no block structure."""
-    source = Source(text)
+    source = SourceText(text)
     token = Token("inline", "", 0, content=text, map=[0, text.count("\n") + 1], meta={"start": 0})
     token.children = scan(token, source, MARKDOWN)
-    return Writer(source).write([token])
+    return HtmlWriter(source).write([token])

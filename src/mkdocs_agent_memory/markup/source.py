@@ -30,7 +30,7 @@ class Reference(NamedTuple):
     end: int
 
 
-class Source:
+class SourceText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.direction = Direction.of(text)
@@ -56,7 +56,7 @@ class Source:
 class Offsets:
     """Maps a position in an inline token's content to its offset in the source."""
 
-    def __init__(self, token: Token, source: Source) -> None:
+    def __init__(self, token: Token, source: SourceText) -> None:
         self._starts = [0]
         if "start" in token.meta:  # the content is one unchanged slice of the source
             self._shifts: list[int] = [token.meta["start"]]

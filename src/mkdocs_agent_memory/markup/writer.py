@@ -8,7 +8,7 @@ from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.headings import HeadingIds
 from mkdocs_agent_memory.markup.highlight import Highlighter
 from mkdocs_agent_memory.markup.inline.render import plain_text, token_html, token_text
-from mkdocs_agent_memory.markup.source import Reference, Source
+from mkdocs_agent_memory.markup.source import Reference, SourceText
 from mkdocs_agent_memory.model.document import Document, Heading, Link
 
 _ADMONITIONS = {"IMPORTANT": "info", "CAUTION": "danger"}  # the others share Material's names
@@ -18,8 +18,8 @@ _ONE_LINE = _TEXT_BLOCKS | {"li"}
 _DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
 
 
-class Writer:
-    def __init__(self, source: Source) -> None:
+class HtmlWriter:
+    def __init__(self, source: SourceText) -> None:
         self._source = source
         self._dir = source.direction.block
         self._tokens: list[Token] = []
@@ -37,7 +37,7 @@ class Writer:
         self._tokens = tokens
         for index, token in enumerate(tokens):
             self._index = index
-            _WRITERS.get(token.type, Writer._tag)(self, token)
+            _WRITERS.get(token.type, HtmlWriter._tag)(self, token)
         self._cut()
         return Document(
             tuple(self._html_pieces),
@@ -94,7 +94,7 @@ class Writer:
     def _heading(self, token: Token) -> None:
         text = " ".join(plain_text(self._tokens[self._index + 1].children or []).split())
         assert token.map
-        heading = Heading(int(token.tag[1]), self._ids.claim(text), text, token.map[0])
+        heading = Heading(int(token.tag[1]), self._ids.info(text), text, token.map[0])
         self._headings.append(heading)
         self._html.append(f'<{token.tag} id="{heading.id}"{self._dir}>')
 
@@ -152,18 +152,18 @@ class Writer:
             self._plain.append(token.content + "\n")
 
 
-_WRITERS: dict[str, Callable[[Writer, Token], None]] = {
-    "inline": Writer._inline,
-    "paragraph_open": Writer._paragraph,
-    "heading_open": Writer._heading,
-    "heading_close": Writer._heading_end,
-    "bullet_list_open": Writer._list,
-    "ordered_list_open": Writer._list,
-    "list_item_open": Writer._item,
-    "fence": Writer._code,
-    "code_block": Writer._code,
-    "alert_open": Writer._alert,
-    "alert_title_open": Writer._alert_title,
-    "callout_open": Writer._callout,
-    "definition": Writer._definition,
+_WRITERS: dict[str, Callable[[HtmlWriter, Token], None]] = {
+    "inline": HtmlWriter._inline,
+    "paragraph_open": HtmlWriter._paragraph,
+    "heading_open": HtmlWriter._heading,
+    "heading_close": HtmlWriter._heading_end,
+    "bullet_list_open": HtmlWriter._list,
+    "ordered_list_open": HtmlWriter._list,
+    "list_item_open": HtmlWriter._item,
+    "fence": HtmlWriter._code,
+    "code_block": HtmlWriter._code,
+    "alert_open": HtmlWriter._alert,
+    "alert_title_open": HtmlWriter._alert_title,
+    "callout_open": HtmlWriter._callout,
+    "definition": HtmlWriter._definition,
 }

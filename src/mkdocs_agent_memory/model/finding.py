@@ -14,7 +14,7 @@ class Place(NamedTuple):
     """A file, by its masked name."""
 
     project: str
-    part: str
+    folder: str
     """The key of its memory folder, or `<project>/` if it is in none."""
     file: str
     key: str | None = None

@@ -14,7 +14,7 @@ class Problem(NamedTuple):
     """May name a key, but never quotes a value."""
 
 
-class Given(NamedTuple):
+class Assignment(NamedTuple):
     """One place where a key is given a value."""
 
     key: str
@@ -29,7 +29,7 @@ class Frontmatter:
     data: Mapping[str, Value] = field(default_factory=dict)
     """Every key in order, with those under `metadata` lifted. The top level wins a clash."""
     problems: tuple[Problem, ...] = ()
-    given: tuple[Given, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
     """The top level first."""
     source: str = ""
     """The block as written, kept only if it may hold the marker of a private passage."""
@@ -37,7 +37,7 @@ class Frontmatter:
     def text(self, key: str) -> str | None:
         """The first scalar of the key, in any case, that is neither blank nor null; stripped."""
         key = key.lower()
-        for given in self.given:
+        for given in self.assignments:
             if given.key == key and given.text and (text := given.text.strip()):
                 return text
         return None
@@ -48,4 +48,4 @@ class Frontmatter:
         For `private`, `publish` and `type`, also whatever looks like one anywhere in the block.
         """
         key = key.lower()
-        return tuple(given.value for given in self.given if given.key == key)
+        return tuple(given.value for given in self.assignments if given.key == key)

@@ -54,7 +54,7 @@ def drop_raw_memory(
 ) -> list[str]:
     """Returns the site's own pages that were dropped for being among `private`."""
     folders = set(raw_folders(config, discovery))
-    repositories = {real(f.source) for f in discovery.folders if not f.claim.inferred}
+    repositories = {real(f.source) for f in discovery.folders if not f.info.inferred}
     dropped = []
     for file in list(files):
         if file.src_dir == config.docs_dir and file.abs_src_path:

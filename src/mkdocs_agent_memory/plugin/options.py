@@ -26,7 +26,7 @@ def refuse_unknown(given: Iterable[object], known: Iterable[str]) -> None:
             raise ValidationError(f"Unknown option '{key}'. {fix}")
 
 
-class Group(c.SubConfig[Any]):
+class OptionGroup(c.SubConfig[Any]):
     """Options under one key."""
 
     def __init__(self, options: type[Config]) -> None:
@@ -69,7 +69,7 @@ class SourceOptions(Config):
     author = c.Optional(c.Type(str))
 
 
-class SourceOption(Group):
+class SourceOption(OptionGroup):
     """A path, or a `path` with an `author`."""
 
     def __init__(self) -> None:
@@ -149,7 +149,7 @@ class Options(Config):
     """Shown under a banner where no source has any memory."""
     mount = Mount()
     """The URL prefix. With "" the overview is the home page."""
-    projects = c.DictOfItems(Group(ProjectOptions), default={})
+    projects = c.DictOfItems(OptionGroup(ProjectOptions), default={})
     """Names and URLs, by a project's slug or id."""
     include = Strings(kind="glob")
     """If given, only matching `project/file` paths are published."""
@@ -157,13 +157,13 @@ class Options(Config):
     opt_in = c.Type(bool, default=False)
     """Publish only what `include` or `publish: true` names."""
     withhold_types = Strings("user")
-    mask = Group(MaskOptions)
+    mask = OptionGroup(MaskOptions)
     agents = c.ListOfItems(c.Choice(("qwen", "gemini", "codex", "serena", "cline")), default=[])
     """Other agents whose memory is read."""
     inferred_repositories = c.Type(bool, default=False)
     """Whether a published site reads the repositories that slugs lead to."""
-    history = Group(HistoryOptions)
-    checks = Group(CheckOptions)
+    history = OptionGroup(HistoryOptions)
+    checks = OptionGroup(CheckOptions)
 
 
 def source_path(written: str, base: Path) -> Path:

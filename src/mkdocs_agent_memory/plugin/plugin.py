@@ -26,15 +26,16 @@ from mkdocs_agent_memory import checks, history
 from mkdocs_agent_memory.gathering import gather
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin import host
-from mkdocs_agent_memory.plugin.emission import Emission
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
+from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.searching import Search
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
-from mkdocs_agent_memory.plugin.writer import Writer
+from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.privacy import report
 from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.site.site import Site
@@ -49,7 +50,7 @@ class Refusal(Abort):
     """One line and no traceback, from a build and from a rebuild under `serve` alike."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(f"Error: {report.printable(message)}")
+        super().__init__(f"Error: {printable(message)}")
 
     def show(self, *args: object, **kwargs: object) -> None:
         click.echo(self.message, err=True)
@@ -60,7 +61,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._is_serving = self._is_local = self._is_dirty = False
         self._search = Search(serving=False)
         self._watcher: Watcher | None = None
-        self._writer = Writer()
+        self._writer = SiteWriter()
         self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
 
@@ -129,25 +130,25 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             for name in host.drop_raw_memory(files, config, self._discovery, private)
         )
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
-            self._emission = Emission(self._site, config, quote(self._search.bundle(self._site)))
-        self._emission.add_files(files, self._writer, keep=self._is_serving)
+            self._outputs = Outputs(self._site, config, quote(self._search.bundle(self._site)))
+        self._outputs.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._emission.add_menu(nav)
+        self._outputs.add_menu(nav)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._is_serving and not env.bytecode_cache:
             env.bytecode_cache = self._compiled
         with progress("Writing pages"):
-            self._emission.write(env, self._writer)
-            self._emission.tell_host_search()
+            self._outputs.write(env, self._writer)
+            self._outputs.tell_host_search()
 
     def on_template_context(
         self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
     ) -> None:
         if template_name == "sitemap.xml":
-            context["pages"] = [*context["pages"], *self._emission.more_for_sitemap()]
+            context["pages"] = [*context["pages"], *self._outputs.more_for_sitemap()]
 
     @event_priority(-100)  # after the host's search has taken the title and description
     def on_page_context(
@@ -155,18 +156,18 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     ) -> None:
         if isinstance(page, MemoryPage):
             page.reveal()
-            self._emission.menu.show(page, self._site.url)
+            self._outputs.menu.show(page, self._site.url)
 
     @event_priority(100)  # before a minifier changes the theme's markup
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        self._emission.menu.hide()
-        return self._emission.chrome.add(output, get_relative_url(".", page.url))
+        self._outputs.menu.hide()
+        return self._outputs.chrome.add(output, get_relative_url(".", page.url))
 
     @event_priority(100)
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output
-        return self._emission.chrome.add(output, urlsplit(config.site_url or "/").path)
+        return self._outputs.chrome.add(output, urlsplit(config.site_url or "/").path)
 
     @event_priority(-50)  # after the host's search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -174,16 +175,16 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._search.finish(self._site, config.site_dir)
         if self._is_dirty:
             self._urls = dict.fromkeys(self._urls, False) | dict.fromkeys(
-                self._emission.urls(), True
+                self._outputs.urls(), True
             )
             host.prune_search_index(config, self._urls)
         view = self._site.view
         # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
         for fails, line in checks.log_lines(self._site.health, view, self._report):
             level = logging.WARNING if fails else logging.INFO
-            log.log(level, "agent-memory: %s", report.printable(line))
+            log.log(level, "agent-memory: %s", printable(line))
         for line in report.summary(view, self._report):
-            log.info("agent-memory: %s", report.printable(line))
+            log.info("agent-memory: %s", printable(line))
         if not self._is_serving:
             gc.freeze()  # or the collector would go through them all, just before the process ends
         gc.enable()

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.search import Indexer, Record
 from mkdocs_agent_memory.site.pages.search import records
-from mkdocs_agent_memory.site.search import Indexer, Record
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")

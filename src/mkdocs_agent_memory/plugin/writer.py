@@ -13,7 +13,7 @@ _ASIDE = ".agent-memory/aside"
 """MkDocs empties `site_dir` before each build, but for its dot entries."""
 
 
-class Writer:
+class SiteWriter:
     """Lives as long as the plugin. Paths are relative to `site_dir`."""
 
     def __init__(self) -> None:

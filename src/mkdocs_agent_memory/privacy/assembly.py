@@ -9,13 +9,13 @@ from pathlib import Path
 
 from mkdocs_agent_memory.links.resolver import is_reference
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.model.library import Library
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.source import Library
+from mkdocs_agent_memory.model.view import Backlink, Memory, Project, View
 from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.report import Report
 from mkdocs_agent_memory.privacy.screen import Entry, Screen, Screened
 from mkdocs_agent_memory.privacy.titles import link_title
-from mkdocs_agent_memory.privacy.view import Backlink, Memory, Project, View
 
 
 def make_view(library: Library, policy: Policy, *, published: bool) -> tuple[View, Report]:
@@ -25,7 +25,7 @@ def make_view(library: Library, policy: Policy, *, published: bool) -> tuple[Vie
 
 def assemble(screen: Screen) -> View:
     projects, shown = {}, screen.shown()
-    for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
+    for id_, sections in groupby(screen.sections, lambda section: section.project.id):
         if project := _project(screen, list(sections), shown):
             projects[id_] = project
     files = {m.key: m for p in projects.values() for m in (*p.indexes, *p.memories)}
@@ -46,7 +46,7 @@ def assemble(screen: Screen) -> View:
 def with_bare_projects(screen: Screen, view: View, changed: Mapping[str, datetime]) -> View:
     """Add the projects that have instructions to show but no memory, each with its date."""
     projects = {}
-    for id_, sections in groupby(screen.sections, lambda section: section.holding.id):
+    for id_, sections in groupby(screen.sections, lambda section: section.project.id):
         if id_ in view.projects:
             projects[id_] = view.projects[id_]
         elif id_ in changed and (project := _project(screen, list(sections), {}, changed[id_])):
@@ -60,22 +60,24 @@ def _project(
     screened: Mapping[str, list[Screened]],
     changed: datetime | None = None,
 ) -> Project | None:
-    shown = [(section, files) for section in sections if (files := screened.get(section.part.key))]
+    shown = [
+        (section, files) for section in sections if (files := screened.get(section.folder.key))
+    ]
     if not (shown or changed):
         return None
-    holding = sections[0].holding
-    claims = [section.shelf.folder.claim for section in sections]
-    claims.sort(key=lambda claim: claim.inferred)
+    project = sections[0].project
+    infos = [section.shelf.folder.info for section in sections]
+    infos.sort(key=lambda info: info.inferred)
     indexes = [one.memory for _, files in shown for one in files if one.memory.is_index]
-    remote = next((claim.remote for claim in claims if claim.remote), None)
+    remote = next((info.remote for info in infos if info.remote), None)
     return Project(
-        id=holding.id,
-        name=screen.cleaner.string(holding.name),
-        parts=tuple(section.part for section, _ in shown),
+        id=project.id,
+        name=screen.cleaner.string(project.name),
+        folders=tuple(section.folder for section, _ in shown),
         indexes=tuple(sorted(indexes, key=lambda index: "/" in index.file)),
         memories=tuple(memory for _, files in shown for memory in _in_index_order(files)),
         remote=remote if remote and screen.cleaner.string(remote) == remote else None,
-        repository=next((claim.repository for claim in claims if claim.repository), None),
+        repository=next((info.repository for info in infos if info.repository), None),
         changed=changed,
     )
 

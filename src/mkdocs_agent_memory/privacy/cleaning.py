@@ -6,9 +6,9 @@ from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
+from mkdocs_agent_memory.model.view import Masked
 from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
-from mkdocs_agent_memory.privacy.view import Masked
 
 
 class Cleaned(NamedTuple):

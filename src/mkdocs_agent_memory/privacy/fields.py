@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.model.frontmatter import Frontmatter, Value
 from mkdocs_agent_memory.model.text import MASKED
+from mkdocs_agent_memory.model.view import Masked
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.view import Masked
 
 MAX_TAGS = 50
 """Of one memory. Each tag costs a page."""

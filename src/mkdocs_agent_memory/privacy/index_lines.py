@@ -22,7 +22,7 @@ _MAX_IN_ENTRY = 8
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Block:
     start: int
     end: int
     indent: int
@@ -37,7 +37,7 @@ def drop_entries(text: Text) -> Text:
     if WITHHELD not in text.value:
         return text
     entries = _entries(text.value)
-    owner: _Entry | None = None
+    owner: _Block | None = None
     for entry in entries:
         words = text.value[entry.start : entry.end]
         if owner and not _is_under(entry, owner):
@@ -52,8 +52,8 @@ def drop_entries(text: Text) -> Text:
     return text.edit(Edit(entry.start, entry.end) for entry in entries if entry.dropped)
 
 
-def _entries(text: str) -> list[_Entry]:
-    entries: list[_Entry] = []
+def _entries(text: str) -> list[_Block]:
+    entries: list[_Block] = []
     position, continues = 0, False
     for line in text.split("\n"):
         end = min(position + len(line) + 1, len(text))
@@ -70,19 +70,19 @@ def _entries(text: str) -> list[_Entry]:
         else:
             indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
             level = len(heading[1]) if heading else 0
-            entries.append(_Entry(position, end, indent, level, bool(item), link))
+            entries.append(_Block(position, end, indent, level, bool(item), link))
             continues = not heading
         position = end
     return entries
 
 
-def _is_under(entry: _Entry, owner: _Entry) -> bool:
+def _is_under(entry: _Block, owner: _Block) -> bool:
     if owner.level:
         return not entry.level or entry.level > owner.level
     return entry.indent > owner.indent or (entry.is_item and not owner.is_item)
 
 
-def _drop_containers(entries: list[_Entry], text: str) -> None:
+def _drop_containers(entries: list[_Block], text: str) -> None:
     """An entry may be a list item or a short section that only ends in its link.
 
     So a container goes if it has no other link than a withheld one that stands alone. A section
@@ -99,7 +99,7 @@ def _drop_containers(entries: list[_Entry], text: str) -> None:
             containers.append(number)
 
 
-def _is_one_entry(entries: list[_Entry], text: str) -> bool:
+def _is_one_entry(entries: list[_Block], text: str) -> bool:
     kept = [entry for entry in entries if not entry.dropped]
     gone = [text[entry.start : entry.end] for entry in entries if entry.dropped]
     return (
@@ -109,7 +109,7 @@ def _is_one_entry(entries: list[_Entry], text: str) -> bool:
     )
 
 
-def _drop_emptied_headings(entries: list[_Entry]) -> None:
+def _drop_emptied_headings(entries: list[_Block]) -> None:
     for number, heading in enumerate(entries):
         if heading.level and not heading.dropped:
             following = (entries[at] for at in range(number + 1, len(entries)))

@@ -17,8 +17,8 @@ def is_hidden_instruction(section: Section, target: str, origin: str) -> bool:
         return True
     if not target.endswith((".md", ".mdc")):
         return False
-    claims = (shelf.folder.claim for shelf in section.holding.shelves)
-    roots = {real(claim.repository) for claim in claims if claim.repository and not claim.inferred}
+    infos = (shelf.folder.info for shelf in section.project.shelves)
+    roots = {real(info.repository) for info in infos if info.repository and not info.inferred}
     beside = section.shelf.folder.path / posixpath.dirname(origin)
     return any(
         _is_withheld(section, root, real(start / target))

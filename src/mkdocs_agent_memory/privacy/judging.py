@@ -4,17 +4,16 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from mkdocs_agent_memory.links.resolver import Address
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.library import Holding, Library, Note, Shelf
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.source import Library, Note, Shelf, SourceProject
+from mkdocs_agent_memory.model.view import Address, Folder, Masked
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.fields import Fields, clean_fields
 from mkdocs_agent_memory.privacy.passages import may_hide, unclosed_line
-from mkdocs_agent_memory.privacy.report import Left, Report
-from mkdocs_agent_memory.privacy.view import Masked, Part
+from mkdocs_agent_memory.privacy.report import Omitted, Report
 from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
 
 
@@ -29,9 +28,9 @@ class Judged(NamedTuple):
 class Section(NamedTuple):
     """One folder on its way through the screen."""
 
-    holding: Holding
+    project: SourceProject
     shelf: Shelf
-    part: Part
+    folder: Folder
     rules: Rules
     files: list[Judged]
     unread: list[Address]
@@ -44,14 +43,14 @@ class Judging:
         self.cleaner = Cleaner(policy, published=published)
         self.report = Report(notices=[self.cleaner.string(hint) for hint in library.hints])
         self.sections = [
-            self._section(policy, holding, shelf)
-            for holding in map(self._with_safe_urls, library.holdings)
-            for shelf in holding.shelves
+            self._section(policy, project, shelf)
+            for project in map(self._with_safe_urls, library.projects)
+            for shelf in project.shelves
         ]
         self._spread_reasons()
         self._fill_report(policy)
 
-    def judged(self, rules: Rules, part: Part, note: Note) -> Judged:
+    def judged(self, rules: Rules, part: Folder, note: Note) -> Judged:
         def judge() -> Judged:
             fields = clean_fields(note.frontmatter, self.cleaner)
             in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
@@ -61,25 +60,25 @@ class Judging:
 
         return memo.recall((Judged, note, part, self.cleaner.token, rules.token), judge)
 
-    def _with_safe_urls(self, holding: Holding) -> Holding:
+    def _with_safe_urls(self, project: SourceProject) -> SourceProject:
         shelves = tuple(
             replace(shelf, prefix=self.cleaner.url(shelf.prefix, shelf.folder.subagent or ""))
-            for shelf in holding.shelves
+            for shelf in project.shelves
         )
-        id_ = self.cleaner.url(holding.id, *sorted(holding.aliases))
-        return replace(holding, id=id_, shelves=shelves)
+        id_ = self.cleaner.url(project.id, *sorted(project.aliases))
+        return replace(project, id=id_, shelves=shelves)
 
-    def _section(self, policy: Policy, holding: Holding, shelf: Shelf) -> Section:
+    def _section(self, policy: Policy, project: SourceProject, shelf: Shelf) -> Section:
         folder, clean = shelf.folder, self.cleaner.string
-        part = Part(
-            key=f"{holding.id}/{shelf.prefix}",
-            project=holding.id,
+        part = Folder(
+            key=f"{project.id}/{shelf.prefix}",
+            project=project.id,
             author=folder.author,
             subagent=folder.subagent and clean(folder.subagent),
             agent=folder.agent,
             collected=folder.collected,
         )
-        rules = Rules(policy, holding, shelf)
+        rules = Rules(policy, project, shelf)
         files = []
         taken: Counter[str] = Counter()
         for note in shelf.notes:
@@ -90,9 +89,9 @@ class Judging:
                 judged = judged._replace(address=judged.address._replace(key=f"{key}-{taken[key]}"))
             files.append(judged)
         unread = [self._address(part, skipped.file) for skipped in shelf.skipped]
-        return Section(holding, shelf, part, rules, files, unread)
+        return Section(project, shelf, part, rules, files, unread)
 
-    def _address(self, part: Part, file: str) -> Address:
+    def _address(self, part: Folder, file: str) -> Address:
         file = self.cleaner.file(file)
         return Address(part.key + file_path(file), part.project, part.key, part.author, file)
 
@@ -108,12 +107,12 @@ class Judging:
                 ]
 
     def _fill_report(self, policy: Policy) -> None:
-        for left in self.library.unclaimed:
-            self.report.skipped.append(Left("", "", self.cleaner.file(left.file), left.reason))
+        for left in self.library.skipped_sources:
+            self.report.skipped.append(Omitted("", "", self.cleaner.file(left.file), left.reason))
         for section in self.sections:
-            project, key = section.part.project, section.part.key
+            project, key = section.folder.project, section.folder.key
             for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):
-                self.report.skipped.append(Left(project, key, address.file, skipped.reason))
+                self.report.skipped.append(Omitted(project, key, address.file, skipped.reason))
             for note, address, _, reason in section.files:
                 if may_hide(note.body.value) and (line := unclosed_line(note.body)):
                     self.report.notices.append(
@@ -122,7 +121,7 @@ class Judging:
                     )
                 if not reason:
                     continue
-                self.report.withheld.append(Left(project, key, address.file, reason))
+                self.report.withheld.append(Omitted(project, key, address.file, reason))
                 if self.published:
                     self.report.notices += [
                         f"{key}{address.file}:{problem.line}: frontmatter: {problem.message}"

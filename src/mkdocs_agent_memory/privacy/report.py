@@ -1,42 +1,31 @@
 """What the privacy stage did. It names withheld files, so it is for the terminal alone."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mkdocs_agent_memory.privacy.view import Memory, View
+from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.model.wording import count
 
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
-
-class Left(NamedTuple):
+class Omitted(NamedTuple):
     """A file that is not published. Credentials in its name are masked."""
 
     project: str
     """Empty, as is `part`, where a source does not say. Then `file` is relative to the source."""
-    part: str
+    folder: str
     file: str
     reason: str
 
 
 @dataclass(slots=True)
 class Report:
-    withheld: list[Left] = field(default_factory=list)
-    skipped: list[Left] = field(default_factory=list)
+    withheld: list[Omitted] = field(default_factory=list)
+    skipped: list[Omitted] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     instructions: list[Memory] = field(default_factory=list)
     """The instruction files of the repositories that a build reads."""
-
-
-def printable(line: str) -> str:
-    """A file's name must not start a new line or steer the terminal."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], line)
-
-
-def count(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def summary(view: View, report: Report) -> Iterator[str]:

@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import markup
-from mkdocs_agent_memory.links.resolver import Address, Resolver, Target, is_reference, stem
+from mkdocs_agent_memory.links.resolver import Resolver, is_reference, stem
 from mkdocs_agent_memory.markup.batch import Ahead
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.library import Library, Note
 from mkdocs_agent_memory.model.paths import segment
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.source import Library, Note
 from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.model.view import Address, Masked, Memory, Prose, Target
 from mkdocs_agent_memory.privacy import images, titles
 from mkdocs_agent_memory.privacy.cleaning import Cleaned
 from mkdocs_agent_memory.privacy.fields import map_strings, tags
 from mkdocs_agent_memory.privacy.instructions import is_hidden_instruction
 from mkdocs_agent_memory.privacy.judging import Judged, Judging, Section, flag_problems
 from mkdocs_agent_memory.privacy.repeats import Repeats
-from mkdocs_agent_memory.privacy.report import Left
+from mkdocs_agent_memory.privacy.report import Omitted
 from mkdocs_agent_memory.privacy.traces import Traces
-from mkdocs_agent_memory.privacy.view import Masked, Memory, Prose
 from mkdocs_agent_memory.sources.walk import is_image
 
 _parse_inline = memo.remembered(markup.parse_inline)
@@ -50,14 +50,14 @@ class Screen(Judging):
 
     def __init__(self, library: Library, policy: Policy, *, published: bool) -> None:
         # Most bodies are the same after cleaning, so parsing them need not wait for it.
-        notes = (note for one in library.holdings for shelf in one.shelves for note in shelf.notes)
+        notes = (note for one in library.projects for shelf in one.shelves for note in shelf.notes)
         self._ahead = Ahead([note.body.value for note in notes if memo.is_new((Ahead, note))])
         super().__init__(library, policy, published=published)
         self.images: dict[str, Path] = {}
         self._traces = self._find_traces()
         self._cleaned: dict[Note, Cleaned] = {}
         self._repeats: dict[str, Repeats] = {}
-        for id_, sections in groupby(self.sections, lambda section: section.part.project):
+        for id_, sections in groupby(self.sections, lambda section: section.folder.project):
             files = [judged for section in sections for judged in section.files]
             self._cleaned |= {judged.note: self._clean(judged.note) for judged in files}
             self._repeats[id_] = Repeats(
@@ -68,7 +68,7 @@ class Screen(Judging):
         """The files of the view, by their part's key."""
         with closing(self._ahead):
             return {
-                section.part.key: [
+                section.folder.key: [
                     self.screened(section, judged)
                     for judged in section.files
                     if not (self.published and judged.reason)
@@ -83,8 +83,8 @@ class Screen(Judging):
     def _draft(self, section: Section, judged: Judged) -> Cleaned:
         """The body, as far as it can be cleaned before it is parsed."""
         cleaned = self._cleaned.get(judged.note) or self._clean(judged.note)
-        text = self._repeats[section.part.project].text(cleaned.text)
-        text = self._traces[section.part.key].without_wiki_links(text, judged.address)
+        text = self._repeats[section.folder.project].text(cleaned.text)
+        text = self._traces[section.folder.key].without_wiki_links(text, judged.address)
         return cleaned if text is cleaned.text else cleaned._replace(text=text)
 
     def _parse(self, text: str) -> Document:
@@ -94,7 +94,7 @@ class Screen(Judging):
         """Also for a file that is not among the sections' own, such as an old version."""
         draft = self._draft(section, judged)
         note, address, fields, reason = judged
-        traces, repeats = self._traces[section.part.key], self._repeats[section.part.project]
+        traces, repeats = self._traces[section.folder.key], self._repeats[section.folder.project]
         first, body = traces.prose(draft.text, address, self._parse, is_index=note.is_index)
         body = self._with_images(body, section, note)
         summary = None
@@ -111,15 +111,15 @@ class Screen(Judging):
 
         def make() -> Memory:
             masked, passages = (*fields.masked, *draft.masked), draft.passages + fields.passages
-            if note.carried:
+            if note.original:
                 earlier = [
-                    Masked(at, self.cleaner.string(kind)) for at, kind in note.carried.masked
+                    Masked(at, self.cleaner.string(kind)) for at, kind in note.original.masked
                 ]
-                masked = (*earlier, *(hit for hit in masked if hit not in note.carried.masked))
-                passages += note.carried.passages
+                masked = (*earlier, *(hit for hit in masked if hit not in note.original.masked))
+                passages += note.original.passages
             return Memory(
                 address=address._replace(name=name),
-                part=section.part,
+                folder=section.folder,
                 is_index=note.is_index,
                 name=name or stem(address.file),
                 title=titles.own_title(body.document, name, address.file),
@@ -141,7 +141,7 @@ class Screen(Judging):
         # An unchanged memory stays the same object, on which later stages key what they keep.
         texts = [(prose.text.value, prose.targets) for prose in (body, summary) if prose]
         varying = (address, reason, name, repr(extra), problems, *texts)
-        memory = memo.recall((Memory, note, section.part, self.cleaner.token, *varying), make)
+        memory = memo.recall((Memory, note, section.folder, self.cleaner.token, *varying), make)
         # Taken before any line is dropped: one line may list a withheld and a published memory.
         entries = tuple(
             Entry(key, line, label and traces.string(label, address))
@@ -151,44 +151,44 @@ class Screen(Judging):
             # The agent loads an entry in a private passage, so its memory is not unindexed.
             whole = traces.parsed(note.body, address, self._parse)
             entries += tuple(Entry(key, line, None) for key, line, _ in _entries(whole))
-        if note.is_index and note.carried:
-            entries = (*self._carried_entries(section, address), *entries)
+        if note.is_index and note.original:
+            entries = (*self._original_entries(section, address), *entries)
         return Screened(memory, entries)
 
-    def _carried_entries(self, section: Section, index: Address) -> Iterator[Entry]:
+    def _original_entries(self, section: Section, index: Address) -> Iterator[Entry]:
         """A collected index lacks the lines that also listed a withheld memory."""
         files = {judged.note.file: judged for judged in section.files}
-        for file, carried in section.shelf.folder.carried.items():
-            if carried.index_line and (judged := files.get(file)):
-                title = self.cleaner.string(carried.title or "") if judged.note.carried else ""
-                title = self._traces[section.part.key].string(title, index)
-                yield Entry(judged.address.key, carried.index_line, title)
+        for file, original in section.shelf.folder.originals.items():
+            if original.index_line and (judged := files.get(file)):
+                title = self.cleaner.string(original.title or "") if judged.note.original else ""
+                title = self._traces[section.folder.key].string(title, index)
+                yield Entry(judged.address.key, original.index_line, title)
 
     def _find_traces(self) -> dict[str, Traces]:
-        addresses = {s.part.key: [j.address for j in s.files] for s in self.sections}
+        addresses = {s.folder.key: [j.address for j in s.files] for s in self.sections}
         hidden: set[str] = set()
         if self.published:
             for section in self.sections:
-                addresses[section.part.key] += section.unread
+                addresses[section.folder.key] += section.unread
                 hidden.update(j.address.key for j in section.files if j.reason)
                 hidden.update(address.key for address in section.unread)
         resolver = Resolver(
             (address for part in addresses.values() for address in part),
-            {s.holding.id: s.holding.aliases for s in self.sections},
+            {s.project.id: s.project.aliases for s in self.sections},
         )
         frozen = frozenset(hidden)
 
         def traces(section: Section) -> Traces:
-            holding = section.holding
-            parts = [f"{holding.id}/{shelf.prefix}" for shelf in holding.shelves]
-            nearby = [address for key in (*parts, section.part.key) for address in addresses[key]]
+            project = section.project
+            parts = [f"{project.id}/{shelf.prefix}" for shelf in project.shelves]
+            nearby = [address for key in (*parts, section.folder.key) for address in addresses[key]]
             by_name = section.rules.reason_by_name
             instruction = partial(is_hidden_instruction, section)
             return Traces(
                 resolver, frozen, nearby, by_name if self.published else None, instruction
             )
 
-        return {section.part.key: traces(section) for section in self.sections}
+        return {section.folder.key: traces(section) for section in self.sections}
 
     def _problems(self, note: Note, traces: Traces, address: Address) -> Iterator[Problem]:
         for line, message in (*note.frontmatter.problems, *flag_problems(note)):
@@ -204,11 +204,11 @@ class Screen(Judging):
         return body._replace(targets=targets)
 
     def _image(self, target: str, section: Section, note: Note) -> Target | None:
-        part = section.part
+        part = section.folder
         try:
             found = images.find_image(section.shelf.folder.path, note.file, target)
         except UnreadableError as error:
-            self.report.skipped.append(Left(part.project, part.key, target, str(error)))
+            self.report.skipped.append(Omitted(part.project, part.key, target, str(error)))
             return None
         if not found or (self.published and section.rules.reason_by_name(found[0], untyped=False)):
             return None

@@ -3,18 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 
-from mkdocs_agent_memory.links.resolver import (
-    Address,
-    Resolver,
-    Target,
-    fold,
-    stem,
-    without_suffix,
-)
+from mkdocs_agent_memory.links.resolver import Resolver, fold, stem, without_suffix
 from mkdocs_agent_memory.model.document import Document, Link
 from mkdocs_agent_memory.model.text import MASKED, WITHHELD, Edit, Text
+from mkdocs_agent_memory.model.view import Address, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
-from mkdocs_agent_memory.privacy.view import Prose
 
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)

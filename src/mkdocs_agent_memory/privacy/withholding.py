@@ -8,8 +8,8 @@ from pathspec import GitIgnoreSpec
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Value
-from mkdocs_agent_memory.model.library import Holding, Note, Shelf
 from mkdocs_agent_memory.model.settings import Policy
+from mkdocs_agent_memory.model.source import Note, Shelf, SourceProject
 from mkdocs_agent_memory.privacy.passages import private_passages
 from mkdocs_agent_memory.sources.grouping import is_local
 
@@ -71,14 +71,14 @@ def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
 class Rules:
     """The policy, applied to the files of one folder."""
 
-    def __init__(self, policy: Policy, holding: Holding, shelf: Shelf) -> None:
+    def __init__(self, policy: Policy, project: SourceProject, shelf: Shelf) -> None:
         self._policy = policy
         self._types = {kind.lower() for kind in policy.withhold_types}
         self._include, self._exclude = globs(policy.include), globs(policy.exclude)
         self._is_local = is_local(shelf.folder)
         self._starts = {
             f"{alias}/{prefix}".lower()
-            for alias in holding.aliases
+            for alias in project.aliases
             for prefix in ("", shelf.prefix)
         }
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.privacy.view import Backlink, Memory
+from mkdocs_agent_memory.model.view import Backlink, Memory
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import embeds, prose
 from mkdocs_agent_memory.site.site import Site
 

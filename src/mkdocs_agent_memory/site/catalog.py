@@ -16,13 +16,13 @@ def emit(site: Site) -> Iterator[Asset]:
         ],
         "memories": [
             {
-                "project": memory.part.project,
+                "project": memory.folder.project,
                 "file": memory.file,
                 "name": memory.name,
                 "title": memory.title,
                 "description": memory.description,
                 "type": memory.type,
-                "author": memory.part.author,
+                "author": memory.folder.author,
                 "modified": memory.modified.isoformat(),
                 "url": site.url(memory),
                 "links": [site.url(view.files[key]) for key in view.links[memory.key]],

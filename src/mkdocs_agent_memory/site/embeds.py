@@ -4,9 +4,8 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from mkdocs_agent_memory.links.resolver import Target
 from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory, Target
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.site import Site
 

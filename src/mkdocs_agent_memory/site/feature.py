@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site.outputs import Output
-from mkdocs_agent_memory.site.search import Record
 from mkdocs_agent_memory.site.site import Site
 
 MemoryPanel = Callable[[Site, Memory], Markup | None]

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.markdown import files, links
 from mkdocs_agent_memory.site.markdown.inline import escaped
@@ -48,8 +48,8 @@ def _as_written(site: Site, memory: Memory, title: str) -> str:
         "name": memory.name,
         "description": links.description(site, memory),
         "type": memory.type,
-        "project": memory.part.project,
-        "author": memory.part.author,
+        "project": memory.folder.project,
+        "author": memory.folder.author,
         "tags": memory.tags,
         "modified": memory.modified.isoformat(),
     }

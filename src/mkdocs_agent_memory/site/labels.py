@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 
 from mkdocs_agent_memory.links.resolver import TYPES
-from mkdocs_agent_memory.model.library import MAIN_AGENTS, DateSource
-from mkdocs_agent_memory.privacy.view import Memory, Part
+from mkdocs_agent_memory.model.source import MAIN_AGENTS, DateSource
+from mkdocs_agent_memory.model.view import Folder, Memory
 
 UNTYPED = "untyped"
 
@@ -50,12 +50,12 @@ def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
     return sorted(Counter(map(type_of, memories)).items(), key=lambda pair: type_order(pair[0]))
 
 
-def agent_label(part: Part) -> str:
+def agent_label(folder: Folder) -> str:
     """Empty for Claude Code and apr."""
-    return "" if part.agent in MAIN_AGENTS else _AGENTS.get(part.agent, part.agent)
+    return "" if folder.agent in MAIN_AGENTS else _AGENTS.get(folder.agent, folder.agent)
 
 
-def part_label(part: Part) -> str:
+def folder_label(folder: Folder) -> str:
     """Empty for a project's only, plain folder."""
-    subagent = part.subagent and f"{part.subagent} subagent"
-    return " · ".join(filter(None, (part.author, agent_label(part), subagent)))
+    subagent = folder.subagent and f"{folder.subagent} subagent"
+    return " · ".join(filter(None, (folder.author, agent_label(folder), subagent)))

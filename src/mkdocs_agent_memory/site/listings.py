@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model.paths import segment
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.labels import type_label, type_of, type_order
 from mkdocs_agent_memory.site.outputs import Page
@@ -68,7 +68,7 @@ def tag_links(site: Site, memory: Memory) -> Markup | None:
 
 
 def _pages(site: Site, kind: Kind, listing: Listing) -> Iterator[Page]:
-    projects = len({memory.part.project for memory in listing.memories})
+    projects = len({memory.folder.project for memory in listing.memories})
     for page in paged(listing.memories, listing.route):
         html = site.render(
             "listing.html",
@@ -98,7 +98,7 @@ def _kinds(site: Site) -> list[Kind]:
     return [
         group("types", lambda m: [(type_of(m), type_label(type_of(m)))]),
         group("tags", lambda m: [(value, f"#{tag}") for value, tag in _tags(m)]),
-        group("authors", lambda m: [(m.part.author, m.part.author)] if m.part.author else []),
+        group("authors", lambda m: [(m.folder.author, m.folder.author)] if m.folder.author else []),
     ]
 
 

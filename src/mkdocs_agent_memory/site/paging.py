@@ -8,7 +8,7 @@ T = TypeVar("T")
 PAGE_SIZE = 100
 
 
-class Slice(NamedTuple, Generic[T]):
+class ListPage(NamedTuple, Generic[T]):
     items: Sequence[T]
     number: int
     last: int
@@ -32,8 +32,8 @@ class Slice(NamedTuple, Generic[T]):
         return sorted(number for number in numbers if 1 <= number <= self.last)
 
 
-def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[Slice[T]]:
+def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[ListPage[T]]:
     """At least one page, so that an empty listing can say so."""
     last = max(1, -(-len(items) // size))
     for number in range(1, last + 1):
-        yield Slice(items[(number - 1) * size : number * size], number, last, route)
+        yield ListPage(items[(number - 1) * size : number * size], number, last, route)

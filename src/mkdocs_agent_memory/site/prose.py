@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.links.resolver import Target, fold, is_reference
+from mkdocs_agent_memory.links.resolver import fold, is_reference
 from mkdocs_agent_memory.markup import heading_id
 from mkdocs_agent_memory.model.document import Heading, Link
 from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.privacy.view import Memory, Prose
+from mkdocs_agent_memory.model.view import Memory, Prose, Target
 from mkdocs_agent_memory.site.site import Site
 
 _FORGES = ("github.", "gitlab.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site.prose import summary_text
 from mkdocs_agent_memory.site.site import Site
 

@@ -1,6 +1,6 @@
 """The sidebar's sections. Each is bounded, so a page does not grow with the site."""
 
-from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site.outputs import MenuItem
 from mkdocs_agent_memory.site.site import Site
 

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from mkdocs_agent_memory.gathering import Gathered
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site import labels
 
 T = TypeVar("T")
@@ -67,10 +67,10 @@ class Site:
     def route(of: Memory | Project) -> str:
         if isinstance(of, Project):
             return f"projects/{of.id}/"
-        return f"projects/{of.part.project}/" if of.is_index else f"projects/{of.key}"
+        return f"projects/{of.folder.project}/" if of.is_index else f"projects/{of.key}"
 
     def project(self, memory: Memory) -> Project:
-        return self.view.projects[memory.part.project]
+        return self.view.projects[memory.folder.project]
 
     def path(self, path: str) -> str:
         """Of a file below the mount, relative to the site's root."""
@@ -115,7 +115,11 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(
-        count=count, day=labels.day, iso=_iso, type_label=labels.type_label, part=labels.part_label
+        count=count,
+        day=labels.day,
+        iso=_iso,
+        type_label=labels.type_label,
+        folder=labels.folder_label,
     )
     environment.globals["ui"] = environment.get_template("ui.html").module
     return environment

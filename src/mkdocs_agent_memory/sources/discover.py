@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.library import Folder, Unclaimed
 from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.model.source import SkippedSource, SourceFolder
 from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import (
     Found,
@@ -34,7 +34,7 @@ _OTHER_HOMES: dict[str, Callable[[], tuple[Path, Found]]] = {
 
 
 class Discovery(NamedTuple):
-    folders: tuple[Folder, ...]
+    folders: tuple[SourceFolder, ...]
     looked: tuple[Path, ...]
     places: tuple[Path, ...]
     """Where a new memory folder could appear. Some do not exist yet."""
@@ -42,7 +42,7 @@ class Discovery(NamedTuple):
     """No output may go into these."""
     is_fallback: bool
     hints: tuple[str, ...] = ()
-    unclaimed: tuple[Unclaimed, ...] = ()
+    skipped_sources: tuple[SkippedSource, ...] = ()
 
 
 def check_sources(settings: Settings) -> None:
@@ -77,7 +77,7 @@ def discover(settings: Settings) -> Discovery:
         sealed=(*(path for path, one in found if one.sealed), *(f.path for f in folders)),
         is_fallback=is_fallback,
         hints=tuple(hint for _, one in found for hint in one.hints),
-        unclaimed=tuple(left for _, one in found for left in one.unclaimed),
+        skipped_sources=tuple(left for _, one in found for left in one.skipped_sources),
     )
 
 
@@ -126,9 +126,9 @@ def _defaults(others: Collection[str]) -> Iterator[tuple[Path, Found]]:
     yield from (home() for agent, home in _OTHER_HOMES.items() if agent in others)
 
 
-def _once(folders: list[Folder]) -> tuple[Folder, ...]:
+def _once(folders: list[SourceFolder]) -> tuple[SourceFolder, ...]:
     """One folder for each real one. Within a source, its own name wins over a symlink's."""
-    chosen: dict[Path, Folder] = {}
+    chosen: dict[Path, SourceFolder] = {}
     for folder in folders:
         path = real(folder.path)
         first = chosen.setdefault(path, folder)
@@ -137,5 +137,5 @@ def _once(folders: list[Folder]) -> tuple[Folder, ...]:
     return tuple(chosen.values())
 
 
-def _is_linked(folder: Folder) -> bool:
+def _is_linked(folder: SourceFolder) -> bool:
     return folder.path.is_symlink() or folder.path.parent.is_symlink()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.frontmatter import Frontmatter, Given, Problem, Value
+from mkdocs_agent_memory.model.frontmatter import Assignment, Frontmatter, Problem, Value
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Block, Line, match_key
 from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
@@ -50,7 +50,7 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     block = Block(head)
     if not block.pairs:
         suspected = _suspected_flags(region if closing else "", first_line, set())
-        return Frontmatter(given=tuple(suspected)), _body(text, 0, [])
+        return Frontmatter(assignments=tuple(suspected)), _body(text, 0, [])
     block.problems.append(Problem(first_line - 1, "the frontmatter is never closed with `---`"))
     end = start + sum(len(line) + 1 for _, line in head)
     headings = [line for line in head if line[1].startswith("#")]
@@ -124,7 +124,7 @@ def _assemble(block: Block, region: str, first_line: int, length: int) -> Frontm
         else:
             top.append(pair)
             data.setdefault(key, node.value)
-    given = [Given(key.lower(), node.value, node.text) for key, node in top + lifted]
+    given = [Assignment(key.lower(), node.value, node.text) for key, node in top + lifted]
     given += _suspected_flags(region, first_line, block.read_keys)
     problems = sorted(block.problems)
     if len(more := problems[MAX_PROBLEMS:]) > 1:
@@ -133,7 +133,9 @@ def _assemble(block: Block, region: str, first_line: int, length: int) -> Frontm
     return Frontmatter(data, tuple(problems), tuple(given), source if "<" in source else "")
 
 
-def _suspected_flags(region: str, first_line: int, read: set[tuple[int, str]]) -> Iterator[Given]:
+def _suspected_flags(
+    region: str, first_line: int, read: set[tuple[int, str]]
+) -> Iterator[Assignment]:
     """What looks like a flag but was not read as one. Privacy must not depend on good syntax."""
     region = f"\n{region}"
     for pattern in (_FLAG_LINE, _FLAG_IN_BRACES) if "{" in region else (_FLAG_LINE,):
@@ -146,7 +148,7 @@ def _suspected_flags(region: str, first_line: int, read: set[tuple[int, str]]) -
                 value = read_value(key, match[2].rstrip(", \t"), [])[0].value
                 # A suspicion may withhold a memory, but never publish one.
                 if key != "publish" or str(value).lower() not in ("true", "yes", "on", "1"):
-                    yield Given(key, value, None)
+                    yield Assignment(key, value, None)
 
 
 def _body(text: str, start: int, strays: list[Line]) -> Text:

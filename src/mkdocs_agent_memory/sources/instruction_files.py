@@ -21,7 +21,7 @@ Family = Literal["instructions", "layered", "claude", "cursor", "copilot"]
 """All but the first are kinds of path-scoped rule."""
 
 
-class Place(NamedTuple):
+class InstructionKind(NamedTuple):
     family: Family
     folder: str
     """What the file is about: empty for the root, else ending in `/`."""
@@ -41,11 +41,11 @@ _PLACES: tuple[tuple[Family, re.Pattern[str]], ...] = (
 )
 
 
-def place_of(file: str) -> Place | None:
+def place_of(file: str) -> InstructionKind | None:
     """None for a file that no agent looks for."""
     for family, pattern in _PLACES if file.endswith((".md", ".mdc")) else ():
         if match := pattern.fullmatch(file):
-            return Place(family, match["folder"])
+            return InstructionKind(family, match["folder"])
     return None
 
 

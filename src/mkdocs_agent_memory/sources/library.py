@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.model.library import DateSource, Holding, Library, Note, Shelf
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import DateSource, Library, Note, Shelf, SourceProject
 from mkdocs_agent_memory.sources.dates import git_dates
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
 from mkdocs_agent_memory.sources.grouping import group
@@ -35,10 +35,10 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
 
     # A repository's empty folder comes last, so that it takes no prefix from one with memory.
     filled = [f for f in discovery.folders if any(read[f.path])]
-    bare = [f for f in discovery.folders if not (f.claim.inferred or any(read[f.path]))]
+    bare = [f for f in discovery.folders if not (f.info.inferred or any(read[f.path]))]
     groups, hints = group(filled + bare, settings.pins)
-    holdings = tuple(
-        Holding(
+    projects = tuple(
+        SourceProject(
             one.id,
             one.name,
             tuple(
@@ -49,7 +49,9 @@ def read_library(discovery: Discovery, settings: Settings) -> Library:
         for one in groups
     )
     said = (*discovery.hints, *hints)
-    return Library(holdings, discovery.looked, discovery.is_fallback, said, discovery.unclaimed)
+    return Library(
+        projects, discovery.looked, discovery.is_fallback, said, discovery.skipped_sources
+    )
 
 
 @memo.remembered
@@ -59,4 +61,4 @@ def _with_date(note: Note, modified: datetime, source: DateSource) -> Note:
 
 def _is_undated(note: Note) -> bool:
     """A team's git only knows when a copy was committed, which may be long after the change."""
-    return note.date_source == "file" and not note.carried
+    return note.date_source == "file" and not note.original

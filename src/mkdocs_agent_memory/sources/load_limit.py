@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_agent_memory.model.library import Load
+from mkdocs_agent_memory.model.source import Load
 from mkdocs_agent_memory.model.text import Edit, Text
 
 MAX_LINES = 200

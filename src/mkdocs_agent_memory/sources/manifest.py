@@ -1,4 +1,4 @@
-"""The manifest of what one author collected from one machine. docs/team-format.md defines it.
+"""The manifest of what one author collected from one machine. docs/teams.md#the-team-folders-format defines it.
 
 Anyone who can push to the team's repository can write one, so every value is checked.
 """
@@ -16,8 +16,8 @@ from typing import Any, TypeVar, cast, get_args
 
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.library import Carried, DateSource, Load
 from mkdocs_agent_memory.model.memo import remembered
+from mkdocs_agent_memory.model.source import DateSource, Load, Original
 from mkdocs_agent_memory.sources.dates import parse_date
 from mkdocs_agent_memory.sources.walk import is_image, is_left_out, is_markdown
 
@@ -35,7 +35,7 @@ _DATE_SOURCE = re.compile("|".join(get_args(DateSource)))
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class CollectedFolder:
     """The copy of one memory folder."""
 
     origin: str
@@ -50,7 +50,7 @@ class Part:
     """Whether `project` means the same for every author."""
     agent: str
     subagent: str | None
-    files: Mapping[str, Carried]
+    files: Mapping[str, Original]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Manifest:
     collected: date
     choice: str
     """The key under which its own machine remembers the choice of projects."""
-    parts: Mapping[str, Part]
+    parts: Mapping[str, CollectedFolder]
     """By the name of the folder beside the manifest."""
 
 
@@ -111,9 +111,9 @@ def _parse(text: bytes) -> Manifest:
     )
 
 
-def _part(data: object) -> Part:
+def _part(data: object) -> CollectedFolder:
     files = _get(data, "files", dict)
-    return Part(
+    return CollectedFolder(
         origin=_text(data, "origin"),
         since=_moment(data, "since"),
         project=_text(data, "project", _SEGMENT),
@@ -123,13 +123,13 @@ def _part(data: object) -> Part:
         shared=_get(data, "shared", bool, False),
         agent=_text(data, "agent", _SEGMENT),
         subagent=_get(data, "subagent", str, "") or None,
-        files={_path(file): _carried(facts) for file, facts in files.items()},
+        files={_path(file): _original(facts) for file, facts in files.items()},
     )
 
 
-def _carried(data: object) -> Carried:
+def _original(data: object) -> Original:
     load = _get(data, "load", dict, {})
-    return Carried(
+    return Original(
         checksum=_text(data, "checksum"),
         modified=_moment(data, "modified"),
         date_source=cast(DateSource, _text(data, "date_source", _DATE_SOURCE)),
@@ -222,7 +222,7 @@ def to_json(manifest: Manifest) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
-def _part_data(part: Part) -> dict[str, object]:
+def _part_data(part: CollectedFolder) -> dict[str, object]:
     facts = _given(
         origin=part.origin,
         since=part.since.isoformat(),
@@ -237,7 +237,7 @@ def _part_data(part: Part) -> dict[str, object]:
     return facts | {"files": {file: _file_data(one) for file, one in part.files.items()}}
 
 
-def _file_data(file: Carried) -> dict[str, object]:
+def _file_data(file: Original) -> dict[str, object]:
     load = file.load
     return _given(
         checksum=file.checksum,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.frontmatter import Given
-from mkdocs_agent_memory.model.library import Carried, Folder, Note, Skipped
+from mkdocs_agent_memory.model.frontmatter import Assignment
+from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFolder
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
@@ -22,24 +22,26 @@ from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real, wal
 INDEX = "MEMORY.md"
 
 
-def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note], list[Skipped]]:
+def read_folder(
+    folder: SourceFolder, siblings: Sequence[SourceFolder]
+) -> tuple[list[Note], list[Skipped]]:
     """A symlinked file may lead into `siblings`, the folders of the same source."""
     if not os.path.lexists(folder.path):
         return [], []
     top = real(folder.path)
-    if not folder.claim.inferred and not top.is_relative_to(real(folder.source)):
+    if not folder.info.inferred and not top.is_relative_to(real(folder.source)):
         return [], [Skipped(".", "it is a link out of its source")]
     files, _, _, skipped = walk(folder.path, folder.left_out)
     names = {file for file, _ in files}
-    if folder.carried:  # a masked name sorts elsewhere than its original did
-        order = {file: position for position, file in enumerate(folder.carried)}
+    if folder.originals:  # a masked name sorts elsewhere than its original did
+        order = {file: position for position, file in enumerate(folder.originals)}
         files.sort(key=lambda pair: order.get(pair[0], len(order)))
     notes = []
     for file, entry in files:
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
             found = (file, path, read_text(path), _time(path), _is_index(file, names))
-            key = (make_note, folder.agent, folder.carried.get(file), *found)
+            key = (make_note, folder.agent, folder.originals.get(file), *found)
             notes.append(memo.recall(key, partial(make_note, folder, *found)))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
@@ -47,7 +49,7 @@ def read_folder(folder: Folder, siblings: Sequence[Folder]) -> tuple[list[Note],
 
 
 def make_note(
-    folder: Folder, file: str, path: Path, text: str, file_time: datetime, is_index: bool
+    folder: SourceFolder, file: str, path: Path, text: str, file_time: datetime, is_index: bool
 ) -> Note:
     fields, body = frontmatter.split(text)
     stated = parse_date(fields.text("modified"))
@@ -63,8 +65,10 @@ def make_note(
         is_index=is_index,
         load=cut_index(body)[1] if is_capped else None,
     )
-    carried = folder.carried.get(file)
-    return _as_original(note, carried) if carried and carried.checksum == checksum(text) else note
+    original = folder.originals.get(file)
+    return (
+        _as_original(note, original) if original and original.checksum == checksum(text) else note
+    )
 
 
 def read_instruction(root: Path, name: str) -> Note:
@@ -74,20 +78,22 @@ def read_instruction(root: Path, name: str) -> Note:
     return Note(name, real(path), fields, body, _time(path), "file")
 
 
-def _as_original(note: Note, carried: Carried) -> Note:
+def _as_original(note: Note, original: Original) -> Note:
     """A collected copy, with the date, lines and measures of the file that it was made from."""
     body, fields = note.body, note.frontmatter
-    if sum(map(len, carried.lines)) == len(body.lines):
-        body = Text(body.value, [line for run in carried.lines for line in run])
-    consent = [Given("publish", True, None)] if carried.opted_in else []
+    if sum(map(len, original.lines)) == len(body.lines):
+        body = Text(body.value, [line for run in original.lines for line in run])
+    consent = [Assignment("publish", True, None)] if original.opted_in else []
     return replace(
         note,
-        frontmatter=replace(fields, problems=carried.problems, given=(*fields.given, *consent)),
+        frontmatter=replace(
+            fields, problems=original.problems, assignments=(*fields.assignments, *consent)
+        ),
         body=body,
-        modified=carried.modified,
-        date_source=carried.date_source,
-        load=carried.load,
-        carried=carried,
+        modified=original.modified,
+        date_source=original.date_source,
+        load=original.load,
+        original=original,
     )
 
 
@@ -99,7 +105,7 @@ def _is_index(file: str, names: set[str]) -> bool:
     )
 
 
-def _followed(link: Path, siblings: Sequence[Folder]) -> Path:
+def _followed(link: Path, siblings: Sequence[SourceFolder]) -> Path:
     target = real(link)
     if not os.path.exists(target):
         return link  # reading it says whether it is broken or loops

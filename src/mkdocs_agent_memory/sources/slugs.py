@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Claim
 from mkdocs_agent_memory.model.paths import slugify
+from mkdocs_agent_memory.model.source import ProjectInfo
 from mkdocs_agent_memory.sources.walk import children
 
 MAX_SLUG = 200
@@ -62,7 +62,7 @@ def without_home(slug: str) -> str:
     return short or ("home" if end and not slug[end:] else "")
 
 
-def claim(project: Path) -> Claim:
+def info(project: Path) -> ProjectInfo:
     """What a `<slug>` folder under a projects root says about its project."""
     slug = project.name
     short = without_home(slug)
@@ -73,7 +73,7 @@ def claim(project: Path) -> Claim:
         real = _on_disk(slug) or _from_transcripts(project)
         if real and short != "home":
             name = re.split(r"[/\\]", real.rstrip("/\\"))[-1]
-    return Claim(
+    return ProjectInfo(
         slug=slug,
         id=slugify(short) or "project",
         name=name or "Project",

@@ -29,7 +29,7 @@ def survey(discovery: Discovery) -> Survey:
         files += [(entry.path, stamp(entry)) for entry in entries]
         if folder.collected:  # a team's manifest lies beside the folders, and can change alone
             folders.add(folder.path.parent)
-            files.append((folder.collected, folder.claim, *folder.carried.items()))
+            files.append((folder.collected, folder.info, *folder.originals.items()))
     places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
     changes, instruction_folders = TRAIL.look()
     folders |= instruction_folders

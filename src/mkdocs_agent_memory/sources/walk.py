@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.library import Skipped
+from mkdocs_agent_memory.model.source import Skipped
 
 MAX_DEPTH = 16
 ACTIVITY = frozenset({"logs", "sessions", "session-memory"})
 """Subfolders that record what an agent did. They are not memory."""
 
 
-class Listing(NamedTuple):
+class FolderContents(NamedTuple):
     files: list[tuple[str, os.DirEntry[str]]]
     """Every entry called `*.md`, readable or not, with its path relative to the folder."""
     images: list[os.DirEntry[str]]
@@ -53,14 +53,14 @@ def is_left_out(folder_name: str) -> bool:
     )
 
 
-def walk(folder: Path, left_out: tuple[str, ...] = ()) -> Listing:
+def walk(folder: Path, left_out: tuple[str, ...] = ()) -> FolderContents:
     """`left_out` names entries at the top of the folder."""
-    listing = Listing([], [], [], [])
+    listing = FolderContents([], [], [], [])
     _walk(folder, "", listing, left_out)
     return listing
 
 
-def _walk(top: Path, prefix: str, listing: Listing, left_out: tuple[str, ...] = ()) -> None:
+def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, ...] = ()) -> None:
     try:
         with os.scandir(top / prefix) as found:
             entries = sorted((e for e in found if e.name not in left_out), key=lambda e: e.name)

@@ -8,8 +8,8 @@ from mkdocs_agent_memory.sources.yaml_values import (
     FLAGS,
     MAX_DEPTH,
     TEXT_KEYS,
-    Node,
     Pair,
+    YamlNode,
     as_mapping,
     as_text,
     is_comment,
@@ -32,7 +32,7 @@ Line = tuple[int, str]
 """The number in the file, and the text."""
 
 
-class _Entry(NamedTuple):
+class _KeyValue(NamedTuple):
     number: int
     indent: int
     key: str
@@ -71,9 +71,9 @@ class Block:
             pairs.append(Pair(key, node))
         return pairs
 
-    def _entries(self, lines: list[Line]) -> list[_Entry]:
-        entries: list[_Entry] = []
-        entry: _Entry | None = None
+    def _entries(self, lines: list[Line]) -> list[_KeyValue]:
+        entries: list[_KeyValue] = []
+        entry: _KeyValue | None = None
         for line in lines:
             number, text = line
             content = text.lstrip(" \t")
@@ -83,7 +83,9 @@ class Block:
             elif not content or content[0] == "#":
                 continue
             elif match := match_key(content):
-                entry = _Entry(number, indent, match[1], content[match.end() :].rstrip(" \t"), [])
+                entry = _KeyValue(
+                    number, indent, match[1], content[match.end() :].rstrip(" \t"), []
+                )
                 entries.append(entry)
                 if indent != entries[0].indent or text[0] == "\t":
                     self.problems.append(Problem(number, f"{_named(match[1])} is badly indented"))
@@ -96,7 +98,7 @@ class Block:
                 self._stray(line)
         return entries
 
-    def _value(self, entry: _Entry, key: str, depth: int) -> Node:
+    def _value(self, entry: _KeyValue, key: str, depth: int) -> YamlNode:
         first, rest, folded = entry.first, entry.rest, key.lower()
         if rest and _is_open(entry):
             start = next((i for i, line in enumerate(rest) if _has_content(line[1])), None)
@@ -117,18 +119,20 @@ class Block:
             self.problems.append(Problem(entry.number, message))
         return node
 
-    def _collection(self, entry: _Entry, key: str, is_list: bool, depth: int) -> Node:
+    def _collection(self, entry: _KeyValue, key: str, is_list: bool, depth: int) -> YamlNode:
         if depth > MAX_DEPTH:
             message = f"{_named(key)} is nested more than {MAX_DEPTH} deep, and is kept as text"
             self.problems.append(Problem(entry.number, message))
             return as_text([text for _, text in entry.rest])
         if is_list:
-            return Node([self._value(item, key, depth).value for item in self._items(entry.rest)])
+            return YamlNode(
+                [self._value(item, key, depth).value for item in self._items(entry.rest)]
+            )
         is_own = depth == 1 and key.lower() == "metadata"
         return as_mapping(self._mapping(entry.rest, depth, is_own))
 
-    def _items(self, lines: list[Line]) -> list[_Entry]:
-        items: list[_Entry] = []
+    def _items(self, lines: list[Line]) -> list[_KeyValue]:
+        items: list[_KeyValue] = []
         for line in lines:
             number, text = line
             content = text.lstrip(" \t")
@@ -139,9 +143,9 @@ class Block:
                 first = content[dash.end() :].rstrip(" \t")
                 if ITEM.match(first) or _KEY.match(first):
                     inner = (number, " " * (indent + dash.end()) + first)
-                    items.append(_Entry(number, indent, "", "", [inner]))
+                    items.append(_KeyValue(number, indent, "", "", [inner]))
                 else:
-                    items.append(_Entry(number, indent, "", first, []))
+                    items.append(_KeyValue(number, indent, "", first, []))
             elif _has_content(content):
                 self._stray(line)
         return items
@@ -151,7 +155,7 @@ class Block:
         self.problems.append(Problem(line[0], "this frontmatter line is not a `key: value` pair"))
 
 
-def _continues(entry: _Entry, content: str) -> bool:
+def _continues(entry: _KeyValue, content: str) -> bool:
     """Whether a line that is indented under the entry belongs to it."""
     if _is_open(entry) or entry.first[0] in "|>" or _is_unfinished(entry):
         return True
@@ -159,7 +163,7 @@ def _continues(entry: _Entry, content: str) -> bool:
     return not match or match[1].lower() not in KNOWN_KEYS
 
 
-def _continues_unindented(entry: _Entry, content: str) -> bool:
+def _continues_unindented(entry: _KeyValue, content: str) -> bool:
     if not _is_open(entry):
         return _is_unfinished(entry) and not (entry.rest and not entry.rest[-1][1])
     if content.rstrip() == "-" or not ITEM.match(content):
@@ -168,12 +172,12 @@ def _continues_unindented(entry: _Entry, content: str) -> bool:
     return bool(ITEM.match(opening.lstrip()))
 
 
-def _is_open(entry: _Entry) -> bool:
+def _is_open(entry: _KeyValue) -> bool:
     """Whether the value is on the lines below the key."""
     return not entry.first or is_comment(entry.first)
 
 
-def _is_unfinished(entry: _Entry) -> bool:
+def _is_unfinished(entry: _KeyValue) -> bool:
     """Whether the key's line opens a quote or bracket that no line has closed yet."""
     closer = {'"': '"', "'": "'", "[": "]", "{": "}"}.get(entry.first[0])
     if not closer:
@@ -185,7 +189,7 @@ def _is_unfinished(entry: _Entry) -> bool:
     return not last.endswith(closer) or last.endswith('\\"')
 
 
-def _runs_on(entry: _Entry) -> bool:
+def _runs_on(entry: _KeyValue) -> bool:
     return any(_has_content(text) for _, text in entry.rest)
 
 

@@ -35,7 +35,7 @@ _HASH_AFTER_END = re.compile(r"""["'\]}]\s*+#(\S?)""")
 _SURROGATE_ESCAPE = re.compile(r"\\(?:u|U0000)[dD][89a-fA-F]")
 
 
-class Node(NamedTuple):
+class YamlNode(NamedTuple):
     value: Value
     text: str | None = None
     pairs: tuple["Pair", ...] = ()
@@ -44,20 +44,20 @@ class Node(NamedTuple):
 
 class Pair(NamedTuple):
     key: str
-    node: Node
+    node: YamlNode
 
 
 class _UnfaithfulError(Exception):
     """YAML would read something else than the author meant."""
 
 
-def read_value(key: str, first: str, rest: list[str], depth: int = 0) -> tuple[Node, bool]:
+def read_value(key: str, first: str, rest: list[str], depth: int = 0) -> tuple[YamlNode, bool]:
     """The value that starts with `first`, and whether strict YAML reads the same.
 
     `key` is in lower case, and `rest` is indented as under a key in the first column.
     """
     if not rest and _SIMPLY_QUOTED.fullmatch(first):
-        return Node(first[1:-1], first[1:-1]), True
+        return YamlNode(first[1:-1], first[1:-1]), True
     is_collection = first.startswith(("[", "{")) and key not in TEXT_KEYS
     if is_collection or first.startswith(('"', "'", "|", ">")):
         if node := _through_yaml(key, first, rest, depth):
@@ -82,16 +82,16 @@ def is_comment(text: str) -> bool:
     return text == "#" or text.startswith("# ")
 
 
-def as_text(lines: list[str]) -> Node:
+def as_text(lines: list[str]) -> YamlNode:
     text = fold(lines)
-    return Node(text, text)
+    return YamlNode(text, text)
 
 
-def as_mapping(pairs: list[Pair]) -> Node:
+def as_mapping(pairs: list[Pair]) -> YamlNode:
     value: dict[str, Value] = {}
     for key, node in pairs:
         value.setdefault(key, node.value)
-    return Node(value, None, tuple(pairs))
+    return YamlNode(value, None, tuple(pairs))
 
 
 def fold(lines: list[str]) -> str:
@@ -104,17 +104,17 @@ def _is_plain(text: str) -> bool:
     return not (_NOT_PLAIN.match(text) or _ENDS_PLAIN.search(text))
 
 
-def _typed(text: str) -> Node:
+def _typed(text: str) -> YamlNode:
     if text in _WORDS:
-        return Node(_WORDS[text], None if _WORDS[text] is None else text)
+        return YamlNode(_WORDS[text], None if _WORDS[text] is None else text)
     if match := _NUMBER.fullmatch(text):
         number = float(text) if match[1] else int(text)
         if str(number) == text:
-            return Node(number, text)
-    return Node(text, text)
+            return YamlNode(number, text)
+    return YamlNode(text, text)
 
 
-def _through_yaml(key: str, first: str, rest: list[str], depth: int) -> Node | None:
+def _through_yaml(key: str, first: str, rest: list[str], depth: int) -> YamlNode | None:
     source = "\n".join([f"k: {first}", *rest, ""])
     # libyaml refuses the surrogate pairs in which JSON writers escape an emoji.
     loader = yaml.BaseLoader if _SURROGATE_ESCAPE.search(source) else _FAST_LOADER
@@ -136,7 +136,7 @@ def _through_yaml(key: str, first: str, rest: list[str], depth: int) -> Node | N
     return node
 
 
-def _build(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Node:
+def _build(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> YamlNode:
     if getattr(event, "anchor", None) or getattr(event, "tag", None) or depth > MAX_DEPTH:
         raise _UnfaithfulError
     if isinstance(event, yaml.ScalarEvent):
@@ -144,15 +144,15 @@ def _build(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Node:
             raise _UnfaithfulError
         text = event.value.replace("\0", "")
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return Node(text, text) if event.style else _typed(text)
+        return YamlNode(text, text) if event.style else _typed(text)
     is_list = isinstance(event, yaml.SequenceStartEvent)
-    nodes: list[Node] = []
+    nodes: list[YamlNode] = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
         if is_list and not nodes and isinstance(inner, yaml.SequenceStartEvent):  # `[[link]]`
             raise _UnfaithfulError
         nodes.append(_build(inner, events, depth + 1))
     if is_list:
-        return Node([node.value for node in nodes])
+        return YamlNode([node.value for node in nodes])
     if any(key.text is None for key in nodes[::2]):
         raise _UnfaithfulError
     pairs = zip(nodes[::2], nodes[1::2], strict=True)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.library import Holding, Library, Note
 from mkdocs_agent_memory.model.settings import Policy, Settings
+from mkdocs_agent_memory.model.source import Library, Note, SourceProject
+from mkdocs_agent_memory.model.view import Folder
 from mkdocs_agent_memory.privacy.judging import Judged
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Part
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.walk import real
 
@@ -22,23 +22,23 @@ def own_settings(settings: Settings, team: Path) -> Settings:
 
 def choose(library: Library, names: Sequence[str], earlier: Collection[str]) -> list[str]:
     """The identities to remember. An earlier choice stands for projects of other sources."""
-    chosen = set(earlier).difference(*map(identities, library.holdings))
+    chosen = set(earlier).difference(*map(identities, library.projects))
     for name in names:
-        found = [holding for holding in library.holdings if holding.id == name] or [
-            holding
-            for holding in library.holdings
-            if name.casefold() in map(str.casefold, holding.aliases)
+        found = [project for project in library.projects if project.id == name] or [
+            project
+            for project in library.projects
+            if name.casefold() in map(str.casefold, project.aliases)
         ]
         if len(found) != 1:
-            ids = ", ".join(holding.id for holding in found or library.holdings) or "none"
+            ids = ", ".join(project.id for project in found or library.projects) or "none"
             problem = "Several projects are" if found else "No project is"
             raise UserError(f"{problem} called '{name}'. Choose from: {ids}.")
         chosen |= identities(found[0])
     return sorted(chosen)
 
 
-def identities(holding: Holding) -> set[str]:
-    return {shelf.folder.claim.identities[0] for shelf in holding.shelves}
+def identities(project: SourceProject) -> set[str]:
+    return {shelf.folder.info.identities[0] for shelf in project.shelves}
 
 
 class ChoiceScreen(Screen):
@@ -47,14 +47,14 @@ class ChoiceScreen(Screen):
     def __init__(self, library: Library, policy: Policy, choice: Collection[str] | None) -> None:
         self._unchosen = {
             note.path
-            for holding in library.holdings
-            if choice is not None and identities(holding).isdisjoint(choice)
-            for shelf in holding.shelves
+            for project in library.projects
+            if choice is not None and identities(project).isdisjoint(choice)
+            for shelf in project.shelves
             for note in shelf.notes
         }
         super().__init__(library, policy, published=True)
 
-    def judged(self, rules: Rules, part: Part, note: Note) -> Judged:
+    def judged(self, rules: Rules, part: Folder, note: Note) -> Judged:
         judged = super().judged(rules, part, note)
         is_left = note.path in self._unchosen
         return judged._replace(reason="a project that is not chosen") if is_left else judged

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.report import Report
-from mkdocs_agent_memory.privacy.view import View
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.library import read_library
@@ -22,7 +22,7 @@ from mkdocs_agent_memory.team import writing
 from mkdocs_agent_memory.team.choosing import ChoiceScreen, choose
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
-from mkdocs_agent_memory.team.state import State, locked, read_state, state_file
+from mkdocs_agent_memory.team.state import CollectState, locked, read_state, state_file
 
 _MAX_AUTHOR = 80
 
@@ -85,7 +85,7 @@ def collect(
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
         day = earlier.collected if earlier and not plan.contents else now.date()
-        if not library.holdings:
+        if not library.projects:
             screen.report.notices.append(f"No memory was found in {', '.join(view.looked)}.")
         screen.report.notices += _surprises(top, machine)
         if not dry_run:
@@ -96,7 +96,7 @@ def collect(
         return Outcome(folder, changes, view, screen.report)
 
 
-def _keep_rules(state: State, key: str, config_file: Path | None) -> None:
+def _keep_rules(state: CollectState, key: str, config_file: Path | None) -> None:
     """A run from another folder must not collect what the usual rules withhold."""
     if config_file:
         state.rules[key] = str(config_file)

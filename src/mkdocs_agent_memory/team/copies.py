@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_agent_memory.model.library import Carried
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.source import Original
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.manifest import checksum, is_inside
@@ -19,7 +19,7 @@ from mkdocs_agent_memory.sources.walk import real
 class Copies(NamedTuple):
     """Of one memory folder, by their paths in it."""
 
-    facts: dict[str, Carried]
+    facts: dict[str, Original]
     contents: dict[str, bytes]
 
 
@@ -36,7 +36,7 @@ def make_copies(
         used = dict(_images(memory, folder, images))
         copies.contents[file] = text.encode(errors="replace")
         copies.contents.update({name: read_bytes(path) for name, path in used.items()})
-        copies.facts[file] = Carried(
+        copies.facts[file] = Original(
             checksum=checksum(text),
             modified=memory.modified,
             date_source=memory.date_source,

@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from mkdocs_agent_memory.model.library import MAIN_AGENTS, Claim
 from mkdocs_agent_memory.model.paths import segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
+from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.sources import git, slugs
-from mkdocs_agent_memory.sources.manifest import REMOTE, Part
+from mkdocs_agent_memory.sources.manifest import REMOTE, CollectedFolder
 
 _HOME_ON_SERVER = re.compile(r"^([^/]+)/(?:(?:home|Users)/[^/]+|~[^/]*)(?=/)")
 _USER_LEVEL = ("subagents", "codex")
@@ -19,44 +19,44 @@ _USER_LEVEL = ("subagents", "codex")
 
 def describe(
     section: Section,
-    earlier: Part | None,
+    earlier: CollectedFolder | None,
     pins: Mapping[str, Pin],
     cleaner: Cleaner,
     origin: str,
     now: datetime,
-) -> Part:
+) -> CollectedFolder:
     """A part, as yet without files. Its id and remote outlast the repository on disk."""
-    holding = section.holding
-    claims = [shelf.folder.claim for shelf in holding.shelves]
-    claim = max(claims, key=lambda claim: claim.rank)
-    remote = next(filter(None, (_remote(claim, cleaner) for claim in claims)), None)
-    alias, name = cleaner.url(claim.id, claim.slug, claim.name), cleaner.string(claim.name)
-    if slugs.is_slug(claim.slug) and (below := cleaner.string(claim.slug)).startswith("~"):
+    project = section.project
+    infos = [shelf.folder.info for shelf in project.shelves]
+    info = max(infos, key=lambda info: info.rank)
+    remote = next(filter(None, (_remote(info, cleaner) for info in infos)), None)
+    alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
+    if slugs.is_slug(info.slug) and (below := cleaner.string(info.slug)).startswith("~"):
         # A home outside /home and /Users, which only the cleaner knows, is still in the id.
         short = slugify(below) or "home"
         if len(short) < len(alias):
             name = short if slugify(name).endswith(f"-{short}") or short == "home" else name
             alias = short
-    is_pinned = any(pin.url == holding.id for pin in pins.values())
+    is_pinned = any(pin.url == project.id for pin in pins.values())
     if is_pinned:
-        project = section.part.project
+        id_ = section.folder.project
     elif earlier:
-        project = earlier.project
+        id_ = earlier.project
     else:
         # The repository's name is the same whoever collects first.
-        project = slugify(remote.rpartition("/")[2] if remote else "") or alias
-    if any(pin.name == holding.name for pin in pins.values()):
-        name = cleaner.string(holding.name)
-    return Part(
+        id_ = slugify(remote.rpartition("/")[2] if remote else "") or alias
+    if any(pin.name == project.name for pin in pins.values()):
+        name = cleaner.string(project.name)
+    return CollectedFolder(
         origin=origin,
         since=earlier.since if earlier else now,
-        project=project,
+        project=id_,
         alias=alias,
         name=name or alias,
         remote=remote or (earlier.remote if earlier else None),
-        shared=claim.id in _USER_LEVEL and not claim.repository and not claim.rank,
-        agent=section.part.agent,
-        subagent=section.part.subagent,
+        shared=info.id in _USER_LEVEL and not info.repository and not info.rank,
+        agent=section.folder.agent,
+        subagent=section.folder.subagent,
         files={},
     )
 
@@ -65,7 +65,7 @@ def author_folder(author: str) -> str:
     return segment(slugify(author) or author)
 
 
-def part_folder(part: Part, taken: Collection[str]) -> str:
+def folder_name(part: CollectedFolder, taken: Collection[str]) -> str:
     agent = None if part.agent in MAIN_AGENTS else part.agent
     labels = (part.project, agent, part.subagent and (slugify(part.subagent) or "subagent"))
     wish = "--".join(segment(slugify(label)) for label in labels if label)
@@ -76,9 +76,9 @@ def part_folder(part: Part, taken: Collection[str]) -> str:
     return name
 
 
-def _remote(claim: Claim, cleaner: Cleaner) -> str | None:
-    remote = claim.remote
-    if not remote and claim.repository and os.path.exists(claim.repository / ".git"):
-        remote = git.remote(claim.repository)
+def _remote(info: ProjectInfo, cleaner: Cleaner) -> str | None:
+    remote = info.remote
+    if not remote and info.repository and os.path.exists(info.repository / ".git"):
+        remote = git.remote(info.repository)
     remote = _HOME_ON_SERVER.sub(r"\1/~", remote or "")
     return remote if REMOTE.fullmatch(remote) and cleaner.string(remote) == remote else None

@@ -7,27 +7,27 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Carried, Folder
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import Original, SourceFolder
+from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.privacy.judging import Section
 from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.view import Memory, View
-from mkdocs_agent_memory.sources.manifest import Part
+from mkdocs_agent_memory.sources.manifest import CollectedFolder
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team import naming
 from mkdocs_agent_memory.team.choosing import identities
 from mkdocs_agent_memory.team.copies import make_copies
-from mkdocs_agent_memory.team.state import State
+from mkdocs_agent_memory.team.state import CollectState
 
 
 @dataclass(slots=True)
 class Plan:
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, CollectedFolder] = field(default_factory=dict)
     contents: dict[str, bytes] = field(default_factory=dict)
     """By path below the machine's folder. A file that is listed but not here stays as it is."""
 
 
-def listed(parts: Mapping[str, Part]) -> set[str]:
+def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
     """The files that are `collect`'s own."""
     return {
         f"{name}/{path}"
@@ -42,11 +42,16 @@ class Planner:
     screen: Screen
     view: View
     settings: Settings
-    state: State
+    state: CollectState
     choice: Collection[str] | None
     now: datetime
 
-    def plan(self, machine: Path, before: Mapping[str, Part], folders: Collection[Folder]) -> Plan:
+    def plan(
+        self,
+        machine: Path,
+        before: Mapping[str, CollectedFolder],
+        folders: Collection[SourceFolder],
+    ) -> Plan:
         """Only a folder that this run has read can lose files."""
         plan = Plan()
         names = {part.origin: name for name, part in before.items()}
@@ -54,16 +59,16 @@ class Planner:
         read = set()
         memories = defaultdict(list)
         for memory in self.view.files.values():
-            memories[memory.part.key].append(memory)
+            memories[memory.folder.key].append(memory)
         for section in self.screen.sections:
             origin, unmoved = self._origins(section.shelf.folder)
             name = names.pop(origin, None) or names.pop(unmoved, None)
-            if self.choice is None or not identities(section.holding).isdisjoint(self.choice):
+            if self.choice is None or not identities(section.project).isdisjoint(self.choice):
                 earlier = before[name] if name else None
-                part, contents = self._copy(section, memories[section.part.key], earlier, origin)
+                part, contents = self._copy(section, memories[section.folder.key], earlier, origin)
                 read.add((part.alias, part.agent, part.subagent))
                 if part.files:
-                    name = name or naming.part_folder(part, taken)
+                    name = name or naming.folder_name(part, taken)
                     taken.add(name)
                     plan.parts[name] = part
                     plan.contents |= {f"{name}/{file}": data for file, data in contents.items()}
@@ -79,13 +84,13 @@ class Planner:
                     )
         return plan
 
-    def _origins(self, folder: Folder) -> tuple[str, str]:
+    def _origins(self, folder: SourceFolder) -> tuple[str, str]:
         """Its origin, and the one that it had if it has moved and left a symlink behind."""
         return self.state.token(real(folder.path)), self.state.token(folder.path)
 
     def _copy(
-        self, section: Section, memories: list[Memory], earlier: Part | None, origin: str
-    ) -> tuple[Part, dict[str, bytes]]:
+        self, section: Section, memories: list[Memory], earlier: CollectedFolder | None, origin: str
+    ) -> tuple[CollectedFolder, dict[str, bytes]]:
         policy, pins = self.settings.policy, self.settings.pins
         opted_in = policy.opt_in or bool(policy.include)
         facts, contents = make_copies(
@@ -97,11 +102,11 @@ class Planner:
         return replace(part, files=facts), contents
 
     def _unread(
-        self, section: Section, earlier: Part, facts: Mapping[str, Carried]
-    ) -> Iterator[tuple[str, Carried]]:
+        self, section: Section, earlier: CollectedFolder, facts: Mapping[str, Original]
+    ) -> Iterator[tuple[str, Original]]:
         """What was collected before and cannot be read now, unless its name alone withholds it."""
         skipped = {
-            left.file for left in self.screen.report.skipped if left.part == section.part.key
+            left.file for left in self.screen.report.skipped if left.folder == section.folder.key
         }
         folders = tuple("" if name == "." else name for name in skipped if name[-1] in "./")
         names = {name.rpartition("/")[2] for name in skipped}

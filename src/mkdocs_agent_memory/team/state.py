@@ -15,7 +15,7 @@ _WAIT_SECONDS = 300
 
 
 @dataclass(slots=True)
-class State:
+class CollectState:
     machine: str = field(default_factory=lambda: secrets.token_hex(16))
     choices: dict[str, list[str]] = field(default_factory=dict)
     """For a manifest's `choice`, the identities of the chosen projects. Absent for all."""
@@ -36,13 +36,13 @@ def state_file() -> Path:
     return storage.state_folder() / "collect.json"
 
 
-def read_state() -> State:
+def read_state() -> CollectState:
     """A damaged file is an error, since starting afresh would forget which projects stay home."""
     file = state_file()
     try:
         data = json.loads(file.read_bytes())
     except FileNotFoundError:
-        return State()
+        return CollectState()
     except ValueError:
         data = None
     match data:
@@ -54,7 +54,7 @@ def read_state() -> State:
         ):
             rules = data.get("rules")
             known = rules.items() if isinstance(rules, dict) else ()
-            return State(machine, choices, {key: str(path) for key, path in known})
+            return CollectState(machine, choices, {key: str(path) for key, path in known})
     raise UserError(
         f"{file} is damaged. Delete it and this machine's folder in the team folder, "
         "then choose the projects again."

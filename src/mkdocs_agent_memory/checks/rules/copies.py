@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.difference import Change, changes
+from mkdocs_agent_memory.checks.difference import Difference, changes
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 
 _SHARE = "If it holds for everyone who keeps a copy, state it once in a shared instruction file."
 
@@ -14,8 +14,8 @@ _SHARE = "If it holds for everyone who keeps a copy, state it once in a shared i
 class _Pair(NamedTuple):
     copy: Memory
     original: Memory
-    changes: tuple[Change, ...]
-    clash: Change | None
+    changes: tuple[Difference, ...]
+    clash: Difference | None
     """Two projects may rightly differ, so only copies within one can clash."""
 
 
@@ -58,7 +58,9 @@ def duplicate(subject: Subject) -> Iterator[Fault]:
         likeness = "Nearly the same" if differences else "The same"
         message = f"{likeness} text as {subject.name(original, seen_from=copy)}."
         fault = Fault(copy, copy.body.text.lines[0], message, (original.key,))
-        yield fault if copy.part == original.part else fault._replace(severity="info", fix=_SHARE)
+        yield (
+            fault if copy.folder == original.folder else fault._replace(severity="info", fix=_SHARE)
+        )
 
 
 def _pairs(subject: Subject) -> list[_Pair]:
@@ -67,12 +69,12 @@ def _pairs(subject: Subject) -> list[_Pair]:
     # A symlink is the same file, not a copy.
     memories = list({memory.path: memory for memory in subject.view.memories()}.values())
     texts = [memory.body.text.value for memory in memories]
-    scopes = [[m.part.key for m in memories], [m.part.project for m in memories]]
+    scopes = [[m.folder.key for m in memories], [m.folder.project for m in memories]]
     pairs = []
     for later, earlier in near_copies(texts, scopes):
         copy, original = memories[later], memories[earlier]
         found = changes(texts[later], texts[earlier])
-        may_clash = copy.part.project == original.part.project
+        may_clash = copy.folder.project == original.folder.project
         clash = next((change for change in found if change.clash and may_clash), None)
         pairs.append(_Pair(copy, original, found, clash))
     return pairs

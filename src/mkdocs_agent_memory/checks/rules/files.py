@@ -7,7 +7,7 @@ from mkdocs_agent_memory.checks.subject import Subject, frontmatter_lines, key_l
 from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
 from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 
 _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
 
@@ -63,9 +63,9 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
     names_hidden_files=True,
 )
 def skipped(subject: Subject) -> Iterator[Fault]:
-    for project, part, file, reason in subject.screen.report.skipped:
+    for project, folder, file, reason in subject.screen.report.skipped:
         fix = None if project else "Restore the folder from git, or upgrade if its format is newer."
-        yield Fault(Place(project, part, file), 1, f"Skipped because {reason}.", fix=fix)
+        yield Fault(Place(project, folder, file), 1, f"Skipped because {reason}.", fix=fix)
 
 
 @rule(

@@ -8,8 +8,8 @@ from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
 from mkdocs_agent_memory.links.resolver import stem
 from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
 
 _ENTRY_START = re.compile(r"(?:(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)])|\b[Ss]ee) {0,4}[*_]{0,2}\Z")
@@ -48,7 +48,7 @@ def dangling(subject: Subject) -> Iterator[Fault]:
     for index in _indexes(subject):
         dead = [*subject.dead_links(index), *_dead_file_names(subject, index)]
         for link, line in sorted(dead, key=lambda pair: pair[1]):
-            near = near_name(subject, index.part.project, link.target)
+            near = near_name(subject, index.folder.project, link.target)
             yield Fault(index, line, f"No file matches {subject.quote(link.target)}.{near}")
 
 
@@ -63,7 +63,7 @@ def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, in
             and "/" not in link.target
             and stem(link.target).islower()
             and _ENTRY_START.search(text[max(0, link.start - 32) : link.start])
-            and not subject.is_skipped(index.part.project, link.target)
+            and not subject.is_skipped(index.folder.project, link.target)
         ):
             yield link, line
 
@@ -77,14 +77,14 @@ def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, in
 )
 def unindexed(subject: Subject) -> Iterator[Fault]:
     with_hidden_index = {
-        section.part.key
+        section.folder.key
         for section in subject.screen.sections
         for judged in section.files
         if judged.note.is_index and judged.address.key not in subject.view.files
     }
     for memory in subject.view.memories():
         # An index that is withheld may well list it.
-        if memory.unindexed and memory.part.key not in with_hidden_index:
+        if memory.unindexed and memory.folder.key not in with_hidden_index:
             yield Fault(memory, 1, "No line of the index links to this file.")
 
 

@@ -8,7 +8,7 @@ from mkdocs_agent_memory.checks.names import near_name
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
 from mkdocs_agent_memory.links.resolver import fold, without_suffix
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 
 _MAX_CANDIDATES = 5
 _MAX_PER_FILE = 500
@@ -45,10 +45,10 @@ def unwritten(subject: Subject) -> Iterator[Fault]:
             if not subject.is_silenced("unwritten-link", memory):
                 target = link.target.removeprefix("mem:")
                 name = fold(without_suffix(target)) or target
-                wanted[memory.part.project, name].setdefault(memory.key, (memory, line, target))
+                wanted[memory.folder.project, name].setdefault(memory.key, (memory, line, target))
     for places in sorted(wanted.values(), key=len, reverse=True):
         memory, line, target = next(iter(places.values()))
         linked = f", and {len(places):,} memories link to it" if len(places) > 1 else ""
-        near = near_name(subject, memory.part.project, target)
+        near = near_name(subject, memory.folder.project, target)
         message = f"{subject.quote(target)} is not written yet{linked}.{near}"
         yield Fault(memory, line, message, tuple(places)[1:])

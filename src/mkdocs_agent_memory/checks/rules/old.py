@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.privacy.report import count
+from mkdocs_agent_memory.model.wording import count
 
 
 @rule(

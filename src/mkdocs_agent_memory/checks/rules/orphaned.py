@@ -7,7 +7,7 @@ from pathlib import Path
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Folder
+from mkdocs_agent_memory.model.source import SourceFolder
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.slugs import MAX_SLUG, claude_slug, encodes_to
 
@@ -25,14 +25,14 @@ def orphaned_project(subject: Subject) -> Iterator[Fault]:
     if not subject.sees_machine or subject.view.is_fallback:
         return
     for project in subject.view.projects.values():
-        first = {m.part.key: m for m in reversed((*project.indexes, *project.memories))}
-        for part in project.parts:
-            if message := _why(subject.sections[part.key].shelf.folder):
-                yield Fault(first[part.key], 1, message)
+        first = {m.folder.key: m for m in reversed((*project.indexes, *project.memories))}
+        for folder in project.folders:
+            if message := _why(subject.sections[folder.key].shelf.folder):
+                yield Fault(first[folder.key], 1, message)
 
 
-def _why(folder: Folder) -> str | None:
-    home, slug, repository = Path.home(), folder.claim.slug, folder.claim.repository
+def _why(folder: SourceFolder) -> str | None:
+    home, slug, repository = Path.home(), folder.info.slug, folder.info.repository
     is_own = claude_slug(slug).startswith(claude_slug(str(home)) + "-")
     if not is_own or folder.path.parent.name != slug:
         return None

@@ -11,7 +11,7 @@ from pathlib import Path
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.memo import recall, remembered
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.sources import git
 
 MAX_COMMITS = 2000
@@ -51,13 +51,13 @@ def stale_path(subject: Subject) -> Iterator[Fault]:
 
 def _by_repository(subject: Subject) -> dict[Path, list[Memory]]:
     known: dict[str, Path] = {}
-    for section in sorted(subject.screen.sections, key=lambda s: s.shelf.folder.claim.inferred):
-        claim = section.shelf.folder.claim
-        if claim.repository and (subject.sees_machine or not claim.inferred):
-            known.setdefault(section.part.project, claim.repository)
+    for section in sorted(subject.screen.sections, key=lambda s: s.shelf.folder.info.inferred):
+        info = section.shelf.folder.info
+        if info.repository and (subject.sees_machine or not info.inferred):
+            known.setdefault(section.folder.project, info.repository)
     memories = defaultdict(list)
     for memory in subject.view.files.values():
-        if repository := known.get(memory.part.project):
+        if repository := known.get(memory.folder.project):
             memories[repository].append(memory)
     return memories
 

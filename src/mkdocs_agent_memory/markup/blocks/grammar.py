@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.markup.blocks import callout, definition, details, limits, table
-from mkdocs_agent_memory.markup.source import MAX_DEPTH, Source
+from mkdocs_agent_memory.markup.source import MAX_DEPTH, SourceText
 
 Parse = Callable[[StateBlock, int, int, bool], bool]
 
@@ -93,7 +93,7 @@ def _build() -> MarkdownIt:
 MARKDOWN = _build()
 
 
-def parse_blocks(source: Source) -> list[Token]:
+def parse_blocks(source: SourceText) -> list[Token]:
     tokens: list[Token] = []
     MARKDOWN.block.parse(source.text, MARKDOWN, {"source": source}, tokens)
     return tokens

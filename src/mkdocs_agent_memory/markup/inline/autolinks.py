@@ -8,7 +8,7 @@ import re
 
 from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.escaping import text_html
-from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.model.text import MASKED, WITHHELD
 
 _URL_START = re.compile(r"(?<![A-Za-z0-9])(?:(?i:https?|ftp)|(?<![./@-])www)\Z")
@@ -24,7 +24,7 @@ _BRACKETED = re.compile(r"<([^\s<>]++)>")
 _ADDRESS = re.compile(r"[\w.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)+")
 
 
-def bare_url(state: State) -> bool:
+def bare_url(state: InlineState) -> bool:
     start = _URL_START.search(state.pending[-6:])
     if not start or (start[0] == "www") != (state.src[state.pos] == "."):
         return False
@@ -42,7 +42,7 @@ def bare_url(state: State) -> bool:
     return True
 
 
-def bare_email(state: State) -> bool:
+def bare_email(state: InlineState) -> bool:
     host = _MAIL_HOST.match(state.src, state.pos)
     mailbox = host and _MAILBOX.search(state.pending[-65:])
     if not host or not mailbox:
@@ -51,7 +51,7 @@ def bare_email(state: State) -> bool:
     return True
 
 
-def bracketed(state: State) -> bool:
+def bracketed(state: InlineState) -> bool:
     match = _BRACKETED.match(state.src, state.pos)
     if not match:
         return False
@@ -64,13 +64,13 @@ def bracketed(state: State) -> bool:
     return True
 
 
-def _link(state: State, before: str, after: str, scheme: str) -> None:
+def _link(state: InlineState, before: str, after: str, scheme: str) -> None:
     """Link the text around the trigger; `before` has already been read as plain text."""
     state.pending = state.pending[: -len(before)]
     _push(state, before + after, Destination(scheme + before + after))
     state.pos += len(after)
 
 
-def _push(state: State, text: str, destination: Destination) -> None:
+def _push(state: InlineState, text: str, destination: Destination) -> None:
     html = text_html(text)
     state.push_element(text, destination.anchor(html), html)

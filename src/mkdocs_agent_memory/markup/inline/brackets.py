@@ -12,7 +12,7 @@ from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
 from mkdocs_agent_memory.markup.inline.render import label_html, plain_text
-from mkdocs_agent_memory.markup.inline.state import Bracket, State
+from mkdocs_agent_memory.markup.inline.state import Bracket, InlineState
 from mkdocs_agent_memory.markup.source import MAX_DEPTH, Reference
 
 _MAX_NAME = 999
@@ -38,7 +38,7 @@ _SURPLUS = re.compile(rf"(?:!?\[)+(?=(?:!?\[){{{MAX_DEPTH}}})")
 _NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
 
 
-def open_bracket(state: State) -> bool:
+def open_bracket(state: InlineState) -> bool:
     if surplus := _SURPLUS.match(state.src, state.pos):
         state.append_pending(surplus[0])
         state.pos = surplus.end()
@@ -52,7 +52,7 @@ def open_bracket(state: State) -> bool:
     return True
 
 
-def close_bracket(state: State) -> bool:
+def close_bracket(state: InlineState) -> bool:
     if not state.brackets:
         return False
     bracket = state.brackets.pop()
@@ -82,7 +82,7 @@ def close_bracket(state: State) -> bool:
     return True
 
 
-def _inline_destination(state: State) -> tuple[Destination, int] | None:
+def _inline_destination(state: InlineState) -> tuple[Destination, int] | None:
     if match := _INLINE.match(state.src, state.pos + 1):
         url = match["angled"] or match["bare"] or ""
         return Destination.written(url, (match["title"] or "")[1:-1]), match.end()
@@ -93,7 +93,7 @@ def _inline_destination(state: State) -> tuple[Destination, int] | None:
     return None
 
 
-def _defined_destination(state: State, bracket: Bracket) -> tuple[Destination, int] | None:
+def _defined_destination(state: InlineState, bracket: Bracket) -> tuple[Destination, int] | None:
     if not state.source.definitions:
         return None
     match = _NAME.match(state.src, state.pos + 1)

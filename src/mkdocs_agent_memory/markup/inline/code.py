@@ -5,14 +5,14 @@ import re
 from markdown_it.rules_inline import backtick
 
 from mkdocs_agent_memory.markup.escaping import code_html
-from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.markup.source import Reference
 from mkdocs_agent_memory.model.document import CodeSpan
 
 _NAMES_MEMORY = re.compile(r"""(?!.*://)[^\s*?<>|"{}=]*[^\s*?<>|"{}=/\\]\.(?i:md)|mem:[^\s*<>]+""")
 
 
-def code_span(state: State) -> bool:
+def code_span(state: InlineState) -> bool:
     start, count = state.pos, len(state.tokens)
     backtick(state, False)
     if len(state.tokens) == count:  # backticks without a partner

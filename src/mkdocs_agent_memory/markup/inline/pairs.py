@@ -3,12 +3,12 @@
 from markdown_it import rules_inline
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.markup.inline.tags import pair_tags
 from mkdocs_agent_memory.markup.source import MAX_DEPTH
 
 
-def pair_up(state: State, first_token: int = 0, first_delimiter: int = 0) -> list[Token]:
+def pair_up(state: InlineState, first_token: int = 0, first_delimiter: int = 0) -> list[Token]:
     """Take the tokens from `first_token` on out of the state, well nested."""
     if state.pending:
         state.pushPending()

@@ -8,13 +8,13 @@ from markdown_it.token import Token
 
 from mkdocs_agent_memory.markup.inline import autolinks, brackets, code, tags, wiki
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
-from mkdocs_agent_memory.markup.inline.state import State
-from mkdocs_agent_memory.markup.source import Source
+from mkdocs_agent_memory.markup.inline.state import InlineState
+from mkdocs_agent_memory.markup.source import SourceText
 
-Rule = Callable[[State], bool]
+Rule = Callable[[InlineState], bool]
 
 
-def _stock(rule: Callable[[State, bool], bool]) -> Rule:
+def _stock(rule: Callable[[InlineState, bool], bool]) -> Rule:
     return lambda state: rule(state, False)
 
 
@@ -38,12 +38,12 @@ _RULES: dict[str, tuple[str, tuple[Rule, ...]]] = {
 _TRIGGER = re.compile("|".join(re.escape(char) + after for char, (after, _) in _RULES.items()))
 
 
-def scan(block: Token, source: Source, markdown: MarkdownIt) -> list[Token]:
+def scan(block: Token, source: SourceText, markdown: MarkdownIt) -> list[Token]:
     text = block.content
     trigger = _TRIGGER.search(text)
     if trigger is None:
         return [Token("text", "", 0, content=text)]
-    state = State(block, source, markdown)
+    state = InlineState(block, source, markdown)
     while trigger:
         position = trigger.start()
         if position > state.pos:

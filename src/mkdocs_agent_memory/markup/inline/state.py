@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.source import MAX_DEPTH, Offsets, Reference, Source
+from mkdocs_agent_memory.markup.source import MAX_DEPTH, Offsets, Reference, SourceText
 
 
 class Bracket(NamedTuple):
@@ -24,8 +24,8 @@ class Bracket(NamedTuple):
     delimiter: int
 
 
-class State(StateInline):
-    def __init__(self, block: Token, source: Source, markdown: MarkdownIt) -> None:
+class InlineState(StateInline):
+    def __init__(self, block: Token, source: SourceText, markdown: MarkdownIt) -> None:
         super().__init__(block.content, markdown, {}, [])
         self.block = block
         self.source = source

@@ -4,7 +4,7 @@ import re
 
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.inline.state import InlineState
 
 BLOCK_TAGS = ("details", "summary")
 
@@ -12,7 +12,7 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _TAG = re.compile(r"</?(details|summary|kbd|sub|sup|u)>", re.IGNORECASE | re.ASCII)
 
 
-def tag(state: State) -> bool:
+def tag(state: InlineState) -> bool:
     if match := _BREAK.match(state.src, state.pos):
         state.push("hardbreak", "br", 0)
     elif match := _TAG.match(state.src, state.pos):

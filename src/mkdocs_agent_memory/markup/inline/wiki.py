@@ -6,7 +6,7 @@ from markdown_it.common.utils import unescapeAll
 
 from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.escaping import text_html
-from mkdocs_agent_memory.markup.inline.state import State
+from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.markup.source import Reference
 
 WIKI_LINK = re.compile(
@@ -22,7 +22,7 @@ WIKI_LINK = re.compile(
 )
 
 
-def wiki_link(state: State) -> bool:
+def wiki_link(state: InlineState) -> bool:
     match = WIKI_LINK.match(state.src, state.pos)
     if not match:
         return False

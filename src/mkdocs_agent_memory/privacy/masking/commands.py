@@ -1,6 +1,6 @@
 """Command lines that take a password without naming it as one."""
 
-from mkdocs_agent_memory.privacy.masking.patterns import Rule
+from mkdocs_agent_memory.privacy.masking.patterns import Cue
 from mkdocs_agent_memory.privacy.masking.values import Setting, Strength
 
 _QUOTED = r"""(?:"([^"\n]{1,256})"|'([^'\n]{1,256})')"""
@@ -30,49 +30,49 @@ _FLAGS = {
 
 RULES = (
     *(
-        Rule("password", program, rf"\b(?:un)?{program}{_SAME_COMMAND}{flag}{_ARGUMENT}")
+        Cue("password", program, rf"\b(?:un)?{program}{_SAME_COMMAND}{flag}{_ARGUMENT}")
         for program, flag in _FLAGS.items()
     ),
-    Rule("PIN", "-pin", r"-pin[ =](\d{4,8})\b"),
-    Rule("password", "sshpass", rf"sshpass -p ?{_ARGUMENT}"),
-    Rule("password", "mongo", rf"mongo(?:sh|dump|restore)?(?= -| mongodb){_SAME_COMMAND}"
+    Cue("PIN", "-pin", r"-pin[ =](\d{4,8})\b"),
+    Cue("password", "sshpass", rf"sshpass -p ?{_ARGUMENT}"),
+    Cue("password", "mongo", rf"mongo(?:sh|dump|restore)?(?= -| mongodb){_SAME_COMMAND}"
          rf"-p {_NO_PORT}{_ARGUMENT}"),
-    Rule("password", " login ", rf" login(?= ){_SAME_COMMAND}-p {_ARGUMENT}"),
-    Rule("password", " -p ", rf" -[uU] {_WORD}-[pP] {_NO_PORT}{_ARGUMENT}",
+    Cue("password", " login ", rf" login(?= ){_SAME_COMMAND}-p {_ARGUMENT}"),
+    Cue("password", " -p ", rf" -[uU] {_WORD}-[pP] {_NO_PORT}{_ARGUMENT}",
          setting=Setting.RUNNING),
-    Rule("password", "curl",
+    Cue("password", "curl",
          r"""(?<!\S)(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:]{1,128}:(?!\d+\s)([^\s"'`]+)""",
          any_line=True),
-    Rule("token", "curl", r"""(?<!\S)(?:-u ?|--user[ =])["']?([\w-]{16,256}):""", Strength.TOKEN,
+    Cue("token", "curl", r"""(?<!\S)(?:-u ?|--user[ =])["']?([\w-]{16,256}):""", Strength.TOKEN,
          any_line=True),
-    Rule("password", "http", r"""(?<!\S)(?:-a |--auth[ =])["']?[\w.@-]{1,64}:([^\s"'`]+)""",
+    Cue("password", "http", r"""(?<!\S)(?:-a |--auth[ =])["']?[\w.@-]{1,64}:([^\s"'`]+)""",
          setting=Setting.RUNNING),
-    Rule("password", "%", r""" (?:-U ?|--user=)["']?[\w.@\\/-]{1,64}%([^\s"'`]+)"""),
-    Rule("password", "lftp", r""" -u ["']?[\w.@-]{1,64},([^\s"'`]+)"""),
-    Rule("password", "htpasswd", rf"htpasswd -\w{{0,4}}b\w{{0,4}} (?:{_WORD}){{1,2}}{_ARGUMENT}"
+    Cue("password", "%", r""" (?:-U ?|--user=)["']?[\w.@\\/-]{1,64}%([^\s"'`]+)"""),
+    Cue("password", "lftp", r""" -u ["']?[\w.@-]{1,64},([^\s"'`]+)"""),
+    Cue("password", "htpasswd", rf"htpasswd -\w{{0,4}}b\w{{0,4}} (?:{_WORD}){{1,2}}{_ARGUMENT}"
          r"(?= ?(?:[`|>)\r\n]|\Z))"),
-    Rule("password", "pass:", rf"-pass(?:in|out|word)? pass:{_ARGUMENT}"),
-    Rule("password", "pass ", rf"-(?:store|key)pass {_ARGUMENT}", setting=Setting.ALONE),
-    Rule("password", "sudo -s", rf"echo {_ARGUMENT} ?\| ?sudo -S"),
-    Rule("password", "stdin",
+    Cue("password", "pass:", rf"-pass(?:in|out|word)? pass:{_ARGUMENT}"),
+    Cue("password", "pass ", rf"-(?:store|key)pass {_ARGUMENT}", setting=Setting.ALONE),
+    Cue("password", "sudo -s", rf"echo {_ARGUMENT} ?\| ?sudo -S"),
+    Cue("password", "stdin",
          rf"echo (?:-n )?{_ARGUMENT} ?\|[^\n|]{{1,200}}(?:--password-|passwd --)stdin"),
-    Rule("password", "-securestring",
+    Cue("password", "-securestring",
          rf"(?i)-SecureString (?:-String )?{_ARGUMENT} -AsPlainText"),
-    Rule("password", "-securestring", rf"(?i){_QUOTED} ?\| ?ConvertTo-SecureString"),
-    Rule("password", "pass ", rf"(?:require|auth_)pass {_ARGUMENT}", setting=Setting.ALONE),
-    Rule("secret", "mc alias", rf"mc alias set (?:{_WORD}){{3}}{_ARGUMENT}"),
-    Rule("token", " auth ", r"(?m)(?:^|`|\$ )[a-z-]{2,20} auth ([\w.-]{16,})", Strength.TOKEN),
-    Rule("password", "pass", rf"echo (?:-n )?{_QUOTED} ?> ?\S{{0,100}}pass"),
-    Rule("password", "pgpass", r"[\w*]:(?:\d{2,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s`]+)",
+    Cue("password", "-securestring", rf"(?i){_QUOTED} ?\| ?ConvertTo-SecureString"),
+    Cue("password", "pass ", rf"(?:require|auth_)pass {_ARGUMENT}", setting=Setting.ALONE),
+    Cue("secret", "mc alias", rf"mc alias set (?:{_WORD}){{3}}{_ARGUMENT}"),
+    Cue("token", " auth ", r"(?m)(?:^|`|\$ )[a-z-]{2,20} auth ([\w.-]{16,})", Strength.TOKEN),
+    Cue("password", "pass", rf"echo (?:-n )?{_QUOTED} ?> ?\S{{0,100}}pass"),
+    Cue("password", "pgpass", r"[\w*]:(?:\d{2,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:([^\s`]+)",
          any_line=True),
-    Rule("password", " secret ",
+    Cue("password", " secret ",
          rf"(?:\benable|\busername {_WORD}privilege \d\d?) secret (?:\d )?{_ARGUMENT}",
          setting=Setting.RUNNING),
-    Rule("password", "chpasswd", r"""[\w-]:([^\s"'`]{1,256})["']? ?\| ?(?:sudo )?chpasswd"""),
-    Rule("password", "rabbitmqctl", rf" (?:add_user|change_password) {_WORD}{_ARGUMENT}"),
-    Rule("password", "wpa_passphrase", rf"wpa_passphrase {_WORD}{_ARGUMENT}",
+    Cue("password", "chpasswd", r"""[\w-]:([^\s"'`]{1,256})["']? ?\| ?(?:sudo )?chpasswd"""),
+    Cue("password", "rabbitmqctl", rf" (?:add_user|change_password) {_WORD}{_ARGUMENT}"),
+    Cue("password", "wpa_passphrase", rf"wpa_passphrase {_WORD}{_ARGUMENT}",
          setting=Setting.ALONE),
-    Rule("password", " /p:", rf"freerdp{_SAME_COMMAND}/p:{_ARGUMENT}"),
-    Rule("password", "net use", rf"net use(?:r|{_SAME_COMMAND}/user:) ?{_WORD}{_ARGUMENT}",
+    Cue("password", " /p:", rf"freerdp{_SAME_COMMAND}/p:{_ARGUMENT}"),
+    Cue("password", "net use", rf"net use(?:r|{_SAME_COMMAND}/user:) ?{_WORD}{_ARGUMENT}",
          setting=Setting.RUNNING),
 )  # fmt: skip

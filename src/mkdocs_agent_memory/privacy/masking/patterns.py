@@ -11,7 +11,7 @@ from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_sec
 _compiled = cache(re.compile)
 
 
-class Rule(NamedTuple):
+class Cue(NamedTuple):
     kind: str
     trigger: str
     """Lower-case text. The pattern is run on the lines that hold it."""
@@ -24,8 +24,8 @@ class Rule(NamedTuple):
 
 
 class Patterns:
-    def __init__(self, *rules: Rule) -> None:
-        self._by_trigger: dict[str, list[Rule]] = {}
+    def __init__(self, *rules: Cue) -> None:
+        self._by_trigger: dict[str, list[Cue]] = {}
         for rule in rules:
             self._by_trigger.setdefault(rule.trigger, []).append(rule)
 

@@ -91,7 +91,7 @@ def _row(site: Site, change: Change) -> Row:
         kind=kind,
         project=site.project(memory).name,
         author=change.author,
-        subagent=memory.part.subagent,
+        subagent=memory.folder.subagent,
         is_withheld=bool(memory.withheld),
         is_unrecorded=change.basis == "unrecorded",
         old_file=change.old_file,
@@ -99,7 +99,7 @@ def _row(site: Site, change: Change) -> Row:
         difference=difference,
     )
     day = f"{_WEEKDAYS[change.when.weekday()]}, {labels.day(change.when)}"
-    return Row(day, memory.part.project, change.author or "", kind, key, fingerprint, html)
+    return Row(day, memory.folder.project, change.author or "", kind, key, fingerprint, html)
 
 
 @remembered

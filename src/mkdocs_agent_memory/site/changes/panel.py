@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.changes.parts import diff_html, macros, verb
 from mkdocs_agent_memory.site.site import Site
 

@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.texts import text_of
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.changes.parts import data_script, listed
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Site

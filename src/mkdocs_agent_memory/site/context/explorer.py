@@ -1,10 +1,10 @@
 """The context page. Its script picks from the steps that are worked out here."""
 
-from mkdocs_agent_memory.context.contexts import LABELS, Shown
+from mkdocs_agent_memory.context.contexts import LABELS, ShownStep
 from mkdocs_agent_memory.context.globs import expressions
 from mkdocs_agent_memory.context.layers import select
 from mkdocs_agent_memory.context.models import BUDGET
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.context.places import context_route, menu
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.site import Site
@@ -50,7 +50,7 @@ def page(site: Site, project: Project) -> Page:
     )
 
 
-def _step(site: Site, root: str, shown: Shown) -> dict[str, object]:
+def _step(site: Site, root: str, shown: ShownStep) -> dict[str, object]:
     step, layer = shown.step, shown.step.layer
     always = {"file": layer.file, "kind": layer.kind, "size": layer.size, "loaded": layer.loaded}
     optional = {

@@ -8,14 +8,14 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from mkdocs_agent_memory.context.contexts import Instruction
-from mkdocs_agent_memory.privacy.view import Memory, Project
+from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
 from mkdocs_agent_memory.site.health.notices import on_memory
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.paging import paged
-from mkdocs_agent_memory.site.search import Record
 from mkdocs_agent_memory.site.site import Site
 
 TYPE = "instructions"

@@ -1,6 +1,6 @@
 """Where a project's context and instructions are on the site."""
 
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.outputs import MenuItem
 from mkdocs_agent_memory.site.site import Site
 

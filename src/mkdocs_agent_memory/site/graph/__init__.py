@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.graph import data, library, neighbourhood
 from mkdocs_agent_memory.site.outputs import Asset, Output, Page

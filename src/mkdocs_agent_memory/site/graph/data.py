@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.graph.nodes import network
 from mkdocs_agent_memory.site.labels import type_counts
 from mkdocs_agent_memory.site.site import Site
@@ -28,7 +28,7 @@ def of_site(site: Site, projects: Sequence[Project]) -> str:
     numbers = {project.id: number for number, project in enumerate(projects)}
     files = site.view.files
     crossings = Counter(
-        (numbers[files[key].part.project], numbers[files[other].part.project])
+        (numbers[files[key].folder.project], numbers[files[other].folder.project])
         for key, others in site.view.links.items()
         for other in others
     )

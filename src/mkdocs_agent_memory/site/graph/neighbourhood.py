@@ -8,8 +8,8 @@ from html import escape
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.privacy.view import Memory
-from mkdocs_agent_memory.site.graph.nodes import Node, network
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.site.graph.nodes import GraphNode, network
 from mkdocs_agent_memory.site.site import Site
 
 MAX_NEIGHBOURS = 16
@@ -58,7 +58,7 @@ def _entries(site: Site) -> dict[str, tuple[str, str]]:
     return {key: _entry(node) for key, node in site.derived(network).nodes.items()}
 
 
-def _entry(node: Node) -> tuple[str, str]:
+def _entry(node: GraphNode) -> tuple[str, str]:
     """The HTML before and after the way to the site's root."""
     if not node.url:
         return f"<bdi>{escape(node.title)}</bdi>, not written yet", ""

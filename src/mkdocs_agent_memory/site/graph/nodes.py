@@ -10,7 +10,7 @@ from mkdocs_agent_memory.site.site import Site
 _MAX_TITLE = 100
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     title: str
     type: str
     url: str
@@ -19,24 +19,24 @@ class Node(NamedTuple):
 
 
 class Network(NamedTuple):
-    nodes: dict[str, Node]
+    nodes: dict[str, GraphNode]
     links: dict[str, tuple[str, ...]]
     """For each memory, the nodes that it links to."""
 
 
 def network(site: Site) -> Network:
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, GraphNode] = {}
     links: dict[str, tuple[str, ...]] = {}
     for memory in site.view.memories():
         key, title = memory.key, shorten(memory.title, _MAX_TITLE)
-        nodes[key] = Node(title, type_of(memory), site.url(memory), bool(memory.withheld))
+        nodes[key] = GraphNode(title, type_of(memory), site.url(memory), bool(memory.withheld))
         unwritten: dict[str, None] = {}
         for prose in memory.prose():
             for link, target in prose.links():
                 if target.kind == "missing" and is_reference(link, in_index=False):
                     # No memory's key has a question mark.
-                    other = f"{memory.part.project}?{fold(stem(link.target)) or link.target}"
-                    nodes.setdefault(other, Node(shorten(link.target, _MAX_TITLE), "", ""))
+                    other = f"{memory.folder.project}?{fold(stem(link.target)) or link.target}"
+                    nodes.setdefault(other, GraphNode(shorten(link.target, _MAX_TITLE), "", ""))
                     unwritten[other] = None
         links[key] = (*site.view.links[key], *unwritten)
     return Network(nodes, links)

@@ -6,10 +6,10 @@ from functools import cache
 
 from markupsafe import Markup, escape
 
-from mkdocs_agent_memory.checks.difference import Change, changes
+from mkdocs_agent_memory.checks.difference import Difference, changes
 from mkdocs_agent_memory.model.finding import Finding
 from mkdocs_agent_memory.model.memo import remembered
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.site import Site
 
 _RULES = ("conflict", "duplicate")
@@ -49,7 +49,7 @@ def _excerpts(*texts: str) -> list[Markup]:
     return excerpts
 
 
-def _marks(found: Sequence[Change], side: int) -> dict[int, list[Mark]]:
+def _marks(found: Sequence[Difference], side: int) -> dict[int, list[Mark]]:
     """By line, those with a clash first."""
     marks: dict[int, list[Mark]] = defaultdict(list)
     for change in sorted(found, key=lambda change: not change.clash):

@@ -10,9 +10,15 @@ from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.finding import Finding
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.health.comparison import compare
-from mkdocs_agent_memory.site.health.ledger import PAGE_SIZE, ROUTE, Ledger, url_in, worded
+from mkdocs_agent_memory.site.health.finding_index import (
+    PAGE_SIZE,
+    ROUTE,
+    FindingIndex,
+    url_in,
+    worded,
+)
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.site import Site
@@ -21,7 +27,7 @@ MAX_PROMPTS = 20
 """On the health page. Every project has its own on its own page of findings."""
 
 
-class Group(NamedTuple):
+class FindingGroup(NamedTuple):
     """The findings of one rule and severity."""
 
     rule: Rule
@@ -33,7 +39,7 @@ class Group(NamedTuple):
 
 
 def emit(site: Site) -> Iterator[Page]:
-    ledger = site.derived(Ledger)
+    ledger = site.derived(FindingIndex)
     yield from _pages(site, site.health.findings, ROUTE, None)
     for id_, findings in ledger.by_project.items():
         if (route := ledger.route(id_)) != ROUTE:
@@ -61,7 +67,7 @@ def _pages(
             groups=groups.values(),
             sections=sections,
             prompts=list(_prompts(site, project)) if page.number == 1 else [],
-            ledger=site.derived(Ledger),
+            ledger=site.derived(FindingIndex),
             worded=worded,
             compare=compare,
         )
@@ -78,20 +84,22 @@ def _kind(finding: Finding) -> tuple[str, str]:
     return finding.rule, finding.severity
 
 
-def _groups(site: Site, findings: Sequence[Finding], route: str) -> dict[tuple[str, str], Group]:
+def _groups(
+    site: Site, findings: Sequence[Finding], route: str
+) -> dict[tuple[str, str], FindingGroup]:
     groups, position = {}, 0
     for (name, severity), members in groupby(findings, _kind):
         rule, size = RULES[name], len(list(members))
         title = rule.title if severity == rule.severity else f"{rule.title} elsewhere"
         id_ = f"am-{severity}-{name}"
         url = url_in(site, route, position, id_)
-        groups[name, severity] = Group(rule, severity, title, id_, size, url)
+        groups[name, severity] = FindingGroup(rule, severity, title, id_, size, url)
         position += size
     return groups
 
 
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
-    ledger = site.derived(Ledger)
+    ledger = site.derived(FindingIndex)
     for id_ in [project.id] if project else islice(filter(None, ledger.by_project), MAX_PROMPTS):
         findings = ledger.by_project[id_]
-        yield id_, tally(f.severity for f in findings), prompt(findings, ledger.parts)
+        yield id_, tally(f.severity for f in findings), prompt(findings, ledger.folders)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.links.resolver import FILE
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.privacy.view import Memory, Prose
+from mkdocs_agent_memory.model.view import Memory, Prose
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.body import Body
 from mkdocs_agent_memory.site.site import Site

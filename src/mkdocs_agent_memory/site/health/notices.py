@@ -4,25 +4,25 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.model.finding import Finding
-from mkdocs_agent_memory.privacy.view import Memory, Project
-from mkdocs_agent_memory.site.health.ledger import ROUTE, Ledger, worded
+from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.site.health.finding_index import ROUTE, FindingIndex, worded
 from mkdocs_agent_memory.site.site import Site
 
 MAX_ON_PAGE = 4
 
 
 def on_memory(site: Site, memory: Memory) -> Markup | None:
-    found = site.derived(Ledger).by_file.get(memory.key)
+    found = site.derived(FindingIndex).by_file.get(memory.key)
     if not found:
         return None
     more = f"{len(found) - MAX_ON_PAGE:,} more" if len(found) > MAX_ON_PAGE else ""
-    route = site.derived(Ledger).route(found[-1][0].place.project)
+    route = site.derived(FindingIndex).route(found[-1][0].place.project)
     return _notice(site, memory, found, more, route)
 
 
 def on_project(site: Site, project: Project) -> Markup | None:
     """What concerns its indexes, which have no page of their own, and a count of all."""
-    ledger = site.derived(Ledger)
+    ledger = site.derived(FindingIndex)
     findings = ledger.by_project.get(project.id)
     if not findings:
         return None
@@ -49,7 +49,7 @@ def _notice(
     more_route: str,
     severity: str | None = None,
 ) -> Markup:
-    ledger = site.derived(Ledger)
+    ledger = site.derived(FindingIndex)
     items = [
         (finding, _told(site, finding, at), ledger.url(finding.place.project, position))
         for finding, position in found[:MAX_ON_PAGE]
@@ -69,6 +69,8 @@ def _told(site: Site, finding: Finding, at: Memory | Project | str) -> Markup:
         return worded(finding.message)
     other = site.view.files[finding.place.key]
     verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
-    elsewhere = f" in {site.project(other).name}" if other.part.project != at.part.project else ""
+    elsewhere = (
+        f" in {site.project(other).name}" if other.folder.project != at.folder.project else ""
+    )
     link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
     return link.format(verb, site.root(at) + site.url(other), other.title, elsewhere)

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from mkdocs_agent_memory.links.resolver import is_reference
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.privacy.report import count
-from mkdocs_agent_memory.privacy.view import Memory, Project
-from mkdocs_agent_memory.site.labels import part_label
+from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.site.labels import folder_label
 from mkdocs_agent_memory.site.markdown.inline import escaped, label
 from mkdocs_agent_memory.site.markdown.links import description, path_of, project_path, relative
 from mkdocs_agent_memory.site.outputs import Asset
@@ -73,7 +73,7 @@ def _title(site: Site, memory: Memory) -> str:
     if not memory.is_index:
         return memory.title
     return " · ".join(
-        filter(None, (site.project(memory).name, part_label(memory.part), memory.file))
+        filter(None, (site.project(memory).name, folder_label(memory.folder), memory.file))
     )
 
 

@@ -4,12 +4,12 @@ import posixpath
 from html import escape
 from urllib.parse import quote
 
-from mkdocs_agent_memory.links.resolver import Target, is_reference
+from mkdocs_agent_memory.links.resolver import is_reference
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
+from mkdocs_agent_memory.model.view import Memory, Project, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
 from mkdocs_agent_memory.privacy.passages import private_passages
-from mkdocs_agent_memory.privacy.view import Memory, Project, Prose
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.markdown.inline import from_html, label
 from mkdocs_agent_memory.site.site import Site

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import prose, sidebar
 from mkdocs_agent_memory.site.body import Body, body
 from mkdocs_agent_memory.site.features import FEATURES

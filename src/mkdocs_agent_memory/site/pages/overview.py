@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import type_counts
 from mkdocs_agent_memory.site.outputs import Page

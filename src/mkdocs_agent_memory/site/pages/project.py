@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.privacy.view import Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import sidebar
 from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.health.load import meter, with_cut
-from mkdocs_agent_memory.site.labels import part_label, type_counts, type_of, type_order
+from mkdocs_agent_memory.site.labels import folder_label, type_counts, type_of, type_order
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.pages.overview import last_change
 from mkdocs_agent_memory.site.paging import paged
@@ -32,7 +32,7 @@ def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
         indexes, toc = [], []
         for number, index in enumerate(project.indexes if is_first else ()):
             text = body(site, index)
-            label = part_label(index.part)
+            label = folder_label(index.folder)
             heading = None
             if label or len(project.indexes) > 1:
                 title = " · ".join(filter(None, (label, index.file)))

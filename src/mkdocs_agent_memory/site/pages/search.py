@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.site.outputs import Page
-from mkdocs_agent_memory.site.search import Record
 from mkdocs_agent_memory.site.site import Site
 
 ROUTE = "search/"
@@ -30,8 +30,8 @@ def records(site: Site) -> list[Record]:
                 project=project.name,
                 project_id=project.id,
                 type="index" if memory.is_index else type_of(memory),
-                author=memory.part.author,
-                agent=memory.part.agent,
+                author=memory.folder.author,
+                agent=memory.folder.agent,
                 modified=memory.modified,
                 tags=memory.tags,
                 withheld=bool(memory.withheld),

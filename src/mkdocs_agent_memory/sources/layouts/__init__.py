@@ -7,15 +7,15 @@ shape. `discover.detect` lists them in the order in which they are tried.
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.library import Folder, Unclaimed
+from mkdocs_agent_memory.model.source import SkippedSource, SourceFolder
 
 
 class Found(NamedTuple):
-    folders: list[Folder]
+    folders: list[SourceFolder]
     places: list[Path]
     """Where a new memory folder could appear, for `serve` to watch."""
     sealed: bool = False
     """Whether all of the source is the agent's, so that no output may go anywhere in it."""
     hints: tuple[str, ...] = ()
     """What was found but not read, for the terminal."""
-    unclaimed: tuple[Unclaimed, ...] = ()
+    skipped_sources: tuple[SkippedSource, ...] = ()

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Claim, Folder
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import Found
 
-_CLAIM = Claim("codex", "codex", "Codex", ("Codex's memories",))
+_CLAIM = ProjectInfo("codex", "codex", "Codex", ("Codex's memories",))
 _WORKING_FILES = ("rollout_summaries", "raw_memories.md", "phase2_workspace_diff.md")
 """What Codex distils its memory from. They retell whole sessions."""
 
@@ -28,7 +28,9 @@ def detect(source: Source) -> Found | None:
 
 
 def _read(source: Source, path: Path) -> Found:
-    folder = Folder(path, source.path, _CLAIM, "codex", source.author, left_out=_WORKING_FILES)
+    folder = SourceFolder(
+        path, source.path, _CLAIM, "codex", source.author, left_out=_WORKING_FILES
+    )
     return Found([folder] if os.path.lexists(path) else [], [])
 
 

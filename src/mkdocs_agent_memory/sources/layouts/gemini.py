@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Claim, Folder
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.layouts import Found, projects
@@ -29,7 +29,9 @@ def _read(source: Source) -> Found:
     paths = _paths(source.path.parent / "projects.json")
     places = list(children(source.path))
     folders = [
-        Folder(at / "memory", source.path, _claim(at, paths.get(at.name)), "gemini", source.author)
+        SourceFolder(
+            at / "memory", source.path, _claim(at, paths.get(at.name)), "gemini", source.author
+        )
         for at in places
         if os.path.lexists(at / "memory")
     ]
@@ -45,12 +47,12 @@ def _paths(file: Path) -> dict[str, str]:
         return {}
 
 
-def _claim(project: Path, path: str | None) -> Claim:
+def _claim(project: Path, path: str | None) -> ProjectInfo:
     slug = slugs.claude_slug(path or "")
     if not path or not slugs.is_slug(slug):
         name = project.name
-        return Claim(name, slugify(name) or "project", name, (str(project),))
+        return ProjectInfo(name, slugify(name) or "project", name, (str(project),))
     # Claude Code's slug for the same path, so that the two agents' memory is one project.
-    claim = slugs.claim(project.with_name(slug[: slugs.MAX_SLUG]))
-    name = claim.name if claim.id == "home" else PureWindowsPath(path).name
-    return replace(claim, name=name or claim.name, identities=(slug,))
+    info = slugs.info(project.with_name(slug[: slugs.MAX_SLUG]))
+    name = info.name if info.id == "home" else PureWindowsPath(path).name
+    return replace(info, name=name or info.name, identities=(slug,))

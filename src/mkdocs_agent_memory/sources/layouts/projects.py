@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Folder
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import SourceFolder
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import children, has_markdown
@@ -31,7 +31,7 @@ def _is_root(path: Path) -> bool:
 def read(source: Source, agent: str) -> Found:
     projects = list(children(source.path))
     folders = [
-        Folder(project / "memory", source.path, slugs.claim(project), agent, source.author)
+        SourceFolder(project / "memory", source.path, slugs.info(project), agent, source.author)
         for project in projects
         # One that cannot be entered is kept, so that reading it reports why.
         if os.path.lexists(project / "memory") or not os.access(project, os.X_OK)

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Claim, Folder
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.slugs import claude_slug
@@ -40,15 +40,15 @@ def detect_inside(source: Source, agent: str) -> Found | None:
         root = folder.parents[len(place.parts) - 1]
         if root != source.path:
             # The user gave this folder alone, and not the repository's other files.
-            project = replace(claim(root), inferred=True)
-            return Found([Folder(folder, source.path, project, agent, source.author)], [])
+            project = replace(info(root), inferred=True)
+            return Found([SourceFolder(folder, source.path, project, agent, source.author)], [])
     return None
 
 
-def claim(root: Path) -> Claim:
+def info(root: Path) -> ProjectInfo:
     remote = git.remote(root) if os.path.exists(root / ".git") else None
     name = "home" if root == Path.home() else root.name
-    return Claim(
+    return ProjectInfo(
         slug=name,
         id=slugify(name) or "project",
         name=name,
@@ -60,15 +60,15 @@ def claim(root: Path) -> Claim:
 
 
 def _read(source: Source, agents: Collection[str]) -> Found:
-    root, project = source.path, claim(source.path)
+    root, project = source.path, info(source.path)
     shared = [root / name for name in _SHARED if os.path.isdir(root / name)]
     if not shared and os.path.isfile(root / "memory/MEMORY.md"):
         shared = [root / "memory"]
-    folders = [Folder(path, root, project, "claude", source.author) for path in shared]
+    folders = [SourceFolder(path, root, project, "claude", source.author) for path in shared]
     # The instructions belong to this folder, so it claims the repository even if it is not there.
-    folders = folders or [Folder(root / _SHARED[0], root, project)]
+    folders = folders or [SourceFolder(root / _SHARED[0], root, project)]
     folders += [
-        Folder(child, root, project, "claude", source.author, child.name)
+        SourceFolder(child, root, project, "claude", source.author, child.name)
         for name in _PER_SUBAGENT
         for child in children(root / name)
     ]
@@ -82,7 +82,7 @@ def _read(source: Source, agents: Collection[str]) -> Found:
         if agent in agents:
             places.append(root / name)
             if os.path.isdir(root / name):
-                folders.append(Folder(root / name, root, project, agent, source.author))
+                folders.append(SourceFolder(root / name, root, project, agent, source.author))
         elif os.path.isdir(root / name):
             hints.append(f"{project.name}/{name} is not read. To read it, set `agents: [{agent}]`.")
     return Found(folders, places, hints=tuple(hints))

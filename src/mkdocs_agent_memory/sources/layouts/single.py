@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mkdocs_agent_memory.model.library import Claim, Folder
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import has_markdown
@@ -33,8 +33,8 @@ def _read(source: Source, folder: Path) -> Found:
     while owner.name in _NAMED_AFTER_PARENT:
         owner = owner.parent
     if slugs.is_slug(owner.name):
-        claim = slugs.claim(owner)
+        info = slugs.info(owner)
     else:
         name = "home" if owner == Path.home() else owner.name
-        claim = Claim(name, slugify(name) or "project", name, (str(owner),))
-    return Found([Folder(folder, source.path, claim, "claude", source.author, subagent)], [])
+        info = ProjectInfo(name, slugify(name) or "project", name, (str(owner),))
+    return Found([SourceFolder(folder, source.path, info, "claude", source.author, subagent)], [])

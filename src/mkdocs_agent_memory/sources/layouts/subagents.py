@@ -2,12 +2,12 @@
 
 import os
 
-from mkdocs_agent_memory.model.library import Claim, Folder
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import children, has_markdown
 
-_CLAIM = Claim("agent-memory", "subagents", "Subagents", ("user-level subagents",))
+_CLAIM = ProjectInfo("agent-memory", "subagents", "Subagents", ("user-level subagents",))
 
 
 def detect(source: Source) -> Found | None:
@@ -21,7 +21,7 @@ def detect(source: Source) -> Found | None:
 
 def read(source: Source) -> Found:
     folders = [
-        Folder(child, source.path, _CLAIM, "claude", source.author, child.name)
+        SourceFolder(child, source.path, _CLAIM, "claude", source.author, child.name)
         for child in children(source.path)
     ]
     return Found(folders, [], sealed=True)

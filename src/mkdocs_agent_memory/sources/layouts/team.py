@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Claim, Folder, Unclaimed
 from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.model.source import ProjectInfo, SkippedSource, SourceFolder
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import children, real
@@ -21,29 +21,33 @@ def detect(source: Source) -> Found | None:
     machines = [c for at in authors for c in children(at) if manifest.MACHINE.fullmatch(c.name)]
     if not any(os.path.lexists(machine / manifest.NAME) for machine in machines):
         return None
-    folders: list[Folder] = []
-    unclaimed: list[Unclaimed] = []
+    folders: list[SourceFolder] = []
+    skipped_sources: list[SkippedSource] = []
     for machine in machines:
         try:
-            folders += _folders(source, machine, unclaimed)
+            folders += _folders(source, machine, skipped_sources)
         except UnreadableError as error:
             place = machine.relative_to(source.path).as_posix()
-            unclaimed.append(Unclaimed(source.path, place, str(error)))
+            skipped_sources.append(SkippedSource(source.path, place, str(error)))
     # The first to be collected gives a project its id, and keeps the plain prefix.
-    folders.sort(key=lambda folder: (folder.claim.since, folder.path))
-    return Found(folders, [*authors, *machines], unclaimed=tuple(unclaimed))
+    folders.sort(key=lambda folder: (folder.info.since, folder.path))
+    return Found(folders, [*authors, *machines], skipped_sources=tuple(skipped_sources))
 
 
-def _folders(source: Source, machine: Path, unclaimed: list[Unclaimed]) -> Iterator[Folder]:
+def _folders(
+    source: Source, machine: Path, skipped_sources: list[SkippedSource]
+) -> Iterator[SourceFolder]:
     place = machine.relative_to(source.path)
     if real(machine) != real(source.path) / place:
         raise UnreadableError("it is behind a symlink")
     read = manifest.read(machine)
     for name, part in read.parts.items():
         if (machine / name).is_symlink():
-            unclaimed.append(Unclaimed(source.path, (place / name).as_posix(), "it is a symlink"))
+            skipped_sources.append(
+                SkippedSource(source.path, (place / name).as_posix(), "it is a symlink")
+            )
         elif os.path.isdir(machine / name):
-            yield Folder(
+            yield SourceFolder(
                 machine / name,
                 source.path,
                 _claim(read.author, part),
@@ -51,17 +55,17 @@ def _folders(source: Source, machine: Path, unclaimed: list[Unclaimed]) -> Itera
                 read.author,
                 part.subagent,
                 collected=read.collected,
-                carried=part.files,
+                originals=part.files,
             )
 
 
-def _claim(author: str, part: manifest.Part) -> Claim:
+def _claim(author: str, part: manifest.CollectedFolder) -> ProjectInfo:
     """Two people's folders called `api` need not be one project, so a name alone joins nothing."""
     if part.remote:
         identity = part.remote.lower()
     else:
         identity = f"team: {part.project}" if part.shared else f"team: {author}/{part.alias}"
-    return Claim(
+    return ProjectInfo(
         slug=part.alias,
         id=part.project,
         name=part.name,

@@ -7,8 +7,8 @@ from datetime import datetime
 from mkdocs_agent_memory.history.log import Event, Log, Version
 from mkdocs_agent_memory.history.repository import Repository, blobs, deleted, on_disk, tree
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.library import Note
 from mkdocs_agent_memory.model.memo import recall
+from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.judging import Judged, Section
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode, normalised
@@ -19,7 +19,7 @@ MAX_EVENTS = 20
 
 
 @dataclass(slots=True, eq=False)
-class Life:
+class Timeline:
     """One file under all of its names."""
 
     now: Judged | None
@@ -31,7 +31,7 @@ class Life:
             yield from filter(None, (event.new, event.old))
 
 
-class Past:
+class Timelines:
     """The lives in one repository."""
 
     def __init__(self, repository: Repository, sections: Mapping[str, Section], log: Log) -> None:
@@ -40,7 +40,7 @@ class Past:
         self._repository = repository
         self._notes: dict[Version, Note | None] = {}
         events = [*self._unrecorded(), *filter(None, map(self._within, log.events))]
-        self.lives = self._follow(events)
+        self.files = self._follow(events)
         self._drop_line_endings()
 
     def load(self, versions: Iterable[Version | None]) -> None:
@@ -66,7 +66,7 @@ class Past:
             except UnreadableError:
                 return None
 
-        return recall((Past, folder.path, version), parse)
+        return recall((Timelines, folder.path, version), parse)
 
     def _within(self, event: Event) -> Event | None:
         old, new = (v if v and v.prefix in self.sections else None for v in (event.old, event.new))
@@ -99,40 +99,44 @@ class Past:
                 old = Version(prefix, file, blob)
                 yield Event(0, _folder_time(section), "unrecorded", None, old, None)
 
-    def _follow(self, events: Iterable[Event]) -> list[Life]:
-        named = {version.place: Life(judged) for version, judged in self.current.items()}
-        lives = list(named.values())
+    def _follow(self, events: Iterable[Event]) -> list[Timeline]:
+        named = {version.place: Timeline(judged) for version, judged in self.current.items()}
+        timelines = list(named.values())
         for event in events:
             last = event.new or event.old
             assert last
             if last.place not in named:
-                lives.append(named.setdefault(last.place, Life(None)))
-            life = named[last.place]
+                timelines.append(named.setdefault(last.place, Timeline(None)))
+            timeline = named[last.place]
             if event.old and event.old.place != last.place:
                 del named[last.place]
                 other = named.get(event.old.place)
                 if other and not other.now and all(e.kind == "changed" for e in other.events):
                     # Edited under its old name on one branch, and renamed on another.
-                    life.events = sorted(life.events + other.events, key=lambda e: e.commit)
+                    timeline.events = sorted(timeline.events + other.events, key=lambda e: e.commit)
                     other.events = []
-                named[event.old.place] = life
-            life.events.append(event)
-        return [life for life in lives if life.now or life.events]
+                named[event.old.place] = timeline
+            timeline.events.append(event)
+        return [timeline for timeline in timelines if timeline.now or timeline.events]
 
     def _drop_line_endings(self) -> None:
         """A checkout that converts line endings differs from its commit in every file."""
         edited = [
-            (life, life.now.note, event.old)
-            for life in self.lives
-            for event in life.events[:1]
-            if life.now and event.old and not event.commit and event.kind == "changed"
+            (timeline, timeline.now.note, event.old)
+            for timeline in self.files
+            for event in timeline.events[:1]
+            if timeline.now and event.old and not event.commit and event.kind == "changed"
         ]
         self.load(old for _, _, old in edited)
-        for life, now, old in edited:
+        for timeline, now, old in edited:
             then = self.note(old)
-            if life.now and then and (then.frontmatter, then.body) == (now.frontmatter, now.body):
-                self.current[old] = life.now
-                del life.events[0]
+            if (
+                timeline.now
+                and then
+                and (then.frontmatter, then.body) == (now.frontmatter, now.body)
+            ):
+                self.current[old] = timeline.now
+                del timeline.events[0]
 
 
 def is_index(file: str) -> bool:

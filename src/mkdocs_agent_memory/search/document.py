@@ -9,7 +9,7 @@ import unicodedata
 from html import escape
 from urllib.parse import quote
 
-from mkdocs_agent_memory.site.search.record import Record
+from mkdocs_agent_memory.search.record import Record
 
 GLUE = "\u2060"
 """The space after this mark is not in the text."""

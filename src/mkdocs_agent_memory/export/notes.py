@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mkdocs_agent_memory.privacy.view import View
+from mkdocs_agent_memory.model.view import View
 
 KEY_PREFIX = "dev_note:auto-memory-"
 
@@ -17,9 +17,9 @@ def notes(view: View) -> Iterator[dict[str, object]]:
             "text": memory.body.text.value.strip("\n") or memory.description or memory.title,
             "tags": list(dict.fromkeys(filter(None, ("auto-memory", memory.type, *memory.tags)))),
             "type": memory.type,
-            "project": memory.part.project,
+            "project": memory.folder.project,
             "file": memory.file,
-            "author": memory.part.author,
+            "author": memory.folder.author,
             "modified": memory.modified.isoformat(),
             "date_source": memory.date_source,
         }

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
+from mkdocs_agent_memory.export.portable import Portable
 from mkdocs_agent_memory.links.resolver import fold
-from mkdocs_agent_memory.privacy.view import Memory, Prose
+from mkdocs_agent_memory.model.view import Memory, Prose
 from mkdocs_agent_memory.site.markdown import files, inline
 from mkdocs_agent_memory.site.markdown.links import link_html, path_of, project_path
-from mkdocs_agent_memory.site.markdown.portable import Portable
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.prose import find_heading
 from mkdocs_agent_memory.site.site import Site
@@ -62,7 +62,7 @@ def _frontmatter(memory: Memory, title: str) -> str:
             "title": _safe_title(title),
             "name": memory.name,
             "type": memory.type,
-            "author": re.sub(r'[<>"&]', "", memory.part.author or ""),
+            "author": re.sub(r'[<>"&]', "", memory.folder.author or ""),
             "tags": [word for tag in memory.tags if (word := fold(tag))],
             "modified": memory.modified.isoformat(),
         }

@@ -4,13 +4,32 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory.links.resolver import Address, Target
 from mkdocs_agent_memory.model.document import Document, Link
 from mkdocs_agent_memory.model.frontmatter import Problem, Value
-from mkdocs_agent_memory.model.library import DateSource, Load
+from mkdocs_agent_memory.model.source import DateSource, Load
 from mkdocs_agent_memory.model.text import Text
+
+
+class Address(NamedTuple):
+    """What links can know of one file."""
+
+    key: str
+    project: str
+    folder: str
+    """The same for all files of one folder."""
+    author: str | None
+    file: str
+    name: str | None = None
+    type: str | None = None
+
+
+class Target(NamedTuple):
+    kind: Literal["memory", "missing", "ambiguous", "file", "image"]
+    """`file` is anything that is not memory, such as a source file."""
+    keys: tuple[str, ...] = ()
+    """The memory, the equal candidates, or the image's path on the site."""
 
 
 class Prose(NamedTuple):
@@ -31,7 +50,7 @@ class Masked(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Folder:
     """One memory folder of a project."""
 
     key: str
@@ -49,7 +68,7 @@ class Memory:
     """One file. An index is one too, but has no page of its own."""
 
     address: Address
-    part: Part
+    folder: Folder
     is_index: bool
     name: str
     title: str
@@ -96,7 +115,7 @@ class Memory:
 class Project:
     id: str
     name: str
-    parts: tuple[Part, ...]
+    folders: tuple[Folder, ...]
     indexes: tuple[Memory, ...]
     memories: tuple[Memory, ...]
     """In index order, then the unindexed by file."""

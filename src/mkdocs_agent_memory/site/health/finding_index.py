@@ -5,17 +5,19 @@ from collections import defaultdict
 from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.model.finding import Finding
-from mkdocs_agent_memory.site.paging import Slice
+from mkdocs_agent_memory.site.paging import ListPage
 from mkdocs_agent_memory.site.site import Site
 
 ROUTE = "health/"
 PAGE_SIZE = 100
 
 
-class Ledger:
+class FindingIndex:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self.parts = {part.key: part for p in site.view.projects.values() for part in p.parts}
+        self.folders = {
+            folder.key: folder for p in site.view.projects.values() for folder in p.folders
+        }
         self.by_project: dict[str, list[Finding]] = {}
         """The project with the worst finding comes first."""
         self.by_file: dict[str, list[tuple[Finding, int]]] = defaultdict(list)
@@ -41,7 +43,7 @@ class Ledger:
 
 def url_in(site: Site, route: str, position: int, anchor: str) -> str:
     """Of an anchor on the page that lists the finding at that position."""
-    page = Slice((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
+    page = ListPage((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
     return f"{site.url(page)}#{anchor}"
 
 

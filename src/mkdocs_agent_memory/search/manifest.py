@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mkdocs_agent_memory.site.search.record import Record
+from mkdocs_agent_memory.search.record import Record
 
 
 def newest_first(records: Sequence[Record]) -> list[Record]:

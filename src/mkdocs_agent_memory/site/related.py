@@ -4,11 +4,11 @@ from html import escape
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.privacy.view import Memory
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.search.terms import terms
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.labels import type_label, type_of
 from mkdocs_agent_memory.site.prose import summary_text
-from mkdocs_agent_memory.site.related.terms import terms
 from mkdocs_agent_memory.site.rows import shorten
 from mkdocs_agent_memory.site.site import Site
 
@@ -29,7 +29,7 @@ def panel(site: Site, memory: Memory) -> Markup | None:
 
 
 def _related(site: Site) -> dict[str, list[str]]:
-    from mkdocs_agent_memory.site.related.similarity import nearest  # numpy is slow to import
+    from mkdocs_agent_memory.search.similarity import nearest  # numpy is slow to import
 
     memories = list(site.view.memories())
     numbers = {memory.key: number for number, memory in enumerate(memories)}

@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.site.search.document import document
-from mkdocs_agent_memory.site.search.manifest import manifest, newest_first
-from mkdocs_agent_memory.site.search.record import Record
+from mkdocs_agent_memory.search.document import document
+from mkdocs_agent_memory.search.manifest import manifest, newest_first
+from mkdocs_agent_memory.search.record import Record
 
 PART_BYTES = 5_500_000
 """Pagefind needs some 65 times its input in memory, so a large site is indexed in parts."""

@@ -17,7 +17,7 @@ MAIN_AGENTS = ("claude", "apr")
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ProjectInfo:
     """Which project a folder says it belongs to."""
 
     slug: str
@@ -39,12 +39,12 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Folder:
+class SourceFolder:
     """One memory folder."""
 
     path: Path
     source: Path
-    claim: Claim
+    info: ProjectInfo
     agent: str = "claude"
     author: str | None = None
     subagent: str | None = None
@@ -52,7 +52,7 @@ class Folder:
     """Files and folders at its top that are not memory."""
     collected: date | None = None
     """In a team folder, the day on which its author last collected."""
-    carried: Mapping[str, "Carried"] = field(default_factory=dict, compare=False)
+    originals: Mapping[str, "Original"] = field(default_factory=dict, compare=False)
     """In a team folder, by file and in the index's order."""
 
 
@@ -67,7 +67,7 @@ class Load:
 
 
 @dataclass(frozen=True, slots=True)
-class Carried:
+class Original:
     """What a collected copy cannot say about its original."""
 
     checksum: str
@@ -100,7 +100,7 @@ class Note:
     date_source: DateSource
     is_index: bool = False
     load: Load | None = None
-    carried: Carried | None = None
+    original: Original | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Unclaimed:
+class SkippedSource:
     """A part of a source that could not be read far enough to learn whose project it is."""
 
     source: Path
@@ -122,7 +122,7 @@ class Unclaimed:
 class Shelf:
     """A folder, and what was read from it."""
 
-    folder: Folder
+    folder: SourceFolder
     prefix: str
     """What its pages' paths start with below the project: empty, or ending in `/`."""
     notes: tuple[Note, ...]
@@ -130,7 +130,7 @@ class Shelf:
 
 
 @dataclass(frozen=True, slots=True)
-class Holding:
+class SourceProject:
     """All that is on disk for one project."""
 
     id: str
@@ -140,18 +140,18 @@ class Holding:
     @property
     def aliases(self) -> frozenset[str]:
         """Every name by which a user or a link may call the project."""
-        claims = [shelf.folder.claim for shelf in self.shelves]
+        infos = [shelf.folder.info for shelf in self.shelves]
         return frozenset(
-            [self.id, self.name, *(name for c in claims for name in (c.slug, c.id, c.name))]
+            [self.id, self.name, *(name for c in infos for name in (c.slug, c.id, c.name))]
         )
 
 
 @dataclass(frozen=True, slots=True)
 class Library:
-    holdings: tuple[Holding, ...]
+    projects: tuple[SourceProject, ...]
     looked: tuple[Path, ...]
     """The sources, or the default places, whether they exist or not."""
     is_fallback: bool = False
     hints: tuple[str, ...] = ()
     """Lines for the terminal."""
-    unclaimed: tuple[Unclaimed, ...] = ()
+    skipped_sources: tuple[SkippedSource, ...] = ()

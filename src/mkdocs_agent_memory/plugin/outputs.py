@@ -15,7 +15,7 @@ from mkdocs.utils import get_build_date
 from mkdocs_agent_memory.plugin import frames, host
 from mkdocs_agent_memory.plugin.navigation import Menu
 from mkdocs_agent_memory.plugin.pages import MemoryPage
-from mkdocs_agent_memory.plugin.writer import Writer
+from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.site import build
 from mkdocs_agent_memory.site.chrome import Chrome
 from mkdocs_agent_memory.site.outputs import Asset, Page
@@ -32,7 +32,7 @@ class _OwnFile(File):
         pass
 
 
-class Emission:
+class Outputs:
     def __init__(self, site: Site, config: MkDocsConfig, bundle: str) -> None:
         self._site, self._config = site, config
         self.chrome = Chrome(site, bundle, host_has_search=bool(host.search_plugins(config)))
@@ -51,7 +51,7 @@ class Emission:
             if page.in_menu or not can_frame
         ]
 
-    def add_files(self, files: Files, writer: Writer, *, keep: bool) -> None:
+    def add_files(self, files: Files, writer: SiteWriter, *, keep: bool) -> None:
         """With `keep`, the next build reuses what this one writes."""
         site = self._site
         pages = [*(page.file for page in self._themed), *(file for _, file in self._framed)]
@@ -69,7 +69,7 @@ class Emission:
         self._themed[0].file.page = self._themed[0]
         self._nav, self.menu = nav, Menu(self._site, nav, self._themed)
 
-    def write(self, env: Environment, writer: Writer) -> None:
+    def write(self, env: Environment, writer: SiteWriter) -> None:
         """All that MkDocs does not write."""
         site = self._site
         if self._framed:

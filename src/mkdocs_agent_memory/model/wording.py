@@ -1,0 +1,14 @@
+"""Small helpers for messages."""
+
+import re
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+
+
+def printable(line: str) -> str:
+    """Escape what would start a new line or steer the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], line)
+
+
+def count(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
