@@ -31,4 +31,4 @@ class Feature:
     below_overview: Callable[[Site], Markup | None] | None = None
     styles: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
-    """Files of `assets/`, joined for every page: instant navigation may start at any."""
+    """Modules of `assets/` that run on every page: instant navigation may start at any."""

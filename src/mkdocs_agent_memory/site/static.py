@@ -5,22 +5,19 @@ from pathlib import Path
 
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.scripts import bundle
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
 _FOLDER = Path(__file__).parent / "assets"
 
 
 def emit(site: Site) -> Iterator[Asset]:
-    joined = {
-        "site.css": ["site.css", "search.css", *(name for f in FEATURES for name in f.styles)],
-        "site.js": [name for feature in FEATURES for name in feature.scripts],
-    }
-    for name, parts in joined.items():
-        texts = ((_FOLDER / part).read_text(encoding="utf-8") for part in parts)
-        yield Asset(f"{ASSETS}/{name}", "\n".join(texts))
-    for path in sorted(_FOLDER.rglob("*")):
-        name = path.relative_to(_FOLDER).as_posix()
-        if path.is_file() and not any(name in parts for parts in joined.values()):
-            yield Asset(f"{ASSETS}/{name}", path)
+    styles = ["site.css", "search.css", *(name for f in FEATURES for name in f.styles)]
+    yield Asset(f"{ASSETS}/site.css", "\n".join((_FOLDER / s).read_text("utf-8") for s in styles))
+    sources = {path.name: path.read_text("utf-8") for path in _FOLDER.glob("*.js")}
+    for name, text in bundle(sources, ["search.js", *(s for f in FEATURES for s in f.scripts)]):
+        yield Asset(f"{ASSETS}/{name}", text)
+    for path in sorted(_FOLDER.glob("vendor/*/*")):
+        yield Asset(f"{ASSETS}/{path.relative_to(_FOLDER).as_posix()}", path)
     for key, path in site.view.images.items():
         yield Asset(f"projects/{key}", path)

@@ -1,38 +1,38 @@
 // The list of changes: filters over all of its pages, and marks on its rows.
-agentMemoryReview.listView = (container) => {
-  "use strict";
-  const review = agentMemoryReview;
+import { element, keepInUrl, queryOf } from "./dom.js";
+import { load, mount, root } from "./loader.js";
+import { isMarked, markButton, paintButton, setMarks, subjectOf, toggle, warning } from "./review.js";
+
+export function listView(container, queue) {
   const tools = container.querySelector(".am-changes__tools");
   const form = tools.querySelector("form");
   const status = tools.querySelector("[role=status]");
   const markAll = tools.querySelector("[data-am-all]");
   const list = container.querySelector("[data-am-list]");
   const unfiltered = [...list.children];
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const rows = () => [...list.querySelectorAll(".am-change")];
-  const isOpen = (row) => !review.has(...review.subject(row));
-  const more = review.button("Show more", () => showMore()?.focus());
+  const isOpen = (row) => !isMarked(...subjectOf(row));
+  const more = markButton("Show more", () => showMore()?.focus());
 
   let matches = null; // null without a filter
   let shown = 0;
   let undo = null;
 
   function unreviewed() {
-    const subjects = matches?.map((row) => row.slice(4, 6)) ?? review.data.queue;
-    const open = subjects.filter(([key, print]) => !review.has(key, print));
+    const subjects = matches?.map((row) => row.slice(4, 6)) ?? queue;
+    const open = subjects.filter(([key, print]) => !isMarked(key, print));
     return [...new Map(open.map((subject) => [subject[0], subject])).values()];
   }
 
   function paint() {
     for (const row of rows()) {
-      let button = row.querySelector(".am-mark");
-      if (!button) row.append((button = review.button("", () => review.toggle(row))));
+      const button = row.querySelector(".am-mark") ?? row.appendChild(markButton("", () => toggle(row)));
       row.toggleAttribute("data-reviewed", !isOpen(row));
-      review.paintButton(button, !isOpen(row));
+      paintButton(button, !isOpen(row));
     }
     const left = unreviewed().length;
     const progress = left ? `${left.toLocaleString("en")} to review.` : "Nothing left to review.";
-    status.textContent = progress + review.warning();
+    status.textContent = progress + warning();
     if (left) undo = null;
     markAll.hidden = !left && !undo;
     markAll.textContent = undo ? "Undo" : `Mark ${matches ? "these" : "all"} reviewed`;
@@ -46,44 +46,45 @@ agentMemoryReview.listView = (container) => {
     for (let at = first; at < shown; at++) {
       const [day, , , , , , html] = matches[at];
       if (day !== matches[at - 1]?.[0]) {
-        list.append(make("h2", { className: "am-day", textContent: day }));
-        list.append(make("ul", { className: "am-change-list" }));
+        list.append(element("h2", { class: "am-day" }, day));
+        list.append(element("ul", { class: "am-change-list" }));
       }
       list.lastChild.insertAdjacentHTML("beforeend", html);
       const link = list.lastChild.lastElementChild.querySelector("a");
-      if (link) link.href = review.url(link.getAttribute("href"));
+      if (link) link.href = root + link.getAttribute("href");
     }
     if (shown < matches.length) list.append(more);
     paint();
     return rows()[first];
   }
 
-  const chosen = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  const chosen = () => /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+  let allRows;
 
   async function filter() {
     try {
-      if (String(chosen())) await review.load("changes/rows.js");
+      if (queryOf(chosen())) allRows = await load(`${mount}changes/rows.js`);
     } catch {
       status.textContent = "The changes could not be loaded. Try again.";
       return;
     }
     const wanted = chosen(); // which may have changed while that loaded
-    if (!String(wanted)) {
+    if (!queryOf(wanted)) {
       matches = null;
       list.replaceChildren(...unfiltered);
       return paint();
     }
-    const fits = (name, value) => !wanted.has(name) || wanted.get(name) === value;
-    matches = review.data.rows.filter(
+    const fits = (name, value) => !wanted[name] || wanted[name] === value;
+    matches = allRows.filter(
       ([, project, author, type, key, print]) =>
         fits("project", project) &&
         fits("author", author) &&
         fits("type", type) &&
-        !(wanted.has("unreviewed") && review.has(key, print)),
+        !(wanted.unreviewed && isMarked(key, print)),
     );
     shown = 0;
-    const textContent = "No change matches. Loosen a filter, or come back when agents have saved more.";
-    list.replaceChildren(...(matches.length ? [] : [make("p", { className: "am-empty", textContent })]));
+    const advice = "No change matches. Loosen a filter, or come back when agents have saved more.";
+    list.replaceChildren(...(matches.length ? [] : [element("p", { class: "am-empty" }, advice)]));
     showMore();
   }
 
@@ -107,20 +108,18 @@ agentMemoryReview.listView = (container) => {
   function mark() {
     const row = focused();
     if (!row) return step(1);
-    review.toggle(row);
+    toggle(row);
     if (!isOpen(row)) step(1);
   }
 
   markAll.onclick = () => {
     const taken = undo;
     undo = taken ? null : unreviewed();
-    review.set(taken ?? undo, !taken);
+    setMarks(taken ?? undo, !taken);
   };
   form.onsubmit = (event) => event.preventDefault();
   form.onchange = () => {
-    const url = new URL(location.href);
-    url.search = chosen();
-    history.replaceState(history.state, "", url);
+    keepInUrl(chosen());
     filter();
   };
   list.onkeydown = (event) => {
@@ -143,4 +142,4 @@ agentMemoryReview.listView = (container) => {
     step(1);
   });
   return { paint, step, mark };
-};
+}

@@ -1,180 +1,182 @@
 // What each kind of graph shows, and the filters above it.
-(() => {
-  "use strict";
-  const graph = window.agentMemoryGraph;
-  const element = (...parts) => graph.element(...parts);
-  const MAX_LINKS = 1500;
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const number = (value) => value.toLocaleString("en");
-  const count = (value, one, many) => `${number(value)} ${value === 1 ? one : many}`;
+import { element, keepInUrl } from "./dom.js";
+import { Drawing } from "./graph-drawing.js";
+import { flank } from "./graph-layout.js";
+import { load, root } from "./loader.js";
 
-  function showNeighbourhood(container, box) {
-    const own = { title: "This memory", type: container.dataset.own, isOwn: true, radius: 9 };
-    const items = [...container.querySelectorAll("li")];
-    const others = items.map((item) => ({
-      title: item.firstElementChild.textContent,
-      type: item.firstElementChild.dataset.type,
-      url: item.firstElementChild.href,
-      withheld: Boolean(item.querySelector(".am-flag")),
-      way: item.dataset.way,
-      radius: 6,
-    }));
-    const nodes = [own, ...others];
-    const links = others.flatMap((node, at) => [
-      ...(node.way === "in" ? [] : [{ source: own, target: node }]),
-      ...(node.way === "out" ? [] : [{ source: node, target: own }]),
-      ...items[at].dataset.to.split(" ").filter(Number).map((to) => ({ source: node, target: nodes[to], isFaint: true })),
-    ]);
-    box.style.setProperty("--am-rows", graph.flank(nodes));
-    new graph.Drawing(box, { isFlanked: true }).draw(nodes, links);
+const MAX_LINKS = 1500;
+const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const number = (value) => value.toLocaleString("en");
+const count = (value, one, many) => `${number(value)} ${value === 1 ? one : many}`;
+
+function showNeighbourhood(d3, container, box) {
+  const own = { title: "This memory", type: container.dataset.own, isOwn: true, radius: 9 };
+  const items = [...container.querySelectorAll("li")];
+  const others = items.map((item) => ({
+    title: item.firstElementChild.textContent,
+    type: item.firstElementChild.dataset.type,
+    url: item.firstElementChild.href,
+    withheld: Boolean(item.querySelector(".am-flag")),
+    way: item.dataset.way,
+    radius: 6,
+  }));
+  const nodes = [own, ...others];
+  const links = others.flatMap((node, at) => [
+    ...(node.way === "in" ? [] : [{ source: own, target: node }]),
+    ...(node.way === "out" ? [] : [{ source: node, target: own }]),
+    ...items[at].dataset.to.split(" ").filter(Number).map((to) => ({ source: node, target: nodes[to], isFaint: true })),
+  ]);
+  box.style.setProperty("--am-rows", flank(own, others));
+  new Drawing(d3, box, { isFlanked: true }).draw(nodes, links);
+}
+
+function projectNodes(data, size) {
+  return data.projects.map(({ id, name, counts }) => {
+    const total = counts.reduce((sum, [, some]) => sum + some, 0);
+    const [url, note] = [`?project=${encodeURIComponent(id)}`, count(total, "memory", "memories")];
+    return { title: name, project: id, counts, total, url, note, radius: size(total), rank: 1e6 + total };
+  });
+}
+
+function ofProjects(data) {
+  const scale = Math.min(22, 80 / Math.sqrt(data.projects.length));
+  const nodes = projectNodes(data, Math.sqrt);
+  const largest = Math.max(...nodes.map((node) => node.radius));
+  for (const node of nodes) node.radius = 5 + (scale * node.radius) / largest;
+  const links = data.crossings.map(([from, to]) => ({ source: nodes[from], target: nodes[to] }));
+  return { nodes, links, isOfProjects: true };
+}
+
+function ofMemories(data) {
+  const nodes = data.nodes.map(([title, type, url, withheld]) => (
+    { title, type, url: url && root + url, withheld, rank: 0 }
+  ));
+  const links = data.targets.flatMap((targets, from) => targets.map((to) => ({ source: nodes[from], target: nodes[to] })));
+  for (const { source, target } of links) for (const end of [source, target]) end.rank++;
+  for (const node of nodes) node.radius = Math.min(11, 4 + 1.2 * Math.sqrt(node.rank));
+  // On the whole site's graph, each project holds its memories together.
+  let next = 0;
+  for (const hub of data.projects ? projectNodes(data, () => 12) : []) {
+    for (const target of nodes.slice(next, next + hub.total)) links.push({ source: hub, target, isFaint: true });
+    next += hub.total;
+    nodes.push(hub);
+  }
+  return { nodes, links };
+}
+
+// At most `limit` nodes: from the best connected one outwards, so that what shows is joined.
+function choose(matches, links, limit) {
+  matches.sort((a, b) => b.rank - a.rank);
+  if (matches.length <= limit) return matches;
+  const around = new Map(matches.map((node) => [node, []]));
+  for (const { source, target } of links) {
+    if (!around.has(source) || !around.has(target)) continue;
+    around.get(source).push(target);
+    around.get(target).push(source);
+  }
+  const chosen = new Set();
+  for (const node of matches) {
+    for (const other of [node, ...around.get(node).slice(0, 12)]) if (chosen.size < limit) chosen.add(other);
+  }
+  return [...chosen].sort((a, b) => b.rank - a.rank);
+}
+
+function describe(scene, matches, shown) {
+  const memories = matches.filter((node) => node.type).length;
+  const what = scene.isOfProjects ? count(matches.length, "project", "projects") : count(memories, "memory", "memories");
+  if (!matches.length) return "Nothing matches. Clear the filter, or switch a type back on.";
+  if (shown.length < matches.length) return `${what}, of which the ${scene.isOfProjects ? "largest" : "best connected"} are drawn. Filter to find the others.`;
+  return scene.isOfProjects ? `${what}. Choose one to see its memories.` : `${what}.`;
+}
+
+function showWhole(d3, box, data) {
+  const drawing = new Drawing(d3, box, { ownsScrolling: Boolean(data.projects) });
+  const input = element("input", { type: "search", "aria-label": "Filter the graph", autocomplete: "off" });
+  const legend = element("div", { class: "am-graph__legend", role: "group", "aria-label": "Types to show" });
+  const status = element("p", { class: "am-graph__status", role: "status" });
+  const bar = element("div", { class: "am-graph__bar" }, input, legend);
+  box.before(bar);
+  box.after(status);
+  const hidden = new Set();
+  let scene;
+
+  function update() {
+    const words = fold(input.value).split(/\s+/).filter(Boolean);
+    const matches = scene.nodes.filter((node) => !hidden.has(node.type) && words.every((word) => node.folded.includes(word)));
+    const shown = choose(matches, scene.links, data.limit);
+    // Copies, since the layout changes them while the last picture is still on screen.
+    const copies = new Map(shown.map((node) => [node, { ...node }]));
+    const links = scene.links
+      .filter((link) => copies.has(link.source) && copies.has(link.target))
+      .map((link) => ({ ...link, source: copies.get(link.source), target: copies.get(link.target) }));
+    const stride = Math.ceil(links.length / MAX_LINKS);
+    status.textContent = describe(scene, matches, shown) + (stride > 1 ? " Some links are left out." : "");
+    drawing.draw([...copies.values()], links.filter((_, at) => at % stride === 0));
   }
 
-  function projectNodes(data, size) {
-    return data.projects.map(({ id, name, counts }) => {
-      const total = counts.reduce((sum, [, some]) => sum + some, 0);
-      const [url, note] = [`?project=${encodeURIComponent(id)}`, count(total, "memory", "memories")];
-      return { title: name, project: id, counts, total, url, note, radius: size(total), rank: 1e6 + total };
-    });
-  }
-
-  function ofProjects(data) {
-    const scale = Math.min(22, 80 / Math.sqrt(data.projects.length));
-    const nodes = projectNodes(data, Math.sqrt);
-    const largest = Math.max(...nodes.map((node) => node.radius));
-    for (const node of nodes) node.radius = 5 + (scale * node.radius) / largest;
-    const links = data.crossings.map(([from, to]) => ({ source: nodes[from], target: nodes[to] }));
-    return { nodes, links, isOfProjects: true };
-  }
-
-  function ofMemories(data) {
-    const nodes = data.nodes.map(([title, type, url, withheld]) => (
-      { title, type, url: url && graph.root + url, withheld, rank: 0 }
-    ));
-    const links = data.targets.flatMap((targets, from) => targets.map((to) => ({ source: nodes[from], target: nodes[to] })));
-    for (const { source, target } of links) source.rank++, target.rank++;
-    for (const node of nodes) node.radius = Math.min(11, 4 + 1.2 * Math.sqrt(node.rank));
-    // On the whole site's graph, each project holds its memories together.
-    let next = 0;
-    for (const hub of data.projects ? projectNodes(data, () => 12) : []) {
-      for (const target of nodes.slice(next, (next += hub.total))) links.push({ source: hub, target, isFaint: true });
-      nodes.push(hub);
-    }
-    return { nodes, links };
-  }
-
-  // At most `limit` nodes: from the best connected one outwards, so that what shows is joined.
-  function choose(matches, links, limit) {
-    matches.sort((a, b) => b.rank - a.rank);
-    if (matches.length <= limit) return matches;
-    const around = new Map(matches.map((node) => [node, []]));
-    for (const { source, target } of links) {
-      if (around.has(source) && around.has(target)) around.get(source).push(target), around.get(target).push(source);
-    }
-    const chosen = new Set();
-    for (const node of matches) {
-      for (const other of [node, ...around.get(node).slice(0, 12)]) if (chosen.size < limit) chosen.add(other);
-    }
-    return [...chosen].sort((a, b) => b.rank - a.rank);
-  }
-
-  function describe(scene, matches, shown) {
-    const memories = matches.filter((node) => node.type).length;
-    const what = scene.isOfProjects ? count(matches.length, "project", "projects") : count(memories, "memory", "memories");
-    if (!matches.length) return "Nothing matches. Clear the filter, or switch a type back on.";
-    if (shown.length < matches.length) return `${what}, of which the ${scene.isOfProjects ? "largest" : "best connected"} are drawn. Filter to find the others.`;
-    return scene.isOfProjects ? `${what}. Choose one to see its memories.` : `${what}.`;
-  }
-
-  function showWhole(container, box, data) {
-    const drawing = new graph.Drawing(box, { ownsScrolling: Boolean(data.projects) });
-    const input = element("input", { type: "search", "aria-label": "Filter the graph", autocomplete: "off" });
-    const legend = element("div", { class: "am-graph__legend", role: "group", "aria-label": "Types to show" });
-    const status = element("p", { class: "am-graph__status", role: "status" });
-    const bar = element("div", { class: "am-graph__bar" }, input, legend);
-    box.before(bar);
-    box.after(status);
-    const hidden = new Set();
-    let scene;
-
-    function update() {
-      const words = fold(input.value).split(/\s+/).filter(Boolean);
-      const matches = scene.nodes.filter(
-        (node) => !hidden.has(node.type) && words.every((word) => (node.folded ??= fold(node.title)).includes(word)),
-      );
-      const shown = choose(matches, scene.links, data.limit);
-      // Copies, since the layout changes them while the last picture is still on screen.
-      const copies = new Map(shown.map((node) => [node, { ...node }]));
-      const links = scene.links
-        .filter((link) => copies.has(link.source) && copies.has(link.target))
-        .map((link) => ({ ...link, source: copies.get(link.source), target: copies.get(link.target) }));
-      const stride = Math.ceil(links.length / MAX_LINKS);
-      status.textContent = describe(scene, matches, shown) + (stride > 1 ? " Some links are left out." : "");
-      drawing.draw([...copies.values()], links.filter((_, at) => at % stride === 0));
-    }
-
-    function toggle(type) {
-      const label = type ? type[0].toUpperCase() + type.slice(1) : "Not written yet";
-      const button = element("button", { type: "button", class: type ? "am-count" : "am-count am-count--hollow", "data-type": type, "aria-pressed": "true" }, label);
-      button.onclick = () => {
-        if (!hidden.delete(type)) hidden.add(type);
-        button.setAttribute("aria-pressed", !hidden.has(type));
-        update();
-      };
-      return button;
-    }
-
-    function enter(source) {
-      scene = source.nodes ? ofMemories(source) : ofProjects(source);
-      hidden.clear();
-      input.value = "";
-      input.placeholder = scene.isOfProjects ? "Filter projects" : "Filter by title";
-      const present = new Set(scene.nodes.flatMap((node) => node.counts?.map(([type]) => type) ?? node.type));
-      const types = [...new Set(["project", "feedback", "reference", "user", ...[...present].filter(Boolean).sort(), ""])];
-      const key = (type) => element("span", { class: "am-count", "data-type": type }, toggle(type).textContent);
-      legend.replaceChildren(...types.filter((type) => present.has(type)).map(scene.isOfProjects ? key : toggle));
+  function toggle(type) {
+    const label = type ? type[0].toUpperCase() + type.slice(1) : "Not written yet";
+    const button = element("button", { type: "button", class: type ? "am-count" : "am-count am-count--hollow", "data-type": type || null, "aria-pressed": "true" }, label);
+    button.onclick = () => {
+      if (!hidden.delete(type)) hidden.add(type);
+      button.setAttribute("aria-pressed", String(!hidden.has(type)));
       update();
-    }
-
-    input.oninput = () => scene && update();
-    if (data.projects) bar.prepend(projectMenu(box, data, enter, status));
-    else enter(data);
+    };
+    return button;
   }
 
-  // The chosen project is in the URL, so a reader who follows a node can come back to it.
-  function projectMenu(box, data, enter, status) {
-    const options = data.projects.map(({ id, name }) => new Option(name, id));
-    const menu = element("select", { "aria-label": "Project" }, new Option("All projects", ""), ...options);
-
-    async function open(id) {
-      const project = data.projects.find((one) => one.id === id);
-      const wanted = (menu.value = project ? id : "");
-      const url = new URL(location.href);
-      url.search = project ? new URLSearchParams({ project: id }) : "";
-      history.replaceState(history.state, "", url);
-      box.setAttribute("aria-busy", "true");
-      const source = project ? await graph.load(graph.root + project.data).catch(() => null) : data;
-      if (menu.value !== wanted) return;
-      if (source) return enter(source);
-      box.setAttribute("aria-busy", "false");
-      status.textContent = "This project's graph could not be loaded. Reload the page to try again.";
-    }
-
-    menu.onchange = () => open(menu.value);
-    box.addEventListener("click", (event) => {
-      const id = event.target.closest("[data-project]")?.dataset.project;
-      if (!id || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (!event.detail) menu.focus(); // the node that has the keyboard's focus is about to go
-      open(id);
-    });
-    open(new URLSearchParams(location.search).get("project"));
-    return menu;
+  function enter(source) {
+    scene = source.nodes ? ofMemories(source) : ofProjects(source);
+    for (const node of scene.nodes) node.folded = fold(node.title);
+    hidden.clear();
+    input.value = "";
+    input.placeholder = scene.isOfProjects ? "Filter projects" : "Filter by title";
+    const present = new Set(scene.nodes.flatMap((node) => node.counts?.map(([type]) => type) ?? node.type));
+    const types = [...new Set(["project", "feedback", "reference", "user", ...[...present].filter(Boolean).sort(), ""])];
+    const key = (type) => element("span", { class: "am-count", "data-type": type }, toggle(type).textContent);
+    legend.replaceChildren(...types.filter((type) => present.has(type)).map(scene.isOfProjects ? key : toggle));
+    update();
   }
 
-  graph.show = (container, data) => {
-    const box = container.querySelector(".am-graph__box");
-    if (box.querySelector(".am-graph__stage")) return;
-    (data ? showWhole : showNeighbourhood)(container, box, data);
-  };
-})();
+  input.oninput = () => scene && update();
+  if (data.projects) bar.prepend(projectMenu(box, data, enter, status));
+  else enter(data);
+}
+
+// The chosen project is in the URL, so a reader who follows a node can come back to it.
+function projectMenu(box, data, enter, status) {
+  const options = data.projects.map(({ id, name }) => new Option(name, id));
+  const menu = element("select", { "aria-label": "Project" }, new Option("All projects", ""), ...options);
+
+  async function open(id) {
+    const project = data.projects.find((one) => one.id === id);
+    const wanted = project ? id : "";
+    menu.value = wanted;
+    keepInUrl({ project: wanted });
+    box.setAttribute("aria-busy", "true");
+    const source = project ? await load(root + project.data).catch(() => null) : data;
+    if (menu.value !== wanted) return;
+    if (source) return enter(source);
+    box.setAttribute("aria-busy", "false");
+    status.textContent = "This project's graph could not be loaded. Reload the page to try again.";
+  }
+
+  menu.onchange = () => open(menu.value);
+  box.addEventListener("click", (event) => {
+    const id = event.target.closest("[data-project]")?.dataset.project;
+    if (!id || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.detail) menu.focus(); // the node that has the keyboard's focus is about to go
+    open(id);
+  });
+  open(new URLSearchParams(location.search).get("project"));
+  return menu;
+}
+
+export function showGraph(container, d3, data) {
+  const box = container.querySelector(".am-graph__box");
+  if (box.querySelector(".am-graph__stage")) return;
+  if (data) showWhole(d3, box, data);
+  else showNeighbourhood(d3, container, box);
+}

@@ -1,241 +1,224 @@
 // The filters, status line and hits that the dialog and the search page share.
-(() => {
-  "use strict";
-  const search = window.agentMemorySearch;
+import { element } from "./dom.js";
+import { assets, root, searchIndex } from "./loader.js";
 
-  const FACETS = {
-    project: ["Project", "All projects"],
-    type: ["Type", "All types"],
-    author: ["Author", "All authors"],
-    agent: ["Agent", "All agents"],
-    age: ["Age", "Any time"],
+const FACETS = {
+  project: ["Project", "All projects"],
+  type: ["Type", "All types"],
+  author: ["Author", "All authors"],
+  agent: ["Agent", "All agents"],
+  age: ["Age", "Any time"],
+};
+const AGES = new Map([
+  ["day", "Past 24 hours"],
+  ["week", "Past week"],
+  ["month", "Past month"],
+  ["year", "Past year"],
+  ["older", "Over a year ago"],
+]);
+const SORTS = [["", "Best match"], ["newest", "Newest first"], ["oldest", "Oldest first"]];
+const PAGE_SIZE = 10;
+const FROM_DISK =
+  "Search needs a web server: browsers do not let a page opened from a file read the index. " +
+  "Run “python -m http.server” in the site’s folder and open the address that it prints.";
+const INDEXING = "Indexing… Results will appear here as soon as the search index is ready.";
+const UNREACHABLE =
+  "The search index cannot be loaded. Check your connection, and that the whole site was " +
+  "published. Still trying…";
+
+const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+const marked = (runs) => runs.map((run, i) => (i % 2 ? element("mark", {}, run) : run));
+
+// One worker serves the tab, and only the last request gets its answer. Pagefind cannot be
+// reset, so after any failure the next request starts a new worker on the index as it then is.
+let worker;
+let requests = 0;
+function ask(request, onAnswer) {
+  const id = ++requests;
+  worker ??= new Worker(`${assets}search-worker.js`, { type: "module" });
+  const settle = (reply) => {
+    if (reply.error) {
+      console.warn(`Memory search: ${reply.error}`);
+      worker.terminate();
+      worker = null;
+    }
+    if (reply.error || reply.id === id) onAnswer(reply);
   };
-  const AGES = new Map([
-    ["day", "Past 24 hours"],
-    ["week", "Past week"],
-    ["month", "Past month"],
-    ["year", "Past year"],
-    ["older", "Over a year ago"],
-  ]);
-  const SORTS = [["", "Best match"], ["newest", "Newest first"], ["oldest", "Oldest first"]];
-  const PAGE_SIZE = 10;
-  const FROM_DISK =
-    "Search needs a web server: browsers do not let a page opened from a file read the index. " +
-    "Run “python -m http.server” in the site’s folder and open the address that it prints.";
-  const INDEXING = "Indexing… Results will appear here as soon as the search index is ready.";
-  const UNREACHABLE =
-    "The search index cannot be loaded. Check your connection, and that the whole site was " +
-    "published. Still trying…";
+  worker.onmessage = (event) => settle(event.data);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    settle({ error: "worker" });
+  };
+  worker.postMessage({ id, bundle: searchIndex, now: Date.now(), ...request });
+}
 
-  // Strings become text nodes, so nothing that an author wrote is ever read as markup.
-  function element(tag, attributes, ...children) {
-    const node = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    node.append(...children.filter(Boolean));
-    return node;
+function hitElement(hit) {
+  const date = hit.modified === null ? null : new Date(hit.modified);
+  const day = date?.toUTCString().match(/[1-9]\d? \w+ \d+/)[0]; // As on the pages: 5 Jun 2026
+  const link = element(
+    "a",
+    { class: "am-result", href: root + hit.url },
+    element("span", { class: "am-result__title", dir: "auto" }, ...marked(hit.title)),
+    element(
+      "span",
+      { class: "am-result__facts" },
+      element("span", { class: "am-type", "data-type": hit.type }, capital(hit.type)),
+      element("bdi", {}, hit.projectName),
+      hit.author && element("bdi", {}, hit.author),
+      date && element("time", { datetime: date.toISOString() }, day),
+      hit.withheld && element("span", { class: "am-result__withheld" }, "not published"),
+    ),
+    element("span", { class: "am-result__excerpt", dir: "auto" }, ...marked(hit.excerpt)),
+  );
+  return element("li", {}, link);
+}
+
+function facetOptions(name, chosen, { counts, projects }) {
+  const label = (value) =>
+    ({ project: projects.get(value), type: capital(value), age: AGES.get(value) })[name] ?? value;
+  const count = counts.get(name);
+  const values = [...new Set([...count.keys(), chosen])].filter(Boolean);
+  const ages = [...AGES.keys()];
+  values.sort((a, b) =>
+    name === "age"
+      ? ages.indexOf(a) - ages.indexOf(b)
+      : label(a).localeCompare(label(b), undefined, { numeric: true }),
+  );
+  const text = (value) => `${label(value)} (${(count.get(value) ?? 0).toLocaleString()})`;
+  return [new Option(FACETS[name][1], ""), ...values.map((v) => new Option(text(v), v))];
+}
+
+function summary({ total, unfiltered, size }) {
+  if (total) return `${total.toLocaleString()} ${total === 1 ? "result" : "results"}`;
+  if (!size) return "There is no memory to search yet.";
+  if (unfiltered) return `No results with these filters, ${unfiltered.toLocaleString()} without.`;
+  return "No results. Try fewer or shorter words.";
+}
+
+export class Panel {
+  state = { q: "", project: "", type: "", author: "", agent: "", age: "", sort: "" };
+  #failures = 0;
+  #retry;
+  #busy = false;
+  #enterPressed = false;
+
+  constructor(container, onChange) {
+    this.container = container;
+    this.onChange = onChange;
+    this.input = container.querySelector("input");
+    const select = (name, label) => element("select", { name, "aria-label": label, hidden: true });
+    this.selects = Object.entries(FACETS).map(([name, [label]]) => select(name, label));
+    this.sort = select("sort", "Sort");
+    this.sort.append(...SORTS.map(([value, label]) => new Option(label, value)));
+    const button = (name, label) =>
+      element("button", { type: "button", class: `am-search__${name}`, hidden: true }, label);
+    this.clear = button("clear", "Clear filters");
+    this.more = button("more", "Show more");
+    this.status = element("p", { class: "am-search__status", role: "status" });
+    this.list = element("ol", { class: "am-search__hits", "aria-label": "Results" });
+    this.scroller = element("div", { class: "am-search__results" }, this.list, this.more);
+    container.append(
+      element("div", { class: "am-search__filters" }, ...this.selects, this.sort, this.clear),
+      this.status,
+      this.scroller,
+    );
+
+    container.addEventListener("input", ({ target }) => this.set({ [target.name]: target.value }));
+    container.addEventListener("keydown", (event) => this.#onKey(event));
+    this.more.addEventListener("click", () => this.#load(this.list.children.length));
+    this.clear.addEventListener("click", () => {
+      this.set(Object.fromEntries(Object.keys(FACETS).map((name) => [name, ""])));
+      this.input.focus();
+    });
   }
 
-  const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
-  const marked = (runs) => runs.map((run, i) => (i % 2 ? element("mark", {}, run) : run));
+  set(change) {
+    Object.assign(this.state, change);
+    if (this.input.value !== this.state.q) this.input.value = this.state.q;
+    this.#enterPressed = false;
+    this.onChange(this.state);
+    this.#load(0);
+  }
 
-  // One worker serves the tab, and only the last request gets its answer. Pagefind cannot be
-  // reset, so after any failure the next request starts a new worker on the index as it then is.
-  let worker;
-  let requests = 0;
-  function ask(request, onAnswer) {
-    const id = ++requests;
-    worker ??= new Worker(`${search.assets}search-worker.js`);
-    const settle = (reply) => {
-      if (reply.error) {
-        console.warn(`Memory search: ${reply.error}`);
-        worker.terminate();
-        worker = null;
-      }
-      if (reply.error || reply.id === id) onAnswer(reply);
-    };
-    worker.onmessage = (event) => settle(event.data);
-    worker.onerror = (event) => {
+  #load(start) {
+    clearTimeout(this.#retry);
+    if (location.protocol === "file:") return this.status.replaceChildren(FROM_DISK);
+    // Closed, or left by instant navigation: stop retrying.
+    if (!this.container.offsetHeight) return;
+    this.status.textContent ||= "Searching…";
+    this.#setBusy(true);
+    ask({ state: this.state, start, count: start ? 2 * PAGE_SIZE : PAGE_SIZE }, (reply) =>
+      reply.error ? this.#tryAgain() : this.#show(reply, start),
+    );
+  }
+
+  #setBusy(busy) {
+    this.#busy = busy;
+    this.list.setAttribute("aria-busy", busy);
+  }
+
+  // The first failure mostly means that the site was rebuilt, and a second try mends it.
+  #tryAgain() {
+    const failures = this.#failures++;
+    if (failures) {
+      this.status.textContent = failures < 20 ? INDEXING : UNREACHABLE;
+      this.list.replaceChildren();
+      this.more.hidden = true;
+    }
+    this.#retry = setTimeout(() => this.#load(0), Math.min(failures * 250, 5000));
+  }
+
+  #show(reply, start) {
+    this.#failures = 0;
+    this.#setBusy(false);
+    const items = reply.hits.map(hitElement);
+    if (start) {
+      this.list.append(...items);
+      items[0]?.firstChild.focus();
+    } else {
+      this.list.replaceChildren(...items);
+      this.scroller.scrollTop = 0;
+    }
+    this.more.hidden = this.list.children.length >= reply.total;
+    this.status.textContent = summary(reply);
+    for (const select of this.selects) {
+      const chosen = this.state[select.name];
+      select.replaceChildren(...facetOptions(select.name, chosen, reply));
+      select.value = chosen;
+      select.hidden = !chosen && !reply.offered.includes(select.name);
+      select.classList.toggle("am-search__chosen", Boolean(chosen));
+    }
+    this.clear.hidden = !this.selects.some((select) => select.value);
+    this.sort.hidden = !reply.size;
+    // Without a query nothing matches best, and the newest come first.
+    const listing = !this.state.q.trim();
+    this.sort.options[0].hidden = this.sort.options[0].disabled = listing;
+    const sort = SORTS.some(([value]) => value === this.state.sort) ? this.state.sort : "";
+    this.sort.value = sort || (listing ? "newest" : "");
+    if (this.#enterPressed) this.openFirst();
+  }
+
+  // While an answer is awaited, the hits on show belong to an earlier query.
+  openFirst() {
+    this.#enterPressed = this.#busy;
+    if (!this.#busy && this.container.offsetHeight) this.list.querySelector("a")?.click();
+  }
+
+  // Arrows move the real focus, so a screen reader reads each hit and every link key works.
+  #onKey(event) {
+    if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const stops = [this.input, ...this.list.querySelectorAll("a")];
+    if (!this.more.hidden) stops.push(this.more);
+    const at = stops.indexOf(event.target);
+    if (at < 0) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
       event.preventDefault();
-      settle({ error: "worker" });
-    };
-    worker.postMessage({ id, bundle: search.bundle, now: Date.now(), ...request });
+      stops[at + step]?.focus();
+    } else if (at === 0) {
+      if (event.key === "Enter") this.openFirst();
+    } else if (event.key === "Backspace" || /^\S$/u.test(event.key)) {
+      this.input.focus();
+    }
   }
-
-  function hitElement(hit) {
-    const date = hit.modified === null ? null : new Date(hit.modified);
-    const day = date?.toUTCString().match(/[1-9]\d? \w+ \d+/)[0]; // As on the pages: 5 Jun 2026
-    const link = element(
-      "a",
-      { class: "am-result", href: search.root + hit.url },
-      element("span", { class: "am-result__title", dir: "auto" }, ...marked(hit.title)),
-      element(
-        "span",
-        { class: "am-result__facts" },
-        element("span", { class: "am-type", "data-type": hit.type }, capital(hit.type)),
-        element("bdi", {}, hit.projectName),
-        hit.author && element("bdi", {}, hit.author),
-        date && element("time", { datetime: date.toISOString() }, day),
-        hit.withheld && element("span", { class: "am-result__withheld" }, "not published"),
-      ),
-      element("span", { class: "am-result__excerpt", dir: "auto" }, ...marked(hit.excerpt)),
-    );
-    return element("li", {}, link);
-  }
-
-  function facetOptions(name, chosen, { counts, projects }) {
-    const label = (value) =>
-      ({ project: projects.get(value), type: capital(value), age: AGES.get(value) })[name] ?? value;
-    const count = counts.get(name);
-    const values = [...new Set([...count.keys(), chosen])].filter(Boolean);
-    const ages = [...AGES.keys()];
-    values.sort((a, b) =>
-      name === "age"
-        ? ages.indexOf(a) - ages.indexOf(b)
-        : label(a).localeCompare(label(b), undefined, { numeric: true }),
-    );
-    const text = (value) => `${label(value)} (${(count.get(value) ?? 0).toLocaleString()})`;
-    return [new Option(FACETS[name][1], ""), ...values.map((v) => new Option(text(v), v))];
-  }
-
-  function summary({ total, unfiltered, size }) {
-    if (total) return `${total.toLocaleString()} ${total === 1 ? "result" : "results"}`;
-    if (!size) return "There is no memory to search yet.";
-    if (unfiltered) return `No results with these filters, ${unfiltered.toLocaleString()} without.`;
-    return "No results. Try fewer or shorter words.";
-  }
-
-  search.element = element;
-
-  search.Panel = class {
-    state = { q: "", project: "", type: "", author: "", agent: "", age: "", sort: "" };
-    #failures = 0;
-    #retry;
-    #busy = false;
-    #enterPressed = false;
-
-    constructor(container, onChange) {
-      this.container = container;
-      this.onChange = onChange;
-      this.input = container.querySelector("input");
-      const select = (name, label) => element("select", { name, "aria-label": label, hidden: "" });
-      this.selects = Object.entries(FACETS).map(([name, [label]]) => select(name, label));
-      this.sort = select("sort", "Sort");
-      this.sort.append(...SORTS.map(([value, label]) => new Option(label, value)));
-      const button = (name, label) =>
-        element("button", { type: "button", class: `am-search__${name}`, hidden: "" }, label);
-      this.clear = button("clear", "Clear filters");
-      this.more = button("more", "Show more");
-      this.status = element("p", { class: "am-search__status", role: "status" });
-      this.list = element("ol", { class: "am-search__hits", "aria-label": "Results" });
-      this.scroller = element("div", { class: "am-search__results" }, this.list, this.more);
-      container.append(
-        element("div", { class: "am-search__filters" }, ...this.selects, this.sort, this.clear),
-        this.status,
-        this.scroller,
-      );
-
-      container.addEventListener("input", ({ target }) => this.set({ [target.name]: target.value }));
-      container.addEventListener("keydown", (event) => this.#onKey(event));
-      this.more.addEventListener("click", () => this.#load(this.list.children.length));
-      this.clear.addEventListener("click", () => {
-        this.set(Object.fromEntries(Object.keys(FACETS).map((name) => [name, ""])));
-        this.input.focus();
-      });
-    }
-
-    get parameters() {
-      const text = new URLSearchParams(Object.entries(this.state).filter(([, v]) => v)).toString();
-      return text && `?${text}`;
-    }
-
-    set(change) {
-      Object.assign(this.state, change);
-      if (this.input.value !== this.state.q) this.input.value = this.state.q;
-      this.#enterPressed = false;
-      this.onChange(this.parameters);
-      this.#load(0);
-    }
-
-    #load(start) {
-      clearTimeout(this.#retry);
-      if (location.protocol === "file:") return void (this.status.textContent = FROM_DISK);
-      // Closed, or left by instant navigation: stop retrying.
-      if (!this.container.offsetHeight) return;
-      this.status.textContent ||= "Searching…";
-      this.#setBusy(true);
-      ask({ state: this.state, start, count: start ? 2 * PAGE_SIZE : PAGE_SIZE }, (reply) =>
-        reply.error ? this.#tryAgain() : this.#show(reply, start),
-      );
-    }
-
-    #setBusy(busy) {
-      this.#busy = busy;
-      this.list.setAttribute("aria-busy", busy);
-    }
-
-    // The first failure mostly means that the site was rebuilt, and a second try mends it.
-    #tryAgain() {
-      const failures = this.#failures++;
-      if (failures) {
-        this.status.textContent = failures < 20 ? INDEXING : UNREACHABLE;
-        this.list.replaceChildren();
-        this.more.hidden = true;
-      }
-      this.#retry = setTimeout(() => this.#load(0), Math.min(failures * 250, 5000));
-    }
-
-    #show(reply, start) {
-      this.#failures = 0;
-      this.#setBusy(false);
-      const items = reply.hits.map(hitElement);
-      if (start) {
-        this.list.append(...items);
-        items[0]?.firstChild.focus();
-      } else {
-        this.list.replaceChildren(...items);
-        this.scroller.scrollTop = 0;
-      }
-      this.more.hidden = this.list.children.length >= reply.total;
-      this.status.textContent = summary(reply);
-      for (const select of this.selects) {
-        const chosen = this.state[select.name];
-        select.replaceChildren(...facetOptions(select.name, chosen, reply));
-        select.value = chosen;
-        select.hidden = !chosen && !reply.offered.includes(select.name);
-        select.classList.toggle("am-search__chosen", Boolean(chosen));
-      }
-      this.clear.hidden = !this.selects.some((select) => select.value);
-      this.sort.hidden = !reply.size;
-      // Without a query nothing matches best, and the newest come first.
-      const listing = !this.state.q.trim();
-      this.sort.options[0].hidden = this.sort.options[0].disabled = listing;
-      const sort = SORTS.some(([value]) => value === this.state.sort) ? this.state.sort : "";
-      this.sort.value = sort || (listing ? "newest" : "");
-      if (this.#enterPressed) this.openFirst();
-    }
-
-    // While an answer is awaited, the hits on show belong to an earlier query.
-    openFirst() {
-      this.#enterPressed = this.#busy;
-      if (!this.#busy && this.container.offsetHeight) this.list.querySelector("a")?.click();
-    }
-
-    // Arrows move the real focus, so a screen reader reads each hit and every link key works.
-    #onKey(event) {
-      if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
-      const stops = [this.input, ...this.list.querySelectorAll("a")];
-      if (!this.more.hidden) stops.push(this.more);
-      const at = stops.indexOf(event.target);
-      if (at < 0) return;
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (step) {
-        event.preventDefault();
-        stops[at + step]?.focus();
-      } else if (at === 0) {
-        if (event.key === "Enter") this.openFirst();
-      } else if (event.key === "Backspace" || /^\S$/u.test(event.key)) {
-        this.input.focus();
-      }
-    }
-  };
-})();
+}

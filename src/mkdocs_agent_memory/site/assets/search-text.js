@@ -1,6 +1,5 @@
 // Words: how a query is split, and how indexed text is made readable again.
 // The other half is search/document.py, which explains the two marks.
-"use strict";
 
 const GLUE = "\u2060";
 const OVERLAP = "\u2063";
@@ -9,7 +8,7 @@ const CJK =
   "\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d\u{20000}-\u{323af}";
 const CJK_RUN = new RegExp(`[${CJK}]+`, "gu");
 const SIGNS = /[^\p{L}\p{N}\p{M}_]+/gu;
-const PART_BOUNDARY = /[^\p{L}\p{N}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+export const PART_BOUNDARY = /[^\p{L}\p{N}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 // These say nothing about a memory, and have the largest chunks of the index.
 const FILLER = /^(a|an|and|are|for|how|in|is|it|of|on|that|the|to|what|when|with)$/i;
 const EXCERPT_LENGTH = 190;
@@ -23,7 +22,7 @@ function pairs(run) {
 
 // What to ask Pagefind, the closest reading first. It indexes `src/auth/token.py` both whole,
 // without its signs, and as parts of two or more characters.
-function readings(query) {
+export function readings(query) {
   const words = query
     .normalize("NFC")
     .replace(CJK_RUN, (run) => ` ${pairs(run)} `)
@@ -39,7 +38,7 @@ function readings(query) {
   return [...new Set([whole, inParts].map((read) => asked.map(read).join(" ")))];
 }
 
-const folded = (text) => text.normalize("NFD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+export const folded = (text) => text.normalize("NFD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 // Each indexed word as {text, space, marked}, where `text` is what the author wrote.
 function readableWords(content, locations, query) {
@@ -78,7 +77,10 @@ function excerpt(words) {
   };
   const startBefore = (end, length) => {
     let start = end;
-    while (start > 0 && (length -= words[start - 1].text.length + 1) > 0) start--;
+    for (let left = length; start > 0; start--) {
+      left -= words[start - 1].text.length + 1;
+      if (left <= 0) break;
+    }
     return start;
   };
   const lastStart = startBefore(words.length, EXCERPT_LENGTH);
@@ -100,7 +102,7 @@ function excerpt(words) {
 
 // A Pagefind fragment as what a hit shows. The excerpt is the description unless the body
 // matches more of the query.
-function describe(fragment, locations, query) {
+export function describe(fragment, locations, query) {
   const [title, description, body] = fragment.anchors;
   const words = readableWords(fragment.content, locations, query.normalize("NFC"));
   const summary = words.slice(description.location, body.location);

@@ -1,6 +1,5 @@
 // Answers searches off the main thread: Pagefind matches and ranks, index.json filters and counts.
-"use strict";
-importScripts("search-text.js");
+import { describe, folded, PART_BOUNDARY, readings } from "./search-text.js";
 
 const FACETS = ["project", "type", "author", "agent"];
 const AGES = { day: 1, week: 7, month: 30, year: 365 };
@@ -30,7 +29,7 @@ function routeFetches(bundle, entries) {
     get(`${bundle}${part}/pagefind.${entry.languages.en.hash}.pf_meta`),
   );
   self.fetch = async (url) => {
-    const [, part, name] = url.slice(bundle.length).match(/^(\d+)\/([^?]*)/);
+    const [, part, name] = String(url).slice(bundle.length).match(/^(\d+)\/([^?]*)/);
     if (name === "pagefind-entry.json") return new Response(JSON.stringify(entries[part]));
     const early = name.startsWith("wasm.") ? wasm : name.endsWith(".pf_meta") && metas[part];
     const response = early ? (await early).clone() : await get(url);
@@ -60,7 +59,8 @@ async function openIndex(bundle) {
   const rows = manifest.rows.map((group, number) => {
     const [project, type, author, agent, withheld] = manifest.groups[group];
     const step = manifest.minutes[number];
-    const modified = step === undefined ? null : (minutes += step) * 60000;
+    minutes += step ?? 0;
+    const modified = step === undefined ? null : minutes * 60000;
     return { number, project, type, author, agent, withheld, modified };
   });
   const engines = rows.length ? await startEngines(bundle, manifest.parts) : [];
@@ -148,6 +148,7 @@ function agesOf(row, now) {
 function narrow(hits, filters, now) {
   const counts = new Map([...FACETS, "age"].map((name) => [name, new Map()]));
   const kept = hits.filter(({ row }) => {
+    /** @type {any[][]} */
     const values = [...FACETS.map((name) => [name, [row[name]]]), ["age", agesOf(row, now)]];
     const failed = values.filter(([name, own]) => filters[name] && !own.includes(filters[name]));
     for (const [name, own] of failed.length === 0 ? values : failed.length === 1 ? failed : []) {
@@ -170,7 +171,7 @@ async function answer({ id, bundle, state, start, count, now }) {
   const { kept, counts } = narrow(index.last.hits, state, now);
   if (state.sort === "newest") kept.sort((a, b) => a.row.number - b.row.number);
   if (state.sort === "oldest") {
-    const undated = (hit) => hit.row.modified === null;
+    const undated = (hit) => Number(hit.row.modified === null);
     kept.sort((a, b) => undated(a) - undated(b) || b.row.number - a.row.number);
   }
   const hits = await Promise.all(kept.slice(start, start + count).map((h) => show(h, state.q)));

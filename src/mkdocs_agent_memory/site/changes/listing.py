@@ -13,17 +13,17 @@ from mkdocs_agent_memory.site.changes import review
 from mkdocs_agent_memory.site.changes.feed import FEED
 from mkdocs_agent_memory.site.changes.parts import (
     ROUTE,
-    data_script,
     diff_html,
     listed,
     macros,
     title,
     verb,
 )
-from mkdocs_agent_memory.site.outputs import Output, Page
+from mkdocs_agent_memory.site.outputs import Asset, Output, Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.prose import summary_text
 from mkdocs_agent_memory.site.rows import shorten
+from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
 
 PAGE_SIZE = 50
@@ -72,7 +72,7 @@ def emit(site: Site) -> Iterator[Output]:
         )
         is_first = page.number == 1
         yield Page(page.route, page.titled("Changes"), html, in_menu=is_first, findable=is_first)
-    yield data_script("rows", rows)
+    yield Asset(f"{ROUTE}rows.js", data_script(rows))
 
 
 def _row(site: Site, change: Change) -> Row:

@@ -1,6 +1,5 @@
 """What the list, the panel and the feed share."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +9,6 @@ from markupsafe import Markup, escape
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import diff
 from mkdocs_agent_memory.model.memo import remembered
-from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Site, templates
 
 ROUTE = "changes/"
@@ -61,9 +59,3 @@ def _marked(before: str, after: str) -> Iterator[str]:
             words = text.strip()
             lead, _, trail = text.partition(words) if words else (text, "", "")
             yield f"{lead}<{_TAGS[role]}>{escape(words)}</{_TAGS[role]}>{trail}" if words else text
-
-
-def data_script(name: str, data: object) -> Asset:
-    """A script and not JSON, since a page at `file://` cannot fetch."""
-    text = json.dumps(data, separators=(",", ":"))
-    return Asset(f"{ROUTE}{name}.js", f"agentMemoryReview.data.{name} = {text};\n")

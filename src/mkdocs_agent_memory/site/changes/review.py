@@ -7,8 +7,9 @@ from markupsafe import Markup, escape
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.texts import text_of
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.site.changes.parts import data_script, listed
+from mkdocs_agent_memory.site.changes.parts import ROUTE, listed
 from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -46,4 +47,4 @@ def queue(site: Site) -> Asset:
         has_page = not (change.is_gone or change.memory.is_index)
         if has_page or number < shown:
             urls.setdefault(subject(site, change), site.url(change.memory) if has_page else None)
-    return data_script("queue", [(*key, url) for key, url in urls.items()])
+    return Asset(f"{ROUTE}queue.js", data_script([(*key, url) for key, url in urls.items()]))

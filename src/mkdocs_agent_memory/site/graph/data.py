@@ -1,15 +1,12 @@
-"""The files that a project's graph and the site's graph load.
+"""The files that a project's graph and the site's graph load."""
 
-They are scripts, because a page opened from `file://` may load a script but not fetch JSON.
-"""
-
-import json
 from collections import Counter
 from collections.abc import Sequence
 
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.graph.nodes import network
 from mkdocs_agent_memory.site.labels import type_counts
+from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
 
 MAX_DRAWN = 300
@@ -59,5 +56,4 @@ def _memories(site: Site, projects: Sequence[Project]) -> dict[str, object]:
 
 
 def _script(data: dict[str, object]) -> str:
-    text = json.dumps({**data, "limit": MAX_DRAWN}, separators=(",", ":"))
-    return f"document.currentScript.graph = {text};\n"
+    return data_script({**data, "limit": MAX_DRAWN})

@@ -13,7 +13,5 @@ def bundle() -> str:
     """The modules get a global object of their own, so a host site's D3 is left as it is."""
     files = (next(_VENDOR.glob(f"d3-{name}-*/d3-{name}.min.js")) for name in _MODULES)
     code = "".join(file.read_text(encoding="utf-8") for file in files)
-    return (
-        "// The licences are under vendor/.\n"
-        f"((globalThis, exports, define) => {{\n{code}}})(window.agentMemoryGraph);\n"
-    )
+    d3 = f"((globalThis, exports, define) => {{\n{code}return globalThis.d3;\n}})({{}})"
+    return f"// The licences are under vendor/.\ndocument.currentScript.value = {d3};\n"
