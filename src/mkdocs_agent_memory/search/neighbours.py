@@ -1,0 +1,115 @@
+"""The nearest texts, by the cosine of their TF-IDF vectors.
+
+Among a few hundred texts the result is exact. Among more, the work for each text has a bound: it
+keeps only its heaviest terms, and through each it meets only the texts on either side when all are
+ranked by that term's weight. Meeting the top of each ranking instead would favour short texts.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mkdocs_agent_memory.search.language import FILLERS, stems
+from mkdocs_agent_memory.search.vocabulary import Ints, vocabulary
+from mkdocs_agent_memory.search.words import UNSPACED
+
+_TERMS_IN_ALL, _LEAST_TERMS = 100_000, 32
+_PRODUCTS, _LEAST_REACH = 1_500_000, 5
+_SCALE = 2**16 - 1
+"""Weights are whole numbers up to this: they sort fast, and add up alike on every machine."""
+
+_IN_ANY_MEMORY = "apply masked withheld"
+# Short words and numbers say little, and hiragana alone is mostly grammar.
+_TELLING = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}|(?!\d+$).{{3}}")
+
+
+class Neighbour(NamedTuple):
+    position: int
+    """Among the given texts."""
+    score: float
+    """From 0 to 1."""
+    shared: int
+    """How many terms the two texts were found to have in common."""
+
+
+def nearest(texts: Sequence[str], limit: int) -> list[list[Neighbour]]:
+    """Return the nearest other texts for each, best first. `words` must have split the texts."""
+    found: list[list[Neighbour]] = [[] for _ in texts]
+    text, term, weight = _weights(texts)
+    if not len(text):
+        return found
+    pair, score, shared = _scores(text, term, weight, len(texts))
+    first, second = np.divmod(pair, len(texts))
+    order = np.argsort(first << 20 | 2 * _SCALE - score, kind="stable")
+    best = order[_ranks(first) < limit]
+    columns = (first[best], second[best], np.minimum(score[best] / _SCALE, 1), shared[best])
+    for position, *neighbour in zip(*(column.tolist() for column in columns), strict=True):
+        found[position].append(Neighbour(*neighbour))
+    return found
+
+
+def _weights(texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+    """Text, term and weight, for each text's heaviest terms among those that another text has."""
+    total, known = len(texts), vocabulary(texts)
+    idle = FILLERS.union(stems(_IN_ANY_MEMORY.split()))
+    tells = np.array([s not in idle and bool(_TELLING.match(s)) for s in known.stems], bool)
+    uses = (known.uses << 24 | np.repeat(np.arange(total), known.lengths))[tells[known.uses]]
+    uses.sort()
+    starts, repeats = _runs(uses)
+    uses = uses[starts]
+    text = uses & (2**24 - 1)
+    _, spread = _runs(uses >> 24)
+    term = np.repeat(np.arange(len(spread)), spread)
+    # The floor keeps a term that two memories share from counting for nothing on a tiny site.
+    weight = (1 + np.log(repeats)) * np.log(max(total, 20) / spread + 0.1)[term]
+    weight /= np.sqrt(np.bincount(text, weight**2))[text]
+    shared = (spread > 1)[term]
+    text, scaled, term = _heaviest_first(
+        text[shared], (weight[shared] * _SCALE).astype(np.int64), term[shared], total
+    )
+    keep = _ranks(text) < max(_LEAST_TERMS, _TERMS_IN_ALL // max(total, 1))
+    return text[keep], term[keep], scaled[keep]
+
+
+def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> tuple[Ints, Ints, Ints]:
+    """Each pair that meets, as `first * total + second`, with its score and its shared terms."""
+    term, weight, text = _heaviest_first(term, weight, text, int(term.max()) + 1)
+    starts, lengths = _runs(term)
+    reach = total
+    while reach > _LEAST_REACH and lengths @ np.minimum(lengths, 2 * reach + 1) > _PRODUCTS:
+        reach = max(_LEAST_REACH, reach // 2)
+    met = np.repeat(np.minimum(lengths, 2 * reach + 1), lengths)
+    start, end = np.repeat(starts, lengths), np.repeat(starts + lengths, lengths)
+    first = np.clip(np.arange(len(term)) - reach, start, end - met)
+    theirs = np.repeat(first - (np.cumsum(met) - met), met)
+    theirs += np.arange(len(theirs))
+    products = np.repeat(weight, met) * weight[theirs] >> 16
+    products |= (np.repeat(text * total, met) + text[theirs]) << 16
+    products.sort()
+    starts, shared = _runs(products >> 16)
+    pair, score = products[starts] >> 16, np.add.reduceat(products & _SCALE, starts)
+    is_other = pair % (total + 1) != 0
+    return pair[is_other], score[is_other], shared[is_other]
+
+
+def _heaviest_first(group: Ints, weight: Ints, item: Ints, groups: int) -> tuple[Ints, Ints, Ints]:
+    """Sort by group, then by falling weight. One packed key is far faster than `lexsort`."""
+    bits = 47 - groups.bit_length()
+    packed = (group << 16 | _SCALE - weight) << bits | item
+    packed.sort()
+    return packed >> bits + 16, _SCALE - (packed >> bits & _SCALE), packed & (2**bits - 1)
+
+
+def _runs(values: Ints) -> tuple[Ints, Ints]:
+    """The start and the length of each run of equal values."""
+    is_start = np.ones(len(values), bool)
+    is_start[1:] = values[1:] != values[:-1]
+    starts = np.flatnonzero(is_start)
+    return starts, np.diff(starts, append=len(values))
+
+
+def _ranks(values: Ints) -> Ints:
+    """Each value's position in its run."""
+    return np.arange(len(values)) - np.repeat(*_runs(values))
