@@ -11,14 +11,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks import run_checks
-from mkdocs_agent_memory.gathering import gather
-from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.site.health import listing, load, notices
 from mkdocs_agent_memory.site.site import Site
-from mkdocs_agent_memory.sources.library import load_library
 
 RUNS = 5
 
@@ -35,19 +33,18 @@ def best(work: Callable[[], object]) -> float:
 
 def measure(folder: Path) -> float:
     settings = Settings(sources=(Source(folder.absolute()),))
-    screen = Screen(load_library(settings), settings.policy, published=False)
-    gathered = gather(screen, settings)
-    view = gathered.view
+    build = pipeline.run(settings, published=False)
+    view, kept = build.view, Cache()
 
-    def check() -> None:
-        run_checks(screen, view, gathered.contexts, settings)
+    def check(cache: Cache = NO_CACHE) -> None:
+        run_checks(build.judgement, view, build.contexts, build.report, settings, cache)
 
     def check_again() -> None:
-        memo.start_round()
-        check()
+        kept.start_build()
+        check(kept)
 
     def show() -> None:
-        site = Site(gathered, settings)
+        site = Site(build)
         list(listing.emit(site))
         for project in view.projects.values():
             notices.on_project(site, project)
@@ -57,9 +54,8 @@ def measure(folder: Path) -> float:
                 notices.on_memory(site, memory)
 
     cold, pages, again = best(check), best(show), best(check_again)
-    memo.stop()
     print(
-        f"{sum(1 for _ in view.memories()):,} memories, {len(gathered.health.findings):,} findings:"
+        f"{sum(1 for _ in view.memories()):,} memories, {len(build.health.findings):,} findings:"
         f" checks {cold * 1000:.0f} ms, on a rebuild {again * 1000:.0f} ms,"
         f" pages and notices {pages * 1000:.0f} ms"
     )

@@ -3,9 +3,8 @@ import json
 import pytest
 from support.site import ROOT, SHOP, build, command, note, write
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.privacy.assembly import make_view
-from mkdocs_agent_memory.sources.library import load_library
 
 ALL = ("qwen", "gemini", "codex", "serena", "cline")
 HOME = {
@@ -48,7 +47,8 @@ IN_REPOSITORY = {
 
 def read(*sources, agents=()):
     settings = Settings(tuple(map(Source, sources)) or None, agents=agents)
-    return make_view(load_library(settings), settings.policy, published=True)
+    build = pipeline.run(settings, published=True, stages=())
+    return build.view, build.report
 
 
 def keys(*sources, agents=()):

@@ -8,14 +8,10 @@ from datetime import UTC, datetime
 import pytest
 from support.site import ROOT, commit, git, note, write, write_memory
 
-from mkdocs_agent_memory.checks import run_checks
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.rules import RULES
-from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Checking, Settings, Source
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.sources.library import load_library
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 TOKEN = "ghp_" + "".join(random.Random(1).choices("abcdefghijkLMNOPQRS0123456789", k=36))
@@ -30,9 +26,7 @@ FILLER = "words\n" * 199
 
 def findings(folder, rule, *, published=False, sources=None, **settings):
     settings = Settings(sources=sources or (Source(folder / "projects"),), **settings)
-    screen = Screen(load_library(settings), settings.policy, published=published)
-    view = assemble(screen)
-    health = run_checks(screen, view, read_contexts(screen, view, settings), settings)
+    health = pipeline.run(settings, published=published, stages=["instructions", "checks"]).health
     return [finding for finding in health.findings if finding.rule == rule]
 
 

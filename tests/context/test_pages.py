@@ -19,12 +19,9 @@ from support.site import (
     write_memory,
 )
 
-from mkdocs_agent_memory.context.reading import read_contexts
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.sources.library import load_library
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 TOKEN = "ghp_" + secrets.token_hex(18)
@@ -150,8 +147,7 @@ def test_odd_files_build_under_the_built_in_theme_without_directory_urls(tmp_pat
 
 def contexts(*sources, published=True, **options):
     settings = Settings(sources=tuple(map(Source, sources)), **options)
-    screen = Screen(load_library(settings), settings.policy, published=published)
-    return read_contexts(screen, assemble(screen), settings)
+    return pipeline.run(settings, published=published, stages=["instructions"]).contexts
 
 
 def pages(found):

@@ -1,10 +1,7 @@
 import pytest
 
-from mkdocs_agent_memory.history import read_history
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.sources.library import load_library
 
 
 @pytest.fixture
@@ -13,7 +10,6 @@ def history(tmp_path):
 
     def read(source=tmp_path / "projects", *, published=False, author=None, **options):
         settings = Settings(sources=(Source(source, author),), **options)
-        screen = Screen(load_library(settings), settings.policy, published=published)
-        return read_history(screen, assemble(screen), settings)
+        return pipeline.run(settings, published=published, stages=["history"]).history
 
     return read

@@ -8,16 +8,17 @@ import sys
 import pytest
 from support.site import build, command, commit, configure, git, note, write, write_memory
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.history import record, store
+from mkdocs_agent_memory.model.cache import NO_CACHE
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.sources.library import load_library
 
 
 @pytest.fixture
 def take(tmp_path):
     def take(source=tmp_path / "projects", **options):
         settings = Settings(sources=(Source(source),), **options)
-        return record(load_library(settings), settings)
+        return list(record(pipeline.read(settings), settings, NO_CACHE).notices)
 
     return take
 

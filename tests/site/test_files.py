@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.site import build, note, write_memory
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.sources import notes
-from mkdocs_agent_memory.sources.library import load_library
 
 TEXT = note("Café [[target]]", name="Déjà vu", type="project", modified="2026-01-02")
 ENCODED = {
@@ -127,7 +127,7 @@ def test_a_file_deleted_mid_build_is_skipped(tmp_path, monkeypatch):
         return read(path, **options)
 
     monkeypatch.setattr(notes, "read_text", delete_then_read)
-    (holding,) = load_library(Settings(sources=(Source(memory),))).projects
-    (shelf,) = holding.shelves
-    assert [one.file for one in shelf.notes] == ["a.md"]
-    assert [one.file for one in shelf.skipped] == ["gone.md"]
+    (project,) = pipeline.read(Settings(sources=(Source(memory),))).projects
+    (folder,) = project.folders
+    assert [one.file for one in folder.notes] == ["a.md"]
+    assert [one.file for one in folder.skipped] == ["gone.md"]

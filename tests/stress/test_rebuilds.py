@@ -6,13 +6,24 @@ import shutil
 from dataclasses import dataclass, field
 
 import pytest
-from support.site import SAMPLE, SHOP, build, commit, configure, eventually, note, write
+from support.site import (
+    SAMPLE,
+    SHOP,
+    build,
+    commit,
+    configure,
+    eventually,
+    note,
+    write,
+    write_memory,
+)
 
 from stress.served import assert_as_cold_start, contents, differences, serving_files
 
 NAMES = ("deploy", "cache", "queue", "sub/login", "backup", "billing", "alerts", "sub/tokens")
 WORDS = """orders retry worker nightly schema region ledger replica invoice rollback staging
 timeout webhook cursor bucket quota tenant index export review""".split()  # noqa: SIM905
+SOURCES = ["projects", "repository"]
 OPTIONS = (
     {"exclude": ["*/cache.md", "*/sub/**"]},
     {"withhold_types": ["feedback"]},
@@ -42,8 +53,11 @@ class Folder:
                 self._create((slug, name))
         for _ in range(3):
             self.copy()
+        self.password = "".join(self.random.sample("bcdfghjkmnpq", 9)) + "7"
+        self.memories[SHOP, "backup"].body += f"\n\nThe snapshot is {self.password}."
         self.save()
-        configure(path)
+        self.instruct()
+        configure(path, sources=SOURCES)
 
     def save(self):
         files = {}
@@ -111,9 +125,28 @@ class Folder:
         slug = f"-home-dev-app{self.random.randrange(10**6)}"
         return [self._create((slug, name)) for name in NAMES[:2]]
 
+    def label_secret(self):
+        """From now on, it is also masked where it stands without a label, and once stood."""
+        key = self._any()
+        self.memories[key].body += f"\n\nDB_PASSWORD={self.password}"
+        return key
+
+    def commit(self):
+        commit(self.path / "projects")
+        return self.edit()
+
+    def instruct(self):
+        flag = self.random.choice(("true", "false"))
+        files = {
+            "CLAUDE.md": f"{self._words(9)} @rules.md and [more](sub/AGENTS.md)\n",
+            "rules.md": note(self._words(9), private=flag),
+            "sub/AGENTS.md": f"{self._words(9)} [[deploy]]\n",
+        }
+        return write(self.path / "repository", files)
+
     def reconfigure(self):
         self.options = self.random.choice([one for one in OPTIONS if one != self.options])
-        configure(self.path, **self.options)
+        configure(self.path, sources=SOURCES, **self.options)
         return self.options
 
     def _create(self, key):
@@ -151,7 +184,7 @@ class Folder:
 EDITS = (
     *(Folder.add, Folder.edit, Folder.describe, Folder.copy, Folder.rename, Folder.delete),
     *(Folder.change_type, Folder.toggle_private, Folder.retitle, Folder.add_project),
-    *(Folder.reconfigure, Folder.edit),
+    *(Folder.reconfigure, Folder.edit, Folder.label_secret, Folder.commit, Folder.instruct),
 )
 
 
@@ -166,10 +199,24 @@ def test_any_series_of_edits_gives_the_site_of_a_cold_start(tmp_path, host, seed
             story.append(f"{edit.__name__}: {edit(folder)}")
             written = folder.written
             folder.save()
-            if folder.written != written or edit is Folder.reconfigure:
+            if folder.written != written or edit in (Folder.reconfigure, Folder.instruct):
                 eventually(lambda n=before: server.log.count("Reloading browsers") > n)
             if len(story) % 3 == 0:
                 assert_as_cold_start(read, tmp_path, host, story)
+
+
+def test_an_old_diff_masks_a_password_once_another_file_labels_it(tmp_path):
+    password = "".join(random.Random(0).sample("bcdfghjkmnpq", 9)) + "7"
+    memory = write_memory(tmp_path, {"a.md": note(f"Log in with {password}.")})
+    for text in ("Ask for a login.", "Use single sign-on."):
+        commit(memory)
+        write(memory, {"a.md": note(text)})
+    configure(tmp_path)
+    with serving_files(tmp_path) as (server, _):
+        assert password in server.get("memory/projects/shop/a/")
+        write(memory, {"b.md": note(f"DB_PASSWORD={password}")})
+        eventually(lambda: server.get("memory/projects/shop/b/"))
+        assert password not in server.get("memory/projects/shop/a/")
 
 
 def test_two_builds_give_the_same_bytes(tmp_path, monkeypatch):
@@ -177,7 +224,8 @@ def test_two_builds_give_the_same_bytes(tmp_path, monkeypatch):
     shutil.copytree(SAMPLE, tmp_path / "projects", dirs_exist_ok=True)
     commit(tmp_path)
     for edit in EDITS:
-        edit(folder)
+        if edit is not Folder.commit:
+            edit(folder)
     folder.save()
     commit(tmp_path, author="Bo", date="2026-03-09T10:00:00Z")
     sites = []

@@ -1,14 +1,14 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from support.site import git, write
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli import main
 from mkdocs_agent_memory.model.settings import Policy, Settings, Source
-from mkdocs_agent_memory.privacy.assembly import make_view
-from mkdocs_agent_memory.sources.library import load_library
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 
@@ -78,7 +78,8 @@ def read():
 
     def read(source, pins=None, **policy):
         settings = Settings((Source(Path(source)),), pins=pins or {})
-        return make_view(load_library(settings), Policy(**policy), published=True)
+        build = pipeline.run(replace(settings, policy=Policy(**policy)), published=True, stages=())
+        return build.view, build.report
 
     return read
 

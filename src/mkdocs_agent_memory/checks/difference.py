@@ -5,8 +5,6 @@ from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.memo import remembered
-
 _NEGATION = (
     r"\b(?:not?|never|none|nothing|cannot|without|avoid|\w{2,6}n['’]t|false|off|disabled?"
     r"|nicht|nie|kein\w{0,2}|pas|jamais|nunca|não|не|нет|никогда|нельзя)\b"
@@ -52,7 +50,6 @@ class _Tokens(NamedTuple):
     spans: list[Span]
 
 
-@remembered
 def changes(first: str, second: str) -> tuple[Difference, ...]:
     """Case, line wrapping, list marks and the order of equal lines are no change."""
     if first == second:

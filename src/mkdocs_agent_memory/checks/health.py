@@ -9,27 +9,36 @@ from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.checks.subject import Subject, place_of
 from mkdocs_agent_memory.context.contexts import Contexts
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Severity
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Checking, Settings
 from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.judging import Judgement
 
 
 @dataclass(frozen=True, slots=True)
 class Health:
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...] = ()
     """Worst first. They tell of nothing that the view hides."""
-    unlisted: tuple[Severity, ...]
+    unlisted: tuple[Severity, ...] = ()
     """One for each finding that would name a hidden file. For the log alone."""
-    fail_on: str | None
+    fail_on: str | None = None
 
 
-def run_checks(screen: Screen, view: View, contexts: Contexts, settings: Settings) -> Health:
+def run_checks(
+    judgement: Judgement,
+    view: View,
+    contexts: Contexts,
+    report: Report,
+    settings: Settings,
+    cache: Cache,
+) -> Health:
     checking = settings.checking
     _validate(checking)
-    subject = Subject(screen, view, contexts, settings)
+    subject = Subject(judgement, view, contexts, report, settings, cache)
     findings: list[Finding] = []
     unlisted: list[Severity] = []
     for rule in RULES.values():

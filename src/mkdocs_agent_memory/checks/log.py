@@ -5,8 +5,8 @@ from itertools import groupby
 
 from mkdocs_agent_memory.checks.health import Health, tally
 from mkdocs_agent_memory.model.finding import reaches
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.view import View
-from mkdocs_agent_memory.privacy.report import Report
 
 MAX_PER_RULE = 25
 _ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")

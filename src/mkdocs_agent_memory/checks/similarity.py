@@ -9,13 +9,13 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mkdocs_agent_memory.checks.difference import POLARITY
-from mkdocs_agent_memory.model.memo import remembered
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 
 Hashes = NDArray[np.uint64]
 
@@ -36,13 +36,17 @@ _IGNORED = (string.digits + string.punctuation + string.whitespace).encode()
 _POLARITY = re.compile(POLARITY)
 
 
-def near_copies(texts: Sequence[str], scopes: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+def near_copies(
+    texts: Sequence[str], scopes: Sequence[Sequence[str]], cache: Cache = NO_CACHE
+) -> Iterator[tuple[int, int]]:
     """The position of each text that is like an earlier one, and of that one.
 
     Each scope gives every text a label. The match is from the first scope in which an earlier
     text with the same label is alike, else from all texts.
     """
-    signed = [(at, found) for at, text in enumerate(texts) if (found := _signature(text))]
+    signed = [
+        (at, found) for at, text in enumerate(texts) if (found := cache.call(_signature, text))
+    ]
     if len(signed) < 2:
         return
     positions = [at for at, _ in signed]
@@ -56,7 +60,7 @@ def near_copies(texts: Sequence[str], scopes: Sequence[Sequence[str]]) -> Iterat
     anywhere = _firsts(bands)
     later = anywhere != np.arange(len(signed))[:, None]
     rows = np.union1d(np.flatnonzero(later.any(axis=1)), anywhere[later])
-    runs = cache(_runs)
+    runs = lru_cache(None)(_runs)
 
     def is_alike(row: int, other: int) -> bool:
         one, two = texts[positions[row]], texts[positions[other]]
@@ -101,7 +105,6 @@ def _runs(text: str) -> Hashes:
     return hashes
 
 
-@remembered
 def _signature(text: str) -> bytes:
     """The least hash at or after each bound: MinHash from one permutation."""
     runs = _runs(text)

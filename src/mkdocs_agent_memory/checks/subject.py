@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 
 from mkdocs_agent_memory.context.contexts import Contexts, Instruction
 from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.finding import Place
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.view import Memory, Target, View
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import is_image
@@ -22,14 +24,24 @@ _MAX_QUOTE = 160
 
 
 class Subject:
-    """`screen` knows withheld files too, so a message is made from `view` and `contexts` alone."""
+    """`judgement` and `report` know withheld files, so messages come from the rest alone."""
 
-    def __init__(self, screen: Screen, view: View, contexts: Contexts, settings: Settings) -> None:
-        self.screen = screen
+    def __init__(
+        self,
+        judgement: Judgement,
+        view: View,
+        contexts: Contexts,
+        report: Report,
+        settings: Settings,
+        cache: Cache,
+    ) -> None:
+        self.judgement = judgement
         self.view = view
         self.contexts = contexts
+        self.report = report
         self.settings = settings
-        self.sections = {section.folder.key: section for section in screen.sections}
+        self.cache = cache
+        self.folders = {folder.shown.key: folder for folder in judgement.folders}
         self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}
         self._derived: dict[Callable[[Subject], Any], Any] = {}
 
@@ -52,7 +64,7 @@ class Subject:
 
     def quote(self, text: str) -> str:
         """Masked again, because decoding a link's target may have uncovered something."""
-        text = " ".join(self.screen.cleaner.string(text).replace("`", "'").split())
+        text = " ".join(self.judgement.cleaner.string(text).replace("`", "'").split())
         return f"`{text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 1] + '…'}`"
 
     def name(self, memory: Memory, *, seen_from: Memory) -> str:
@@ -73,8 +85,8 @@ class Subject:
         if (spec := self._silence.get(rule)) is None:
             return False
         place = place_of(where)
-        if section := self.sections.get(place.folder):
-            return section.rules.matches(spec, place.file)
+        if folder := self.folders.get(place.folder):
+            return folder.rules.matches(spec, place.file)
         names = self._aliases.get(place.project, [place.project])
         return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
 
@@ -91,11 +103,11 @@ class Subject:
 
     @cached_property
     def _skipped(self) -> set[tuple[str, str]]:
-        return {(a.project, fold(stem(a.file))) for s in self.screen.sections for a in s.unread}
+        return {(a.project, fold(stem(a.file))) for s in self.judgement.folders for a in s.unread}
 
     @cached_property
     def _aliases(self) -> dict[str, frozenset[str]]:
-        return {section.project.id: section.project.aliases for section in self.screen.sections}
+        return self.judgement.aliases()
 
 
 def place_of(where: Memory | Place) -> Place:

@@ -7,16 +7,13 @@ from itertools import groupby
 
 import click
 
-from mkdocs_agent_memory import history
+from mkdocs_agent_memory import history, pipeline
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.history import Change, store
 from mkdocs_agent_memory.history.diff import Piece, diff
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.sources.dates import parse_date
-from mkdocs_agent_memory.sources.library import load_library
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 _MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}", "same": "{}", "skipped": "\n", "cut": " (cut) "}
@@ -45,9 +42,7 @@ def _moment(_context: click.Context, _option: click.Parameter, value: str) -> da
 @format_option
 def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_format: str) -> None:
     """List the memories that were added, changed, renamed or deleted."""
-    settings = settings_for(sources)
-    screen = Screen(load_library(settings), settings.policy, published=False)
-    past = history.read_history(screen, assemble(screen), settings)
+    past = pipeline.run(settings_for(sources), published=False, stages=["history"]).history
     found = [change for change in past.changes if change.when >= since]
     if output_format == "json":
         records = [_record(change, with_diffs) for change in found]
@@ -116,7 +111,7 @@ def snapshot(sources: Sequence[str], output_format: str) -> None:
     settings = settings_for(sources)
     if not settings.snapshots:
         raise UserError("Snapshots are switched off. Set `history.snapshots` to true.")
-    files, folders = history.snapshot(load_library(settings))
+    files, folders = history.snapshot(pipeline.read(settings))
     if output_format == "json":
         say_json(files=files, folders=folders, path=str(store.home()))
     elif files:

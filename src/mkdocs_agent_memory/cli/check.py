@@ -9,16 +9,14 @@ from pathlib import Path
 
 import click
 
-from mkdocs_agent_memory.checks import run_checks, tally
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.checks.sarif import sarif
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
-from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.model.view import Folder
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.sources.library import load_library
+from mkdocs_agent_memory.privacy.judging import Judgement
 
 
 @click.command()
@@ -37,18 +35,21 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
     """Report what is wrong in memory, withheld files included. Nothing is changed."""
     # The sample's faults are nobody's to mend.
     settings = replace(settings_for(sources), fallback=())
-    screen = Screen(load_library(settings), settings.policy, published=False)
-    view = assemble(screen)
-    contexts = read_contexts(screen, view, settings)
-    findings = run_checks(screen, view, contexts, settings).findings
+    build = pipeline.run(settings, published=False, stages=["instructions", "checks"])
+    view, contexts, findings, judgement = (
+        build.view,
+        build.contexts,
+        build.health.findings,
+        build.judgement,
+    )
     if output_format == "json":
-        parts = {section.folder.key: section.folder for section in screen.sections}
-        say_json(findings=[_record(f, parts.get(f.place.folder)) for f in findings])
+        folders = {one.shown.key: one.shown for one in judgement.folders}
+        say_json(findings=[_record(f, folders.get(f.place.folder)) for f in findings])
     elif output_format == "sarif":
-        click.echo(json.dumps(sarif(_located(findings, screen)), indent=2))
+        click.echo(json.dumps(sarif(_located(findings, judgement)), indent=2))
     else:
-        _say_text(_located(findings, screen))
-    for notice in screen.report.notices:
+        _say_text(_located(findings, judgement))
+    for notice in build.report.notices:
         say(notice, err=True)
     files = len(view.files) + sum(len(one.instructions) for one in contexts.projects.values())
     if files or findings:
@@ -60,7 +61,7 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _record(finding: Finding, part: Folder | None) -> dict[str, object]:
+def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -70,23 +71,23 @@ def _record(finding: Finding, part: Folder | None) -> dict[str, object]:
         "line": finding.line,
         "message": finding.message,
         "fix": finding.fix,
-        "author": part and part.author,
-        "subagent": part and part.subagent,
+        "author": folder and folder.author,
+        "subagent": folder and folder.subagent,
     }
 
 
-def _located(findings: Sequence[Finding], screen: Screen) -> list[tuple[Finding, Path]]:
+def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Finding, Path]]:
     """Each with its masked path, which is relative if the file is below the working directory."""
-    folders = {section.folder.key: section.shelf.folder.path for section in screen.sections}
+    folders = {one.shown.key: one.source.path for one in judgement.folders}
     sources = {
-        screen.cleaner.file(left.file): left.source for left in screen.library.skipped_sources
+        judgement.cleaner.file(left.file): left.source for left in judgement.library.skipped_sources
     }
 
     @cache
     def shown(folder: Path) -> Path:
         here = Path.cwd()
         folder = folder.relative_to(here) if folder.is_relative_to(here) else folder
-        return Path(screen.cleaner.file(folder.as_posix()))
+        return Path(judgement.cleaner.file(folder.as_posix()))
 
     def top(place: Place) -> Path:
         return place.root or (folders[place.folder] if place.folder else sources[place.file])

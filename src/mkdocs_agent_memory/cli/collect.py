@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
+from mkdocs_agent_memory.model.report import Omitted, summary
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.plugin.running import find_setup
-from mkdocs_agent_memory.privacy.report import Omitted, summary
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect

@@ -6,22 +6,18 @@ from pathlib import Path
 
 import click
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.log import reading_lines
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.export.folder import write_folder
 from mkdocs_agent_memory.export.notes import notes
 from mkdocs_agent_memory.export.tree import docs_tree
-from mkdocs_agent_memory.gathering import gather
-from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.view import View
-from mkdocs_agent_memory.privacy import report
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.judging import Section
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.model.report import summary
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.sources.library import read_library
 
 
 @click.command()
@@ -46,40 +42,36 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     discovery = discover(settings)
     if out:
         refuse_overlap(out, discovery, "--out")
-    screen = Screen(read_library(discovery, settings), settings.policy, published=True)
+    stages: list[pipeline.Stage] = ["instructions"] if out else []
+    build = pipeline.run(settings, published=True, stages=stages, discovery=discovery)
     if out:
-        gathered = gather(screen, settings)
-        view = gathered.view
-        write_folder(out, docs_tree(Site(gathered, settings)))
+        write_folder(out, docs_tree(Site(build)))
     else:
-        view = assemble(screen)
-        skipped = list(_skipped_files(screen, view, settings.policy))
-        say_json(notes=list(notes(view)), skipped_files=skipped)
-    for line in (*reading_lines(screen.report), *report.summary(view, screen.report)):
+        say_json(notes=list(notes(build.view)), skipped_files=list(_skipped_files(build)))
+    for line in (*reading_lines(build.report), *summary(build.view, build.report)):
         say(line, err=True)
 
 
-def _skipped_files(screen: Screen, view: View, policy: Policy) -> Iterator[dict[str, str]]:
+def _skipped_files(build: Build) -> Iterator[dict[str, str]]:
     """Without those whose name, or whose project, would not be published."""
+    policy, view = build.settings.policy, build.view
     included = globs(policy.include)
-    hidden_projects = {left.project for left in screen.report.withheld} - view.projects.keys()
+    hidden_projects = {left.project for left in build.report.withheld} - view.projects.keys()
 
-    def is_withheld(section: Section, file: str) -> bool:
-        is_left_out = (policy.include or policy.opt_in) and not section.rules.matches(
-            included, file
-        )
-        return bool(is_left_out or section.rules.reason_by_name(file))
+    def is_withheld(one: JudgedFolder, file: str) -> bool:
+        is_left_out = (policy.include or policy.opt_in) and not one.rules.matches(included, file)
+        return bool(is_left_out or one.rules.reason_by_name(file))
 
-    sections = {section.folder.key: section for section in screen.sections}
+    judged = {one.shown.key: one for one in build.judgement.folders}
     # The rules go by the name on disk, which the report has only in its masked form.
     on_disk = {
         (key, address.file): skipped.file
-        for key, section in sections.items()
-        for address, skipped in zip(section.unread, section.shelf.skipped, strict=True)
+        for key, one in judged.items()
+        for address, skipped in zip(one.unread, one.source.skipped, strict=True)
     }
-    for project, folder, file, reason in dict.fromkeys(screen.report.skipped):
+    for project, folder, file, reason in dict.fromkeys(build.report.skipped):
         name = on_disk.get((folder, file), file)
-        if not project or not (project in hidden_projects or is_withheld(sections[folder], name)):
+        if not project or not (project in hidden_projects or is_withheld(judged[folder], name)):
             yield {"project": project, "file": file, "reason": reason}
 
 

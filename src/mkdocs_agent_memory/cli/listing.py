@@ -1,21 +1,19 @@
 """`agent-memory list`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.cli.records import place, record, remarks, status
 from mkdocs_agent_memory.cli.show import show
-from mkdocs_agent_memory.gathering import with_instructions
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.report import summary
-from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.site.labels import type_of
-from mkdocs_agent_memory.sources.library import load_library
 
 _MAX_COLUMN = 60
 
@@ -30,10 +28,11 @@ def list_(
     sources: Sequence[str], query: str, project: str | None, kind: str | None, output_format: str
 ) -> None:
     """List every file, with whether a build publishes it, and what it masks."""
-    settings = settings_for(sources)
-    screen = Screen(load_library(settings), settings.policy, published=False)
-    view, report = with_instructions(screen, settings, as_build=True)[0], screen.report
-    projects = _projects(screen, project)
+    build = pipeline.run(
+        settings_for(sources), published=False, stages=["instructions"], as_build=True
+    )
+    view, report = build.view, build.report
+    projects = _projects(build.judgement.aliases(), project)
     words = query.casefold().split()
 
     def is_wanted(memory: Memory) -> bool:
@@ -76,8 +75,7 @@ def list_(
             say(line, err=True)
 
 
-def _projects(screen: Screen, wanted: str | None) -> set[str]:
-    aliases = {section.project.id: section.project.aliases for section in screen.sections}
+def _projects(aliases: Mapping[str, frozenset[str]], wanted: str | None) -> set[str]:
     if not wanted:
         return set(aliases)
     if wanted in aliases:

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import click
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
 from mkdocs_agent_memory.cli.records import place, record, remarks, status
-from mkdocs_agent_memory.gathering import with_instructions
 from mkdocs_agent_memory.links.resolver import Resolver, stem, without_suffix
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.view import Address, Memory, View
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.model.view import Address, Memory
+from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, type_of
-from mkdocs_agent_memory.sources.library import load_library
 from mkdocs_agent_memory.sources.walk import real
 
 _MAX_CANDIDATES = 20
@@ -26,10 +25,10 @@ _MAX_CANDIDATES = 20
 @format_option
 def show(name: str, sources: Sequence[str], output_format: str) -> None:
     """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
-    settings = settings_for(sources)
-    screen = Screen(load_library(settings), settings.policy, published=False)
-    view, _ = with_instructions(screen, settings, as_build=True)
-    memory = _the_one(name, screen, view)
+    build = pipeline.run(
+        settings_for(sources), published=False, stages=["instructions"], as_build=True
+    )
+    view, memory = build.view, _the_one(name, build)
     links = [place(view.files[key]) for key in view.links.get(memory.key, ())]
     backlinks = [place(found.source) for found in view.backlinks.get(memory.key, ())]
     body = memory.body.text.value
@@ -56,16 +55,16 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
         say(line)
 
 
-def _the_one(name: str, screen: Screen, view: View) -> Memory:
-    files = [*view.files.values(), *screen.report.instructions]
-    found = _by_path(name, files) or _by_name(name, screen, view)
+def _the_one(name: str, build: Build) -> Memory:
+    files = [*build.view.files.values(), *build.report.instructions]
+    found = _by_path(name, files) or _by_name(name, build)
     if len(found) == 1:
         return found[0]
     if found:
         places = [place(memory) for memory in found[:_MAX_CANDIDATES]]
         more = ", …" if len(found) > _MAX_CANDIDATES else ""
         raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
-    for left in screen.report.skipped:
+    for left in build.report.skipped:
         if stem(left.file) == stem(name):
             raise UserError(f"{left.folder}{left.file} was skipped: {left.reason}.")
     raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
@@ -81,11 +80,12 @@ def _by_path(name: str, files: list[Memory]) -> list[Memory]:
     )
 
 
-def _by_name(name: str, screen: Screen, view: View) -> list[Memory]:
+def _by_name(name: str, build: Build) -> list[Memory]:
     """What `[[name]]` means in any project. An exact name wins over a similar one."""
+    view = build.view
     resolver = Resolver(
         (memory.address for memory in view.files.values()),
-        {section.project.id: section.project.aliases for section in screen.sections},
+        build.judgement.aliases().items(),
     )
     origins = (Address("", project, "", None, "") for project in view.projects)
     keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)

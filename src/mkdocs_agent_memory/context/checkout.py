@@ -1,19 +1,19 @@
 """A repository as a site may see it."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.context.imports import MAX_HOPS
 from mkdocs_agent_memory.context.tree import File, Tree
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.privacy.judging import Section
+from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.redactor import Redactor
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.homes import claude_config, codex_home
@@ -43,25 +43,28 @@ class Checkout(Tree):
     """For a published site, a file that is withheld does not exist."""
 
     def __init__(
-        self, screen: Screen, section: Section, root: Path, memories: Mapping[Path, str | None]
+        self,
+        owner: JudgedFolder,
+        redactor: Redactor,
+        root: Path,
+        memories: Mapping[Path, str | None],
+        cache: Cache,
     ) -> None:
-        """`section` is the one that claims the repository. `memories` has each one's reason."""
-        super().__init__(real(root))
-        self.published = screen.published
-        self.memories = memories
-        self.files = list_files(self.root, is_given=not section.shelf.folder.info.inferred)
+        """`owner` is the folder that leads to the repository. `memories` has each one's reason."""
+        super().__init__(real(root), cache)
+        self.redactor, self.memories = redactor, memories
+        self.published = redactor.cleaner.published
+        self.is_given = not owner.source.info.inferred
+        self.files = list_files(self.root, is_given=self.is_given)
         self.reasons: dict[str, str | None] = {}
         self.asked: set[str] = set()
         """The files that an agent loads, as against those that a link only names."""
         self.notes: dict[str, Note] = {}
-        # No folder, so that an instruction file takes neither images nor privacy from this one.
-        folder = replace(section.shelf.folder, path=Path(os.devnull), subagent=None)
-        shelf = replace(section.shelf, folder=folder, prefix="")
-        rules = Rules(screen.cleaner.policy, section.project, shelf)
-        self.section = section._replace(shelf=shelf, rules=rules)
+        # Those of the project, so that an instruction file takes no privacy from the folder.
+        self.rules = cache.call(Rules, redactor.cleaner.policy, owner.project.aliases, "", False)
         self._listed = frozenset(self.files)
         self._homes = [real(claude_config()), real(codex_home())]
-        self._memory_folders = [real(one.folder.path) for one in section.project.shelves]
+        self._memory_folders = [real(one.path) for one in owner.project.folders]
 
     def admits(self, name: str) -> bool:
         self.asked.add(name)
@@ -77,7 +80,7 @@ class Checkout(Tree):
         return _public(file) if self.published else file.text
 
     def withhold_stranded(self, tops: Iterable[str], imported: Iterable[str]) -> None:
-        """For the local site: a build never comes upon what only withheld text imports."""
+        """For the local view: mark the files that only withheld text imports."""
         reached: set[str] = set()
         names = set(tops)
         for _ in range(MAX_HOPS + 1):
@@ -119,8 +122,7 @@ class Checkout(Tree):
             return self.memories[path]
         if any(path.is_relative_to(folder) for folder in self._memory_folders):
             return "being in a memory folder"
-        rules = self.section.rules
-        return rules.reason(note) or rules.reason(replace(note, file=target))
+        return self.rules.reason(note) or self.rules.reason(replace(note, file=target))
 
     def _is_listed(self, name: str) -> bool:
         """Git lists a linked folder as a file, and nothing below it."""
@@ -131,7 +133,7 @@ class Checkout(Tree):
         if not is_prose(name):
             return Note(name, path, Frontmatter(), Text.of(""), from_timestamp(0), "file")
         self.follow(self.root / name)
-        note = read_instruction(self.root, name)
+        note = read_instruction(self.root, name, self.cache)
         if path not in self.memories:
             self.notes[name] = note
         return note

@@ -1,6 +1,6 @@
 """Instructions after the privacy stage: what the site and the checks are given."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.context.layers import Step
 from mkdocs_agent_memory.context.rules import Scope
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.instruction_files import InstructionKind
 
 LABELS = {"claude": "Claude Code", "codex": "Codex", "apr": "apr", "layered": "Layered"}
@@ -19,7 +21,7 @@ class Instruction:
     """A file with a page."""
 
     content: Memory
-    """Screened as a memory is, though it is not in the view."""
+    """Rendered as a memory is, though it is not in the view."""
     place: InstructionKind | None
     """None for a file that is only imported."""
     scope: Scope
@@ -67,3 +69,12 @@ class Contexts:
     projects: Mapping[str, ProjectContext] = field(default_factory=dict)
     private: frozenset[Path] = field(default=frozenset(), repr=False)
     """The instruction files on disk that must not go out as they are: never for an output."""
+    report: Report = field(default_factory=Report, repr=False)
+    stamps: Mapping[Path, Hashable] = field(default_factory=dict, repr=False)
+    """What was looked at, as it was before it was read. `serve` watches it."""
+    names: tuple[tuple[Rules, str], ...] = field(default=(), repr=False)
+    """Each file's name, with the rules that it was judged by."""
+
+    def dates(self) -> dict[str, datetime]:
+        """Of the projects that have no memory."""
+        return {id_: one.changed for id_, one in self.projects.items() if one.changed}

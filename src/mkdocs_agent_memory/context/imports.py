@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.memo import remembered
-
 MAX_HOPS = 4
 
 _IMPORT = re.compile(r"(?<![^\s(\[*_\"'>|,;:])@((?:\\ |[^\s`<>|,;\]])+)")
@@ -21,7 +19,6 @@ class Import(NamedTuple):
     end: int
 
 
-@remembered
 def find_imports(text: str) -> tuple[Import, ...]:
     """Whether a word such as `@ann` is one shows only when a file of that name exists."""
     found = []

@@ -1,10 +1,9 @@
-"""Work out each project's instructions and contexts for a view."""
+"""Work out each project's instruction files, and what each agent loads."""
 
 import os
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
 from pathlib import Path
 
 from mkdocs_agent_memory.context import models
@@ -16,19 +15,19 @@ from mkdocs_agent_memory.context.contexts import (
     ProjectContext,
     ShownStep,
 )
+from mkdocs_agent_memory.context.instructions import render_instruction, safe_names
 from mkdocs_agent_memory.context.layers import Layer, Step
-from mkdocs_agent_memory.context.screening import safe_names, screen_file
+from mkdocs_agent_memory.model.cache import Cache
+from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.judging import Section
-from mkdocs_agent_memory.privacy.report import Omitted
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, globs
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
+from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, Rules
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.instruction_files import AGENT_FOLDERS, folders_to, place_of
-from mkdocs_agent_memory.sources.instruction_trail import TRAIL
 from mkdocs_agent_memory.sources.walk import real
 
 WATCHED_FOLDERS = 32
@@ -36,75 +35,63 @@ WATCHED_FOLDERS = 32
 
 _MODELS = {"claude": models.claude, "codex": models.codex, "layered": models.layered}
 
+Plans = dict[str, tuple[ShownStep, ...]]
+
 
 def read_contexts(
-    screen: Screen, view: View, settings: Settings, *, as_build: bool = False
+    judgement: Judgement,
+    files: Mapping[str, Memory],
+    settings: Settings,
+    cache: Cache,
+    *,
+    as_build: bool,
 ) -> Contexts:
-    """A project that the view lacks is here too, if it has instructions to show.
-
-    With `as_build`, a local view too reads only the repositories that a build would.
-    """
-    reads_inferred = settings.inferred_repositories or not (screen.published or as_build)
-    judged = [one for section in screen.sections for one in section.files]
-    memories = {one.note.path: one.reason for one in judged}
-    projects = {}
-    marks: dict[Path, Hashable] = {}
+    """For each project that has one of the rendered `files`, or instructions to show."""
+    reads_inferred = settings.inferred_repositories or not (judgement.published or as_build)
+    reasons = {file.note.path: file.reason for one in judgement.folders for file in one.files}
+    with_memory = {memory.folder.project for memory in files.values()}
+    projects, report = {}, Report()
+    stamps: dict[Path, Hashable] = {}
     private: set[Path] = set()
-    for id_, group in groupby(screen.sections, lambda section: section.project.id):
-        sections = list(group)
-        instructions: dict[str, Instruction] = {}
-        plans: dict[str, list[ShownStep]] = {agent: [] for agent in LABELS}
-        tree = _checkout(screen, sections, memories, reads_inferred)
-        if tree:
-            instructions = _read(screen, view, tree, plans)
-            _report(screen, tree)
-            screen.report.notices += [
-                f"{id_}/{file}: masked {count(len(one.content.masked), 'secret')}."
-                for file, one in instructions.items()
-                if one.content.masked
-            ]
-            marks |= tree.marks
-            if settings.inferred_repositories or not tree.section.shelf.folder.info.inferred:
-                screen.report.instructions += (one.content for one in instructions.values())
-                private |= _private(tree, instructions)
-        for agent in ("claude", "apr"):
-            plans[agent] += _memory(view, sections, agent)
-        if id_ in view.projects or instructions:
-            changed = _last_change(tree) if tree and id_ not in view.projects else None
-            steps = {agent: tuple(plan) for agent, plan in plans.items()}
-            projects[id_] = ProjectContext(
-                tree.root if tree else None, instructions, steps, changed
-            )
-    TRAIL.renew(marks)
-    return Contexts(projects, frozenset(private))
+    names: list[tuple[Rules, str]] = []
+    for project, folders in judgement.by_project():
+        context = ProjectContext(None, {}, dict.fromkeys(LABELS, ()), None)
+        roots, notices = _repositories(folders, reads_inferred)
+        report += Report(notices=notices)
+        for root, owner in list(roots.items())[:1]:
+            tree = Checkout(owner, judgement.redactors[owner.shown.key], root, reasons, cache)
+            context = _read(tree, files, is_dated=project.id not in with_memory)
+            is_built = settings.inferred_repositories or tree.is_given
+            report += _report(tree, context.instructions, is_built)
+            private |= _private(tree, context.instructions) if is_built else set()
+            stamps |= tree.stamps
+            names += ((tree.rules, name) for name in tree.asked)
+        plans = {a: (*plan, *_memory(files, folders, a)) for a, plan in context.plans.items()}
+        if project.id in with_memory or context.instructions:
+            projects[project.id] = replace(context, plans=plans)
+    return Contexts(projects, frozenset(private), report, stamps, tuple(names))
 
 
-def _checkout(
-    screen: Screen, sections: list[Section], memories: Mapping[Path, str | None], inferred: bool
-) -> Checkout | None:
-    given: dict[Path, Section] = {}
-    others: dict[Path, Section] = {}
-    for section in sorted(
-        sections, key=lambda s: (bool(s.folder.subagent), s.folder.agent != "claude")
+def _repositories(
+    folders: Sequence[JudgedFolder], with_inferred: bool
+) -> tuple[dict[Path, JudgedFolder], tuple[str, ...]]:
+    """A project's repositories, best first, each with the folder that leads to it; and notices."""
+    given: dict[Path, JudgedFolder] = {}
+    others: dict[Path, JudgedFolder] = {}
+    for folder in sorted(
+        folders, key=lambda f: (bool(f.shown.subagent), f.shown.agent != "claude")
     ):
-        info = section.shelf.folder.info
-        if info.repository and (inferred or not info.inferred):
-            (others if info.inferred else given).setdefault(info.repository, section)
-    found = given or others
-    if len(given) > 1:
-        screen.report.notices.append(
-            f"Project '{sections[0].folder.project}' has {len(given)} repositories. "
-            "Instructions are read from the first."
-        )
-    return next(
-        (Checkout(screen, section, root, memories) for root, section in found.items()), None
+        info = folder.source.info
+        if info.repository and (with_inferred or not info.inferred):
+            (others if info.inferred else given).setdefault(info.repository, folder)
+    notice = (
+        f"Project '{folders[0].project.id}' has {len(given)} repositories. "
+        "Instructions are read from the first."
     )
+    return given or others, (notice,) if len(given) > 1 else ()
 
 
-def _read(
-    screen: Screen, view: View, tree: Checkout, plans: dict[str, list[ShownStep]]
-) -> dict[str, Instruction]:
-    """Fills `plans` too."""
+def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> ProjectContext:
     places = {file: place for file in tree.files if (place := place_of(file))}
     folders = sorted({"", *(f for place in places.values() for f in folders_to(place.folder))})
     _watch(tree, [*folders, *(folder for file in places for folder in folders_to(file))])
@@ -114,38 +101,54 @@ def _read(
     if not tree.published:
         tops = [step.layer.file for step in steps["claude"] if not step.layer.imported_by]
         tree.withhold_stranded(tops, [file.name for file in files if file.name not in places])
-    names = safe_names(screen, [file.name for file in files])
-    reasons = {file.name: tree.reason(file.name) for file in files}
+    names = safe_names(tree.redactor.cleaner, [file.name for file in files])
+    withheld = {file.name for file in files if tree.reason(file.name)}
     files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
     pages = {file.name: names[file.name] for file in files}
-    instructions = {pages[file.name]: screen_file(screen, tree, file, pages) for file in files}
-
+    instructions = {pages[file.name]: render_instruction(tree, file, pages) for file in files}
     routes = {name: instructions[safe].route for name, safe in pages.items()}
-    if others := {real(tree.root / name): name for name in reasons if name not in pages}:
-        shown = (m for m in view.files.values() if m.path in others and not m.is_index)
-        routes |= {others[memory.path]: f"projects/{memory.key}" for memory in shown}
+    routes |= _memory_routes(tree, names.keys() - pages.keys(), memories)
+    plans: Plans = dict.fromkeys(LABELS, ())
     for agent, plan in steps.items():
-        for step in plan:
-            name, importer = step.layer.file, step.layer.imported_by
-            safe = replace(
-                step,
-                layer=replace(
-                    step.layer, file=names[name], imported_by=importer and names[importer], text=""
-                ),
-                folder=screen.cleaner.file(step.folder),
-                globs=tuple(map(screen.cleaner.string, step.globs)),
+        plans[agent] = tuple(
+            ShownStep(
+                _safe(step, names, tree.redactor.cleaner),
+                routes.get(step.layer.file),
+                step.layer.file in withheld,
             )
-            plans[agent].append(ShownStep(safe, routes.get(name), bool(reasons[name])))
-    return instructions
+            for step in plan
+        )
+    changed = _last_change(tree) if is_dated and instructions else None
+    return ProjectContext(tree.root, instructions, plans, changed)
+
+
+def _memory_routes(
+    tree: Checkout, names: set[str], memories: Mapping[str, Memory]
+) -> dict[str, str]:
+    """The pages of those of the files that are memories."""
+    paths = {real(tree.root / name): name for name in sorted(names)}
+    shown = (m for m in memories.values() if m.path in paths and not m.is_index) if paths else ()
+    return {paths[memory.path]: f"projects/{memory.key}" for memory in shown}
+
+
+def _safe(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
+    """Without its text, and with masked names."""
+    importer = step.layer.imported_by
+    layer = replace(
+        step.layer, file=names[step.layer.file], imported_by=importer and names[importer], text=""
+    )
+    globs = tuple(map(cleaner.string, step.globs))
+    return replace(step, layer=layer, folder=cleaner.file(step.folder), globs=globs)
 
 
 def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Path]:
-    """Being ignored by git or not included says nothing of a page that its site publishes."""
+    """The files that MkDocs must not publish as they are, should they lie under `docs_dir`."""
     cleaned = (one.content for one in instructions.values())
     asked = (tree.notes[name] for name in tree.asked if name in tree.notes)
     return {
         *(file.path for file in cleaned if file.masked or file.passages),
-        *(note.path for note in asked if tree.section.rules.reason(note) not in (None, LEFT_OUT)),
+        # Being ignored by git or not included says nothing of a page that its site publishes.
+        *(note.path for note in asked if tree.rules.reason(note) not in (None, LEFT_OUT)),
     }
 
 
@@ -158,7 +161,7 @@ def _order(name: str) -> tuple[int, str, str]:
 
 
 def _watch(tree: Checkout, folders: list[str]) -> None:
-    if not tree.section.shelf.folder.info.inferred:
+    if tree.is_given:
         held = {file[: file.rfind("/") + 1] for file in tree.files}
         every = {folder for one in held for folder in folders_to(one)}
         folders += sorted(every, key=lambda folder: (folder.count("/"), folder))[:WATCHED_FOLDERS]
@@ -168,20 +171,23 @@ def _watch(tree: Checkout, folders: list[str]) -> None:
             tree.follow(tree.root / name)
 
 
-def _memory(view: View, sections: Sequence[Section], agent: str) -> Iterator[ShownStep]:
-    """From the project's own folder. No agent loads one that is kept in a repository unasked."""
+def _memory(
+    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
+) -> Iterator[ShownStep]:
+    """The memory that an agent loads. None loads a folder that is kept in a repository unasked."""
     own = [
-        section
-        for section in sections
-        if section.shelf.folder.info.inferred
-        and section.folder.agent in ("claude", "apr")
-        and not section.folder.subagent
+        folder
+        for folder in folders
+        if folder.source.info.inferred
+        and {agent, folder.shown.agent} <= {"claude", "apr"}
+        and not folder.shown.subagent
     ]
-    section = min(own, key=lambda one: one.folder.agent != agent, default=None)
-    files = sorted(section.files if section else (), key=lambda one: os.fsencode(one.note.file))
-    for note, address, _, _ in files:
+    folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
+    for note, _, address, _ in sorted(
+        folder.files if folder else (), key=lambda f: os.fsencode(f.note.file)
+    ):
         is_loaded = note.file == "MEMORY.md" if agent == "claude" else note.file.endswith(".md")
-        if not is_loaded or "/" in note.file or not (memory := view.files.get(address.key)):
+        if not is_loaded or "/" in note.file or not (memory := files.get(address.key)):
             continue
         try:
             size = note.path.stat().st_size
@@ -195,30 +201,25 @@ def _memory(view: View, sections: Sequence[Section], agent: str) -> Iterator[Sho
         yield ShownStep(Step(layer), route, bool(memory.withheld))
 
 
-def _report(screen: Screen, tree: Checkout) -> None:
-    project, report, clean = tree.section.folder.project, screen.report, screen.cleaner.file
-    part = f"{project}/"
+def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: bool) -> Report:
+    project, cleaner = tree.redactor.folder.project, tree.redactor.cleaner
+    withheld, skipped, notices = [], [], []
     for name, reason in tree.reasons.items():
         is_own = not Path(name).is_absolute() and real(tree.root / name) not in tree.memories
         is_wanted = name in tree.asked or reason == OUTSIDE
         if reason and reason != UNREADABLE and is_own and is_wanted:
-            report.withheld.append(Omitted(project, part, clean(name), reason))
+            withheld.append(Omitted(project, f"{project}/", cleaner.file(name), reason))
     for name, warning in tree.warnings.items():
-        reason = screen.cleaner.string(warning)
+        reason = cleaner.string(warning)
         if tree.reasons.get(name) == UNREADABLE and name in tree.asked:
-            report.skipped.append(Omitted(project, part, clean(name), reason))
+            skipped.append(Omitted(project, f"{project}/", cleaner.file(name), reason))
         elif not Path(name).is_absolute():
-            report.notices.append(f"{part}{clean(name)}: {reason}.")
-    policy = screen.cleaner.policy
-    for pattern in (*policy.include, *policy.exclude):
-        spec, notice = (
-            globs([pattern.removeprefix("!")]),
-            f"The pattern '{pattern}' matches no file.",
-        )
-        if notice in report.notices and any(
-            tree.section.rules.matches(spec, n) for n in tree.asked
-        ):
-            report.notices.remove(notice)
+            notices.append(f"{project}/{cleaner.file(name)}: {reason}.")
+    files = tuple(one.content for one in instructions.values())
+    notices += (
+        f"{project}/{f.file}: masked {count(len(f.masked), 'secret')}." for f in files if f.masked
+    )
+    return Report(tuple(withheld), tuple(skipped), tuple(notices), files if is_built else ())
 
 
 def _last_change(tree: Checkout) -> datetime:

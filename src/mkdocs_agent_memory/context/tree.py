@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.context.imports import find_imports
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources.files import read_bytes
-from mkdocs_agent_memory.sources.instruction_trail import mark
 from mkdocs_agent_memory.sources.load_limit import without_block_comments
+from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import MAX_DEPTH, real
 
 
@@ -25,11 +26,11 @@ class File(NamedTuple):
 class Tree:
     """The disk as an agent in a repository sees it. Each file is read once."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, cache: Cache = NO_CACHE) -> None:
+        self.root, self.cache = root, cache
         self.warnings: dict[str, str] = {}
         """What is wrong, by file."""
-        self.marks: dict[Path, Hashable] = {}
+        self.stamps: dict[Path, Hashable] = {}
         self._files: dict[str, File | None] = {}
         self.imported: dict[str, list[File]] = {}
         """By the importing file, as far as imports were followed."""
@@ -52,8 +53,8 @@ class Tree:
 
     def follow(self, path: Path) -> None:
         for one in (path, real(path)):
-            if one not in self.marks:
-                self.marks[one] = mark(one)
+            if one not in self.stamps:
+                self.stamps[one] = stamp(one)
 
     def markdown_in(self, folder: str, *, depth: int = MAX_DEPTH) -> list[str]:
         return sorted(self._below(folder, depth, set()), key=os.fsencode)
@@ -70,7 +71,7 @@ class Tree:
         return file.text
 
     def targets(self, importer: str, text: str) -> list[str]:
-        found = find_imports(without_block_comments(Text.of(text)).value)
+        found = self.cache.call(find_imports, without_block_comments(Text.of(text)).value)
         return list(dict.fromkeys(self.target(importer, one.path) for one in found))
 
     def target(self, importer: str, written: str) -> str:
@@ -81,7 +82,7 @@ class Tree:
         path = self.root / name
         if name.endswith(".md") and not os.path.lexists(path) and "\0" not in name:
             self.warnings[name] = f"{importer} imports it, but it does not exist"
-            self.marks[path] = None
+            self.stamps[path] = None
         return None if os.path.isdir(path) else self.read(name)
 
     def _read(self, name: str) -> File | None:

@@ -1,10 +1,11 @@
 """History after the privacy stage: all that an output may be given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.view import Memory
 
 Kind = Literal["added", "changed", "renamed", "deleted"]
@@ -29,10 +30,11 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class History:
-    changes: tuple[Change, ...]
+    changes: tuple[Change, ...] = ()
     """Newest first."""
-    by_key: Mapping[str, list[Change]]
+    by_key: Mapping[str, list[Change]] = field(default_factory=dict)
     """Of each file that is in the view, newest first."""
-    has_diffs: bool
-    notices: tuple[str, ...]
+    has_diffs: bool = False
+    notices: tuple[str, ...] = ()
     """What is missing from this history, and why."""
+    report: Report = field(default_factory=Report)

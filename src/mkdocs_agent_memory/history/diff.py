@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory.model.memo import remembered
-
 MAX_SHOWN = 4000
 """Characters of one diff."""
 _CONTEXT = 110
@@ -26,7 +24,6 @@ class Piece(NamedTuple):
     text: str = ""
 
 
-@remembered
 def diff(before: str, after: str) -> tuple[Piece, ...]:
     return tuple(_limited(_in_context(compare(before, after))))
 

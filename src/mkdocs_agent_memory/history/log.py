@@ -11,7 +11,6 @@ from typing import NamedTuple
 from mkdocs_agent_memory.history.changes import Basis, Kind
 from mkdocs_agent_memory.history.repository import Repository, blobs, locate
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode, normalised
@@ -41,6 +40,13 @@ class Event(NamedTuple):
     new: Version | None
 
     @property
+    def version(self) -> Version:
+        """The new one, or the one that was deleted."""
+        version = self.new or self.old
+        assert version
+        return version
+
+    @property
     def kind(self) -> Kind:
         if not self.new:
             return "deleted"
@@ -65,7 +71,6 @@ class _Commit(NamedTuple):
     times: dict[str, int]
 
 
-@remembered
 def read_log(repository: Repository) -> Log | None:
     """A merge counts only for files that differ from all of its parents."""
     output = repository.git(
@@ -92,7 +97,7 @@ def read_log(repository: Repository) -> Log | None:
 
 
 def _without_false_renames(repository: Repository, events: list[Event]) -> Iterator[Event]:
-    """To git, two short memories are alike for the keys of their frontmatter alone."""
+    """Split a rename that git saw only because two short memories have the same keys."""
     doubtful = {
         event: (event.old.blob, event.new.blob)
         for event in events

@@ -10,24 +10,24 @@ from mkdocs_agent_memory.model.view import View
 
 
 class PublishedEvents:
-    """Cuts each life down to the events since it was last withheld.
+    """Cuts each timeline down to the events since it was last withheld.
 
-    What is left starts with "added", so it looks like the life of a file that was never withheld.
+    What is left starts with "added", so it looks like that of a file that was never withheld.
     """
 
     def __init__(self, past: Timelines, view: View, *, with_diffs: bool) -> None:
         self._past = past
         self._with_diffs = with_diffs
-        self._parts = {
+        self._shown = {
             folder.key for project in view.projects.values() for folder in project.folders
         }
         self._suspect: set[int] = set()
         """Commits that add a hidden file. What they delete may be that file, rewritten."""
         self._withheld = {
             (version.prefix, fold(name))
-            for version, judged in past.current.items()
-            if judged.reason
-            for name in (stem(version.file), judged.note.frontmatter.text("name"))
+            for version, file in past.current.items()
+            if file.reason
+            for name in (stem(version.file), file.note.frontmatter.text("name"))
             if name
         }
         self._verdicts: dict[Version, bool] = {}
@@ -66,10 +66,10 @@ class PublishedEvents:
         return self._verdicts[version]
 
     def _judge(self, version: Version) -> bool:
-        if judged := self._past.current.get(version):
-            return not judged.reason
-        section, note = self._past.sections[version.prefix], self._past.note(version)
-        if not note or section.folder.key not in self._parts or section.rules.reason(note):
+        if file := self._past.current.get(version):
+            return not file.reason
+        folder, note = self._past.folders[version.prefix], self._past.note(version)
+        if not note or folder.shown.key not in self._shown or folder.rules.reason(note):
             return False
         names = filter(None, (stem(version.file), note.frontmatter.text("name")))
         return self._withheld.isdisjoint((version.prefix, fold(name)) for name in names)
@@ -81,8 +81,8 @@ class PublishedEvents:
         if timeline.now:
             return not timeline.now.reason
         # `collect` deletes the copy of a memory that has become private.
-        sections = (self._past.sections[version.prefix] for version in timeline.versions())
-        if any(section.folder.collected for section in sections):
+        folders = (self._past.folders[version.prefix] for version in timeline.versions())
+        if any(folder.shown.collected for folder in folders):
             return False
         return self._with_diffs and timeline.events[0].kind == "deleted"
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_agent_memory.history import store
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.memo import recall, remembered
-from mkdocs_agent_memory.model.source import Note, Shelf
+from mkdocs_agent_memory.model.source import Note, SourceFolder
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.files import MAX_BYTES, read_bytes
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real
@@ -22,7 +22,7 @@ _MAX_PATHSPECS = 200
 
 @dataclass(frozen=True, slots=True)
 class Repository:
-    """One state of it, so whatever is read from it can be remembered."""
+    """A repository at one commit, so whatever is read from it can be cached."""
 
     root: Path | None
     """None for the snapshots."""
@@ -45,29 +45,31 @@ class Repository:
         return [path or "." for path in paths]
 
 
-Shelves = Mapping[str, Shelf]
+Folders = Mapping[str, SourceFolder]
 """By their prefix in a repository."""
 
 
-def own_repositories(shelves: Sequence[Shelf]) -> tuple[dict[Repository, Shelves], list[Shelf]]:
+def own_repositories(
+    folders: Sequence[SourceFolder], cache: Cache
+) -> tuple[dict[Repository, Folders], list[SourceFolder]]:
     """The folders that git tracks, and the rest: one that it ignores has no history there."""
-    by_root: dict[Path, dict[str, Shelf]] = defaultdict(dict)
-    for shelf in shelves:
-        folder = real(shelf.folder.path)
-        if root := git.root_of(folder):
-            by_root[root]["".join(f"{part}/" for part in folder.relative_to(root).parts)] = shelf
-    found: dict[Repository, Shelves] = {}
+    by_root: dict[Path, dict[str, SourceFolder]] = defaultdict(dict)
+    for folder in folders:
+        path = real(folder.path)
+        if root := git.root_of(path):
+            by_root[root]["".join(f"{part}/" for part in path.relative_to(root).parts)] = folder
+    found: dict[Repository, Folders] = {}
     for root, inside in by_root.items():
         repository = _open(root, inside)
-        files = tree(repository) if repository else {}
-        if repository and (kept := {p: shelf for p, shelf in inside.items() if p in files}):
+        files = cache.call(tree, repository) if repository else {}
+        if repository and (kept := {p: folder for p, folder in inside.items() if p in files}):
             found[repository] = kept
-    tracked = {id(shelf) for kept in found.values() for shelf in kept.values()}
-    return found, [shelf for shelf in shelves if id(shelf) not in tracked]
+    tracked = {folder.path for kept in found.values() for folder in kept.values()}
+    return found, [folder for folder in folders if folder.path not in tracked]
 
 
-def snapshot_repository(shelves: Iterable[Shelf]) -> tuple[Repository | None, Shelves]:
-    inside = {store.prefix_of(real(shelf.folder.path)): shelf for shelf in shelves}
+def snapshot_repository(folders: Iterable[SourceFolder]) -> tuple[Repository | None, Folders]:
+    inside = {store.prefix_of(real(folder.path)): folder for folder in folders}
     return _open(None, inside) if inside and store.exists() else None, inside
 
 
@@ -94,7 +96,6 @@ def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:
     return None
 
 
-@remembered
 def tree(repository: Repository) -> dict[str, dict[str, str]]:
     """For each folder's prefix, the blob of each of its files in the last commit."""
     output = repository.git("ls-tree", "-r", "-z", repository.head, "--", *repository.scope())
@@ -107,7 +108,6 @@ def tree(repository: Repository) -> dict[str, dict[str, str]]:
     return files
 
 
-@remembered
 def blobs(repository: Repository, wanted: tuple[str, ...]) -> dict[str, bytes]:
     """In one batch. The sizes come first, so that nothing huge is ever held."""
     if not wanted:
@@ -139,22 +139,25 @@ def blob_id(data: bytes, digits: int = 40) -> str:
     return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
 
 
-def on_disk(note: Note, digits: int = 40) -> tuple[str, float] | None:
+def on_disk(note: Note, cache: Cache, digits: int = 40) -> tuple[str, float] | None:
     """The id that git would give the file, and when it was last written or renamed."""
     try:
         stat = note.path.stat()
-        # The body is in the key for two writes within one tick of the disk's clock.
-        key = (on_disk, stat.st_ino, stat.st_ctime_ns, stat.st_mtime_ns, note.body.value, digits)
-        blob = recall((*key, note.path), lambda: blob_id(read_bytes(note.path), digits))
+        blob = cache.call(_blob_of, note, digits, (stat.st_ino, stat.st_ctime_ns))
     except (OSError, UnreadableError):
         return None
     return blob, max(stat.st_mtime, stat.st_ctime)
 
 
-def deleted(shelf: Shelf, known: Iterable[str]) -> list[str]:
+def _blob_of(note: Note, digits: int, _stamp: object) -> str:
+    """The stamp tells apart two versions whose text is the same, such as with other line ends."""
+    return blob_id(read_bytes(note.path), digits)
+
+
+def deleted(folder: SourceFolder, known: Iterable[str]) -> list[str]:
     """Those of the known files that are gone, and not merely unreadable."""
-    unread = tuple(skipped.file for skipped in shelf.skipped)
-    if "." in unread or not os.path.isdir(shelf.folder.path):
+    unread = tuple(skipped.file for skipped in folder.skipped)
+    if "." in unread or not os.path.isdir(folder.path):
         return []
-    present = {note.file for note in shelf.notes}
+    present = {note.file for note in folder.notes}
     return [file for file in known if file not in present and not file.startswith(unread)]

@@ -1,4 +1,4 @@
-"""What the screen cannot know about old text: what has been hidden since it was written."""
+"""Take out of old text what has been hidden since it was written."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -73,7 +73,7 @@ class Scrubber:
         return self.string(prose.text.edit(edits).value, frozenset(sound))
 
     def string(self, text: str, now: frozenset[str]) -> str:
-        """For what is no link to the parser: code, a title, a bare name."""
+        """Scrub text that was not parsed for links: code, a title, a bare name."""
 
         def scrubbed(match: re.Match[str]) -> str:
             word = match[0].rstrip(".-")

@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.repository import (
+    Folders,
     Repository,
-    Shelves,
     deleted,
     on_disk,
     own_repositories,
     snapshot_repository,
     tree,
 )
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.source import Library, Note
 from mkdocs_agent_memory.model.wording import count
@@ -39,23 +41,24 @@ class _Plan(NamedTuple):
     first: list[str]
 
 
-def record(library: Library, settings: Settings) -> list[str]:
-    """Called by `serve` before each build. Returns lines for the terminal."""
+def record(library: Library, settings: Settings, cache: Cache) -> Report:
+    """Take a snapshot for `serve`, where a failure is only a notice."""
     if not settings.snapshots:
-        return []
+        return Report()
     try:
-        files = snapshot(library).files
+        files = snapshot(library, cache).files
     except UserError as error:
-        return [str(error)]
-    return [f"Recorded {count(files, 'file')} in {store.home()}."] if files else []
+        return Report(notices=(str(error),))
+    said = f"Recorded {count(files, 'file')} in {store.home()}."
+    return Report(notices=(said,) if files else ())
 
 
-def snapshot(library: Library) -> Recorded:
+def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
     """A folder that is not in the library keeps its last state: it may only be unmounted."""
     if library.is_fallback or not library.projects:
         return Recorded(0, 0)
     try:
-        return _snapshot(library)
+        return _snapshot(library, cache)
     except UserError as error:
         raise UserError(f"No snapshot was taken: {error}.") from None
     except OSError as error:
@@ -66,21 +69,21 @@ def snapshot(library: Library) -> Recorded:
         ) from None
 
 
-def _snapshot(library: Library) -> Recorded:
+def _snapshot(library: Library, cache: Cache) -> Recorded:
     if not shutil.which("git"):
         raise UserError("git is not installed")
-    shelves = [shelf for project in library.projects for shelf in project.shelves]
-    loose = own_repositories(shelves)[1]
-    if not any(_plan(*snapshot_repository(loose))):
+    folders = [folder for project in library.projects for folder in project.folders]
+    loose = own_repositories(folders, cache)[1]
+    if not any(_plan(*snapshot_repository(loose), cache)):
         return Recorded(0, len(loose))
-    for source in (*library.looked, *(shelf.folder.path for shelf in shelves)):
+    for source in (*library.looked, *(folder.path for folder in folders)):
         if real(store.home()).is_relative_to(real(source)):
             raise UserError(
                 f"{store.home()} lies in the source {source}. Set XDG_STATE_HOME to another folder"
             )
     with store.writing():
         repository, inside = snapshot_repository(loose)  # another writer may have come first
-        plan = _plan(repository, inside)
+        plan = _plan(repository, inside, cache)
         if any(plan):
             store.git("fast-import", "--quiet", "--done", stdin=b"".join(_commit(repository, plan)))
             with contextlib.suppress(OSError):  # the snapshot is safe, packed or not
@@ -88,19 +91,19 @@ def _snapshot(library: Library) -> Recorded:
     return Recorded(len(plan.written) + len(plan.removed), len(loose))
 
 
-def _plan(repository: Repository | None, shelves: Shelves) -> _Plan:
+def _plan(repository: Repository | None, folders: Folders, cache: Cache) -> _Plan:
     plan = _Plan({}, [], [])
-    stored = tree(repository) if repository else {}
-    for prefix, shelf in shelves.items():
+    stored = cache.call(tree, repository) if repository else {}
+    for prefix, folder in folders.items():
         known = stored.get(prefix, {})
-        if shelf.notes and not known:
+        if folder.notes and not known:
             plan.first.append(prefix)
-        for note in shelf.notes:
+        for note in folder.notes:
             if not known:
                 plan.written[prefix + note.file] = (note, note.modified.timestamp())
-            elif (found := on_disk(note)) and found[0] != known.get(note.file):
+            elif (found := on_disk(note, cache)) and found[0] != known.get(note.file):
                 plan.written[prefix + note.file] = (note, min(found[1], time.time()))
-        plan.removed.extend(prefix + file for file in deleted(shelf, known))
+        plan.removed.extend(prefix + file for file in deleted(folder, known))
     return plan
 
 

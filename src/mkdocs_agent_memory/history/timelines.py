@@ -1,15 +1,16 @@
-"""Follow each file through its renames, and read its old versions. Not safe to show either."""
+"""Follow each file through its renames, and read its old versions. None of it is safe to show."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from mkdocs_agent_memory.history.log import Event, Log, Version
 from mkdocs_agent_memory.history.repository import Repository, blobs, deleted, on_disk, tree
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.memo import recall
 from mkdocs_agent_memory.model.source import Note
-from mkdocs_agent_memory.privacy.judging import Judged, Section
+from mkdocs_agent_memory.privacy.judging import JudgedFile, JudgedFolder
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode, normalised
 from mkdocs_agent_memory.sources.notes import INDEX, make_note
@@ -22,7 +23,7 @@ MAX_EVENTS = 20
 class Timeline:
     """One file under all of its names."""
 
-    now: Judged | None
+    now: JudgedFile | None
     events: list[Event] = field(default_factory=list)
     """Newest first."""
 
@@ -32,12 +33,14 @@ class Timeline:
 
 
 class Timelines:
-    """The lives in one repository."""
+    """The timeline of each file in one repository."""
 
-    def __init__(self, repository: Repository, sections: Mapping[str, Section], log: Log) -> None:
-        self.sections = sections
-        self.current: dict[Version, Judged] = {}
-        self._repository = repository
+    def __init__(
+        self, repository: Repository, folders: Mapping[str, JudgedFolder], log: Log, cache: Cache
+    ) -> None:
+        self.folders = folders
+        self.current: dict[Version, JudgedFile] = {}
+        self._repository, self._cache = repository, cache
         self._notes: dict[Version, Note | None] = {}
         events = [*self._unrecorded(), *filter(None, map(self._within, log.events))]
         self.files = self._follow(events)
@@ -45,45 +48,38 @@ class Timelines:
 
     def load(self, versions: Iterable[Version | None]) -> None:
         wanted = [v for v in versions if v and v not in self.current and v not in self._notes]
-        found = blobs(self._repository, tuple(dict.fromkeys(v.blob for v in wanted)))
+        found = self._cache.call(
+            blobs, self._repository, tuple(dict.fromkeys(v.blob for v in wanted))
+        )
         for version in dict.fromkeys(wanted):
             data = found.get(version.blob)
-            self._notes[version] = None if data is None else self._parse(version, data)
+            source = self.folders[version.prefix].source
+            found_at = (source.agent, source.path, version.file)
+            self._notes[version] = (
+                None if data is None else self._cache.call(_old_note, *found_at, data)
+            )
 
     def note(self, version: Version) -> Note | None:
         """None if it cannot be read, or was not loaded."""
         judged = self.current.get(version)
         return judged.note if judged else self._notes.get(version)
 
-    def _parse(self, version: Version, data: bytes) -> Note | None:
-        folder, file = self.sections[version.prefix].shelf.folder, version.file
-
-        def parse() -> Note | None:
-            text = normalised(decode(data))
-            try:
-                path = folder.path / file
-                return make_note(folder, file, path, text, from_timestamp(0), is_index(file))
-            except UnreadableError:
-                return None
-
-        return recall((Timelines, folder.path, version), parse)
-
     def _within(self, event: Event) -> Event | None:
-        old, new = (v if v and v.prefix in self.sections else None for v in (event.old, event.new))
+        old, new = (v if v and v.prefix in self.folders else None for v in (event.old, event.new))
         if old is event.old and new is event.new:
             return event
         return event._replace(old=old, new=new) if old or new else None
 
     def _unrecorded(self) -> Iterator[Event]:
         """How the disk differs from the last commit."""
-        stored, digits = tree(self._repository), len(self._repository.head)
-        for prefix, section in self.sections.items():
+        stored, digits = self._cache.call(tree, self._repository), len(self._repository.head)
+        for prefix, folder in self.folders.items():
             known = stored[prefix]
-            gone = {file: known[file] for file in deleted(section.shelf, known)}
+            gone = {file: known[file] for file in deleted(folder.source, known)}
             moved = {blob: file for file, blob in gone.items()}
-            for judged in section.files:
+            for judged in folder.files:
                 note = judged.note
-                blob, seconds = on_disk(note, digits) or (known.get(note.file, ""), 0)
+                blob, seconds = on_disk(note, self._cache, digits) or (known.get(note.file, ""), 0)
                 new = Version(prefix, note.file, blob)
                 self.current[new] = judged
                 if blob == known.get(note.file):
@@ -97,14 +93,13 @@ class Timelines:
                     yield Event(0, note.modified, "unrecorded", None, None, new)
             for file, blob in gone.items():
                 old = Version(prefix, file, blob)
-                yield Event(0, _folder_time(section), "unrecorded", None, old, None)
+                yield Event(0, _folder_time(folder), "unrecorded", None, old, None)
 
     def _follow(self, events: Iterable[Event]) -> list[Timeline]:
         named = {version.place: Timeline(judged) for version, judged in self.current.items()}
         timelines = list(named.values())
         for event in events:
-            last = event.new or event.old
-            assert last
+            last = event.version
             if last.place not in named:
                 timelines.append(named.setdefault(last.place, Timeline(None)))
             timeline = named[last.place]
@@ -139,12 +134,20 @@ class Timelines:
                 del timeline.events[0]
 
 
+def _old_note(agent: str, folder: Path, file: str, data: bytes) -> Note | None:
+    text = normalised(decode(data))
+    try:
+        return make_note(agent, None, file, folder / file, text, from_timestamp(0), is_index(file))
+    except UnreadableError:
+        return None
+
+
 def is_index(file: str) -> bool:
     return file.rpartition("/")[2].lower() == INDEX.lower()
 
 
-def _folder_time(section: Section) -> datetime:
+def _folder_time(folder: JudgedFolder) -> datetime:
     try:
-        return from_timestamp(section.shelf.folder.path.stat().st_mtime)
+        return from_timestamp(folder.source.path.stat().st_mtime)
     except OSError:
         return from_timestamp(0)

@@ -4,7 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.view import Address, Target
@@ -41,7 +41,9 @@ def is_reference(link: Link, *, in_index: bool) -> bool:
 
 
 class Resolver:
-    def __init__(self, addresses: Iterable[Address], aliases: Mapping[str, Iterable[str]]) -> None:
+    def __init__(
+        self, addresses: Iterable[Address], aliases: Collection[tuple[str, Iterable[str]]]
+    ) -> None:
         """`aliases` gives, for each project's id, the names that `[[project/x]]` may use."""
         self._index: dict[tuple[str, str, str], list[Address]] = defaultdict(list)
         self._subfolders: set[tuple[str, str]] = set()
@@ -50,10 +52,10 @@ class Resolver:
             for tier, name in dict.fromkeys(_names(address)):
                 self._index[address.project, tier, name].append(address)
         self._projects: dict[str, list[str]] = defaultdict(list)
-        for project, names in aliases.items():
+        for project, names in aliases:
             for name in {fold(name) for name in names}:
                 self._projects[name].append(project)
-        self._projects.update({fold(project): [project] for project in aliases})
+        self._projects.update({fold(project): [project] for project, _ in aliases})
 
     def resolve(self, link: Link, origin: Address) -> Target:
         if link.kind in ("wiki", "embed"):

@@ -18,7 +18,7 @@ MAIN_AGENTS = ("claude", "apr")
 
 @dataclass(frozen=True, slots=True)
 class ProjectInfo:
-    """Which project a folder says it belongs to."""
+    """The project that a folder belongs to, as far as the folder itself shows."""
 
     slug: str
     """The project's name in its layout. It may hold a user's name."""
@@ -27,7 +27,7 @@ class ProjectInfo:
     identities: tuple[str, ...]
     """Folders that share one of these are one project."""
     rank: int = 0
-    """Of several claims on one project, the highest gives the id and name."""
+    """Of the folders of one project, the highest gives the id and name."""
     repository: Path | None = None
     """The project's folder on this machine, where that can be trusted."""
     inferred: bool = True
@@ -35,7 +35,7 @@ class ProjectInfo:
     remote: str | None = None
     """`host/owner/name`, without credentials."""
     since: datetime | None = None
-    """When it was first collected into a team folder. The earliest claim keeps a URL."""
+    """When it was first collected into a team folder. The earliest keeps a URL."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,10 @@ class SourceFolder:
     """In a team folder, the day on which its author last collected."""
     originals: Mapping[str, "Original"] = field(default_factory=dict, compare=False)
     """In a team folder, by file and in the index's order."""
+    notes: tuple["Note", ...] = ()
+    skipped: tuple["Skipped", ...] = ()
+    prefix: str = ""
+    """What its pages' paths start with below the project. These three are set once it is read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,7 @@ class Load:
 
 @dataclass(frozen=True, slots=True)
 class Original:
-    """What a collected copy cannot say about its original."""
+    """Facts about the file that a collected copy was made from."""
 
     checksum: str
     """Of the copy's text. The rest holds only while this matches."""
@@ -119,28 +123,17 @@ class SkippedSource:
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
-    """A folder, and what was read from it."""
-
-    folder: SourceFolder
-    prefix: str
-    """What its pages' paths start with below the project: empty, or ending in `/`."""
-    notes: tuple[Note, ...]
-    skipped: tuple[Skipped, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class SourceProject:
     """All that is on disk for one project."""
 
     id: str
     name: str
-    shelves: tuple[Shelf, ...]
+    folders: tuple[SourceFolder, ...]
 
     @property
     def aliases(self) -> frozenset[str]:
         """Every name by which a user or a link may call the project."""
-        infos = [shelf.folder.info for shelf in self.shelves]
+        infos = [folder.info for folder in self.folders]
         return frozenset(
             [self.id, self.name, *(name for c in infos for name in (c.slug, c.id, c.name))]
         )

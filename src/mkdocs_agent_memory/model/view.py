@@ -63,7 +63,15 @@ class Folder:
     """In a team folder, the day on which its author last collected."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+class Entry(NamedTuple):
+    """An index's link to a memory."""
+
+    key: str
+    line: int
+    label: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Memory:
     """One file. An index is one too, but has no page of its own."""
 
@@ -89,10 +97,15 @@ class Memory:
     load: Load | None
     path: Path = field(repr=False)
     """On disk and unmasked: for git and the terminal, never for an output."""
+    entries: tuple[Entry, ...] = ()
+    """Of an index."""
     index_line: int | None = None
     """The line on disk of its first entry in an index."""
     unindexed: bool = False
     """True only where its folder has an index in this view."""
+
+    def __hash__(self) -> int:
+        return hash(self.address.key)
 
     @property
     def key(self) -> str:

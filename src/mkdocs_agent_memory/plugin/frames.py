@@ -17,7 +17,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.plugin.host import SEARCH_PLUGINS
 from mkdocs_agent_memory.plugin.navigation import Menu
@@ -87,8 +86,8 @@ class Frames:
             tuple(item.route == page.route for item in sidebar.children),
         )
         if (frame := self._frames.get(shape)) is None:
-            frame = self._frames[shape] = memo.recall(
-                (self.version, shape), lambda: self._render(replace(page, sidebar=sidebar), url)
+            frame = self._frames[shape] = site.cache.call_on(
+                (self, replace(page, sidebar=sidebar), url), (self.version, shape), _render
             )
         pieces = frame[0].copy()
         pieces[1::2] = [values[number] for number in frame[1]]
@@ -135,3 +134,8 @@ class Frames:
         finally:
             page.active = False
             self._menu.hide()
+
+
+def _render(example: tuple[Frames, Page, str]) -> Frame:
+    frames, page, url = example
+    return frames._render(page, url)

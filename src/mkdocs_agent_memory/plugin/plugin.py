@@ -1,4 +1,4 @@
-"""The MkDocs plugin: read the sources, pass them through the privacy stage, and make the site."""
+"""The MkDocs plugin: run the pipeline, and hand its pages to MkDocs."""
 
 import errno
 import gc
@@ -22,10 +22,10 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
-from mkdocs_agent_memory import checks, history
-from mkdocs_agent_memory.gathering import gather
-from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory import checks, pipeline
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin import host
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
@@ -36,11 +36,8 @@ from mkdocs_agent_memory.plugin.searching import Search
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
 from mkdocs_agent_memory.plugin.writer import SiteWriter
-from mkdocs_agent_memory.privacy import report
-from mkdocs_agent_memory.privacy.screen import Screen
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.sources.library import read_library
 from mkdocs_agent_memory.sources.survey import survey
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
@@ -60,6 +57,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
         self._search = Search(serving=False)
+        self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
         self._writer = SiteWriter()
         self._compiled = CompiledTemplates()
@@ -78,6 +76,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         """`serve --clean` arrives as "build", which makes it the preview of the published site."""
         self._is_serving = self._is_local = command == "serve"
         self._is_dirty = dirty
+        self._cache = Cache(keeps=self._is_serving)
         self._search = Search(serving=self._is_serving)
 
     def on_config(self, config: MkDocsConfig) -> None:
@@ -93,8 +92,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         gc.disable()
         self._search.cancel()
         settings = self._settings
-        if self._is_serving:
-            memo.start_round()
+        self._cache.start_build()
         if self._watcher:
             self._watcher.follow(settings)
         else:  # a running server outlives a source that is gone for a moment
@@ -105,30 +103,35 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         if not self._watcher:
             self._surveyed = survey(self._discovery)
         with progress("Reading memory"):
-            library = read_library(self._discovery, settings)
-            said = history.record(library, settings) if self._is_serving else []
-            screen = Screen(library, settings.policy, published=not self._is_local)
-            self._report, self._clean = screen.report, screen.cleaner.file
-            self._report.notices += said
-            self._site = Site(
-                gather(screen, settings),
+            self._build = pipeline.run(
                 settings,
+                published=not self._is_local,
+                cache=self._cache,
+                discovery=self._discovery,
+                snapshot=self._is_serving,
+            )
+            self._site = Site(
+                self._build,
+                self._cache,
                 directory_urls=config.use_directory_urls,
                 site_url=config.site_url or "",
             )
             self._search.start(self._site)
+        if self._watcher:
+            self._watcher.look_at(self._build.contexts.stamps)
         self._writer.set_aside(config.site_dir)
         if self._is_dirty:
             host.remove_old_output(config, settings.mount)
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        private = self._site.contexts.private
-        self._report.notices += (
-            f"The page {self._clean(name)} is left out of the site: an instruction file imports "
-            "it, and it holds a secret or private text, which MkDocs would publish."
-            for name in host.drop_raw_memory(files, config, self._discovery, private)
-        )
+        dropped = host.drop_raw_memory(files, config, self._discovery, self._build.contexts.private)
+        for name in map(self._build.judgement.cleaner.file, dropped):
+            log.info(
+                "agent-memory: The page %s is left out of the site: an instruction file imports "
+                "it, and it holds a secret or private text, which MkDocs would publish.",
+                printable(name),
+            )
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
             self._outputs = Outputs(self._site, config, quote(self._search.bundle(self._site)))
         self._outputs.add_files(files, self._writer, keep=self._is_serving)
@@ -178,15 +181,13 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 self._outputs.urls(), True
             )
             host.prune_search_index(config, self._urls)
-        view = self._site.view
+        view, report = self._build.view, self._build.report
         # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
-        for fails, line in checks.log_lines(self._site.health, view, self._report):
+        for fails, line in checks.log_lines(self._site.health, view, report):
             level = logging.WARNING if fails else logging.INFO
             log.log(level, "agent-memory: %s", printable(line))
-        for line in report.summary(view, self._report):
+        for line in summary(view, report):
             log.info("agent-memory: %s", printable(line))
-        if not self._is_serving:
-            gc.freeze()  # or the collector would go through them all, just before the process ends
         gc.enable()
 
     def on_serve(
@@ -195,6 +196,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         # MkDocs waits 0.1 s for changes to stop, which our watcher and its own polling have done.
         server.build_delay = 0.02
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
+        self._watcher.look_at(self._build.contexts.stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
         gc.enable()
@@ -206,7 +208,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             raise Refusal(f"The site cannot be written: {error.strerror}.") from None
 
     def on_shutdown(self) -> None:
-        memo.stop()
         self._search.cancel()
         if self._watcher:
             self._watcher.stop()

@@ -8,7 +8,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from watchdog.observers.api import ObservedWatch
 
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.sources.discover import discover
-from mkdocs_agent_memory.sources.instruction_trail import TRAIL
+from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.survey import Survey, survey
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
@@ -50,13 +50,13 @@ class Watcher(events.FileSystemEventHandler):
         self._settings = settings
         self._rebuild = rebuild
         self._state: Hashable = built.state
+        self._looked_at: dict[Path, Hashable] = {}
         self._observer = Observer()
         self._watches: dict[tuple[Path, int, bool], ObservedWatch] = {}
         self._is_polling = False
         self._is_stopped = False
         self._woken = threading.Event()
         self._thread = threading.Thread(target=self._run, name="agent-memory", daemon=True)
-        TRAIL.on_renewal = self.wake
         self._observer.start()
         self._thread.start()
         self.wake()
@@ -65,6 +65,11 @@ class Watcher(events.FileSystemEventHandler):
         if settings != self._settings:
             self._settings = settings
             self.wake()
+
+    def look_at(self, stamps: Mapping[Path, Hashable]) -> None:
+        """Also watch these paths. A stamp from before the build shows a change during it too."""
+        self._looked_at = dict(stamps)
+        self.wake()
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -87,9 +92,16 @@ class Watcher(events.FileSystemEventHandler):
             if self._is_stopped:
                 return
             now = survey(discover(self._settings))
-            if self._watch(now):
+            before = self._looked_at
+            stamps = {path: stamp(path) for path in before}
+            # A folder's stamp is the set of its entries.
+            folders = {p if isinstance(s, frozenset) else p.parent for p, s in stamps.items()}
+            if self._watch(
+                now._replace(folders=now.folders | folders, places=now.places - folders)
+            ):
                 self.wake()  # a new folder may have changed before it was watched
-            if now.state != self._state:
+            if now.state != self._state or stamps != before:
+                before.update(stamps)
                 self._state = now.state
                 self._rebuild()
 

@@ -1,1 +1,1 @@
-"""Withhold and mask. All output derives from the view that this layer returns."""
+"""Decide what is hidden, and take it out of text. Every output derives from the view."""

@@ -1,14 +1,16 @@
 """Take out of a text what must not be seen, whichever file it is in."""
 
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
 from mkdocs_agent_memory.model.view import Masked
 from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
+
+_SHORT_VALUES = 8192
 
 
 class Cleaned(NamedTuple):
@@ -24,9 +26,12 @@ class Cleaner:
         self.policy = policy
         self.published = published
         self.scanner = Scanner(policy.patterns, policy.allow)
-        self.token = memo.token(policy, published)
-        """Equal for cleaners that give equal results."""
-        self._short: dict[str, Cleaned] = {}
+        self.value = lru_cache(_SHORT_VALUES)(lambda value: self.text(Text.of(value)))
+        """As `text`, for keys and short values, most of which recur in every file."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """How a worker process gets it."""
+        return partial(Cleaner, published=self.published), (self.policy,)
 
     def text(self, text: Text) -> Cleaned:
         passages = 0
@@ -49,18 +54,12 @@ class Cleaner:
             text = text.edit(personal_edits(text.value, emails=emails, addresses=addresses))
         return Cleaned(text, tuple(masked), passages, secrets)
 
-    def value(self, value: str) -> Cleaned:
-        """For keys and short values, most of which recur in every file."""
-        if value not in self._short:
-            self._short[value] = self.text(Text.of(value))
-        return self._short[value]
-
     def string(self, value: str) -> str:
         """For a name, which may hold bytes that are not UTF-8."""
         return self.value(value.encode(errors="replace").decode()).text.value
 
     def url(self, path: str, *originals: str) -> str:
-        """A part of a URL that was made from names, in which a secret no longer looks like one."""
+        """Mask in a part of a URL the secrets of the names that it was made from."""
         for name in (path, *originals):
             for hit in self.scanner.find(name):
                 if secret := slugify(name[hit.start : hit.end]):

@@ -1,146 +1,223 @@
-"""Give every file an address, and decide whether it is withheld."""
+"""Decide which files are withheld, and give each folder its redactor."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.model.frontmatter import Problem
+from mkdocs_agent_memory import workers
+from mkdocs_agent_memory.links.resolver import Resolver
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.paths import file_path
+from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.source import Library, Note, Shelf, SourceProject
-from mkdocs_agent_memory.model.view import Address, Folder, Masked
+from mkdocs_agent_memory.model.source import Library, Note, SourceFolder, SourceProject
+from mkdocs_agent_memory.model.view import Address, Entry, Folder
+from mkdocs_agent_memory.privacy.attachments import Finder
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.fields import Fields, clean_fields
-from mkdocs_agent_memory.privacy.passages import may_hide, unclosed_line
-from mkdocs_agent_memory.privacy.report import Omitted, Report
-from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
+from mkdocs_agent_memory.privacy.drafts import Draft, make_draft
+from mkdocs_agent_memory.privacy.notices import file_notices
+from mkdocs_agent_memory.privacy.redactor import Redactor
+from mkdocs_agent_memory.privacy.traces import Traces
+from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.sources.grouping import is_local
 
 
-class Judged(NamedTuple):
+class JudgedFile(NamedTuple):
     note: Note
+    draft: Draft
     address: Address
-    fields: Fields
     reason: str | None
     """Why it is withheld."""
 
 
-class Section(NamedTuple):
-    """One folder on its way through the screen."""
-
+@dataclass(frozen=True, slots=True, eq=False)
+class JudgedFolder:
     project: SourceProject
-    shelf: Shelf
-    folder: Folder
+    source: SourceFolder
+    shown: Folder
+    """The folder as an output may show it."""
     rules: Rules
-    files: list[Judged]
-    unread: list[Address]
+    files: tuple[JudgedFile, ...]
+    unread: tuple[Address, ...]
+    """One for each of `source.skipped`."""
 
 
-class Judging:
-    def __init__(self, library: Library, policy: Policy, *, published: bool) -> None:
-        self.library = library
-        self.published = published
-        self.cleaner = Cleaner(policy, published=published)
-        self.report = Report(notices=[self.cleaner.string(hint) for hint in library.hints])
-        self.sections = [
-            self._section(policy, project, shelf)
-            for project in map(self._with_safe_urls, library.projects)
-            for shelf in project.shelves
-        ]
-        self._spread_reasons()
-        self._fill_report(policy)
+@dataclass(frozen=True, slots=True, eq=False)
+class Judgement:
+    library: Library
+    cleaner: Cleaner
+    folders: tuple[JudgedFolder, ...]
+    redactors: Mapping[str, Redactor]
+    """By their folder's key."""
+    report: Report
 
-    def judged(self, rules: Rules, part: Folder, note: Note) -> Judged:
-        def judge() -> Judged:
-            fields = clean_fields(note.frontmatter, self.cleaner)
-            in_name = [Masked(None, hit.kind) for hit in self.cleaner.scanner.find(note.file)]
-            fields = fields._replace(masked=(*in_name, *fields.masked))
-            address = self._address(part, note.file)._replace(name=fields.name, type=fields.type)
-            return Judged(note, address, fields, rules.reason(note))
+    @property
+    def published(self) -> bool:
+        return self.cleaner.published
 
-        return memo.recall((Judged, note, part, self.cleaner.token, rules.token), judge)
+    def by_project(self) -> Iterator[tuple[SourceProject, list[JudgedFolder]]]:
+        return _by_project(self.folders)
 
-    def _with_safe_urls(self, project: SourceProject) -> SourceProject:
-        shelves = tuple(
-            replace(shelf, prefix=self.cleaner.url(shelf.prefix, shelf.folder.subagent or ""))
-            for shelf in project.shelves
+    def aliases(self) -> dict[str, frozenset[str]]:
+        return {project.id: project.aliases for project, _ in self.by_project()}
+
+    def names(self) -> Iterator[tuple[Rules, str]]:
+        """Each file's name, with the rules that it was judged by."""
+        return ((folder.rules, file.note.file) for folder in self.folders for file in folder.files)
+
+
+def judge(
+    library: Library,
+    policy: Policy,
+    published: bool,
+    hidden_projects: Collection[str],
+    cache: Cache,
+) -> Judgement:
+    """All files are judged first, since what is left of one depends on which others are hidden."""
+    cleaner = cache.call(Cleaner, policy, published=published)
+    places = [
+        (
+            project,
+            source,
+            cache.call(Rules, policy, project.aliases, source.prefix, is_local(source)),
         )
-        id_ = self.cleaner.url(project.id, *sorted(project.aliases))
-        return replace(project, id=id_, shelves=shelves)
-
-    def _section(self, policy: Policy, project: SourceProject, shelf: Shelf) -> Section:
-        folder, clean = shelf.folder, self.cleaner.string
-        part = Folder(
-            key=f"{project.id}/{shelf.prefix}",
-            project=project.id,
-            author=folder.author,
-            subagent=folder.subagent and clean(folder.subagent),
-            agent=folder.agent,
-            collected=folder.collected,
-        )
-        rules = Rules(policy, project, shelf)
-        files = []
-        taken: Counter[str] = Counter()
-        for note in shelf.notes:
-            judged = self.judged(rules, part, note)
-            key = judged.address.key
-            taken[key] += 1
-            if taken[key] > 1:  # two names that differ only in what is masked
-                judged = judged._replace(address=judged.address._replace(key=f"{key}-{taken[key]}"))
-            files.append(judged)
-        unread = [self._address(part, skipped.file) for skipped in shelf.skipped]
-        return Section(project, shelf, part, rules, files, unread)
-
-    def _address(self, part: Folder, file: str) -> Address:
-        file = self.cleaner.file(file)
-        return Address(part.key + file_path(file), part.project, part.key, part.author, file)
-
-    def _spread_reasons(self) -> None:
-        """Withhold what would give a withheld file away: its other names, and its lone index."""
-        reasons = {j.note.path: j.reason for s in self.sections for j in s.files if j.reason}
-        for section in self.sections:
-            files = section.files
-            files[:] = [j._replace(reason=j.reason or reasons.get(j.note.path)) for j in files]
-            if {bool(j.reason) for j in files if not j.note.is_index} == {True}:
-                files[:] = [
-                    j._replace(reason=j.reason or "listing only withheld files") for j in files
-                ]
-
-    def _fill_report(self, policy: Policy) -> None:
-        for left in self.library.skipped_sources:
-            self.report.skipped.append(Omitted("", "", self.cleaner.file(left.file), left.reason))
-        for section in self.sections:
-            project, key = section.folder.project, section.folder.key
-            for address, skipped in zip(section.unread, section.shelf.skipped, strict=True):
-                self.report.skipped.append(Omitted(project, key, address.file, skipped.reason))
-            for note, address, _, reason in section.files:
-                if may_hide(note.body.value) and (line := unclosed_line(note.body)):
-                    self.report.notices.append(
-                        f"{key}{address.file}:{line}: this private passage is never closed, "
-                        "so the rest of the file is withheld."
-                    )
-                if not reason:
-                    continue
-                self.report.withheld.append(Omitted(project, key, address.file, reason))
-                if self.published:
-                    self.report.notices += [
-                        f"{key}{address.file}:{problem.line}: frontmatter: {problem.message}"
-                        for problem in flag_problems(note)
-                    ]
-        for pattern in (*policy.include, *policy.exclude):
-            spec = globs([pattern.removeprefix("!")])
-            if not any(s.rules.matches(spec, j.note.file) for s in self.sections for j in s.files):
-                self.report.notices.append(f"The pattern '{pattern}' matches no file.")
-
-
-def flag_problems(note: Note) -> list[Problem]:
-    return [
-        *(
-            Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
-            for key in unclear_flags(note)
-        ),
-        *(
-            Problem(line, f"`{key}` stands outside the frontmatter")
-            for line, key, _ in stray_flags(note)
-        ),
+        for project in (_with_safe_urls(one, cleaner) for one in library.projects)
+        for source in project.folders
     ]
+    reasons = {
+        note: cache.call(rules.reason, note) for _, source, rules in places for note in source.notes
+    }
+    for project in library.projects:
+        if project.id in hidden_projects:
+            notes = chain.from_iterable(source.notes for source in project.folders)
+            reasons |= dict.fromkeys(notes, "a project that is not chosen")
+    reasons = _spread(reasons, [source for _, source, _ in places])
+    jobs = [(note, cleaner, not (published and reason)) for note, reason in reasons.items()]
+    on_all_cores = partial(workers.run_all, size=lambda job: len(job[0].body.value))
+    drafts = dict(zip(reasons, cache.map(make_draft, jobs, on_all_cores), strict=True))
+    folders = tuple(_judged(*place, reasons, drafts, cleaner, cache) for place in places)
+    redactors = {one.folder.key: one for one in _redactors(folders, cleaner, cache)}
+    return Judgement(library, cleaner, folders, redactors, _report(library, folders, cleaner))
+
+
+def judge_file(note: Note, rules: Rules, redactor: Redactor, cache: Cache) -> JudgedFile:
+    """For a file that is in no memory folder today: an old version, or an instruction file."""
+    draft = cache.call(make_draft, note, redactor.cleaner, True)
+    address = _address(redactor.folder, redactor.cleaner, note.file, draft.name, draft.type)
+    return JudgedFile(note, draft, address, cache.call(rules.reason, note))
+
+
+def _by_project(
+    folders: Iterable[JudgedFolder],
+) -> Iterator[tuple[SourceProject, list[JudgedFolder]]]:
+    for _, group in groupby(folders, lambda folder: folder.project.id):
+        members = list(group)
+        yield members[0].project, members
+
+
+def _with_safe_urls(project: SourceProject, cleaner: Cleaner) -> SourceProject:
+    folders = tuple(
+        replace(folder, prefix=cleaner.url(folder.prefix, folder.subagent or ""))
+        for folder in project.folders
+    )
+    return replace(project, id=cleaner.url(project.id, *sorted(project.aliases)), folders=folders)
+
+
+def _spread(
+    own: Mapping[Note, str | None], folders: Iterable[SourceFolder]
+) -> dict[Note, str | None]:
+    """Also withhold what would give a withheld file away: its other names, and its lone index."""
+    by_path: dict[Path, str] = {note.path: reason for note, reason in own.items() if reason}
+    reasons = {note: reason or by_path.get(note.path) for note, reason in own.items()}
+    for folder in folders:
+        if {bool(reasons[note]) for note in folder.notes if not note.is_index} == {True}:
+            reasons |= {n: reasons[n] or "listing only withheld files" for n in folder.notes}
+    return reasons
+
+
+def _judged(
+    project: SourceProject,
+    source: SourceFolder,
+    rules: Rules,
+    reasons: Mapping[Note, str | None],
+    drafts: Mapping[Note, Draft],
+    cleaner: Cleaner,
+    cache: Cache,
+) -> JudgedFolder:
+    shown = Folder(
+        key=f"{project.id}/{source.prefix}",
+        project=project.id,
+        author=source.author,
+        subagent=source.subagent and cleaner.string(source.subagent),
+        agent=source.agent,
+        collected=source.collected,
+    )
+    files = []
+    taken: Counter[str] = Counter()
+    for note in source.notes:
+        draft = drafts[note]
+        address = cache.call(_address, shown, cleaner, note.file, draft.name, draft.type)
+        taken[address.key] += 1
+        if taken[address.key] > 1:  # two names that differ only in what is masked
+            address = address._replace(key=f"{address.key}-{taken[address.key]}")
+        files.append(JudgedFile(note, draft, address, reasons[note]))
+    unread = tuple(_address(shown, cleaner, skipped.file) for skipped in source.skipped)
+    return JudgedFolder(project, source, shown, rules, tuple(files), unread)
+
+
+def _address(
+    folder: Folder, cleaner: Cleaner, file: str, name: str | None = None, kind: str | None = None
+) -> Address:
+    file = cleaner.file(file)
+    key = folder.key + file_path(file)
+    return Address(key, folder.project, folder.key, folder.author, file, name, kind)
+
+
+def _redactors(
+    folders: Sequence[JudgedFolder], cleaner: Cleaner, cache: Cache
+) -> Iterator[Redactor]:
+    addresses = {folder: [file.address for file in folder.files] for folder in folders}
+    withheld: list[Address] = []
+    for folder in folders if cleaner.published else ():
+        addresses[folder] += folder.unread
+        withheld += (*folder.unread, *(file.address for file in folder.files if file.reason))
+    hidden = frozenset(address.key for address in withheld)
+    aliases = tuple((project.id, project.aliases) for project, _ in _by_project(folders))
+    resolver = cache.call(Resolver, tuple(chain(*addresses.values())), aliases)
+    for project, members in _by_project(folders):
+        secrets = tuple(s for one in members for file in one.files for s in file.draft.secrets)
+        for folder in members:
+            nearby = tuple(address for one in (*members, folder) for address in addresses[one])
+            rules = folder.rules if cleaner.published else None
+            traces = cache.call(Traces, resolver, hidden, nearby, rules)
+            finder = Finder(project, folder.source, folder.rules, cleaner)
+            found = tuple(a for file in folder.files for a in finder.attachments(*file[:2]))
+            entries = tuple(_collected_entries(folder, cleaner))
+            yield cache.call(Redactor.of, folder.shown, cleaner, secrets, traces, found, entries)
+
+
+def _collected_entries(folder: JudgedFolder, cleaner: Cleaner) -> Iterator[Entry]:
+    files = {file.note.file: file for file in folder.files} if folder.source.originals else {}
+    for name, original in folder.source.originals.items():
+        if original.index_line and (file := files.get(name)):
+            title = cleaner.string(original.title or "") if file.note.original else ""
+            yield Entry(file.address.key, original.index_line, title)
+
+
+def _report(library: Library, folders: Iterable[JudgedFolder], cleaner: Cleaner) -> Report:
+    withheld = []
+    skipped = [Omitted("", "", cleaner.file(s.file), s.reason) for s in library.skipped_sources]
+    notices = list(map(cleaner.string, library.hints))
+    for folder in folders:
+        project, key = folder.project.id, folder.shown.key
+        for address, unread in zip(folder.unread, folder.source.skipped, strict=True):
+            skipped.append(Omitted(project, key, address.file, unread.reason))
+        for note, _, address, reason in folder.files:
+            notices += file_notices(note, key + address.file, bool(reason) and cleaner.published)
+            if reason:
+                withheld.append(Omitted(project, key, address.file, reason))
+    return Report(tuple(withheld), tuple(skipped), tuple(notices))

@@ -8,6 +8,8 @@ from mkdocs_agent_memory.model.document import Document, Link
 from mkdocs_agent_memory.model.text import MASKED, WITHHELD, Edit, Text
 from mkdocs_agent_memory.model.view import Address, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
+from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.sources.instruction_files import LOCAL
 
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
@@ -32,18 +34,15 @@ class Traces:
         resolver: Resolver,
         hidden: frozenset[str],
         nearby: Iterable[Address],
-        hidden_by_name: Callable[[str], object] | None,
-        hidden_instruction: Callable[[str, str], bool],
+        rules: Rules | None,
     ) -> None:
         """`nearby` are the project's files, with those of this folder last.
 
-        `hidden_by_name` is None in the local view, which hides nothing.
-        `hidden_instruction` is given a link's path and the file that it stands in.
+        `rules` is None in the local view, which hides nothing.
         """
         self._resolver = resolver
         self._hidden = hidden
-        self._hidden_by_name = hidden_by_name
-        self._hidden_instruction = hidden_instruction
+        self._rules = rules
         by_stem, by_name = {}, {}
         for address in nearby:
             by_stem[stem(address.file).casefold()] = address.key in hidden
@@ -60,15 +59,24 @@ class Traces:
         return text.edit(self._wiki(text.value, origin))
 
     def prose(
-        self, text: Text, origin: Address, parse: Callable[[str], Document], *, is_index: bool
+        self,
+        text: Text,
+        origin: Address,
+        parse: Callable[[str], Document],
+        is_withheld: Callable[[str], bool],
+        *,
+        is_index: bool,
     ) -> tuple[Prose, Prose]:
-        """The text as first parsed, and without any trace."""
+        """The text as first parsed, and without any trace.
+
+        `is_withheld` tells whether a link's target is a withheld file that is not memory.
+        """
         first = current = self.parsed(text, origin, parse)
         while True:
             edits = [
                 Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
                 for link, target in current.links()
-                if self._hides(link, target, origin)
+                if self._hides(link, target) or (not target.keys and is_withheld(link.target))
             ]
             edits += self._file_names(current.text.value, origin)
             text = current.text.edit(edits)
@@ -80,7 +88,7 @@ class Traces:
 
     def string(self, value: str, origin: Address) -> str:
         """For text that is not Markdown, such as a title."""
-        if not self._hidden_by_name or not ("[[" in value or _ENDING.search(value)):
+        if not self._rules or not ("[[" in value or _ENDING.search(value)):
             return value
         text = Text.of(value)
         return text.edit(self._wiki(value, origin) + self._file_names(value, origin)).value
@@ -97,18 +105,23 @@ class Traces:
             value = ",".join(items).strip()
         return self.string(value, origin)
 
-    def _hides(self, link: Link, target: Target, origin: Address) -> bool:
-        if target.keys or not self._hidden_by_name:
+    def _hides(self, link: Link, target: Target) -> bool:
+        if target.keys or not self._rules:
             return not self._hidden.isdisjoint(target.keys)
         path = link.target.replace("\\", "/")
         if stem(path).casefold() in self._stems and path != without_suffix(path):
             return True
-        if link.kind in ("markdown", "definition") and self._hidden_instruction(path, origin.file):
+        if (
+            link.kind in ("markdown", "definition")
+            and path.lower().rpartition("/")[2] == LOCAL.lower()
+        ):
             return True
         if self._stems and MASKED in path and target.kind == "missing":
             return True  # before it was masked, it may have led to one of them
         # A committed folder often lacks the private files that its index still lists.
-        return target.kind == "missing" and bool(self._hidden_by_name(f"{without_suffix(path)}.md"))
+        return target.kind == "missing" and bool(
+            self._rules.reason_by_name(f"{without_suffix(path)}.md")
+        )
 
     def parsed(self, text: Text, origin: Address, parse: Callable[[str], Document]) -> Prose:
         document = parse(text.value)
@@ -125,7 +138,7 @@ class Traces:
         ]
 
     def _file_names(self, text: str, origin: Address) -> list[Edit]:
-        if not self._hidden_by_name or not _ENDING.search(text):
+        if not self._rules or not _ENDING.search(text):
             return []
         found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
         found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]
@@ -154,7 +167,7 @@ class Traces:
 
 
 def _with_its_label(text: str, name: re.Match[str]) -> Edit:
-    """A link that is only text, in code or as HTML, still has a label that says too much."""
+    """Remove the name, with the label of a link around it that the parser took for text."""
     start, end = name.span()
     before = _LINK_START.search(text, max(0, start - 300), start)
     if before and (after := _LINK_END.match(text, end)):
@@ -163,7 +176,7 @@ def _with_its_label(text: str, name: re.Match[str]) -> Edit:
 
 
 def _in_link(text: str, match: re.Match[str]) -> bool:
-    """Lines with links are judged by their targets."""
+    """Whether its line has a link, whose target then decides."""
     around = text[max(0, match.start() - 500) : match.start()].rpartition("\n")[2]
     around += text[match.start() : match.end() + 500].partition("\n")[0]
     return "](" in around or "[[" in around

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathspec import GitIgnoreSpec
 
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.frontmatter import Value
 from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.source import Note, Shelf, SourceProject
+from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.passages import private_passages
-from mkdocs_agent_memory.sources.grouping import is_local
 
 LEFT_OUT = "not being included"
 
@@ -37,7 +35,7 @@ def stray_flags(note: Note) -> list[tuple[int, str, str]]:
 
 
 def has_loose_passage(note: Note) -> bool:
-    """One within a single value is cut from that. Of any other, the extent is not clear."""
+    """Whether a private passage starts in the frontmatter and runs past the value it is in."""
     source = note.frontmatter.source
     if "private" not in source.lower():
         return False
@@ -71,24 +69,28 @@ def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
 class Rules:
     """The policy, applied to the files of one folder."""
 
-    def __init__(self, policy: Policy, project: SourceProject, shelf: Shelf) -> None:
+    def __init__(
+        self, policy: Policy, aliases: frozenset[str], prefix: str, is_local: bool
+    ) -> None:
+        """`aliases` are the project's names, and `prefix` is the folder's."""
         self._policy = policy
         self._types = {kind.lower() for kind in policy.withhold_types}
         self._include, self._exclude = globs(policy.include), globs(policy.exclude)
-        self._is_local = is_local(shelf.folder)
-        self._starts = {
-            f"{alias}/{prefix}".lower()
-            for alias in project.aliases
-            for prefix in ("", shelf.prefix)
-        }
-
-        self.token = memo.token(policy, self._is_local, frozenset(self._starts))
-        """Equal for rules that give equal results."""
+        self._is_local = is_local
+        self._starts = {f"{alias}/{start}".lower() for alias in aliases for start in ("", prefix)}
 
     def reason(self, note: Note) -> str | None:
+        """Why the file is withheld, or None."""
+        types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
+        return (
+            self._reason_by_flags(note, types)
+            or self.reason_by_name(note.file, untyped=not types)
+            or (None if self._is_included(note) else LEFT_OUT)
+        )
+
+    def _reason_by_flags(self, note: Note, types: set[str]) -> str | None:
         private = {flag(value) for value in note.frontmatter.every("private")}
         publish = {flag(value) for value in note.frontmatter.every("publish")}
-        types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
         if True in private:
             return "private: true"
         if False in publish:
@@ -102,13 +104,13 @@ class Rules:
                 return f"{key}: {value} outside the frontmatter"
         if has_loose_passage(note):
             return "a private passage that starts in the frontmatter"
-        if reason := self.reason_by_name(note.file, untyped=not types):
-            return reason
-        if self._policy.opt_in or self._policy.include:
-            opted_in = self._policy.opt_in and True in publish
-            if not opted_in and not self.matches(self._include, note.file):
-                return LEFT_OUT
         return None
+
+    def _is_included(self, note: Note) -> bool:
+        if self._policy.opt_in and True in map(flag, note.frontmatter.every("publish")):
+            return True
+        is_limited = self._policy.opt_in or self._policy.include
+        return not is_limited or self.matches(self._include, note.file)
 
     def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
         """What the name alone says, which also holds for an image or a file that is not there."""

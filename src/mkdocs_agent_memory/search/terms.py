@@ -5,8 +5,6 @@ import unicodedata
 from array import array
 from zlib import crc32
 
-from mkdocs_agent_memory.model.memo import remembered
-
 MAX_TEXT = 3_000
 """Characters read of a body. A memory says what it is about early."""
 _HEAD_WEIGHT = 3
@@ -50,7 +48,6 @@ class _Vocabulary(dict[bytes, bytes]):
 _vocabulary = _Vocabulary()
 
 
-@remembered
 def terms(head: str, body: tuple[str, ...]) -> bytes:
     """Packed 32-bit numbers, one for each use of a term. Those of `head` count several times."""
     return _packed(head[:MAX_TEXT]) * _HEAD_WEIGHT + _packed(" ".join(body)[:MAX_TEXT])

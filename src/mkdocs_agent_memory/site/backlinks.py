@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.view import Backlink, Memory
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Page
@@ -32,19 +31,15 @@ def panel(site: Site, memory: Memory) -> Markup | None:
     found = site.view.backlinks[memory.key]
     if not found:
         return None
-    shown = found[:MAX_ON_PAGE]
-    sources = [site.basis(backlink.source) for backlink in shown]
-    return memo.recall(
-        (panel, site.basis(memory), len(found), *sources),
-        lambda: site.render(
-            "backlinks.html",
-            memory,
-            memory=memory,
-            quotes=_quotes(site, shown),
-            total=len(found),
-            more=_route(memory) if len(found) > MAX_ON_PAGE else None,
-            page=None,
-        ),
+    sources = (backlink.source for backlink in found[:MAX_ON_PAGE])
+    return site.cached(_panel, memory, len(found), *sources)
+
+
+def _panel(site: Site, memory: Memory, total: int, *sources: Memory) -> Markup:
+    quotes = _quotes(site, site.view.backlinks[memory.key][: len(sources)])
+    more = _route(memory) if total > MAX_ON_PAGE else None
+    return site.render(
+        "backlinks.html", memory, memory=memory, quotes=quotes, total=total, more=more, page=None
     )
 
 

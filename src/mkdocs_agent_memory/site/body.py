@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import embeds, prose
@@ -17,15 +16,15 @@ _HEADING_ID = re.compile(r'(<h[1-6] id=")')
 
 class Body(NamedTuple):
     html: Markup
-    toc: list[Heading]
+    toc: tuple[Heading, ...]
     title_id: str | None
     """Of an H1 that was left out because the page's title repeats it."""
 
 
 def body(site: Site, memory: Memory) -> Body:
     if any(link.kind == "embed" for link in memory.body.document.links):
-        return _body(site, memory)  # it depends on more than its basis
-    return memo.recall((body, site.basis(memory)), lambda: _body(site, memory))
+        return _body(site, memory)  # it depends on what the embedded memories link to
+    return site.cached(_body, memory)
 
 
 def _body(site: Site, memory: Memory) -> Body:
@@ -38,4 +37,4 @@ def _body(site: Site, memory: Memory) -> Body:
         html = _HEADING_ID.sub(rf"\g<1>{prefix}", html)
         toc = [heading._replace(id=prefix + heading.id) for heading in toc]
         title_id = title_id and prefix + title_id
-    return Body(Markup(html), toc, title_id)
+    return Body(Markup(html), tuple(toc), title_id)

@@ -35,7 +35,7 @@ def _related(site: Site) -> dict[str, list[str]]:
     numbers = {memory.key: number for number, memory in enumerate(memories)}
     summaries = [summary_text(site, memory) for memory in memories]
     texts = [
-        terms(f"{memory.title}\n{summary}", memory.body.document.plain)
+        site.cache.call(terms, f"{memory.title}\n{summary}", memory.body.document.plain)
         for memory, summary in zip(memories, summaries, strict=True)
     ]
     linked = [(numbers[a], numbers[b]) for a, others in site.view.links.items() for b in others]

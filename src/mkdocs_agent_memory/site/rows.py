@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site.prose import summary_text
 from mkdocs_agent_memory.site.site import Site
@@ -20,15 +19,14 @@ def rows(
     with_project: bool = True,
     with_type: bool = True,
 ) -> Markup:
-    listed = list(memories)
+    return site.cached(_rows, site.root(at), with_project, with_type, *memories)
 
-    def render() -> Markup:
-        items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in listed]
-        shown = {"with_project": with_project, "with_type": with_type}
-        return site.render("rows.html", at, items=items, **shown)
 
-    key = (rows, site.root(at), with_project, with_type, *map(site.basis, listed))
-    return memo.recall(key, render)
+def _rows(site: Site, root: str, with_project: bool, with_type: bool, *memories: Memory) -> Markup:
+    items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in memories]
+    return site.render(
+        "rows.html", "", root=root, items=items, with_project=with_project, with_type=with_type
+    )
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,21 +1,21 @@
 """What every page is made with: the view, the URLs and the templates."""
 
+import functools
 from collections.abc import Callable, Hashable
 from datetime import datetime
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from mkdocs_agent_memory.gathering import Gathered
-from mkdocs_agent_memory.model import memo
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.site import labels
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 ASSETS = "assets/agent-memory"
@@ -24,23 +24,27 @@ ASSETS = "assets/agent-memory"
 class Site:
     def __init__(
         self,
-        gathered: Gathered,
-        settings: Settings,
+        build: Build,
+        cache: Cache = NO_CACHE,
         *,
         directory_urls: bool = True,
         site_url: str = "",
     ) -> None:
-        self.view, self.history, self.contexts, self.health = gathered
-        self.settings = settings
+        """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
+        self.view, self.contexts = build.view, build.contexts
+        self.history, self.health = build.history, build.health
+        self.settings = settings = build.settings
+        self.cache = cache
         self.site_url = site_url
         self._directory_urls = directory_urls
         self._mount = f"{settings.mount}/" if settings.mount else ""
         self._derived: dict[Callable[[Site], Any], Any] = {}
         self._urls: dict[str, str] = {}
         self._roots: dict[Memory | Project | str, str] = {}
-        self._bases: dict[Memory, Hashable] = {}
+        self._links: dict[str, Hashable] = {}
         view = self.view
-        self._token = memo.token(
+        self._shared = cache.call(
+            _token,
             (settings.mount, directory_urls, view.published, view.is_fallback, view.looked),
             *(
                 (p.id, p.name, p.remote, *(index.key for index in p.indexes))
@@ -48,13 +52,28 @@ class Site:
             ),
         )
 
-    def basis(self, memory: Memory) -> Hashable:
-        """A key for `memo`. It changes with the memory, those it links to, and the URLs."""
-        if (basis := self._bases.get(memory)) is None:
-            targets = [target for prose in memory.prose() for target in prose.targets]
-            linked = [self.view.files.get(key) for target in targets for key in target.keys]
-            basis = self._bases[memory] = memo.token(self._token, memory, *linked)
-        return basis
+    def cached(
+        self, function: Callable[Concatenate["Site", P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`function(site, *args)`, kept between rebuilds.
+
+        Of the site, the function may read only URLs, projects' names, and the memories that are
+        among its arguments or that these link to.
+        """
+        if not self.cache.keeps:
+            return function(self, *args, **kwargs)
+        linked = (self._linked(one) for one in args if isinstance(one, Memory))
+        return self.cache.call_on(self, (self._shared, *linked), function, *args, **kwargs)
+
+    def _linked(self, memory: Memory) -> Hashable:
+        if (found := self._links.get(memory.key)) is None:
+            keys = (
+                key for prose in memory.prose() for target in prose.targets for key in target.keys
+            )
+            found = self._links[memory.key] = self.cache.call(
+                _token, *map(self.view.files.get, keys)
+            )
+        return found
 
     def derived(self, make: Callable[["Site"], T]) -> T:
         """`make(site)`, worked out once however many pages need it."""
@@ -100,11 +119,16 @@ class Site:
     def render(self, template: str, at: Memory | Project | str, **values: object) -> Markup:
         """Fill a template for the page `at`. It also gets `site` and `root`."""
         return Markup(
-            templates().get_template(template).render(values, site=self, root=self.root(at))
+            templates().get_template(template).render({"root": self.root(at)} | values, site=self)
         )
 
 
-@cache
+def _token(*_facts: Hashable) -> object:
+    """Through the cache: one object for equal facts, which is quicker to compare than they are."""
+    return object()
+
+
+@functools.cache
 def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("mkdocs_agent_memory.site"),

@@ -1,24 +1,17 @@
-"""Decide which folders are one project, and what the project and its parts are called."""
+"""Decide which folders are one project, and what the project and its folders are called."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from mkdocs_agent_memory.model.paths import digest, segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
-from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo, SourceFolder
-
-
-class Group(NamedTuple):
-    id: str
-    name: str
-    folders: list[tuple[str, SourceFolder]]
-    """Each with the prefix of its pages' paths."""
+from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo, SourceFolder, SourceProject
 
 
 def group(
     folders: Sequence[SourceFolder], pins: Mapping[str, Pin]
-) -> tuple[list[Group], list[str]]:
+) -> tuple[list[SourceProject], list[str]]:
     """The projects, and hints for the user."""
     wishes = [(members, *_wish(members, pins)) for members in _merge(folders, pins)]
     ids = Counter(pin.url or info.id for _, info, pin in wishes)
@@ -38,7 +31,7 @@ def group(
         name = pin.name or info.name
         if names[name.casefold()] > 1 and not pin.name and slugify(name) != id_:
             name = f"{name} ({id_})"
-        groups.append(Group(id_, name, _prefixed(members)))
+        groups.append(SourceProject(id_, name, _prefixed(members)))
     known = {key for folder in folders for key in _keys(folder)}
     hints += [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
@@ -91,7 +84,7 @@ def _merge(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> list[lis
     return list(merged.values())
 
 
-def _prefixed(members: list[SourceFolder]) -> list[tuple[str, SourceFolder]]:
+def _prefixed(members: list[SourceFolder]) -> tuple[SourceFolder, ...]:
     """The second folder to want a prefix gets `part--2/` after it, in the sources' order."""
     taken: Counter[str] = Counter()
     result = []
@@ -103,8 +96,9 @@ def _prefixed(members: list[SourceFolder]) -> list[tuple[str, SourceFolder]]:
         }
         prefix = "".join(f"{k}--{slugify(v) or segment(v)}/" for k, v in labels.items() if v)
         taken[prefix] += 1
-        result.append((prefix + (f"part--{taken[prefix]}/" if taken[prefix] > 1 else ""), folder))
-    return sorted(result, key=lambda pair: (pair[1].author or "", pair[1].subagent or ""))
+        prefix += f"part--{taken[prefix]}/" if taken[prefix] > 1 else ""
+        result.append(replace(folder, prefix=prefix))
+    return tuple(sorted(result, key=lambda folder: (folder.author or "", folder.subagent or "")))
 
 
 def is_local(folder: SourceFolder) -> bool:

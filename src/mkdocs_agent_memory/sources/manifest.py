@@ -16,7 +16,6 @@ from typing import Any, TypeVar, cast, get_args
 
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.model.source import DateSource, Load, Original
 from mkdocs_agent_memory.sources.dates import parse_date
 from mkdocs_agent_memory.sources.walk import is_image, is_left_out, is_markdown
@@ -89,7 +88,6 @@ def read(machine: Path) -> Manifest:
         raise UnreadableError(f"its {NAME} cannot be read ({error.strerror})") from None
 
 
-@remembered
 def _parse(text: bytes) -> Manifest:
     try:
         data = json.loads(text)

@@ -4,10 +4,9 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
-from mkdocs_agent_memory.model import memo
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Assignment
 from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFolder
@@ -23,14 +22,14 @@ INDEX = "MEMORY.md"
 
 
 def read_folder(
-    folder: SourceFolder, siblings: Sequence[SourceFolder]
-) -> tuple[list[Note], list[Skipped]]:
-    """A symlinked file may lead into `siblings`, the folders of the same source."""
+    folder: SourceFolder, siblings: Sequence[SourceFolder], cache: Cache
+) -> SourceFolder:
+    """With its notes. A symlinked file may lead into `siblings`, the folders of its source."""
     if not os.path.lexists(folder.path):
-        return [], []
+        return folder
     top = real(folder.path)
     if not folder.info.inferred and not top.is_relative_to(real(folder.source)):
-        return [], [Skipped(".", "it is a link out of its source")]
+        return replace(folder, skipped=(Skipped(".", "it is a link out of its source"),))
     files, _, _, skipped = walk(folder.path, folder.left_out)
     names = {file for file, _ in files}
     if folder.originals:  # a masked name sorts elsewhere than its original did
@@ -41,20 +40,25 @@ def read_folder(
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
             found = (file, path, read_text(path), _time(path), _is_index(file, names))
-            key = (make_note, folder.agent, folder.originals.get(file), *found)
-            notes.append(memo.recall(key, partial(make_note, folder, *found)))
+            notes.append(cache.call(make_note, folder.agent, folder.originals.get(file), *found))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
-    return notes, skipped
+    return replace(folder, notes=tuple(notes), skipped=tuple(skipped))
 
 
 def make_note(
-    folder: SourceFolder, file: str, path: Path, text: str, file_time: datetime, is_index: bool
+    agent: str,
+    original: Original | None,
+    file: str,
+    path: Path,
+    text: str,
+    file_time: datetime,
+    is_index: bool,
 ) -> Note:
     fields, body = frontmatter.split(text)
     stated = parse_date(fields.text("modified"))
-    is_index = is_index and folder.agent != "codex"  # its MEMORY.md is the memory itself
-    is_capped = is_index and folder.agent == "claude" and "/" not in file
+    is_index = is_index and agent != "codex"  # its MEMORY.md is the memory itself
+    is_capped = is_index and agent == "claude" and "/" not in file
     note = Note(
         file=file,
         path=path,
@@ -65,17 +69,21 @@ def make_note(
         is_index=is_index,
         load=cut_index(body)[1] if is_capped else None,
     )
-    original = folder.originals.get(file)
     return (
         _as_original(note, original) if original and original.checksum == checksum(text) else note
     )
 
 
-def read_instruction(root: Path, name: str) -> Note:
+def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:
     """A repository's Markdown file, which may be empty."""
     path = root / name
-    fields, body = frontmatter.split(read_text(path, allow_empty=True))
-    return Note(name, real(path), fields, body, _time(path), "file")
+    return cache.call(
+        _instruction, name, real(path), read_text(path, allow_empty=True), _time(path)
+    )
+
+
+def _instruction(name: str, path: Path, text: str, file_time: datetime) -> Note:
+    return Note(name, path, *frontmatter.split(text), file_time, "file")
 
 
 def _as_original(note: Note, original: Original) -> Note:

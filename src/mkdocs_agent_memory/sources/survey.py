@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.sources.discover import Discovery
-from mkdocs_agent_memory.sources.instruction_trail import TRAIL
+from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import walk
 
 
@@ -31,18 +31,7 @@ def survey(discovery: Discovery) -> Survey:
             folders.add(folder.path.parent)
             files.append((folder.collected, folder.info, *folder.originals.items()))
     places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
-    changes, instruction_folders = TRAIL.look()
-    folders |= instruction_folders
-    return Survey((changes, *files), folders, set(map(_nearest, places)) - folders)
-
-
-def stamp(entry: os.DirEntry[str]) -> tuple[int, ...] | None:
-    """Changes whenever the file does."""
-    try:
-        status = entry.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
 
 
 def _nearest(place: Path) -> Path:

@@ -79,16 +79,19 @@ def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, 
             listing.files.append((file, entry))
         elif is_image(entry.name):
             listing.images.append(entry)
-        if not _is_folder(entry) or is_left_out(entry.name):
-            continue
-        if entry.is_symlink():
-            # One that stays inside leads to files that are read under their own names.
-            if not real(Path(entry.path)).is_relative_to(real(top)):
-                listing.skipped.append(Skipped(f"{file}/", "it is a link out of the memory folder"))
-        elif file.count("/") >= MAX_DEPTH:
-            listing.skipped.append(Skipped(f"{file}/", f"it is over {MAX_DEPTH} folders deep"))
-        else:
-            _walk(top, f"{file}/", listing)
+        if _is_folder(entry) and not is_left_out(entry.name):
+            _enter(top, f"{file}/", entry, listing)
+
+
+def _enter(top: Path, prefix: str, entry: os.DirEntry[str], listing: FolderContents) -> None:
+    if entry.is_symlink():
+        # One that stays inside leads to files that are read under their own names.
+        if not real(Path(entry.path)).is_relative_to(real(top)):
+            listing.skipped.append(Skipped(prefix, "it is a link out of the memory folder"))
+    elif prefix.count("/") > MAX_DEPTH:
+        listing.skipped.append(Skipped(prefix, f"it is over {MAX_DEPTH} folders deep"))
+    else:
+        _walk(top, prefix, listing)
 
 
 def _misread(file: str) -> str | None:

@@ -5,12 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Policy, Settings
-from mkdocs_agent_memory.model.source import Library, Note, SourceProject
-from mkdocs_agent_memory.model.view import Folder
-from mkdocs_agent_memory.privacy.judging import Judged
-from mkdocs_agent_memory.privacy.screen import Screen
-from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import Library, SourceProject
 from mkdocs_agent_memory.sources.walk import real
 
 
@@ -38,23 +34,10 @@ def choose(library: Library, names: Sequence[str], earlier: Collection[str]) -> 
 
 
 def identities(project: SourceProject) -> set[str]:
-    return {shelf.folder.info.identities[0] for shelf in project.shelves}
+    return {folder.info.identities[0] for folder in project.folders}
 
 
-class ChoiceScreen(Screen):
-    """Withholds the projects that were not chosen, so that no link to them names a memory."""
-
-    def __init__(self, library: Library, policy: Policy, choice: Collection[str] | None) -> None:
-        self._unchosen = {
-            note.path
-            for project in library.projects
-            if choice is not None and identities(project).isdisjoint(choice)
-            for shelf in project.shelves
-            for note in shelf.notes
-        }
-        super().__init__(library, policy, published=True)
-
-    def judged(self, rules: Rules, part: Folder, note: Note) -> Judged:
-        judged = super().judged(rules, part, note)
-        is_left = note.path in self._unchosen
-        return judged._replace(reason="a project that is not chosen") if is_left else judged
+def unchosen(library: Library, choice: Collection[str] | None) -> set[str]:
+    """The ids of the other projects. They are withheld, so that no link to them names a memory."""
+    projects = library.projects if choice is not None else ()
+    return {project.id for project in projects if identities(project).isdisjoint(choice or ())}

@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory import storage
+from mkdocs_agent_memory import pipeline, storage
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import Library
 from mkdocs_agent_memory.model.view import View
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.report import Report
+from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.sources.library import read_library
 from mkdocs_agent_memory.sources.walk import is_markdown, real
 from mkdocs_agent_memory.team import writing
-from mkdocs_agent_memory.team.choosing import ChoiceScreen, choose
+from mkdocs_agent_memory.team.choosing import choose, unchosen
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
 from mkdocs_agent_memory.team.state import CollectState, locked, read_state, state_file
@@ -66,15 +66,18 @@ def collect(
         before = earlier.parts if earlier else {}
         key = earlier.choice if earlier else state.token(top, folder)
         _keep_rules(state, key, config_file)
-        library = read_library(discovery, settings)
-        if projects:
-            state.choices[key] = choose(library, projects, state.choices.get(key, ()))
-        elif projects is not None:
-            state.choices.pop(key, None)
-        choice = state.choices.get(key)
-        screen = ChoiceScreen(library, settings.policy, choice)
-        view = assemble(screen)
-        planner = Planner(screen, view, settings, state, choice, now)
+
+        def hidden(library: Library) -> set[str]:
+            if projects:
+                state.choices[key] = choose(library, projects, state.choices.get(key, ()))
+            elif projects is not None:
+                state.choices.pop(key, None)
+            return unchosen(library, state.choices.get(key))
+
+        build = pipeline.run(
+            settings, published=True, stages=(), discovery=discovery, hide_projects=hidden
+        )
+        planner = Planner(build, state, state.choices.get(key), now)
         try:
             plan = planner.plan(machine, before, discovery.folders)
         except UnreadableError as error:
@@ -85,15 +88,13 @@ def collect(
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
         day = earlier.collected if earlier and not plan.contents else now.date()
-        if not library.projects:
-            screen.report.notices.append(f"No memory was found in {', '.join(view.looked)}.")
-        screen.report.notices += _surprises(top, machine)
+        report = build.report + Report(notices=(*plan.notices, *_surprises(build, top, machine)))
         if not dry_run:
             _save(state_file(), state.to_json(), state_file().parent)
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
                 _apply(machine, record, changes, plan.contents)
-        return Outcome(folder, changes, view, screen.report)
+        return Outcome(folder, changes, build.view, report)
 
 
 def _keep_rules(state: CollectState, key: str, config_file: Path | None) -> None:
@@ -104,7 +105,9 @@ def _keep_rules(state: CollectState, key: str, config_file: Path | None) -> None
         raise UserError(f"The last run used the rules of {usual}. Run collect from its folder.")
 
 
-def _surprises(top: Path, machine: Path) -> Iterator[str]:
+def _surprises(build: Build, top: Path, machine: Path) -> Iterator[str]:
+    if not build.judgement.library.projects:
+        yield f"No memory was found in {', '.join(build.view.looked)}."
     if not top.exists():
         yield f"{top} is a new folder. Check that it is the one that the team's site reads."
     for other in sorted(top.glob(f"*/{machine.name}")):

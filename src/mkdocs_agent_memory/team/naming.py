@@ -9,7 +9,7 @@ from mkdocs_agent_memory.model.paths import segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
 from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.judging import Section
+from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.manifest import REMOTE, CollectedFolder
 
@@ -18,7 +18,7 @@ _USER_LEVEL = ("subagents", "codex")
 
 
 def describe(
-    section: Section,
+    judged: JudgedFolder,
     earlier: CollectedFolder | None,
     pins: Mapping[str, Pin],
     cleaner: Cleaner,
@@ -26,8 +26,8 @@ def describe(
     now: datetime,
 ) -> CollectedFolder:
     """A part, as yet without files. Its id and remote outlast the repository on disk."""
-    project = section.project
-    infos = [shelf.folder.info for shelf in project.shelves]
+    project = judged.project
+    infos = [folder.info for folder in project.folders]
     info = max(infos, key=lambda info: info.rank)
     remote = next(filter(None, (_remote(info, cleaner) for info in infos)), None)
     alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
@@ -39,7 +39,7 @@ def describe(
             alias = short
     is_pinned = any(pin.url == project.id for pin in pins.values())
     if is_pinned:
-        id_ = section.folder.project
+        id_ = judged.shown.project
     elif earlier:
         id_ = earlier.project
     else:
@@ -55,8 +55,8 @@ def describe(
         name=name or alias,
         remote=remote or (earlier.remote if earlier else None),
         shared=info.id in _USER_LEVEL and not info.repository and not info.rank,
-        agent=section.folder.agent,
-        subagent=section.folder.subagent,
+        agent=judged.shown.agent,
+        subagent=judged.shown.subagent,
         files={},
     )
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.source import Original, SourceFolder
-from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.privacy.judging import Section
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.sources.manifest import CollectedFolder
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team import naming
@@ -25,6 +24,7 @@ class Plan:
     parts: dict[str, CollectedFolder] = field(default_factory=dict)
     contents: dict[str, bytes] = field(default_factory=dict)
     """By path below the machine's folder. A file that is listed but not here stays as it is."""
+    notices: list[str] = field(default_factory=list)
 
 
 def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
@@ -39,9 +39,7 @@ def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
 
 @dataclass(frozen=True, slots=True)
 class Planner:
-    screen: Screen
-    view: View
-    settings: Settings
+    build: Build
     state: CollectState
     choice: Collection[str] | None
     now: datetime
@@ -58,14 +56,14 @@ class Planner:
         taken = set(before)
         read = set()
         memories = defaultdict(list)
-        for memory in self.view.files.values():
+        for memory in self.build.view.files.values():
             memories[memory.folder.key].append(memory)
-        for section in self.screen.sections:
-            origin, unmoved = self._origins(section.shelf.folder)
+        for judged in self.build.judgement.folders:
+            origin, unmoved = self._origins(judged.source)
             name = names.pop(origin, None) or names.pop(unmoved, None)
-            if self.choice is None or not identities(section.project).isdisjoint(self.choice):
+            if self.choice is None or not identities(judged.project).isdisjoint(self.choice):
                 earlier = before[name] if name else None
-                part, contents = self._copy(section, memories[section.folder.key], earlier, origin)
+                part, contents = self._copy(judged, memories[judged.shown.key], earlier, origin)
                 read.add((part.alias, part.agent, part.subagent))
                 if part.files:
                     name = name or naming.folder_name(part, taken)
@@ -78,7 +76,7 @@ class Planner:
             if origin not in emptied and os.path.isdir(machine / name):
                 plan.parts[name] = old = before[name]
                 if (old.alias, old.agent, old.subagent) in read:
-                    self.screen.report.notices.append(
+                    plan.notices.append(
                         f"{machine / name} is the same project from a folder that this run did not "
                         "read, so it is not updated. If that folder has moved, delete this copy."
                     )
@@ -89,24 +87,30 @@ class Planner:
         return self.state.token(real(folder.path)), self.state.token(folder.path)
 
     def _copy(
-        self, section: Section, memories: list[Memory], earlier: CollectedFolder | None, origin: str
+        self,
+        judged: JudgedFolder,
+        memories: list[Memory],
+        earlier: CollectedFolder | None,
+        origin: str,
     ) -> tuple[CollectedFolder, dict[str, bytes]]:
-        policy, pins = self.settings.policy, self.settings.pins
+        policy, pins = self.build.settings.policy, self.build.settings.pins
         opted_in = policy.opt_in or bool(policy.include)
         facts, contents = make_copies(
-            memories, section.shelf.folder.path, self.view.images, opted_in=opted_in
+            memories, judged.source.path, self.build.view.images, opted_in=opted_in
         )
         if earlier:
-            facts |= dict(self._unread(section, earlier, facts))
-        part = naming.describe(section, earlier, pins, self.screen.cleaner, origin, self.now)
+            facts |= dict(self._unread(judged, earlier, facts))
+        part = naming.describe(
+            judged, earlier, pins, self.build.judgement.cleaner, origin, self.now
+        )
         return replace(part, files=facts), contents
 
     def _unread(
-        self, section: Section, earlier: CollectedFolder, facts: Mapping[str, Original]
+        self, judged: JudgedFolder, earlier: CollectedFolder, facts: Mapping[str, Original]
     ) -> Iterator[tuple[str, Original]]:
         """What was collected before and cannot be read now, unless its name alone withholds it."""
         skipped = {
-            left.file for left in self.screen.report.skipped if left.folder == section.folder.key
+            left.file for left in self.build.report.skipped if left.folder == judged.shown.key
         }
         folders = tuple("" if name == "." else name for name in skipped if name[-1] in "./")
         names = {name.rpartition("/")[2] for name in skipped}
@@ -114,7 +118,7 @@ class Planner:
             if new := facts.get(file):
                 images = [image for image in old.images if image.rpartition("/")[2] in names]
                 yield file, replace(new, images=tuple(dict.fromkeys([*new.images, *images])))
-            elif (file in skipped or file.startswith(folders)) and not section.rules.reason_by_name(
+            elif (file in skipped or file.startswith(folders)) and not judged.rules.reason_by_name(
                 file, untyped=False
             ):
                 yield file, old

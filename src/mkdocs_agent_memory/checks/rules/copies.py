@@ -71,9 +71,9 @@ def _pairs(subject: Subject) -> list[_Pair]:
     texts = [memory.body.text.value for memory in memories]
     scopes = [[m.folder.key for m in memories], [m.folder.project for m in memories]]
     pairs = []
-    for later, earlier in near_copies(texts, scopes):
+    for later, earlier in near_copies(texts, scopes, subject.cache):
         copy, original = memories[later], memories[earlier]
-        found = changes(texts[later], texts[earlier])
+        found = subject.cache.call(changes, texts[later], texts[earlier])
         may_clash = copy.folder.project == original.folder.project
         clash = next((change for change in found if change.clash and may_clash), None)
         pairs.append(_Pair(copy, original, found, clash))

@@ -43,7 +43,7 @@ def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterato
 
 def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:
     """For each kind of secret, last line first."""
-    scanner = subject.screen.cleaner.scanner
+    scanner = subject.judgement.cleaner.scanner
     found: dict[str, list[int]] = {}
     needed = any(masked.line is None for masked in memory.masked)
     for number, line in reversed(list(enumerate(frontmatter_lines(memory) if needed else (), 1))):
@@ -63,7 +63,7 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
     names_hidden_files=True,
 )
 def skipped(subject: Subject) -> Iterator[Fault]:
-    for project, folder, file, reason in subject.screen.report.skipped:
+    for project, folder, file, reason in subject.report.skipped:
         fix = None if project else "Restore the folder from git, or upgrade if its format is newer."
         yield Fault(Place(project, folder, file), 1, f"Skipped because {reason}.", fix=fix)
 
@@ -76,8 +76,8 @@ def skipped(subject: Subject) -> Iterator[Fault]:
     fix="Make the block valid YAML, with a whole one-line description in quotes.",
 )
 def frontmatter(subject: Subject) -> Iterator[Fault]:
-    for section in subject.screen.sections:
-        for judged in section.files:
+    for folder in subject.judgement.folders:
+        for judged in folder.files:
             if not (memory := subject.view.files.get(judged.address.key)):
                 continue
             for line, message in memory.problems:

@@ -77,9 +77,9 @@ def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, in
 )
 def unindexed(subject: Subject) -> Iterator[Fault]:
     with_hidden_index = {
-        section.folder.key
-        for section in subject.screen.sections
-        for judged in section.files
+        folder.shown.key
+        for folder in subject.judgement.folders
+        for judged in folder.files
         if judged.note.is_index and judged.address.key not in subject.view.files
     }
     for memory in subject.view.memories():

@@ -27,7 +27,7 @@ def orphaned_project(subject: Subject) -> Iterator[Fault]:
     for project in subject.view.projects.values():
         first = {m.folder.key: m for m in reversed((*project.indexes, *project.memories))}
         for folder in project.folders:
-            if message := _why(subject.sections[folder.key].shelf.folder):
+            if message := _why(subject.folders[folder.key].source):
                 yield Fault(first[folder.key], 1, message)
 
 

@@ -5,12 +5,10 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.memo import recall, remembered
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.sources import git
 
@@ -35,9 +33,9 @@ def stale_path(subject: Subject) -> Iterator[Fault]:
         head = git.run(repository, "rev-parse", "HEAD") if git.root_of(repository) else None
         if not head:
             continue
-        gone, names = recall((_history, repository, head), partial(_history, repository))
+        gone, names = subject.cache.call(_history, repository, head.decode().strip())
         for memory in memories if gone else ():
-            for written, number in _cited(memory.body.text.value):
+            for written, number in subject.cache.call(_cited, memory.body.text.value):
                 path = _relative(written, repository)
                 # A bare name may well mean a file of that name in another folder.
                 if path not in gone or path in names or os.path.lexists(repository / path):
@@ -51,10 +49,10 @@ def stale_path(subject: Subject) -> Iterator[Fault]:
 
 def _by_repository(subject: Subject) -> dict[Path, list[Memory]]:
     known: dict[str, Path] = {}
-    for section in sorted(subject.screen.sections, key=lambda s: s.shelf.folder.info.inferred):
-        info = section.shelf.folder.info
+    for folder in sorted(subject.judgement.folders, key=lambda s: s.source.info.inferred):
+        info = folder.source.info
         if info.repository and (subject.sees_machine or not info.inferred):
-            known.setdefault(section.folder.project, info.repository)
+            known.setdefault(folder.shown.project, info.repository)
     memories = defaultdict(list)
     for memory in subject.view.files.values():
         if repository := known.get(memory.folder.project):
@@ -62,14 +60,14 @@ def _by_repository(subject: Subject) -> dict[Path, list[Memory]]:
     return memories
 
 
-def _history(repository: Path) -> tuple[dict[str, str | None], frozenset[str]]:
+def _history(repository: Path, head: str) -> tuple[dict[str, str | None], frozenset[str]]:
     """Each path that went away, with its last name if any; and the names of today's files."""
     # A partial clone would fetch files to compare them. There, only exact renames are found.
     log = ("-c", "protocol.allow=never", "log", "-z", "--name-status", "--format=", "--relative")
-    scope = ("--diff-filter=DR", "--first-parent", "-m", f"--max-count={MAX_COMMITS}")
-    output = git.run(repository, *log, *scope, "-M")
+    scope = ("--diff-filter=DR", "--first-parent", "-m", f"--max-count={MAX_COMMITS}", head)
+    output = git.run(repository, *log, "-M", *scope, "--")
     if output is None:
-        output = git.run(repository, *log, *scope, "-M100%")
+        output = git.run(repository, *log, "-M100%", *scope, "--")
     fields = iter(os.fsdecode(output or b"").split("\0"))
     gone: dict[str, str | None] = {}
     for status in fields:  # newest first, so a later move of the new name is known already
@@ -81,7 +79,6 @@ def _history(repository: Path) -> tuple[dict[str, str | None], frozenset[str]]:
     return gone, frozenset(map(posixpath.basename, os.fsdecode(files or b"").split("\0")))
 
 
-@remembered
 def _cited(text: str) -> list[tuple[str, int]]:
     """What looks like a path, with its line, unless that line already tells of a removal."""
     cited = []
@@ -118,4 +115,4 @@ def _is_memory(subject: Subject, path: Path) -> bool:
 
 
 def _memory_folders(subject: Subject) -> frozenset[Path]:
-    return frozenset(section.shelf.folder.path for section in subject.screen.sections)
+    return frozenset(folder.source.path for folder in subject.judgement.folders)

@@ -31,7 +31,7 @@ def feed(site: Site) -> Asset:
             "title": f"{verb(change)}: {title(change)}",
             "url": base + site.url(ROUTE if change.is_gone else change.memory),
             "summary": "" if change.is_gone else summary_text(site, change.memory),
-            "difference": diff_html(change),
+            "difference": diff_html(site, change),
         }
         for change in changes
     ]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_agent_memory.history import Change
-from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.changes import review
 from mkdocs_agent_memory.site.changes.feed import FEED
@@ -79,9 +78,10 @@ def _row(site: Site, change: Change) -> Row:
     memory = change.memory
     key, fingerprint = review.subject(site, change)
     kind = "index" if memory.is_index else labels.type_of(memory)
-    difference = diff_html(change)
+    difference = diff_html(site, change)
     summary = "" if difference or change.is_gone else shorten(summary_text(site, memory), 240)
-    html = _html(
+    html = site.cache.call(
+        _html,
         key=key,
         fingerprint=fingerprint,
         verb=verb(change),
@@ -102,6 +102,5 @@ def _row(site: Site, change: Change) -> Row:
     return Row(day, memory.folder.project, change.author or "", kind, key, fingerprint, html)
 
 
-@remembered
 def _html(**values: object) -> str:
     return str(macros().row(**values))

@@ -8,7 +8,6 @@ from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import diff
-from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.site.site import Site, templates
 
 ROUTE = "changes/"
@@ -38,11 +37,10 @@ def macros() -> Any:
     return templates().get_template("change.html").module
 
 
-def diff_html(change: Change) -> Markup:
-    return _diff_html(*change.texts) if change.texts else Markup()
+def diff_html(site: Site, change: Change) -> Markup:
+    return site.cache.call(_diff_html, *change.texts) if change.texts else Markup()
 
 
-@remembered
 def _diff_html(before: str, after: str) -> Markup:
     return Markup("".join(_marked(before, after)))
 

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.checks.difference import Difference, changes
 from mkdocs_agent_memory.model.finding import Finding
-from mkdocs_agent_memory.model.memo import remembered
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.site import Site
 
@@ -33,10 +32,9 @@ def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
 
 def _cached(site: Site) -> Callable[..., list[Markup]]:
     """A finding is listed twice: among all, and among those of its project."""
-    return cache(_excerpts)
+    return cache(partial(site.cache.call, _excerpts))
 
 
-@remembered
 def _excerpts(*texts: str) -> list[Markup]:
     found = changes(*texts)
     lines = [text.split("\n") for text in texts]

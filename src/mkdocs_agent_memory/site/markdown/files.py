@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from urllib.parse import quote
 
 from mkdocs_agent_memory.links.resolver import is_reference
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.labels import folder_label
@@ -35,7 +34,7 @@ def markdown_files(site: Site, write: Write) -> Iterator[Asset]:
         yield Asset(project_path(project), _project(site, project, write))
         for memory in (*project.indexes[1:], *project.memories):
             if not memory.withheld:
-                yield Asset(path_of(site, memory), _file(site, memory, _title(site, memory), write))
+                yield Asset(path_of(site, memory), site.cached(write, memory, _title(site, memory)))
 
 
 def published_projects(site: Site) -> list[Project]:
@@ -65,10 +64,6 @@ def frontmatter(fields: Mapping[str, object]) -> str:
     return "---\n" + _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", lines) + "---\n\n"
 
 
-def _file(site: Site, memory: Memory, title: str, write: Write) -> str:
-    return memo.recall((write, site.basis(memory), title), lambda: write(site, memory, title))
-
-
 def _title(site: Site, memory: Memory) -> str:
     if not memory.is_index:
         return memory.title
@@ -83,7 +78,7 @@ def _project(site: Site, project: Project, write: Write) -> str:
     for index in project.indexes[:1]:
         listed.add(index.key)
         if not index.withheld:
-            text = _file(site, index, project.name, write)
+            text = site.cached(write, index, project.name)
             listed.update(
                 target.keys[0]
                 for link, target in index.body.links()

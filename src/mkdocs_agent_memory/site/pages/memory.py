@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model import memo
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import prose, sidebar
 from mkdocs_agent_memory.site.body import Body, body
@@ -47,8 +45,7 @@ def emit(site: Site) -> Iterator[Page]:
                 following=items[position + 1] if position + 1 < len(items) else None,
                 sidebar=sidebar.neighbours(project, items, position),
             )
-            key = (_page, site.basis(memory), text.html, around)
-            yield memo.recall(key, partial(_page, site, memory, text, around))
+            yield site.cached(_page, memory, text, around)
 
 
 def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page:

@@ -29,7 +29,7 @@ def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
     counts, changed = type_counts(by_type), last_change(project)
     for page in paged(by_type, site.route(project)):
         is_first = page.number == 1
-        indexes, toc = [], []
+        indexes, toc = [], list[Heading]()
         for number, index in enumerate(project.indexes if is_first else ()):
             text = body(site, index)
             label = folder_label(index.folder)

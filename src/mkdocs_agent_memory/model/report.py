@@ -1,8 +1,8 @@
-"""What the privacy stage did. It names withheld files, so it is for the terminal alone."""
+"""What a run left out. It names withheld files, so it is for the terminal alone."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.view import Memory, View
@@ -13,19 +13,24 @@ class Omitted(NamedTuple):
     """A file that is not published. Credentials in its name are masked."""
 
     project: str
-    """Empty, as is `part`, where a source does not say. Then `file` is relative to the source."""
+    """Empty, as is `folder`, where a source does not say. Then `file` is relative to the source."""
     folder: str
     file: str
     reason: str
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Report:
-    withheld: list[Omitted] = field(default_factory=list)
-    skipped: list[Omitted] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    instructions: list[Memory] = field(default_factory=list)
+    """Each stage returns its own, and the pipeline adds them up."""
+
+    withheld: tuple[Omitted, ...] = ()
+    skipped: tuple[Omitted, ...] = ()
+    notices: tuple[str, ...] = ()
+    instructions: tuple[Memory, ...] = ()
     """The instruction files of the repositories that a build reads."""
+
+    def __add__(self, other: "Report") -> "Report":
+        return Report(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
 
 
 def summary(view: View, report: Report) -> Iterator[str]:

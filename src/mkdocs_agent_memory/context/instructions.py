@@ -1,4 +1,4 @@
-"""Pass a repository's instruction files through the privacy stage."""
+"""Render a repository's instruction files, whose links mean files of the repository."""
 
 import os
 import posixpath
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.context import globs
 from mkdocs_agent_memory.context.checkout import Checkout, is_prose
 from mkdocs_agent_memory.context.contexts import Instruction
@@ -16,58 +15,52 @@ from mkdocs_agent_memory.context.tree import File
 from mkdocs_agent_memory.links.resolver import FILE
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.memo import recall
 from mkdocs_agent_memory.model.paths import digest, file_path
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.privacy.screen import Screen
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.drafts import Draft
+from mkdocs_agent_memory.privacy.judging import judge_file
+from mkdocs_agent_memory.privacy.rendering import render
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT
 from mkdocs_agent_memory.sources.instruction_files import place_of
 
 _SEGMENT = "repo--files"
 
 
-def safe_names(screen: Screen, names: Sequence[str]) -> dict[str, str]:
-    """Two names that differ only in what is masked stay two."""
+def safe_names(cleaner: Cleaner, names: Sequence[str]) -> dict[str, str]:
+    """The masked name of each, numbered where two would be the same."""
     safe: dict[str, str] = {}
     taken: set[str] = set()
     for name in names:
-        masked = screen.cleaner.file(name)
+        masked = cleaner.file(name)
         safe[name] = f"{masked} ({digest(str(len(taken)))})" if masked in taken else masked
         taken.add(safe[name])
     return safe
 
 
-def screen_file(
-    screen: Screen, tree: Checkout, file: File, pages: Mapping[str, str]
-) -> Instruction:
+def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> Instruction:
     """`pages` has the safe name of each file that gets a page."""
-    section, note, name = tree.section, tree.notes[file.name], pages[file.name]
-    # Cleaned first, so that no edit of ours can break the marker of a private passage.
-    cleaned = screen.cleaner.text(note.body)
-    body = cleaned.text
-    if screen.published:
-        body = body.edit(_traces(tree, file.name, body.value))
-    judged = screen.judged(section.rules, section.folder, replace(note, body=body))
-    memory = screen.screened(section, judged).memory
-    key = f"{section.folder.project}/{_SEGMENT}/{file_path(name)}"
-    memory = replace(
-        memory,
-        address=memory.address._replace(key=key, file=name),
-        title=name,
-        withheld=tree.reason(file.name),
-        passages=max(memory.passages, cleaned.passages),
-        masked=(*memory.masked, *cleaned.masked),
-    )
+    name, redactor, cleaner = pages[file.name], tree.redactor, tree.redactor.cleaner
+    judged = judge_file(tree.notes[file.name], tree.rules, redactor, tree.cache)
+    # In the cleaned text, so that no edit of ours can break the marker of a private passage.
+    if tree.published and (edits := list(_traces(tree, file.name, judged.draft))):
+        judged = judged._replace(
+            draft=replace(judged.draft, body=judged.draft.body.edit(edits), document=None)
+        )
+    memory = tree.cache.call(render, judged, redactor)
+    key = f"{redactor.folder.project}/{_SEGMENT}/{file_path(name)}"
+    address = memory.address._replace(key=key, file=name)
+    memory = replace(memory, address=address, title=name, withheld=tree.reason(file.name))
     memory, links = _linked(memory, file.name, pages)
     place, scope = place_of(file.name), _scope(tree, file)
     idle = [glob for glob in scope.globs if not globs.matches(glob, tree.files)]
     return Instruction(
         content=memory,
-        place=place and place._replace(folder=screen.cleaner.file(place.folder)),
-        scope=scope._replace(globs=tuple(map(screen.cleaner.string, scope.globs))),
+        place=place and place._replace(folder=cleaner.file(place.folder)),
+        scope=scope._replace(globs=tuple(map(cleaner.string, scope.globs))),
         size=file.size,
-        idle_globs=tuple(map(screen.cleaner.string, idle)),
+        idle_globs=tuple(map(cleaner.string, idle)),
         imports=tuple(
             pages[one.name] for one in tree.imported.get(file.name, ()) if one.name in pages
         ),
@@ -84,16 +77,18 @@ def _scope(tree: Checkout, file: File) -> Scope:
         return Scope(on_request=True)
 
 
-def _traces(tree: Checkout, name: str, text: str) -> Iterator[Edit]:
+def _traces(tree: Checkout, name: str, draft: Draft) -> Iterator[Edit]:
     """The imports and links that would name a file which is not published."""
-    for found in find_imports(text):
+    for found in tree.cache.call(find_imports, draft.body.value):
         target = tree.target(name, found.path)
         # A module alias such as `@/lib/money` only looks like an import.
         is_file = found.path.startswith("~") or is_prose(target)
         if (Path(target).is_absolute() and is_file) or _is_hidden(tree, target):
             yield Edit(found.start, found.end, WITHHELD)
-    for link in recall((markup.parse, text), lambda: markup.parse(text)).links:
-        if link.kind in ("markdown", "definition") and _is_hidden(tree, _path(name, link)):
+    for link in draft.document.links if draft.document else ():
+        # People also write an instruction file's path from the root.
+        paths = [_path(name, link), *filter(place_of, [_path("", link)])]
+        if link.kind in ("markdown", "definition") and any(_is_hidden(tree, p) for p in paths):
             yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
 
 

@@ -1,0 +1,82 @@
+"""Results of pure functions, which `serve` keeps from one rebuild to the next.
+
+They live in memory alone, so there is nothing on disk to leak, go stale or be damaged.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+W = TypeVar("W")
+
+Job = tuple[Any, ...]
+"""The arguments of one call."""
+
+_ABSENT: Any = object()
+
+
+class Cache:
+    """A key is always a function with all of its arguments, so it cannot leave one out.
+
+    Results are shared: never change one.
+    """
+
+    def __init__(self, *, keeps: bool = True) -> None:
+        self.keeps = keeps
+        self._current: dict[Hashable, Any] = {}
+        self._previous: dict[Hashable, Any] = {}
+
+    def start_build(self) -> None:
+        """Forget what the last build did not use."""
+        self._previous, self._current = self._current, {}
+
+    def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`function(*args)`, unless this build or the last has the result already."""
+        if not self.keeps:
+            return function(*args, **kwargs)
+        key = (function, *args, *kwargs.items())
+        if (result := self._find(key)) is _ABSENT:
+            result = self._current[key] = function(*args, **kwargs)
+        return result  # type: ignore[no-any-return]
+
+    def call_on(
+        self,
+        whole: W,
+        part: Hashable,
+        function: Callable[Concatenate[W, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """As `call(function, whole, *args)`, for a function that reads only `part` of `whole`."""
+        key = (function, part, *args, *kwargs.items())
+        if (result := self._find(key)) is _ABSENT:
+            result = function(whole, *args, **kwargs)
+            if self.keeps:
+                self._current[key] = result
+        return result  # type: ignore[no-any-return]
+
+    def map(
+        self,
+        function: Callable[..., T],
+        jobs: Sequence[Job],
+        run: Callable[[Callable[..., T], Sequence[Job]], list[T]],
+    ) -> list[T]:
+        """As `call` for each job. `run` is given those that have no result yet, all at once."""
+        if not self.keeps:
+            return run(function, jobs)
+        new = [job for job in jobs if self._find((function, *job)) is _ABSENT]
+        self._current.update(
+            zip([(function, *job) for job in new], run(function, new), strict=True)
+        )
+        return [self._current[function, *job] for job in jobs]
+
+    def _find(self, key: Hashable) -> Any:
+        result = self._current.get(key, _ABSENT)
+        if result is _ABSENT and (result := self._previous.pop(key, _ABSENT)) is not _ABSENT:
+            self._current[key] = result
+        return result
+
+
+NO_CACHE = Cache(keeps=False)
+"""For a run that builds once."""

@@ -1,0 +1,83 @@
+"""From settings to all that an output needs. The plugin and every command call `run`."""
+
+from collections.abc import Callable, Collection
+from typing import Literal, NamedTuple
+
+from mkdocs_agent_memory.checks import Health, run_checks
+from mkdocs_agent_memory.context.contexts import Contexts
+from mkdocs_agent_memory.context.reading import read_contexts
+from mkdocs_agent_memory.history import History, read_history, record
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.model.report import Report
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import Library
+from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.privacy.assembly import assemble
+from mkdocs_agent_memory.privacy.judging import Judgement, judge
+from mkdocs_agent_memory.privacy.notices import unused_patterns
+from mkdocs_agent_memory.privacy.rendering import render_all
+from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
+from mkdocs_agent_memory.sources.library import read_library
+
+Stage = Literal["instructions", "history", "checks"]
+"""One that a command can do without. Its result is then empty."""
+ALL_STAGES: tuple[Stage, ...] = ("instructions", "history", "checks")
+
+
+class Build(NamedTuple):
+    settings: Settings
+    view: View
+    contexts: Contexts
+    history: History
+    health: Health
+    report: Report
+    """It names withheld files, so it is for the terminal alone."""
+    judgement: Judgement
+    """It holds the text on disk, so it is never for an output."""
+
+
+def run(
+    settings: Settings,
+    *,
+    published: bool,
+    stages: Collection[Stage] = ALL_STAGES,
+    cache: Cache = NO_CACHE,
+    discovery: Discovery | None = None,
+    snapshot: bool = False,
+    as_build: bool = False,
+    hide_projects: Callable[[Library], Collection[str]] = lambda _: (),
+) -> Build:
+    """Read the sources, and give the published view or the local one.
+
+    A caller that writes passes the `discovery` against which it has checked its output folder.
+    With `snapshot`, memory outside git is recorded first. With `as_build`, a local view reads only
+    the repositories that a build would. `hide_projects` gives the ids of projects to withhold.
+    """
+    library = read(settings, cache, discovery)
+    recorded = record(library, settings, cache) if snapshot else Report()
+
+    judgement = judge(library, settings.policy, published, hide_projects(library), cache)
+    rendered = render_all(judgement, cache)
+    contexts = Contexts()
+    if "instructions" in stages:
+        contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)
+    report = judgement.report + rendered.report + contexts.report + recorded
+    report += unused_patterns(settings.policy, [*judgement.names(), *contexts.names])
+    view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
+
+    history, health = History(), Health()
+    if "history" in stages:
+        history = read_history(judgement, view, settings, cache)
+    if "checks" in stages:
+        health = run_checks(judgement, view, contexts, report, settings, cache)
+    return Build(settings, view, contexts, history, health, report + history.report, judgement)
+
+
+def read(
+    settings: Settings, cache: Cache = NO_CACHE, discovery: Discovery | None = None
+) -> Library:
+    """The first stage, which is all that a snapshot needs."""
+    if discovery is None:
+        check_sources(settings)
+        discovery = discover(settings)
+    return read_library(discovery, settings, cache)

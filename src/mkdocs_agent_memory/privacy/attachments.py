@@ -1,0 +1,110 @@
+"""Look on disk at what a memory's links lead to, other than memory. Rendering reads no disk."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.paths import segment
+from mkdocs_agent_memory.model.source import Note, SourceFolder, SourceProject
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.drafts import Draft
+from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.sources.files import read_bytes
+from mkdocs_agent_memory.sources.instruction_files import place_of
+from mkdocs_agent_memory.sources.notes import read_instruction
+from mkdocs_agent_memory.sources.walk import is_image, is_left_out, real
+
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+
+
+class Image(NamedTuple):
+    url: str
+    """Relative to its folder's."""
+    path: Path
+
+
+class Attachment(NamedTuple):
+    """An image, one that cannot be used, or an instruction file that is withheld."""
+
+    image: Image | None = None
+    problem: str | None = None
+    is_withheld: bool = False
+
+
+Attachments = tuple[tuple[tuple[Path, str], Attachment], ...]
+"""By the linking file and the link's target."""
+
+
+class Finder(NamedTuple):
+    project: SourceProject
+    folder: SourceFolder
+    rules: Rules
+    cleaner: Cleaner
+
+    def attachments(
+        self, note: Note, draft: Draft
+    ) -> Iterator[tuple[tuple[Path, str], Attachment]]:
+        for document in filter(None, (draft.summary, draft.document)):
+            for link in document.links:
+                if link.kind != "code" and (found := self._find(note.file, link)):
+                    yield (note.path, link.target), found
+
+    def _find(self, origin: str, link: Link) -> Attachment | None:
+        if is_image(link.target):
+            try:
+                return self._image(origin, link.target)
+            except UnreadableError as error:
+                return Attachment(problem=str(error))
+        path = link.target.replace("\\", "/")
+        may_instruct = link.kind in ("markdown", "definition") and path.endswith((".md", ".mdc"))
+        if self.cleaner.published and may_instruct and self._is_withheld(origin, path):
+            return Attachment(is_withheld=True)
+        return None
+
+    def _image(self, origin: str, target: str) -> Attachment | None:
+        """Only one that lies inside the memory's own folder."""
+        top = real(self.folder.path)
+        for name in dict.fromkeys([posixpath.join(posixpath.dirname(origin), target), target]):
+            path = real(top / name)
+            if not path.is_relative_to(top) or not os.path.exists(path) or not is_image(path.name):
+                continue
+            inside = path.relative_to(top)
+            if any(map(is_left_out, inside.parts[:-1])):
+                continue
+            data = read_bytes(path)
+            if not (data.startswith(_SIGNATURES) or data[8:12] in (b"WEBP", b"avif")):
+                raise UnreadableError("it is not an image")
+            file = inside.as_posix()
+            if self.cleaner.published and self.rules.reason_by_name(file, untyped=False):
+                return None
+            return Attachment(Image(_url(self.cleaner.file(file)), path))
+        return None
+
+    def _is_withheld(self, origin: str, target: str) -> bool:
+        """The path counts from the memory, and from the root of a repository that is a source."""
+        infos = (folder.info for folder in self.project.folders)
+        roots = {real(info.repository) for info in infos if info.repository and not info.inferred}
+        return any(
+            self._withholds(root, real(start / target))
+            for root in roots
+            for start in (self.folder.path / posixpath.dirname(origin), root)
+        )
+
+    def _withholds(self, root: Path, path: Path) -> bool:
+        name = path.relative_to(root).as_posix() if path.is_relative_to(root) else ""
+        if not place_of(name) or not os.path.isfile(path):
+            return False
+        try:
+            return bool(self.rules.reason(read_instruction(root, name)))
+        except UnreadableError:
+            return True
+
+
+def _url(file: str) -> str:
+    name, _, ending = file.rpartition(".")
+    name += "" if ending.islower() else f".{ending}"
+    return f"{'/'.join(map(segment, name.split('/')))}.{ending.lower()}"

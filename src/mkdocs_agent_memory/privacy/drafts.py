@@ -1,0 +1,103 @@
+"""All the work on one file that needs no other file: cleaning and parsing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.model.document import Document
+from mkdocs_agent_memory.model.frontmatter import Frontmatter, Value
+from mkdocs_agent_memory.model.source import Note
+from mkdocs_agent_memory.model.text import MASKED, Text
+from mkdocs_agent_memory.model.view import Masked
+from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
+
+_SESSION = re.compile(
+    r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
+)
+_OWN_PLACE = ("name", "description", "type")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Draft:
+    """A file without its own secrets. It may still name withheld files, or repeat a secret."""
+
+    name: str | None
+    description: str | None
+    type: str | None
+    extra: Mapping[str, Value]
+    body: Text
+    masked: tuple[Masked, ...]
+    passages: int
+    secrets: tuple[str, ...]
+    """What was masked, so that its repeats can be. It never enters a view."""
+    summary: Document | None
+    document: Document | None
+    """The description and the body, parsed. None leaves that to `render`."""
+
+
+def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
+    fields = _Fields(cleaner)
+    name, description, kind = (
+        fields.string(note.frontmatter.text(key) or "").strip() or None for key in _OWN_PLACE
+    )
+    extra = fields.mapping(_other_keys(note.frontmatter))
+    body = cleaner.text(note.body)
+    in_name = [Masked(None, hit.kind) for hit in cleaner.scanner.find(note.file)]
+    in_fields = [hit._replace(line=None) for one in fields.cleaned for hit in one.masked]
+    return Draft(
+        name=name,
+        description=description,
+        type=kind and kind.lower(),
+        extra=extra,
+        body=body.text,
+        masked=(*in_name, *in_fields, *body.masked),
+        passages=sum(one.passages for one in (*fields.cleaned, body)),
+        secrets=tuple(secret for one in (*fields.cleaned, body) for secret in one.secrets),
+        summary=markup.parse_inline(description) if is_shown and description else None,
+        document=markup.parse(body.text.value) if is_shown else None,
+    )
+
+
+def _other_keys(frontmatter: Frontmatter) -> dict[str, Value]:
+    """A list under `description` has no place of its own, so it stays with these."""
+    return {
+        key: value
+        for key, value in frontmatter.data.items()
+        if key.lower() not in _OWN_PLACE or (value and not frontmatter.text(key))
+    }
+
+
+class _Fields:
+    """Cleans the keys and values of one frontmatter, and keeps what it took out."""
+
+    def __init__(self, cleaner: Cleaner) -> None:
+        self._cleaner = cleaner
+        self.cleaned: list[Cleaned] = []
+
+    def string(self, value: str) -> str:
+        self.cleaned.append(self._cleaner.value(value))
+        return self.cleaned[-1].text.value
+
+    def mapping(self, values: Mapping[str, Value], outer: str = "") -> dict[str, Value]:
+        return {
+            self.string(key): self._value(key, value, outer)
+            for key, value in values.items()
+            if not (self._cleaner.published and _SESSION.search(key))
+        }
+
+    def _value(self, key: str, value: Value, outer: str) -> Value:
+        if isinstance(value, dict):
+            return self.mapping(value, key)
+        if isinstance(value, list):
+            return [self._value(key, item, outer) for item in value]
+        if value is None or isinstance(value, bool):
+            return value
+        text = str(value)
+        if self._cleaner.scanner.is_secret_field(key, text, outer):
+            self.cleaned.append(
+                Cleaned(Text.of(MASKED), (Masked(None, "secret field"),), 0, (text,))
+            )
+            return MASKED
+        cleaned = self.string(text)
+        return value if cleaned == text else cleaned

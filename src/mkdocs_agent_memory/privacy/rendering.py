@@ -1,0 +1,173 @@
+"""From a judged file to a memory that may be shown: a pure function of the file and the redactor.
+
+Today's memories, their old versions and instruction files all go through `render`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.links.resolver import is_reference, stem
+from mkdocs_agent_memory.model.cache import Cache
+from mkdocs_agent_memory.model.document import Document
+from mkdocs_agent_memory.model.frontmatter import Problem, Value
+from mkdocs_agent_memory.model.report import Omitted, Report
+from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.model.view import Entry, Masked, Memory, Prose, Target
+from mkdocs_agent_memory.privacy import titles
+from mkdocs_agent_memory.privacy.attachments import Attachment
+from mkdocs_agent_memory.privacy.judging import JudgedFile, Judgement
+from mkdocs_agent_memory.privacy.notices import flag_problems
+from mkdocs_agent_memory.privacy.redactor import Redactor
+
+MAX_TAGS = 50
+"""Of one memory. Each tag costs a page."""
+
+
+class Rendered(NamedTuple):
+    files: dict[str, Memory]
+    """Those of the view, by key."""
+    images: dict[str, Path]
+    """Those that the files show, by their path below `projects/`."""
+    report: Report
+
+
+def render_all(judgement: Judgement, cache: Cache) -> Rendered:
+    files, images, skipped = {}, {}, []
+    for folder in judgement.folders:
+        key = folder.shown.key
+        redactor = judgement.redactors[key]
+        for file in folder.files:
+            if judgement.published and file.reason:
+                continue
+            files[file.address.key] = memory = cache.call(render, file, redactor)
+            # From the finished text, which has lost the lines about withheld files.
+            for link in memory.body.document.links if redactor.attachments else ():
+                image, problem, _ = _attachment(file, redactor, link.target)
+                if image and link.kind != "code":
+                    images[key + image.url] = image.path
+                elif problem:
+                    skipped.append(Omitted(folder.project.id, key, link.target, problem))
+    return Rendered(files, images, Report(skipped=tuple(skipped)))
+
+
+def render(file: JudgedFile, redactor: Redactor) -> Memory:
+    note, draft, address, reason = file
+    traces, repeats = redactor.traces, redactor.repeats
+    first, body = _prose(file, redactor, draft.body, markup.parse, draft.document, note.is_index)
+    summary = None
+    if draft.description:
+        text = Text(draft.description, [1] * (draft.description.count("\n") + 1))
+        summary = _prose(file, redactor, text, markup.parse_inline, draft.summary, False)[1]
+    name = draft.name and traces.string(repeats.string(draft.name), address)
+    extra = _changed(draft.extra, lambda value: traces.field(repeats.string(value), address))
+    return Memory(
+        address=address._replace(name=name),
+        folder=redactor.folder,
+        is_index=note.is_index,
+        name=name or stem(address.file),
+        title=titles.own_title(body.document, name, address.file),
+        type=draft.type,
+        tags=_tags(extra),
+        summary=summary,
+        body=_with_images(file, redactor, body),
+        extra=extra,
+        modified=note.modified,
+        date_source=note.date_source,
+        withheld=reason,
+        passages=draft.passages + (note.original.passages if note.original else 0),
+        masked=_masked(file, redactor),
+        problems=tuple(
+            Problem(line, traces.string(redactor.cleaner.string(message), address))
+            for line, message in (*note.frontmatter.problems, *flag_problems(note))
+        ),
+        load=note.load,
+        path=note.path,
+        entries=tuple(_index_entries(file, redactor, first)) if note.is_index else (),
+    )
+
+
+def _prose(
+    file: JudgedFile,
+    redactor: Redactor,
+    text: Text,
+    parse: Callable[[str], Document],
+    parsed: Document | None,
+    is_index: bool,
+) -> tuple[Prose, Prose]:
+    """The text as first parsed, and without any trace. Most texts have none, and keep `parsed`."""
+    edited = redactor.traces.without_wiki_links(redactor.repeats.text(text), file.address)
+    return redactor.traces.prose(
+        edited,
+        file.address,
+        lambda value: parsed if parsed and value == text.value else parse(value),
+        lambda target: _attachment(file, redactor, target).is_withheld,
+        is_index=is_index,
+    )
+
+
+def _attachment(file: JudgedFile, redactor: Redactor, target: str) -> Attachment:
+    return redactor.attachments.get((file.note.path, target)) or Attachment()
+
+
+def _with_images(file: JudgedFile, redactor: Redactor, body: Prose) -> Prose:
+    targets = []
+    for link, target in body.links():
+        image = _attachment(file, redactor, link.target).image
+        is_image = image and not target.keys and link.kind != "code"
+        targets.append(
+            Target("image", (redactor.folder.key + image.url,)) if image and is_image else target
+        )
+    return body._replace(targets=tuple(targets))
+
+
+def _masked(file: JudgedFile, redactor: Redactor) -> tuple[Masked, ...]:
+    """A collected copy also counts what was masked in its original."""
+    earlier = file.note.original.masked if file.note.original else ()
+    return (
+        *(Masked(line, redactor.cleaner.string(kind)) for line, kind in earlier),
+        *(hit for hit in file.draft.masked if hit not in earlier),
+    )
+
+
+def _index_entries(file: JudgedFile, redactor: Redactor, first: Prose) -> Iterator[Entry]:
+    """From before any line is dropped: one line may list a withheld and a published memory."""
+    note, draft, address, _ = file
+    for entry in (*(redactor.collected_entries if note.original else ()), *_entries(first)):
+        yield entry._replace(label=entry.label and redactor.traces.string(entry.label, address))
+    if draft.passages and redactor.cleaner.published:
+        # The agent loads an entry in a private passage, so its memory is not unindexed.
+        whole = redactor.traces.parsed(note.body, address, markup.parse)
+        yield from (entry._replace(label=None) for entry in _entries(whole))
+
+
+def _entries(index: Prose) -> Iterator[Entry]:
+    for link, target in index.links():
+        if target.kind == "memory" and is_reference(link, in_index=True):
+            yield Entry(target.keys[0], index.text.lines[link.line], link.label)
+
+
+def _changed(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[str, Value]:
+    """With `change` applied to every string, keys included."""
+
+    def changed(value: Value) -> Value:
+        if isinstance(value, dict):
+            return _changed(value, change)
+        if isinstance(value, list):
+            return list(map(changed, value))
+        return change(value) if isinstance(value, str) else value
+
+    return {change(key): changed(value) for key, value in values.items()}
+
+
+def _tags(extra: Mapping[str, Value]) -> tuple[str, ...]:
+    """From a list or a comma-separated string, in lower case and without a leading `#`."""
+    value = next((item for key, item in extra.items() if key.lower() == "tags"), None)
+    items = value if isinstance(value, list) else str(value or "").split(",")
+    names = (
+        str(item).lstrip(" #").rstrip().lower()
+        for item in items
+        if isinstance(item, str | int | float)
+    )
+    return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))[:MAX_TAGS]
