@@ -1,24 +1,23 @@
 """Render the theme once for each shape of page, instead of once for each page.
 
 A frame is the theme's output for a page whose every text is a numbered slot. That is only right
-if nothing looks at those texts on the way, so `applies` is strict, and any other site has its
-pages rendered by MkDocs one by one.
+if nothing looks at those texts on the way. So `applies` rules out all code but Material's own, and
+`Frames` checks Material, as the site has configured it, against a real render.
 """
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from html import escape
-from pathlib import Path
 
 from jinja2 import Environment
 from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
+from mkdocs.theme import Theme
 
 from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.plugin.host import SEARCH_PLUGINS
 from mkdocs_agent_memory.plugin.navigation import Menu
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.site.chrome import Chrome
@@ -28,22 +27,34 @@ from mkdocs_agent_memory.site.site import Site
 # A slot looks like an absolute URL, which the theme's `url` filter leaves alone. The theme adds
 # a heading to content that has none, so the content's slot has one.
 _SLOT = re.compile(r"(?:<h1>)?am-slot:(\d+):")
-_LOOKS_AT_PAGES = re.compile(rb"\{[{%][^}]*\b(?:page|pages|nav|nav_item|toc_item)\b")
 _FILE_NAME = "am-file.html"
+
+_EVENTS_WITHOUT_PAGES = (
+    "startup", "config", "pre_build", "post_build", "build_error", "serve", "shutdown",
+)  # fmt: skip
+_PLUGINS_THAT_ALLOW_FRAMES = (
+    "mkdocs_agent_memory.plugin.plugin",
+    "mkdocs.contrib.search",  # `Outputs.tell_host_search` shows these two the pages
+    "material.plugins.search.plugin",
+    "material.plugins.tags.plugin",  # acts on a page's Markdown and `tags`, and ours have neither
+)
 
 Frame = tuple[list[str], list[int]]
 """The theme's text and the slots in turn, and the numbers of the slots."""
 
 
 def applies(config: MkDocsConfig) -> bool:
-    """For Material, with no other plugin than search, and no override that looks at the page."""
-    others = set(config.plugins) - {"agent-memory", *SEARCH_PLUGINS}
-    custom_dir = config.theme.custom_dir
-    overrides = Path(custom_dir).rglob("*.html") if custom_dir else ()
+    """Whether the theme is Material with no override or hook, and no plugin could see a page."""
+    listeners = (
+        type(getattr(method, "__self__", None)).__module__
+        for event, methods in config.plugins.events.items()
+        if event not in _EVENTS_WITHOUT_PAGES
+        for method in methods
+    )
     return (
-        config.theme.name == "material"
-        and not others
-        and not any(_LOOKS_AT_PAGES.search(path.read_bytes()) for path in overrides)
+        config.theme.dirs == Theme("material").dirs
+        and not config.hooks
+        and all(module in _PLUGINS_THAT_ALLOW_FRAMES for module in listeners)
     )
 
 
@@ -62,13 +73,21 @@ class Frames:
         self._template = env.get_template("main.html")
         self._site_url = escape(site.site_url.rstrip("/") + "/")
         self._frames: dict[Hashable, Frame] = {}
+        probe, url = _probe(), "probe/" if config.use_directory_urls else "probe/page.html"
         # Whatever changes the theme's output changes this, so older frames are told apart by it.
-        probe = Page("probe", "", "", toc=[Heading(2, "", "", 0)], sidebar=menu.projects)
-        self.version = hash((self._site_url, site.url("a"), *self._render(probe, "probe/")[0]))
+        self.version = hash((self._site_url, site.url("a"), *self._render(probe, url)[0]))
+        real = self._themed(self._page_at(url, probe), str)
+        self._is_exact = self._fill(probe, url, str).split() == real.split()
 
-    def fill(self, page: Page) -> str:
-        site = self._site
-        url, root = site.url(page.route), site.root(page.route)
+    def html(self, page: Page) -> str:
+        """The whole page, from a frame unless the theme works on its texts, as `feedback` does."""
+        url = self._site.url(page.route)
+        if self._is_exact:
+            return self._fill(page, url, self._site.url)
+        return self._themed(self._page_at(url, page), self._site.url)
+
+    def _fill(self, page: Page, url: str, url_of: Callable[[str], str]) -> str:
+        root = _root(url)
         sidebar = page.sidebar or self._menu.projects
         steps = [step for step in (page.previous, page.next) if step]
         values = [page.html, self._site_url + url, url.rpartition("/")[2]]
@@ -76,7 +95,7 @@ class Frames:
         for heading in page.toc:
             values += (heading.id, escape(heading.text))
         for item in (*sidebar.children, *steps):
-            values += (root + site.url(item.route), escape(item.title))
+            values += (root + url_of(item.route), escape(item.title))
         shape = (
             root,
             bool(page.description),
@@ -86,7 +105,7 @@ class Frames:
             tuple(item.route == page.route for item in sidebar.children),
         )
         if (frame := self._frames.get(shape)) is None:
-            frame = self._frames[shape] = site.cache.call_on(
+            frame = self._frames[shape] = self._site.cache.call_on(
                 (self, replace(page, sidebar=sidebar), url), (self.version, shape), _render
             )
         pieces = frame[0].copy()
@@ -115,27 +134,55 @@ class Frames:
             previous=previous,
             next=following,
         )
-        file = File("frame.md", None, self._config.site_dir, self._config.use_directory_urls)
-        file.url = "am-folder/" * url.count("/") + ("" if url.endswith("/") else _FILE_NAME)
-        stand_in = MemoryPage(hollow, file, self._config)
+        anywhere = "am-folder/" * url.count("/") + ("" if url.endswith("/") else _FILE_NAME)
+        stand_in = self._page_at(anywhere, hollow)
         stand_in.canonical_url = stand_in.canonical_url and canonical
-        html = self._chrome.add(self._themed(stand_in), "../" * url.count("/") or "./")
+        html = self._themed(stand_in, str)
         if "<pre" not in html:  # the theme's indentation is two fifths of a page
             html = re.sub(r"\n\s+", "\n", html)
         pieces = _SLOT.split(html.replace(_FILE_NAME, file_name))
         return pieces, [int(number) for number in pieces[1::2]]
 
-    def _themed(self, page: MemoryPage) -> str:
+    def _page_at(self, url: str, page: Page) -> MemoryPage:
+        file = File("frame.md", None, self._config.site_dir, self._config.use_directory_urls)
+        file.url, file.edit_uri = url, None
+        return MemoryPage(page, file, self._config)
+
+    def _themed(self, page: MemoryPage, url_of: Callable[[str], str]) -> str:
         page.read_source(self._config)
         page.reveal()
-        self._menu.show(page, url_of=str)
+        self._menu.show(page, url_of)
         try:
-            return self._template.render(get_context(self._nav, [], self._config, page))
+            html = self._template.render(get_context(self._nav, [], self._config, page))
         finally:
             page.active = False
             self._menu.hide()
+        return self._chrome.add(html, _root(page.url))
 
 
 def _render(example: tuple[Frames, Page, str]) -> Frame:
     frames, page, url = example
     return frames._render(page, url)
+
+
+def _root(url: str) -> str:
+    return "../" * url.count("/") or "./"
+
+
+def _probe() -> Page:
+    """A page with every kind of text, which any filter would change."""
+
+    def text(name: str) -> str:
+        return f"The {name} & <its> 'Text', " * 20
+
+    other = MenuItem(text("link"), "other/")
+    return Page(
+        "probe",
+        text("title"),
+        f"<h1>{escape(text('content'))}</h1>",
+        description=text("description"),
+        toc=[Heading(2, "Its-id", text("heading"), 0)],
+        sidebar=MenuItem(text("section"), children=[other, MenuItem(text("title"), "probe")]),
+        previous=other,
+        next=other,
+    )

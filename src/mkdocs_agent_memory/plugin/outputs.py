@@ -76,7 +76,7 @@ class Outputs:
             made = frames.Frames(site, self._config, env, self._nav, self.menu, self.chrome)
             for page, file in self._framed:
                 made_from = (made.version, page, page.sidebar or self.menu.projects)
-                writer.write(file.dest_uri, made_from, partial(made.fill, page))
+                writer.write(file.dest_uri, made_from, partial(made.html, page))
         for path, content in self._assets:
             if isinstance(content, Path):
                 writer.copy(site.path(path), content)
