@@ -43,7 +43,7 @@ FIRST = {
 }
 SECOND = {
     "MEMORY.md": "- [Plain](plain.md)\n",
-    "plain.md": note("Wait newword seconds. <script>x</script> \x08", name="plain"),
+    "plain.md": note("Wait newword seconds. <script>x</script> \x08 é", name="plain"),
     "zq_gone_private.md": note("zqprivatewhendeleted", private="true"),
     "reborn.md": note("zqwhileprivate", type="user"),
     "scrubbed.md": note("Fine.\n\n<!-- private -->zqreworded<!-- /private -->"),

@@ -13,7 +13,9 @@ from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.sources import notes
 
-TEXT = note("Café [[target]]", name="Déjà vu", type="project", modified="2026-01-02")
+# An encoding cannot be told from a word or two.
+WORDS = "Café fermé : la base de données a déjà été déplacée, et la tâche est arrêtée."
+TEXT = note(f"{WORDS} [[target]]", name="Déjà vu", type="project", modified="2026-01-02")
 ENCODED = {
     "clean": TEXT.encode(),
     "bom": TEXT.encode("utf-8-sig"),
@@ -76,7 +78,7 @@ def site(request, tmp_path_factory):
 def test_every_encoding_gives_the_same_page(site, name):
     entry, page = site.entry(f"{name}.md"), site.memory(f"{name}.md")
     assert (entry["title"], entry["type"]) == ("Déjà vu", "project")
-    assert page.select_one(".am-body").text.strip() == "Café Target"
+    assert page.select_one(".am-body").text.strip() == f"{WORDS} Target"
 
 
 def test_every_name_is_reachable_even_on_a_case_blind_disk(site):
@@ -120,13 +122,13 @@ def test_other_files_are_never_copied(site):
 
 def test_a_file_deleted_mid_build_is_skipped(tmp_path, monkeypatch):
     memory = write_memory(tmp_path, {"a.md": note(), "gone.md": note()})
-    read = notes.read_text
+    read = notes.read_bytes
 
     def delete_then_read(path, **options):
         (memory / "gone.md").unlink(missing_ok=True)
         return read(path, **options)
 
-    monkeypatch.setattr(notes, "read_text", delete_then_read)
+    monkeypatch.setattr(notes, "read_bytes", delete_then_read)
     (project,) = pipeline.read(Settings(sources=(Source(memory),))).projects
     (folder,) = project.folders
     assert [one.file for one in folder.notes] == ["a.md"]

@@ -16,6 +16,7 @@ WHEN = "2026-03-04T23:30:00Z"
 FILES = {
     "MEMORY.md": note("# Index\n\n- [Café rules](INFO.md) — “why” it’s so", modified=WHEN),
     "INFO.md": note(
+        "La base de données a déjà été déplacée, et la tâche est arrêtée. "
         "Déjà vu, 5 €.\n\n**Why:** see [[INFO]].\n\n- one\n- two\n\na | b\n-|-\n1 | 2",
         name="Café rules",
         description="It’s naïve",

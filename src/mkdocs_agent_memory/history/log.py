@@ -13,7 +13,7 @@ from mkdocs_agent_memory.history.repository import Repository, blobs, locate
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import decode, normalised
+from mkdocs_agent_memory.sources.files import decode
 
 MAX_COMMITS = 2000
 _SHARED_WORDS = 1 / 3
@@ -115,7 +115,7 @@ def _without_false_renames(repository: Repository, events: list[Event]) -> Itera
 def _words(data: bytes) -> set[str]:
     """Empty for what cannot be read, so that git's verdict stands."""
     try:
-        fields, body = frontmatter.split(normalised(decode(data)))
+        fields, body = frontmatter.split(decode(data).text)
     except UnreadableError:
         return set()
     text = f"{fields.text('name') or ''} {fields.text('description') or ''} {body.value}"

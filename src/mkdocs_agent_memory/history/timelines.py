@@ -12,7 +12,7 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.judging import JudgedFile, JudgedFolder
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import decode, normalised
+from mkdocs_agent_memory.sources.files import decode
 from mkdocs_agent_memory.sources.notes import INDEX, make_note
 
 MAX_EVENTS = 20
@@ -135,8 +135,8 @@ class Timelines:
 
 
 def _old_note(agent: str, folder: Path, file: str, data: bytes) -> Note | None:
-    text = normalised(decode(data))
     try:
+        text = decode(data)
         return make_note(agent, None, file, folder / file, text, from_timestamp(0), is_index(file))
     except UnreadableError:
         return None

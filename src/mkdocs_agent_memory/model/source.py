@@ -105,6 +105,8 @@ class Note:
     is_index: bool = False
     load: Load | None = None
     original: Original | None = None
+    assumed_encoding: str | None = None
+    """None for Unicode."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,6 +103,8 @@ class Memory:
     """The line on disk of its first entry in an index."""
     unindexed: bool = False
     """True only where its folder has an index in this view."""
+    assumed_encoding: str | None = None
+    """None for Unicode."""
 
     def __hash__(self) -> int:
         return hash(self.address.key)

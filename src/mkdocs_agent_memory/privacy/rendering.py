@@ -84,6 +84,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
         ),
         load=note.load,
         path=note.path,
+        assumed_encoding=note.assumed_encoding,
         entries=tuple(_index_entries(file, redactor, first)) if note.is_index else (),
     )
 

@@ -1,28 +1,25 @@
 """Read one file safely, whatever it turns out to be and however it is encoded."""
 
-import codecs
 import errno
 import os
-import re
 import stat
 from pathlib import Path
+from typing import NamedTuple
+
+import chardet
 
 from mkdocs_agent_memory.model.errors import UnreadableError
 
 MAX_BYTES = 5 * 1024 * 1024
 
 _TOO_LARGE = f"it is larger than {MAX_BYTES // 1024**2} MB"
-_BINARY = "it is a binary file"
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8"),
-)
-# Tab, the line and page breaks, and the escape of pasted terminal output are text.
-_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
-_CUT_CHARACTER = re.compile(rb"\xe2\x80|\xf0\x9f|(?:[\xc3\xe2\xf0]|[\xe0-\xef][\x80-\xbf])\Z")
+
+
+class Decoded(NamedTuple):
+    text: str
+    assumed_encoding: str | None
+    """None for Unicode, which needs no guess."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,13 +42,24 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, *, allow_empty: bool = False) -> str:
-    text = decode(read_bytes(path))
-    if _is_binary(text):
-        raise UnreadableError(_BINARY)
-    text = normalised(text).removesuffix("\x1a")  # `copy a+b` ends with it
+    return decode(read_bytes(path), allow_empty=allow_empty).text
+
+
+def decode(data: bytes, *, allow_empty: bool = True) -> Decoded:
+    """The normalised text of a file's bytes. Raises UnreadableError if they are not text."""
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp1258"],  # hardly in use, and taken for a tenth of Windows-1252 files
+        max_bytes=MAX_BYTES,
+    )["encoding"]
+    if encoding is None:
+        raise UnreadableError("it is a binary file")
+    text = normalised(data.decode(encoding, "replace")).removesuffix("\x1a")  # from `copy a+b`
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
-    return text
+    is_unicode = text.isascii() or encoding.lower().startswith("utf")
+    return Decoded(text, None if is_unicode else encoding)
 
 
 def normalised(text: str) -> str:
@@ -77,41 +85,3 @@ def _reason(error: OSError, path: Path) -> str:
     if isinstance(error, PermissionError):
         return "there is no permission to read it"
     return f"it cannot be read ({error.strerror or type(error).__name__})"
-
-
-def decode(data: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    if b"\0" in data and (unmarked := _unmarked_utf16(data)):
-        return data.decode(unmarked, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("utf-8" if _is_damaged_utf8(data) else "cp1252", "replace")
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Where most characters are Latin, every second byte is NUL and hardly any other is."""
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 4 > len(data) and min(even, odd) * 50 < len(data):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _is_damaged_utf8(data: bytes) -> bool:
-    """Windows-1252 text hardly ever forms a UTF-8 sequence by chance, so a few of them decide."""
-    text = data.decode("utf-8", "replace")
-    damaged = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    if sound:
-        return sound >= damaged
-    # With nothing else to go by, only the start of an accent, a dash or quote, or an emoji counts.
-    return damaged == 1 and _CUT_CHARACTER.search(data) is not None
-
-
-def _is_binary(text: str) -> bool:
-    """One stray control character does not cost a note its page; random bytes have one in ten."""
-    data = text.encode()
-    controls = len(data) - len(data.translate(None, _CONTROLS))
-    return controls > 1 and controls * 50 > len(text)

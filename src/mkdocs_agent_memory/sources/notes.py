@@ -13,7 +13,7 @@ from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFold
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
-from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
 from mkdocs_agent_memory.sources.load_limit import cut_index
 from mkdocs_agent_memory.sources.manifest import checksum
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real, walk
@@ -39,7 +39,8 @@ def read_folder(
     for file, entry in files:
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
-            found = (file, path, read_text(path), _time(path), _is_index(file, names))
+            decoded = cache.call(decode, read_bytes(path), allow_empty=False)
+            found = (file, path, decoded, _time(path), _is_index(file, names))
             notes.append(cache.call(make_note, folder.agent, folder.originals.get(file), *found))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
@@ -51,10 +52,11 @@ def make_note(
     original: Original | None,
     file: str,
     path: Path,
-    text: str,
+    decoded: Decoded,
     file_time: datetime,
     is_index: bool,
 ) -> Note:
+    text, encoding = decoded
     fields, body = frontmatter.split(text)
     stated = parse_date(fields.text("modified"))
     is_index = is_index and agent != "codex"  # its MEMORY.md is the memory itself
@@ -68,6 +70,7 @@ def make_note(
         date_source="frontmatter" if stated else "file",
         is_index=is_index,
         load=cut_index(body)[1] if is_capped else None,
+        assumed_encoding=encoding,
     )
     return (
         _as_original(note, original) if original and original.checksum == checksum(text) else note
@@ -77,13 +80,12 @@ def make_note(
 def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:
     """A repository's Markdown file, which may be empty."""
     path = root / name
-    return cache.call(
-        _instruction, name, real(path), read_text(path, allow_empty=True), _time(path)
-    )
+    return cache.call(_instruction, name, real(path), read_bytes(path), _time(path))
 
 
-def _instruction(name: str, path: Path, text: str, file_time: datetime) -> Note:
-    return Note(name, path, *frontmatter.split(text), file_time, "file")
+def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Note:
+    text, encoding = decode(data)
+    return Note(name, path, *frontmatter.split(text), file_time, "file", assumed_encoding=encoding)
 
 
 def _as_original(note: Note, original: Original) -> Note:

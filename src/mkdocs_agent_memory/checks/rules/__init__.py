@@ -2,6 +2,7 @@
 
 from mkdocs_agent_memory.checks.rules import (
     copies,
+    encoding,
     files,
     index,
     instructions,
@@ -26,6 +27,7 @@ RULES = {
         copies.duplicate,
         links.ambiguous,
         files.frontmatter,
+        encoding.encoding,
         orphaned.orphaned_project,
         links.unwritten,
         old.old,
