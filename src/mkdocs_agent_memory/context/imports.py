@@ -33,11 +33,10 @@ def find_imports(text: str) -> tuple[Import, ...]:
 
 def _outside_code(text: str) -> Iterator[tuple[int, int]]:
     # Here, so that importing the API does not load the Markdown parser.
-    from mkdocs_agent_memory.markup.blocks.grammar import parse_blocks
-    from mkdocs_agent_memory.markup.source import SourceText
+    from mkdocs_agent_memory.markup.parser import block_tokens
 
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    tokens = parse_blocks(SourceText(re.sub("[\r\f\v]", " ", text)))
+    tokens = block_tokens(text)
     blocks = {(t.map[0], t.map[1]) for t in tokens if t.type in ("inline", "tr_open") and t.map}
     for first, last in sorted(blocks):
         yield from _outside_spans(text, starts[first], min(starts[last], len(text)))

@@ -1,14 +1,14 @@
 """A text written anew from its parse, so that Python-Markdown finds the same structure in it."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.inline.render import token_html
-from mkdocs_agent_memory.markup.parser import tokenize
-from mkdocs_agent_memory.model.document import Heading
+from mkdocs_agent_memory.markup.inline.render import token_runs
+from mkdocs_agent_memory.markup.parser import tokenize, tokenize_inline
+from mkdocs_agent_memory.model.document import Heading, Run
 from mkdocs_agent_memory.site.markdown import inline
 
 _NOTHING = "<!-- -->"
@@ -16,6 +16,9 @@ _LANGUAGE = re.compile(r"[\w#.+-]*", re.ASCII)
 _SNIPPET = re.compile(r"^[ \t;]*-+8<-", re.MULTILINE)
 _PLAIN_HEADING = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")
 _RULERS = {"text-align:left": ":--", "text-align:right": "--:", "text-align:center": ":-:"}
+
+
+Links = Mapping[int, Sequence[Run]]
 
 
 class _Node(NamedTuple):
@@ -34,11 +37,11 @@ class Portable:
     def __init__(
         self,
         text: str,
-        links: Mapping[int, str],
+        links: Links,
         headings: Sequence[Heading],
         linked: Container[str],
     ) -> None:
-        """`links` has the HTML of each link by its start, and `linked` the ids that links use."""
+        """`links` has each link by its start, and `linked` the ids that links use."""
         self._source, self._tokens = tokenize(text)
         self._links = links
         self._headings = iter(headings)
@@ -54,54 +57,42 @@ class Portable:
 
     def _blocks(self, nodes: list[_Node]) -> Iterator[_Block]:
         for node in nodes:
-            token, children = node
-            match token.type.removesuffix("_open"):
-                case "paragraph":
-                    lead = f"**{token.meta['label']}** " if "label" in token.meta else ""
-                    yield _Block("text", inline.at_block_start(lead + self._inline(node)))
-                case "summary" | "alert_title":
-                    if title := self._inline(node, around="strong"):
-                        yield _Block("text", title)
-                case "heading":
-                    yield _Block("heading", self._heading(node))
-                case "bullet_list" | "ordered_list":
-                    yield self._list(node)
-                case "blockquote" | "alert":
-                    lines = _join(list(self._blocks(children))).split("\n")
-                    yield _Block("quote", "\n".join(f"> {x}" if x else ">" for x in lines))
-                case "fence" | "code_block":
-                    yield _Block("code", _code(token))
-                case "table":
-                    yield _Block("table", self._table(node))
-                case "hr":
-                    yield _Block("rule", "***")
-                case "definition":
-                    if not (
-                        token.meta["first"] and token.meta["id"] in self._source.used_definitions
-                    ):
-                        yield _Block("text", inline.escaped(token.content))
-                case _:  # a callout or `<details>`
-                    yield from self._blocks(children)
+            if write := _BLOCKS.get(node.token.type.removesuffix("_open")):
+                if block := write(self, node):
+                    yield block
+            else:  # a callout or `<details>`
+                yield from self._blocks(node.children)
+
+    def _paragraph(self, node: _Node) -> _Block:
+        lead = f"**{node.token.meta['label']}** " if "label" in node.token.meta else ""
+        return _Block("text", inline.at_block_start(lead + self._inline(node)))
+
+    def _title(self, node: _Node) -> _Block | None:
+        title = self._inline(node, around="strong")
+        return _Block("text", title) if title else None
+
+    def _quote(self, node: _Node) -> _Block:
+        lines = _join(list(self._blocks(node.children))).split("\n")
+        return _Block("quote", "\n".join(f"> {line}" if line else ">" for line in lines))
+
+    def _definition(self, node: _Node) -> _Block | None:
+        meta = node.token.meta
+        is_used = meta["first"] and meta["id"] in self._source.used_definitions
+        return None if is_used else _Block("text", inline.escaped(node.token.content))
 
     def _inline(self, node: _Node, *, around: str = "", in_table: bool = False) -> str:
-        html = "".join(
-            self._links[token.meta["reference"].start]
-            if token.type == "hole"
-            else token_html(token)
-            for child in node.children
-            for token in child.token.children or ()
-        ).strip()
-        if around and html:
-            html = f"<{around}>{html}</{around}>"
-        return inline.from_html(html, in_table=in_table)
+        runs = [run for child in node.children for run in _runs(child.token, self._links)]
+        if around and any(run.value.strip() for run in runs):
+            runs = [Run("open", around), *runs, Run("close", around)]
+        return inline.from_runs(runs, in_table=in_table).strip()
 
-    def _heading(self, node: _Node) -> str:
+    def _heading(self, node: _Node) -> _Block:
         heading, text = next(self._headings), self._inline(node)
         # Each tool makes ids in its own way. They agree on plain words only.
         is_plain = _PLAIN_HEADING.fullmatch(text) and text.lower().replace(" ", "-") == heading.id
         anchor = "" if is_plain else self._anchor(heading)
         text = text[:-1] + "&#35;" if text.endswith("#") else text
-        return f"{'#' * max(heading.level, 2)} {anchor}{text}"
+        return _Block("heading", f"{'#' * max(heading.level, 2)} {anchor}{text}")
 
     def _anchor(self, heading: Heading) -> str:
         return f'<a id="{heading.id}"></a>' if heading.id in self._linked else ""
@@ -126,11 +117,38 @@ class Portable:
             blocks[0] = _Block("text", f"{box} {blocks[0].text}")
         return blocks
 
-    def _table(self, node: _Node) -> str:
+    def _table(self, node: _Node) -> _Block:
         rows = [row.children for section in node.children for row in section.children]
         cells = [[self._inline(cell, in_table=True) for cell in row] for row in rows]
         cells.insert(1, [_RULERS.get(str(c.token.attrs.get("style")), "---") for c in rows[0]])
-        return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+        return _Block("table", "\n".join(f"| {' | '.join(row)} |" for row in cells))
+
+
+_BLOCKS: dict[str, Callable[[Portable, _Node], _Block | None]] = {
+    "paragraph": Portable._paragraph,
+    "summary": Portable._title,
+    "alert_title": Portable._title,
+    "heading": Portable._heading,
+    "bullet_list": Portable._list,
+    "ordered_list": Portable._list,
+    "blockquote": Portable._quote,
+    "alert": Portable._quote,
+    "fence": lambda _, node: _Block("code", _code(node.token)),
+    "code_block": lambda _, node: _Block("code", _code(node.token)),
+    "table": Portable._table,
+    "hr": lambda *_: _Block("rule", "***"),
+    "definition": Portable._definition,
+}
+
+
+def one_line(text: str, links: Links) -> str:
+    """A text without blocks, such as a description."""
+    return inline.at_block_start(inline.from_runs(_runs(tokenize_inline(text), links)))
+
+
+def _runs(block: Token, links: Links) -> Iterator[Run]:
+    for token in block.children or ():
+        yield from links[token.meta["to"].start] if token.type == "hole" else token_runs(token)
 
 
 def _tree(tokens: list[Token]) -> list[_Node]:

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
-from mkdocs_agent_memory.export.portable import Portable
+from mkdocs_agent_memory.export.portable import Links, Portable, one_line
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.view import Memory, Prose
-from mkdocs_agent_memory.site.markdown import files, inline
-from mkdocs_agent_memory.site.markdown.links import link_html, path_of, project_path
+from mkdocs_agent_memory.site.markdown import files
+from mkdocs_agent_memory.site.markdown.links import link_runs, path_of, project_path
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.prose import find_heading
+from mkdocs_agent_memory.site.prose import find_heading, repeats_title
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -26,28 +26,21 @@ def docs_tree(site: Site) -> Iterator[Asset]:
 
 
 def _file(site: Site, memory: Memory, title: str) -> str:
-    body, document = memory.body, memory.body.document
-    holes = {link.start: link_html(site, memory, link, target) for link, target in body.links()}
+    body, summary = memory.body, memory.summary
     linked = site.derived(_linked_headings)[memory.key]
-    leads = document.html[0].startswith("<h1 ") and "</h1>" in document.html[0]
-    repeats_title = leads and fold(document.headings[0].text) == fold(title)
+    text = Portable(body.text.value, _links(site, memory, body), body.document.headings, linked)
     blocks = (
         files.heading(title),
-        memory.summary and _summary(site, memory, memory.summary),
-        Portable(body.text.value, holes, document.headings, linked).write(
-            without_title=repeats_title
-        ),
+        summary and one_line(summary.text.value, _links(site, memory, summary)),
+        text.write(without_title=repeats_title(body.document, title)),
     )
     is_projects = path_of(site, memory) == project_path(site.project(memory))
     head = "" if is_projects else _frontmatter(memory, title)
     return head + "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _summary(site: Site, memory: Memory, summary: Prose) -> str:
-    pieces = [summary.document.html[0]]
-    for (link, target), after in zip(summary.links(), summary.document.html[1:], strict=True):
-        pieces += (link_html(site, memory, link, target), after)
-    return inline.at_block_start(inline.from_html("".join(pieces)))
+def _links(site: Site, memory: Memory, text: Prose) -> Links:
+    return {link.start: link_runs(site, memory, link, target) for link, target in text.links()}
 
 
 def _safe_title(title: str) -> str | None:

@@ -36,10 +36,13 @@ class Destination(NamedTuple):
         target, _, fragment = self.url.partition("#")
         return decode(target), decode(fragment)
 
+    @property
+    def href(self) -> str:
+        return quote(self.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
+
     def anchor(self, label_html: str) -> str:
-        href = escape(quote(self.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace"))
         title = f' title="{escape(self.title)}"' if self.title else ""
-        return f'<a href="{href}"{title} rel="noopener noreferrer">{label_html}</a>'
+        return f'<a href="{escape(self.href)}"{title} rel="noopener noreferrer">{label_html}</a>'
 
 
 def is_windows_path(url: str) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.blocks.details import lift_details
-from mkdocs_agent_memory.markup.blocks.grammar import MARKDOWN, parse_blocks
+from mkdocs_agent_memory.markup.grammar import MARKDOWN
 from mkdocs_agent_memory.markup.inline.scanner import scan
 from mkdocs_agent_memory.markup.source import SourceText
-from mkdocs_agent_memory.markup.writer import HtmlWriter
+from mkdocs_agent_memory.markup.writer import Writer
 from mkdocs_agent_memory.model.document import Document
 
 # The block parser trims these from a paragraph but does not take a line of them for blank,
@@ -16,23 +16,38 @@ from mkdocs_agent_memory.model.document import Document
 _ODD_SPACE = re.compile("[\r\f\v]")
 
 
-def parse(text: str) -> Document:
-    source, tokens = tokenize(text)
-    return HtmlWriter(source).write(tokens)
-
-
-def tokenize(text: str) -> tuple[SourceText, list[Token]]:
-    source = SourceText(_ODD_SPACE.sub(" ", text))
-    tokens = parse_blocks(source)
-    for token in tokens:
-        if token.type == "inline":
-            token.children = scan(token, source, MARKDOWN)
-    return source, lift_details(tokens) if "<" in text else tokens
+def parse(text: str, markdown: MarkdownIt = MARKDOWN) -> Document:
+    env = _env(text)
+    return Writer(markdown, env).write(markdown.parse(env["source"].text, env))
 
 
 def parse_inline(text: str) -> Document:
     """Parse a title or description, which has no block structure."""
-    source = SourceText(text)
+    env = {"source": SourceText(text)}
+    return Writer(MARKDOWN, env).write([_inline_token(env)])
+
+
+def tokenize(text: str) -> tuple[SourceText, list[Token]]:
+    env = _env(text)
+    return env["source"], MARKDOWN.parse(env["source"].text, env)
+
+
+def tokenize_inline(text: str) -> Token:
+    return _inline_token({"source": SourceText(text)})
+
+
+def block_tokens(text: str) -> list[Token]:
+    """The blocks alone, with their inline text unread."""
+    env = _env(text)
+    return MARKDOWN.block.parse(env["source"].text, MARKDOWN, env, []) or []
+
+
+def _env(text: str) -> dict[str, SourceText]:
+    return {"source": SourceText(_ODD_SPACE.sub(" ", text))}
+
+
+def _inline_token(env: dict[str, SourceText]) -> Token:
+    text = env["source"].text
     token = Token("inline", "", 0, content=text, map=[0, text.count("\n") + 1], meta={"start": 0})
-    token.children = scan(token, source, MARKDOWN)
-    return HtmlWriter(source).write([token])
+    token.children = scan(token, MARKDOWN, env)
+    return token

@@ -19,13 +19,12 @@ _UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
 
 
 class Reference(NamedTuple):
-    """The first fields of a Link: all but its line."""
+    """A local link, before its label is written."""
 
     kind: LinkKind
     target: str
     fragment: str
-    label: str | None
-    label_html: str | None
+    has_label: bool
     start: int
     end: int
 

@@ -1,106 +1,141 @@
 """Tokens to a Document, in the markup that Material's stylesheet expects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from html import escape
 
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.headings import HeadingIds
 from mkdocs_agent_memory.markup.highlight import Highlighter
-from mkdocs_agent_memory.markup.inline.render import plain_text, token_html, token_text
+from mkdocs_agent_memory.markup.inline import render
 from mkdocs_agent_memory.markup.source import Reference, SourceText
-from mkdocs_agent_memory.model.document import Document, Heading, Link
+from mkdocs_agent_memory.markup.tree import Tree
+from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link, Mark
 
 _ADMONITIONS = {"IMPORTANT": "info", "CAUTION": "danger"}  # the others share Material's names
 _TEXT_BLOCKS = frozenset(("p", "th", "td", "summary"))
-_ONE_LINE = _TEXT_BLOCKS | {"li"}
 # `dir="auto"` skips children that have a `dir`, so the first paragraph of these must have none.
 _DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
 
 
-class HtmlWriter:
-    def __init__(self, source: SourceText) -> None:
-        self._source = source
-        self._dir = source.direction.block
+class Writer:
+    def __init__(self, markdown: MarkdownIt, env: EnvType) -> None:
+        self._markdown, self._env = markdown, env
+        self._source: SourceText = env["source"]
+        self._dir = self._source.direction.block
         self._tokens: list[Token] = []
         self._index = 0
-        self._html: list[str] = []
-        self._plain: list[str] = []
-        self._html_pieces: list[str] = []
-        self._plain_pieces: list[str] = []
+        self._tree = Tree()
+        self._plain: list[list[str]] = [[]]
         self._links: list[Link] = []
         self._headings: list[Heading] = []
         self._ids = HeadingIds()
         self._highlighter = Highlighter()
+        assert isinstance(markdown.renderer, RendererHTML)
+        rules = markdown.renderer.rules
+        self._plugins = {name: rules[name] for name in rules if not hasattr(RendererHTML, name)}
 
     def write(self, tokens: list[Token]) -> Document:
         self._tokens = tokens
         for index, token in enumerate(tokens):
             self._index = index
-            _WRITERS.get(token.type, HtmlWriter._tag)(self, token)
-        self._cut()
+            _WRITERS.get(token.type, Writer._tag)(self, token)
         return Document(
-            tuple(self._html_pieces),
-            tuple(self._plain_pieces),
+            self._tree.parts(),
+            tuple(map("".join, self._plain)),
             tuple(self._links),
             tuple(self._headings),
             tuple(self._source.code),
             tuple(sorted(self._headings, key=lambda heading: heading.id)),
         )
 
-    def _cut(self) -> None:
-        self._html_pieces.append("".join(self._html))
-        self._plain_pieces.append("".join(self._plain))
-        self._html.clear()
-        self._plain.clear()
+    def _text(self, html: str, plain: str) -> None:
+        self._tree.html(html)
+        self._plain[-1].append(plain)
 
-    def _hole(self, reference: Reference) -> None:
-        self._cut()
-        self._links.append(Link(*reference, self._source.line_at(reference.start)))
+    def _by_plugin(self, tokens: Sequence[Token], index: int) -> None:
+        rule = self._plugins[tokens[index].type]
+        self._text(rule(tokens, index, self._markdown.options, self._env), tokens[index].content)
+
+    def _hole(self, token: Token, is_nested: bool = False) -> None:
+        to: Reference = token.meta["to"]
+        label = list(render.label_tokens(token)) if to.has_label else []
+        is_plain = all(part.type == "text" for part in label)
+        self._tree.add(Hole(len(self._links), is_nested))
+        self._plain.append([])
+        self._links.append(
+            Link(
+                to.kind,
+                to.target,
+                to.fragment,
+                token.content if label else None,
+                "".join(map(render.token_html, label)) if label else None,
+                to.start,
+                to.end,
+                self._source.line_at(to.start),
+                () if is_plain else tuple(run for part in label for run in render.token_runs(part)),
+            )
+        )
 
     def _tag(self, token: Token) -> None:
-        if token.nesting < 0:
-            self._html.append("" if token.hidden else f"</{token.tag}>\n")
+        if token.type in self._plugins:
+            self._by_plugin(self._tokens, self._index)
+        elif token.nesting < 0:
+            if not token.hidden:
+                self._tree.close()
             if token.tag in _TEXT_BLOCKS:
-                self._plain.append("\n")
-            return
-        attributes = "".join([f' {name}="{value}"' for name, value in token.attrs.items()])
-        if token.tag in _TEXT_BLOCKS or token.tag == "blockquote":
-            attributes += self._dir
-        self._html.append(f"<{token.tag}{attributes}>" + ("" if token.tag in _ONE_LINE else "\n"))
+                self._plain[-1].append("\n")
+        elif not token.nesting:
+            self._tree.html(f"<{token.tag}>\n")
+        elif not token.hidden:
+            attributes = "".join([f' {k}="{escape(str(v))}"' for k, v in token.attrs.items()])
+            is_text = token.tag in _TEXT_BLOCKS
+            direction = self._dir if is_text or token.tag == "blockquote" else ""
+            self._tree.open(token, attributes + direction)
+            if not is_text:
+                self._tree.html("\n")
 
     def _inline(self, token: Token) -> None:
-        for child in token.children or ():
+        children, depth = token.children or (), 0
+        for index, child in enumerate(children):
+            depth += child.nesting
             if child.type == "hole":
-                self._hole(child.meta["reference"])
+                self._hole(child, depth > 0)
+            elif child.type == "private":
+                self._tree.add(Mark("private", child.info, text_html(child.content)))
+                self._plain[-1].append(child.content)
+            elif child.type in self._plugins:
+                self._by_plugin(children, index)
             else:
-                self._html.append(token_html(child))
-                self._plain.append(token_text(child))
+                self._text(render.token_html(child), render.token_text(child))
+                if "line" in child.meta:
+                    self._tree.add(child.meta["line"])
 
     def _paragraph(self, token: Token) -> None:
         parent = self._tokens[self._index - 1]
         if not token.hidden:
-            self._html.append(
-                "<p>" if parent.type in _DIRECTED_BY_FIRST_PARAGRAPH else f"<p{self._dir}>"
-            )
+            self._tree.open(token, "" if parent.type in _DIRECTED_BY_FIRST_PARAGRAPH else self._dir)
         elif parent.type == "paragraph_close":
-            self._html.append("\n")
+            self._tree.html("\n")
         if label := token.meta.get("label"):
             space = " " if self._tokens[self._index + 1].content else ""
             attributes = f'class="am-callout__label"{self._source.direction.code}'
-            self._html.append(f"<strong {attributes}>{label}</strong>{space}")
-            self._plain.append(label + space)
+            self._text(f"<strong {attributes}>{label}</strong>{space}", label + space)
 
     def _heading(self, token: Token) -> None:
-        text = " ".join(plain_text(self._tokens[self._index + 1].children or []).split())
+        text = " ".join(render.plain_text(self._tokens[self._index + 1].children or []).split())
         assert token.map
         heading = Heading(int(token.tag[1]), self._ids.info(text), text, token.map[0])
         self._headings.append(heading)
-        self._html.append(f'<{token.tag} id="{heading.id}"{self._dir}>')
+        self._tree.open(token, self._dir, heading.id)
 
     def _heading_end(self, token: Token) -> None:
-        self._tag(token)
-        self._plain.append("\n")
+        self._tree.close()
+        self._plain[-1].append("\n")
 
     def _list(self, token: Token) -> None:
         if "class" in token.attrs:
@@ -109,12 +144,12 @@ class HtmlWriter:
 
     def _item(self, token: Token) -> None:
         if "checked" not in token.meta:
-            self._html.append(f"<li{self._dir}>")
+            self._tree.open(token, self._dir)
             return
         state = 'checked aria-label="Done"' if token.meta["checked"] else 'aria-label="Not done"'
-        self._html.append(
-            f'<li class="task-list-item"{self._dir}><label class="task-list-control">'
-            f'<input type="checkbox" disabled {state}>'
+        self._tree.open(token, f' class="task-list-item"{self._dir}')
+        self._tree.html(
+            f'<label class="task-list-control"><input type="checkbox" disabled {state}>'
             '<span class="task-list-indicator"></span></label> '
         )
 
@@ -122,48 +157,56 @@ class HtmlWriter:
         code = token.content
         if code and not code.endswith("\n"):
             code += "\n"
-        html = self._highlighter.html(code, token.info)
-        self._html.append(f'<div class="highlight"><pre><code>{html}</code></pre></div>\n')
-        self._plain.append(code)
+        assert token.map
+        self._tree.open(token, ' class="highlight"', tag="div")
+        self._text("<pre><code>", code)
+        lines = self._highlighter.html(code, token.info).split("\n")
+        for number, line in enumerate(lines[:-1], token.map[0] + (token.type == "fence")):
+            self._tree.add(number)
+            self._tree.html(line + "\n")
+        self._tree.html(f"{lines[-1]}</code></pre>")
+        self._tree.close()
 
     def _alert(self, token: Token) -> None:
-        self._html.append(
-            f'<div class="admonition {_ADMONITIONS.get(token.info, token.info.lower())}">\n'
-        )
+        kind = _ADMONITIONS.get(token.info, token.info.lower())
+        self._tree.open(token, f' class="admonition {kind}"')
+        self._tree.html("\n")
 
     def _alert_title(self, token: Token) -> None:
-        self._html.append('<p class="admonition-title">')
+        self._tree.open(token, ' class="admonition-title"')
 
     def _callout(self, token: Token) -> None:
-        self._html.append(f'<div class="am-callout am-callout--{token.info}"{self._dir}>\n')
+        self._tree.open(token, f' class="am-callout am-callout--{token.info}"{self._dir}')
+        self._tree.html("\n")
 
     def _definition(self, token: Token) -> None:
         meta = token.meta
         destination = meta["destination"]
         if not destination.is_external and not destination.is_inert:
-            label = meta["label"]
             target, fragment = destination.split()
-            reference = Reference(
-                "definition", target, fragment, label, text_html(label), *meta["span"]
+            to = Reference("definition", target, fragment, True, *meta["span"])
+            label = Token("text", "", 0, content=meta["label"])
+            self._hole(
+                Token("hole", "", 0, content=meta["label"], children=[label], meta={"to": to})
             )
-            self._hole(reference)
         if not meta["first"] or meta["id"] not in self._source.used_definitions:
-            self._html.append(f"<p{self._dir}>{text_html(token.content)}</p>\n")
-            self._plain.append(token.content + "\n")
+            self._tree.open(token, self._dir, tag="p")
+            self._text(text_html(token.content), token.content + "\n")
+            self._tree.close()
 
 
-_WRITERS: dict[str, Callable[[HtmlWriter, Token], None]] = {
-    "inline": HtmlWriter._inline,
-    "paragraph_open": HtmlWriter._paragraph,
-    "heading_open": HtmlWriter._heading,
-    "heading_close": HtmlWriter._heading_end,
-    "bullet_list_open": HtmlWriter._list,
-    "ordered_list_open": HtmlWriter._list,
-    "list_item_open": HtmlWriter._item,
-    "fence": HtmlWriter._code,
-    "code_block": HtmlWriter._code,
-    "alert_open": HtmlWriter._alert,
-    "alert_title_open": HtmlWriter._alert_title,
-    "callout_open": HtmlWriter._callout,
-    "definition": HtmlWriter._definition,
+_WRITERS: dict[str, Callable[[Writer, Token], None]] = {
+    "inline": Writer._inline,
+    "paragraph_open": Writer._paragraph,
+    "heading_open": Writer._heading,
+    "heading_close": Writer._heading_end,
+    "bullet_list_open": Writer._list,
+    "ordered_list_open": Writer._list,
+    "list_item_open": Writer._item,
+    "fence": Writer._code,
+    "code_block": Writer._code,
+    "alert_open": Writer._alert,
+    "alert_title_open": Writer._alert_title,
+    "callout_open": Writer._callout,
+    "definition": Writer._definition,
 }

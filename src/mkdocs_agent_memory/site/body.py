@@ -1,17 +1,16 @@
 """A file's own text, made to fit under the page's title."""
 
-import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model.document import Heading
+from mkdocs_agent_memory.model.document import Heading, Part
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.site import embeds, prose
+from mkdocs_agent_memory.site import prose
+from mkdocs_agent_memory.site.blocks import Blocks
+from mkdocs_agent_memory.site.embeds import Embeds
 from mkdocs_agent_memory.site.site import Site
-
-# This matches the parser's own tags only: a `<` in the text is `&lt;` by now.
-_HEADING_ID = re.compile(r'(<h[1-6] id=")')
 
 
 class Body(NamedTuple):
@@ -28,13 +27,18 @@ def body(site: Site, memory: Memory) -> Body:
 
 
 def _body(site: Site, memory: Memory) -> Body:
-    html = embeds.expanded(site, memory)
-    toc, title_id = list(memory.body.document.headings), None
-    if prose.repeats_title(site, memory):
-        html, title_id = html.partition("</h1>")[2], toc.pop(0).id
-    html = html.replace("<h1 ", "<h2 ").replace("</h1>", "</h2>")
-    if prefix := prose.id_prefix(site, memory):
-        html = _HEADING_ID.sub(rf"\g<1>{prefix}", html)
-        toc = [heading._replace(id=prefix + heading.id) for heading in toc]
-        title_id = title_id and prefix + title_id
+    return changed_body(site, memory, memory.body.document.parts, {})
+
+
+def changed_body(
+    site: Site, memory: Memory, parts: Sequence[Part], links: Mapping[int, str]
+) -> Body:
+    """With these parts for the file's own, and finished HTML for the links at some positions."""
+    document, prefix = memory.body.document, prose.id_prefix(site, memory)
+    toc = [heading._replace(id=prefix + heading.id) for heading in document.headings]
+    title_id = None
+    if prose.repeats_title(document, prose.title_of(site, memory)):
+        parts, title_id = [part for part in parts if part is not document.leading_h1], toc.pop(0).id
+    chain = ((memory.key, ""),)
+    html = Blocks(site, memory, site.root(memory), Embeds(site), chain, prefix, links).html(parts)
     return Body(Markup(html), tuple(toc), title_id)

@@ -40,7 +40,7 @@ def below_overview(site: Site) -> Markup | None:
 
 def _as_written(site: Site, memory: Memory, title: str) -> str:
     text = links.with_links(site, memory, memory.body).rstrip() + "\n"
-    if not memory.body.document.html[0].startswith("<h1 "):
+    if not memory.body.document.leading_h1:
         text = f"{files.heading(title)}\n\n{text}"
     if memory.is_index:
         return text

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.links.resolver import fold, is_reference
 from mkdocs_agent_memory.markup import heading_id
-from mkdocs_agent_memory.model.document import Heading, Link
+from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory, Prose, Target
 from mkdocs_agent_memory.site.site import Site
@@ -17,15 +17,13 @@ from mkdocs_agent_memory.site.site import Site
 _FORGES = ("github.", "gitlab.")
 """Hosts whose file URLs are `/blob/HEAD/<path>`."""
 _NOT_IN_REPOSITORY = re.compile(r"^(?:[/~]|\.\.|[A-Za-z][\w+.-]*:)|\\")
-_PRIVATE = re.compile(r"&lt;!--\s*(/?)private\s*--&gt;", re.IGNORECASE)
-TAG = re.compile(r"(<[^>]*>)")
-"""Matches the parser's own tags only: a `<` in the text is `&lt;` by now."""
 
 
 def to_html(site: Site, memory: Memory, prose: Prose, root: str) -> Markup:
     """`prose` is a text of `memory`, and `root` is that of the page that shows it."""
-    pieces = [prose.document.html[0]]
-    for (link, target), after in zip(prose.links(), prose.document.html[1:], strict=True):
+    first, *rest = prose.document.html
+    pieces = [first]
+    for (link, target), after in zip(prose.links(), rest, strict=True):
         pieces += (link_html(site, memory, link, target, root), after)
     return Markup("".join(pieces))
 
@@ -58,24 +56,12 @@ def title_of(site: Site, memory: Memory) -> str:
     return site.project(memory).name if memory.is_index else memory.title
 
 
-def repeats_title(site: Site, memory: Memory) -> bool:
-    """Whether the text starts with an H1 that says what the title does."""
-    document = memory.body.document
-    leads = document.html[0].startswith("<h1 ") and "</h1>" in document.html[0]
-    return leads and fold(document.headings[0].text) == fold(title_of(site, memory))
-
-
-def mark_private(site: Site, memory: Memory, html: str) -> str:
-    """In the local view, show where the private passages of `memory` start and end."""
-    if site.view.published or not memory.passages:
-        return html
-
-    def mark(match: re.Match[str]) -> str:
-        words = "private up to here" if match[1] else "private from here"
-        return f'<span class="am-flag am-flag--withheld">{words}</span>'
-
-    pieces = TAG.split(html)
-    return "".join(p if p.startswith("<") else _PRIVATE.sub(mark, p) for p in pieces)
+def repeats_title(document: Document, title: str) -> bool:
+    """Whether the text starts with an H1 that says what the title does, and holds no link."""
+    h1 = document.leading_h1
+    if not h1 or any(isinstance(part, Hole) for part in h1.parts):
+        return False
+    return fold(document.headings[0].text) == fold(title)
 
 
 def find_heading(memory: Memory, fragment: str) -> Heading | None:
@@ -95,7 +81,7 @@ def link_text(site: Site, link: Link, target: Target) -> str:
     if link.label:
         return link.label
     if target.kind != "memory" or link.kind == "code":
-        return _as_written(link)
+        return as_written(link)
     other = site.view.files[target.keys[0]]
     heading = find_heading(other, link.fragment)
     section = heading.text if heading else link.fragment
@@ -131,17 +117,27 @@ def link_html(site: Site, memory: Memory, link: Link, target: Target, root: str)
 
 
 def _file_html(remote: str | None, link: Link, label: str) -> str:
+    if url := file_url(remote, link):
+        return f'<a href="{url}" rel="noopener noreferrer">{label}</a>'
+    code = f'<code class="am-file">{escape(as_written(link))}</code>'
+    return f"{label} ({code})" if says_more(link) else code
+
+
+def file_url(remote: str | None, link: Link) -> str | None:
+    """Where the repository's host shows the file that a link names."""
     path = posixpath.normpath(link.target)
-    is_known = not _NOT_IN_REPOSITORY.search(path) and MASKED not in path
-    if remote and remote.startswith(_FORGES) and is_known:
-        fragment = f"#{quote(link.fragment)}" if link.fragment else ""
-        href = f"https://{quote(remote)}/blob/HEAD/{quote(path)}{fragment}"
-        return f'<a href="{href}" rel="noopener noreferrer">{label}</a>'
-    written = escape(_as_written(link))
-    if not link.label or link.label in _as_written(link):
-        return f'<code class="am-file">{written}</code>'
-    return f'{label} (<code class="am-file">{written}</code>)'
+    if not remote or not remote.startswith(_FORGES):
+        return None
+    if _NOT_IN_REPOSITORY.search(path) or MASKED in path:
+        return None
+    fragment = f"#{quote(link.fragment)}" if link.fragment else ""
+    return f"https://{quote(remote)}/blob/HEAD/{quote(path)}{fragment}"
 
 
-def _as_written(link: Link) -> str:
+def says_more(link: Link) -> bool:
+    """Whether a link has a label that is not part of its target."""
+    return link.label is not None and link.label not in as_written(link)
+
+
+def as_written(link: Link) -> str:
     return f"{link.target}#{link.fragment}" if link.fragment else link.target

@@ -14,7 +14,8 @@ def callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if silent:
         return True
-    state.push("callout_open", "div", 1).info = match[1][:3].lower()
+    opening = state.push("callout_open", "div", 1)
+    opening.info, opening.map = match[1][:3].lower(), [start, start + 1]
     rules_block.paragraph(state, start, end, False)
     inline = state.tokens[-2]
     inline.content = inline.content[len(match[0]) :].lstrip(" \t\n")

@@ -16,7 +16,7 @@ _WRITTEN_URL = re.compile(r"\]:\s*+(?:<([^>\n]*)|(\S*))")
 
 def definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first = state.bMarks[start] + state.tShift[start]
-    if _PROSE.match(state.src, first):
+    if not state.src.startswith("[", first) or _PROSE.match(state.src, first):
         return False
     # markdown-it follows a title that is never closed in quadratic time.
     line_max, state.lineMax = state.lineMax, min(state.lineMax, start + _MAX_LINES)

@@ -73,7 +73,7 @@ def _split(paragraph: Token, inline: Token, out: list[Token]) -> None:
             last -= 1
         if first < last or name == "summary":
             hidden = paragraph.hidden and name == "paragraph"
-            out.append(Token(f"{name}_open", tag, 1, hidden=hidden))
+            out.append(Token(f"{name}_open", tag, 1, map=inline.map, hidden=hidden))
             out.append(Token("inline", "", 0, map=inline.map, children=children[first:last]))
             out.append(Token(f"{name}_close", tag, -1, hidden=hidden))
 
@@ -85,7 +85,7 @@ def _split(paragraph: Token, inline: Token, out: list[Token]) -> None:
             if is_closing(tag):
                 out.append(Token("details_close", "details", -1))
             else:
-                out.append(Token("details_open", "details", 1))
+                out.append(Token("details_open", "details", 1, map=inline.map))
         elif tag.tag == "summary" and is_closing(tag) and in_summary:
             add("summary", "summary", position + 1, index)
         else:

@@ -11,19 +11,14 @@ _MAX_WASTED_SCANS = 16
 _SPARE_LAZY_LINES = 1000
 
 
-def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Beyond the nesting limit, markers are the text of a paragraph."""
-    return state.level >= MAX_DEPTH and rules_block.paragraph(state, start, end, silent)
-
-
 def is_full(state: StateBlock) -> bool:
     return len(state.tokens) >= MAX_TOKENS
 
 
-def too_many(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Beyond the limit on blocks, the rest is one paragraph, in which links still count."""
+def beyond_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Too deep, markers are text. After too many blocks, the rest is one paragraph."""
     if not is_full(state):
-        return False
+        return state.level >= MAX_DEPTH and rules_block.paragraph(state, start, end, silent)
     lines = state.getLines(start, end, state.blkIndent, False).rstrip(" \t\n")
     span = [start, start + lines.count("\n") + 1]
     state.push("paragraph_open", "p", 1).map = span
@@ -34,12 +29,18 @@ def too_many(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def setext_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The rule reads each paragraph a second time, which most documents can be spared."""
+    return state.env["source"].has_underline and rules_block.lheading(state, start, end, silent)
+
+
 def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A quote scans all lines that might continue it lazily, and then may end at the first.
 
     Many such quotes in a row take quadratic time, so the wasted scans are counted.
     """
-    if not rules_block.blockquote(state, start, end, silent):
+    is_marked = state.src.startswith(">", state.bMarks[start] + state.tShift[start])
+    if not is_marked or not rules_block.blockquote(state, start, end, silent):
         return False
     if not silent and state.env.pop("last_lazy_line", -1) >= state.line:
         state.env["wasted_scans"] = state.env.get("wasted_scans", 0) + 1

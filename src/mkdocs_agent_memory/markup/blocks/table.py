@@ -28,7 +28,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
 
     parent, state.parentType = state.parentType, "table"
-    state.push("table_open", "table", 1)
+    state.push("table_open", "table", 1).map = [start, start + 2]
     state.push("thead_open", "thead", 1)
     _push_row(state, start, "th", header, alignments)
     state.push("thead_close", "thead", -1)

@@ -7,7 +7,6 @@ before a wiki link or a code span, which would otherwise be hidden inside it.
 import re
 
 from mkdocs_agent_memory.markup.destinations import Destination
-from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.model.text import MASKED, WITHHELD
 
@@ -59,7 +58,7 @@ def bracketed(state: InlineState) -> bool:
     destination = Destination(f"mailto:{text}" if _ADDRESS.fullmatch(text) else text)
     if not destination.is_external:
         return False
-    _push(state, text, destination)
+    state.push_link(destination, text)
     state.pos = match.end()
     return True
 
@@ -67,10 +66,5 @@ def bracketed(state: InlineState) -> bool:
 def _link(state: InlineState, before: str, after: str, scheme: str) -> None:
     """Link the text around the trigger; `before` has already been read as plain text."""
     state.pending = state.pending[: -len(before)]
-    _push(state, before + after, Destination(scheme + before + after))
+    state.push_link(Destination(scheme + before + after), before + after)
     state.pos += len(after)
-
-
-def _push(state: InlineState, text: str, destination: Destination) -> None:
-    html = text_html(text)
-    state.push_element(text, destination.anchor(html), html)

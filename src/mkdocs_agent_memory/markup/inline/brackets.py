@@ -9,11 +9,11 @@ import re
 from markdown_it.common.utils import normalizeReference
 
 from mkdocs_agent_memory.markup.destinations import Destination
-from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
-from mkdocs_agent_memory.markup.inline.render import label_html, plain_text
+from mkdocs_agent_memory.markup.inline.render import plain_text
 from mkdocs_agent_memory.markup.inline.state import Bracket, InlineState
 from mkdocs_agent_memory.markup.source import MAX_DEPTH, Reference
+from mkdocs_agent_memory.model.document import LinkKind
 
 _MAX_NAME = 999
 
@@ -63,22 +63,16 @@ def close_bracket(state: InlineState) -> bool:
         return False
     destination, state.pos = found
     tokens = pair_up(state, bracket.token, bracket.delimiter)[1:]
-    label, html = plain_text(tokens), label_html(tokens)
     if not bracket.is_image:
         state.last_link = bracket.position
+    label = plain_text(tokens)
     has_label = bool(label.strip())
-    text, html = (label, html) if has_label else (destination.url, text_html(destination.url))
-    if destination.is_external:
-        state.push_element(text, destination.anchor(html), html)
-    else:
-        reference = Reference(
-            "image" if bracket.is_image else "markdown",
-            *destination.split(),
-            label if has_label else None,
-            html if has_label else None,
-            *state.span(bracket.position, state.pos),
-        )
-        state.push_hole(reference, text, html)
+    to: Destination | Reference = destination
+    if not destination.is_external:
+        kind: LinkKind = "image" if bracket.is_image else "markdown"
+        span = state.span(bracket.position, state.pos)
+        to = Reference(kind, *destination.split(), has_label, *span)
+    state.push_link(to, label if has_label else destination.url, tokens if has_label else ())
     return True
 
 

@@ -4,7 +4,6 @@ import re
 
 from markdown_it.rules_inline import backtick
 
-from mkdocs_agent_memory.markup.escaping import code_html
 from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.markup.source import Reference
 from mkdocs_agent_memory.model.document import CodeSpan
@@ -23,13 +22,8 @@ def code_span(state: InlineState) -> bool:
     text = token.content
     start, end = state.span(start, state.pos)
     state.source.code.append(CodeSpan(text, state.source.line_at(start)))
-    html = f"<code{state.source.direction.code}>{code_html(text)}</code>"
+    token.info = state.source.direction.code  # its attributes
     if _NAMES_MEMORY.fullmatch(text):
-        token.type = "hole"
-        token.meta = {
-            "reference": Reference("code", text, "", text, html, start, end),
-            "in_label": html,
-        }
-    else:
-        token.type, token.meta = "element", {"html": html}
+        reference = Reference("code", text, "", True, start, end)
+        state.push_link(reference, text, [state.tokens.pop()])
     return True

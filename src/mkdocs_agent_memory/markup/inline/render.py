@@ -1,16 +1,21 @@
-"""Inline tokens as HTML and as plain text."""
+"""Inline tokens as HTML, as runs and as plain text."""
+
+from collections.abc import Iterable, Iterator
 
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.escaping import text_html
+from mkdocs_agent_memory.markup.escaping import code_html, text_html
+from mkdocs_agent_memory.model.document import Run
 
 
 def token_html(token: Token) -> str:
     if token.nesting:
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
     match token.type:
-        case "element":
-            return str(token.meta["html"])
+        case "code_inline":
+            return f"<code{token.info}>{code_html(token.content)}</code>"
+        case "anchor":
+            return str(token.meta["to"].anchor("".join(map(token_html, label_tokens(token)))))
         case "softbreak":
             return "\n"
         case "hardbreak":
@@ -18,13 +23,32 @@ def token_html(token: Token) -> str:
     return text_html(token.content)
 
 
+def token_runs(token: Token) -> Iterator[Run]:
+    if token.nesting:
+        yield Run("open" if token.nesting > 0 else "close", token.tag)
+    elif token.type == "anchor":
+        yield Run("link", token.meta["to"].href)
+        for child in label_tokens(token):
+            yield from token_runs(child)
+        yield Run("end")
+    elif token.type == "hardbreak":
+        yield Run("break")
+    else:
+        yield Run("code" if token.type == "code_inline" else "text", token_text(token))
+
+
+def label_tokens(link: Token) -> Iterator[Token]:
+    """A link inside a label is only part of that label."""
+    for child in link.children or ():
+        if child.children:
+            yield from label_tokens(child)
+        else:
+            yield child
+
+
 def token_text(token: Token) -> str:
     return " " if token.type in ("softbreak", "hardbreak") else token.content
 
 
-def label_html(tokens: list[Token]) -> str:
-    return "".join([token.meta.get("in_label") or token_html(token) for token in tokens])
-
-
-def plain_text(tokens: list[Token]) -> str:
+def plain_text(tokens: Iterable[Token]) -> str:
     return "".join(map(token_text, tokens))

@@ -1,17 +1,19 @@
 """What the inline rules share.
 
-Besides markdown-it's tokens they make two kinds. An `element` is finished HTML, and a `hole` is
-a local link. The `content` of both is their visible text, and `meta["in_label"]` is the HTML
-that stands for them inside another link's label.
+Besides markdown-it's tokens they make two kinds: an `anchor` leads to another host, and a `hole`
+is a local link. The `content` of both is their visible text, and their children are their label.
 """
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
+from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.source import MAX_DEPTH, Offsets, Reference, SourceText
 
 
@@ -25,10 +27,10 @@ class Bracket(NamedTuple):
 
 
 class InlineState(StateInline):
-    def __init__(self, block: Token, source: SourceText, markdown: MarkdownIt) -> None:
-        super().__init__(block.content, markdown, {}, [])
+    def __init__(self, block: Token, markdown: MarkdownIt, env: EnvType) -> None:
+        super().__init__(block.content, markdown, env, [])
         self.block = block
-        self.source = source
+        self.source: SourceText = env["source"]
         self.brackets: deque[Bracket] = deque(maxlen=MAX_DEPTH)
         self.last_link = -1
         self.has_tags = False
@@ -42,12 +44,10 @@ class InlineState(StateInline):
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self.offset(start), self.offset(end - 1) + 1
 
-    def push_element(self, text: str, html: str, in_label: str) -> None:
-        token = self.push("element", "", 0)
-        token.content = text
-        token.meta = {"html": html, "in_label": in_label}
-
-    def push_hole(self, reference: Reference, text: str, in_label: str) -> None:
-        token = self.push("hole", "", 0)
-        token.content = text
-        token.meta = {"reference": reference, "in_label": in_label}
+    def push_link(
+        self, to: Destination | Reference, text: str, label: Sequence[Token] = ()
+    ) -> None:
+        """Without `label`, the text is the label."""
+        token = self.push("anchor" if isinstance(to, Destination) else "hole", "", 0)
+        token.content, token.meta = text, {"to": to}
+        token.children = list(label) or [Token("text", "", 0, content=text)]

@@ -5,9 +5,9 @@ import re
 from markdown_it.common.utils import unescapeAll
 
 from mkdocs_agent_memory.markup.destinations import Destination
-from mkdocs_agent_memory.markup.escaping import text_html
 from mkdocs_agent_memory.markup.inline.state import InlineState
 from mkdocs_agent_memory.markup.source import Reference
+from mkdocs_agent_memory.model.document import LinkKind
 
 WIKI_LINK = re.compile(
     r"""!?\[\[
@@ -30,17 +30,10 @@ def wiki_link(state: InlineState) -> bool:
     target, fragment = (part.strip() for part in Destination.written(written).split())
     if not target and not fragment:
         return False
-    label = " ".join(unescapeAll(match["label"] or "").split()) or None
+    label = " ".join(unescapeAll(match["label"] or "").split())
     text = label or (f"{target}#{fragment}" if target and fragment else target or fragment)
-    html = text_html(text)
-    reference = Reference(
-        "embed" if match[0][0] == "!" else "wiki",
-        target,
-        fragment,
-        label,
-        html if label else None,
-        *state.span(*match.span()),
-    )
-    state.push_hole(reference, text, html)
+    kind: LinkKind = "embed" if match[0][0] == "!" else "wiki"
+    span = state.span(*match.span())
+    state.push_link(Reference(kind, target, fragment, bool(label), *span), text)
     state.pos = match.end()
     return True

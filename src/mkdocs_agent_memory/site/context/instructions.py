@@ -1,17 +1,16 @@
 """A page for each instruction file, and the lists of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from html import escape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
 from mkdocs_agent_memory.context.contexts import Instruction
-from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site import prose
-from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.site.body import Body, body, changed_body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
 from mkdocs_agent_memory.site.health.notices import on_memory
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
@@ -50,7 +49,7 @@ def pages(site: Site, project: Project) -> Iterator[Page]:
         start = max(0, min(position - _IN_SIDEBAR // 2, len(every) - _IN_SIDEBAR))
         nearby = [MenuItem(other.file, other.route) for other in every[start : start + _IN_SIDEBAR]]
         summary = prose.summary_text(site, one.content)
-        text = body(site, _with_links(site, one, files))
+        text = _text(site, one, files)
         html = site.render(
             "instruction.html",
             one.route,
@@ -113,22 +112,16 @@ def _reader(one: Instruction) -> str:
     return "codex" if name.startswith("AGENTS.") else _READERS.get(name, "claude")
 
 
-def _with_links(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Memory:
-    """Links to instruction files become finished HTML, since the view knows only memories."""
-    memory, root = one.content, site.root(one.route)
-    document = memory.body.document
-    pieces, links, targets = [[document.html[0]]], [], []
-    for position, (link, target) in enumerate(memory.body.links()):
-        after = document.html[position + 1]
-        if position not in one.links:
-            pieces.append([after])
-            links.append(link)
-            targets.append(target)
-            continue
-        other = files[one.links[position]]
+def _text(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Body:
+    """It links to other instruction files itself, since the view knows only memories."""
+    if not one.links:
+        return body(site, one.content)
+    document, links = one.content.body.document, {}
+    for position, name in one.links.items():
+        link, other = document.links[position], files[name]
         heading = prose.find_heading(other.content, link.fragment)
-        href = root + site.url(other.route) + (f"#{quote(heading.id)}" if heading else "")
+        href = site.root(one.route) + site.url(other.route)
+        href += f"#{quote(heading.id)}" if heading else ""
         label = link.label_html or escape(heading.text if heading else other.file)
-        pieces[-1] += (f'<a class="am-link" href="{href}">{label}</a>', after)
-    document = document._replace(html=tuple(map("".join, pieces)), links=tuple(links))
-    return replace(memory, body=memory.body._replace(document=document, targets=tuple(targets)))
+        links[position] = f'<a class="am-link" href="{href}">{label}</a>'
+    return changed_body(site, one.content, document.parts, links)

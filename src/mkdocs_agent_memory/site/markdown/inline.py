@@ -1,13 +1,14 @@
-"""Text, and the parser's inline HTML, as Markdown that CommonMark and Python-Markdown read alike.
+"""Text and inline content as Markdown that CommonMark and Python-Markdown read alike.
 
 Python-Markdown knows a backslash before few characters, so the others become entities.
 """
 
 import re
-from html import unescape
+from collections.abc import Iterable
+from itertools import groupby
 from urllib.parse import quote
 
-from mkdocs_agent_memory.model.text import MASKED, WITHHELD
+from mkdocs_agent_memory.model.document import Run
 
 _TAKES_BACKSLASH = "\\`*_{[#+-.!|)>"
 _SPECIAL = re.compile(
@@ -19,9 +20,6 @@ _SPECIAL = re.compile(
 _PAIRED = "$~^"
 """Mathematics, subscripts and superscripts, if a block has two."""
 _BLOCK_MARKER = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+#>=:?/;]|!(?!\[)))(.)")
-_PIECE = re.compile(r"(<code[^>]*>[^<]*</code>|<[^>]*>)")
-_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
-_MARKS = (("masked", MASKED), ("withheld", WITHHELD))
 _EMPHASIS = {"em": "*", "strong": "**"}
 
 
@@ -48,41 +46,56 @@ def backticks(code: str, at_least: int) -> str:
     return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
-def from_html(html: str, *, in_table: bool = False) -> str:
-    """One line. `html` is the parser's own, in which each `<` starts a tag."""
-    for word, mark in _MARKS:
-        html = html.replace(f'<span class="am-{word}">{word}</span>', mark)
-    paired = _paired_in(html)
-    out = [""]
-    href, link_start, emphasis = None, 0, 0
-    for piece in filter(None, _PIECE.split(html.replace("\n", " "))):
-        if piece[0] != "<":
-            text = _escape(unescape(piece), paired)
-            out.append(text if href is None else text.replace("]", "&#93;"))
-            continue
-        closes = piece[1] == "/"
-        tag = piece.strip("</>").partition(">")[0].partition(" ")[0]
-        if tag == "code":
-            code = unescape(piece.partition(">")[2].removesuffix("</code>"))
-            out.append(_code(code, in_table=in_table, touches=out[-1].endswith("`")))
-        elif tag == "a" and not closes:
-            if out[-1].endswith("!"):
-                out[-1] = out[-1][:-1] + "\\!"
-            href, link_start = _attributes(piece)["href"], len(out)
-        elif tag == "a":
-            out[link_start:] = [f"[{''.join(out[link_start:])}]({_destination(href or '')})"]
-            href = None
-        elif tag == "img":
-            image = _attributes(piece)
-            out.append(f"![{label(image['alt'])}]({_destination(image['src'])})")
-        elif tag in _EMPHASIS:
-            # The two dialects pair nested markers differently.
-            emphasis -= closes
-            out.append(piece if emphasis else _EMPHASIS[tag])
-            emphasis += not closes
-        elif tag != "span":
-            out.append(piece)
-    return "".join(out)
+def from_runs(runs: Iterable[Run], *, in_table: bool = False) -> str:
+    """One line of Markdown."""
+    joined: list[Run] = []
+    for kind, same in groupby(runs, lambda run: run.kind):  # escaping looks at neighbours
+        group = list(same)
+        joined += [Run(kind, "".join([run.value for run in group]))] if kind == "text" else group
+    line = _Line(_paired_in("".join([run.value for run in joined])), in_table)
+    for run in joined:
+        line.add(run)
+    return "".join(line.pieces)
+
+
+class _Line:
+    def __init__(self, paired: str, in_table: bool) -> None:
+        self.pieces = [""]
+        self._paired, self._in_table = paired, in_table
+        self._url: str | None = None
+        self._emphasis = 0
+
+    def add(self, run: Run) -> None:
+        if run.kind == "link" and self.pieces[-1].endswith("!"):
+            self.pieces[-1] = self.pieces[-1][:-1] + "\\!"
+        if piece := self._piece(run):
+            self.pieces.append(piece)
+
+    def _piece(self, run: Run) -> str:
+        match run.kind:
+            case "text":
+                text = _escape(run.value, self._paired)
+                return text if self._url is None else text.replace("]", "&#93;")
+            case "code":
+                touches = self.pieces[-1].endswith("`")
+                return _code(run.value, in_table=self._in_table, touches=touches)
+            case "link" | "image":
+                self._url = quote(run.value, safe="%/:?#@!&*+,;=")
+                return "[" if run.kind == "link" else "!["
+            case "end":
+                url, self._url = self._url, None
+                return f"]({url})"
+            case "break":
+                return "<br> "
+        return self._tag(run.value, closes=run.kind == "close")
+
+    def _tag(self, name: str, *, closes: bool) -> str:
+        tag = f"</{name}>" if closes else f"<{name}>"
+        if name not in _EMPHASIS:
+            return tag
+        self._emphasis += -1 if closes else 1
+        # The two dialects pair nested markers differently.
+        return tag if self._emphasis > (not closes) else _EMPHASIS[name]
 
 
 def _paired_in(text: str) -> str:
@@ -110,11 +123,3 @@ def _code(code: str, *, in_table: bool, touches: bool) -> str:
     fence = backticks(code, 1)
     space = " " if "`" in code else ""
     return f"{fence}{space}{code}{space}{fence}"
-
-
-def _attributes(tag: str) -> dict[str, str]:
-    return {name: unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
-
-
-def _destination(url: str) -> str:
-    return quote(url, safe="%/:?#@!&*+,;=")

@@ -1,17 +1,16 @@
 """Where each Markdown file goes, and the links between them."""
 
 import posixpath
-from html import escape
 from urllib.parse import quote
 
 from mkdocs_agent_memory.links.resolver import is_reference
-from mkdocs_agent_memory.model.document import Link
+from mkdocs_agent_memory.model.document import Link, Run
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
 from mkdocs_agent_memory.model.view import Memory, Project, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
 from mkdocs_agent_memory.privacy.passages import private_passages
 from mkdocs_agent_memory.site import prose
-from mkdocs_agent_memory.site.markdown.inline import from_html, label
+from mkdocs_agent_memory.site.markdown.inline import from_runs, label
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -34,16 +33,28 @@ def relative(path: str, origin: str) -> str:
     return up + quote(path[len(folder) :].lstrip("/"))
 
 
-def link_html(site: Site, memory: Memory, link: Link, target: Target) -> str:
+def link_runs(site: Site, memory: Memory, link: Link, target: Target) -> list[Run]:
     """The link as the page shows it, but leading to a Markdown file or the image beside one."""
-    if not is_reference(link, in_index=memory.is_index) or target.kind not in ("memory", "image"):
-        return prose.link_html(site, memory, link, target, "")
+    label = list(link.label_runs) or [Run("text", prose.link_text(site, link, target))]
+    if not is_reference(link, in_index=memory.is_index):
+        return label if link.kind == "code" else []
+    if target.kind == "file" and link.kind != "code":
+        return _file_runs(site, memory, link, label)
+    if target.kind not in ("memory", "image"):
+        return label
     if _is_withheld(site, target):
-        return WITHHELD
+        return [Run("text", WITHHELD)]
     href = _href(site, memory, link, target)
     if target.kind == "image" and link.kind in ("image", "embed"):
-        return f'<img src="{href}" alt="{escape(link.label or "")}">'
-    return f'<a href="{href}">{link.label_html or escape(prose.link_text(site, link, target))}</a>'
+        return [Run("image", href), Run("text", " ".join((link.label or "").split())), Run("end")]
+    return [Run("link", href), *label, Run("end")]
+
+
+def _file_runs(site: Site, memory: Memory, link: Link, label: list[Run]) -> list[Run]:
+    if url := prose.file_url(site.project(memory).remote, link):
+        return [Run("link", url), *label, Run("end")]
+    code = Run("code", prose.as_written(link))
+    return [*label, Run("text", " ("), code, Run("text", ")")] if prose.says_more(link) else [code]
 
 
 def with_links(site: Site, memory: Memory, text: Prose) -> str:
@@ -51,7 +62,7 @@ def with_links(site: Site, memory: Memory, text: Prose) -> str:
     edits = private_passages(text.text.value) if _shows_passages(site, memory) else []
     for link, target in text.links():
         if is_reference(link, in_index=memory.is_index):
-            new = from_html(link_html(site, memory, link, target), in_table=True)
+            new = from_runs(link_runs(site, memory, link, target), in_table=True)
         elif _is_withheld(site, target):
             new = WITHHELD
         elif link.kind == "definition" and target.kind in ("memory", "image"):

@@ -6,7 +6,6 @@ from itertools import groupby
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import sidebar
-from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.health.load import meter, with_cut
 from mkdocs_agent_memory.site.labels import folder_label, type_counts, type_of, type_order
@@ -31,14 +30,14 @@ def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
         is_first = page.number == 1
         indexes, toc = [], list[Heading]()
         for number, index in enumerate(project.indexes if is_first else ()):
-            text = body(site, index)
+            text = with_cut(site, index)
             label = folder_label(index.folder)
             heading = None
             if label or len(project.indexes) > 1:
                 title = " · ".join(filter(None, (label, index.file)))
                 heading = Heading(2, f"am-index-{number + 1}", title, 0)
             toc += [heading] if heading else text.toc
-            indexes.append((index, heading, meter(site, index), with_cut(site, index, text)))
+            indexes.append((index, heading, meter(site, index), text))
         groups = [
             (kind, rows(site, memories, page.route, with_project=False, with_type=False))
             for kind, memories in groupby(page.items, type_of)
