@@ -1,7 +1,6 @@
 """Run MkDocs for the `agent-memory` command, with or without a mkdocs.yml."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,8 +13,11 @@ from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
-from mkdocs_agent_memory.site.site import ASSETS
+from mkdocs_agent_memory.plugin.serving import stop_as_on_ctrl_c
+from mkdocs_agent_memory.plugin.site_dir import replacing
+from mkdocs_agent_memory.sources.discover import discover, refuse_overlap
 
 _NAME = "agent-memory"
 
@@ -58,18 +60,22 @@ def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> Non
     setup = find_setup(sources)
     if setup.is_starter:
         site_dir = site_dir or Path("site")
-    if site_dir:
-        _refuse_foreign(site_dir)
     config = load_config(
         **_arguments(setup, sources),
         site_dir=site_dir and str(site_dir.absolute()),
         strict=strict or None,
     )
-    config.plugins.on_startup(command="build", dirty=False)
-    try:
-        mkdocs_build(config)
-    finally:
-        config.plugins.on_shutdown()
+    target = Path(config.site_dir)
+    refuse_overlap(target, discover(setup.settings()), "site_dir")
+    stop_as_on_ctrl_c()
+    with replacing(site_dir or target, may_hold_anything=not site_dir) as draft:
+        config.site_dir = str(draft)
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            mkdocs_build(config)
+        finally:
+            config.plugins.on_shutdown()
+    logging.getLogger("mkdocs").info("The site is in %s", printable(str(target)))
 
 
 def serve(sources: Sequence[str], address: str | None, *, published: bool, browse: bool) -> None:
@@ -91,26 +97,6 @@ def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
     log.handlers = [handler]
     plugins = _PluginsWithSources(setup.config_file, sources) if sources else None
     return {"config_file": str(setup.config_file), "plugins": plugins}
-
-
-def _refuse_foreign(site_dir: Path) -> None:
-    """MkDocs empties `site_dir`, and only a mkdocs.yml says that it is a site's."""
-    has_files = os.path.isdir(site_dir) and any(p.name[0] != "." for p in site_dir.iterdir())
-    if has_files and not _is_our_site(site_dir):
-        raise UserError(
-            f"{site_dir} holds other files, which a build would delete. "
-            "Choose another folder with --site-dir."
-        )
-
-
-def _is_our_site(folder: Path) -> bool:
-    """As against a folder that has one somewhere in it. A site's root is where its sitemap is."""
-    for assets in folder.rglob(ASSETS):
-        mount = assets.parents[1]
-        roots = (at for at in (mount, *mount.parents) if os.path.isfile(at / "sitemap.xml"))
-        if mount == folder or next(roots, None) == folder:
-            return True
-    return False
 
 
 class _PluginsWithSources(list[dict[str, Any]]):
