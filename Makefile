@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+TOOLS := $(CURDIR)/.venv/tools
 NPM := PATH="$$PATH:$(CURDIR)/$(BIN)" npm
 export NO_MKDOCS_2_WARNING := 1
 
@@ -11,7 +12,8 @@ serve: .venv/installed
 
 test: lint
 	@sh tests/support/install-chromium.sh $(BIN)/python
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	@sh tests/support/install-tools.sh "$(TOOLS)"
+	PATH="$$PATH:$(TOOLS)/bin" $(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -1,4 +1,7 @@
 site_name: Agent memory
+# Where the site is published. The feed, the sitemap and the 404 page need it.
+# The Pages workflows fill it in while this line is a comment.
+# site_url: https://example.com/memory/
 
 theme:
   name: material

@@ -41,6 +41,24 @@ def test_a_teams_starter(tmp_path, ci, workflow):
     assert text.index(f"check_pages.py {ci}") < text.index("agent-memory build")
 
 
+@pytest.mark.parametrize("ci", ["github", "gitlab"])
+def test_the_workflows_give_the_site_its_address(tmp_path, ci):
+    command("init", ".", "--ci", ci, cwd=tmp_path)
+    workflow = yaml.safe_load((ROOT / f"site_template/ci/{ci}.yml").read_text())
+    if ci == "github":
+        lines = [step.get("run", "") for step in workflow["jobs"]["publish"]["steps"]]
+    else:
+        assert workflow["publish"]["pages"] is True
+        lines = workflow["publish"]["script"]
+    (script,) = [line for line in lines if "site_url" in line]
+    for url in ("https://pages.example/team", "https://a-setting-in-the-file-wins.example/"):
+        variables = dict.fromkeys(("PAGES_URL", "CI_PAGES_URL"), url)
+        subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | variables, check=True)
+    command("build", "--strict", cwd=tmp_path)
+    assert "<loc>https://pages.example/team/</loc>" in (tmp_path / "site/sitemap.xml").read_text()
+    assert 'href="/team/assets/' in (tmp_path / "site/404.html").read_text()
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 def test_actionlint():
     subprocess.run(["actionlint", ROOT / "site_template/ci/github.yml"], check=True)

@@ -49,6 +49,8 @@ def init(folder: Path, ci: str | None) -> None:
         say(f"Fill in {folder / 'requirements.txt'}: CI needs a git URL to install from.")
     if ci and "mkdocs.yml" not in written:
         say(f"Check that {folder / 'mkdocs.yml'} has `sources: [team]` under `agent-memory`.")
+    if not ci and "mkdocs.yml" in written:
+        say(f"Before you publish, set `site_url` in {folder / 'mkdocs.yml'}.")
     step = "collect team --author NAME --dry-run" if ci else "serve"
     say(f"Next: cd {shlex.quote(str(folder))} && agent-memory {step}")
 
