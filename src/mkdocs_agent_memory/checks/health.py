@@ -60,10 +60,19 @@ def tally(severities: Iterable[Severity]) -> str:
 
 
 def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
-    for where, line, message, others, severity, fix in dict.fromkeys(rule.check(subject)):
-        if not subject.is_silenced(rule.name, place := place_of(where)):
-            severity, fix = severity or rule.severity, fix or rule.fix
-            yield Finding(rule.name, severity, place, line, message, fix, others)
+    for fault in dict.fromkeys(rule.check(subject)):
+        if not subject.is_silenced(rule.name, place := place_of(fault.where)):
+            yield Finding(
+                rule.name,
+                fault.severity or rule.severity,
+                place,
+                fault.line,
+                fault.message,
+                fault.fix or rule.fix,
+                fault.others,
+                fault.evidence,
+                fault.commit,
+            )
 
 
 def _validate(checking: Checking) -> None:

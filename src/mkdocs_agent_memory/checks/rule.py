@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.finding import Place, Severity
+from mkdocs_agent_memory.model.finding import Evidence, Place, Severity
 from mkdocs_agent_memory.model.view import Memory
 
 
@@ -19,6 +19,8 @@ class Fault(NamedTuple):
     severity: Severity | None = None
     fix: str | None = None
     """Our own words alone, since the prompt gives it to an agent as an instruction."""
+    evidence: tuple[Evidence, ...] = ()
+    commit: str | None = None
 
 
 Check = Callable[[Subject], Iterable[Fault]]

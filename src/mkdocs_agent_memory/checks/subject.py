@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
+from mkdocs_agent_memory.checks.content.passages import plain, shortened
 from mkdocs_agent_memory.context.contexts import Contexts, Instruction
 from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.finding import Place
+from mkdocs_agent_memory.model.finding import Evidence, Place
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.view import Memory, Target, View
@@ -19,8 +20,6 @@ from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import is_image
 
 T = TypeVar("T")
-
-_MAX_QUOTE = 160
 
 
 class Subject:
@@ -58,14 +57,25 @@ class Subject:
         return not self.view.published or self.settings.inferred_repositories
 
     def instructions(self) -> Iterator[tuple[Instruction, Place]]:
-        for id_, context in self.contexts.projects.items():
-            for one in context.instructions.values():
-                yield one, Place(id_, f"{id_}/", one.file, one.content.key, context.root)
+        for project in self.contexts.projects:
+            yield from instruction_places(self.contexts, project)
 
     def quote(self, text: str) -> str:
         """Masked again, because decoding a link's target may have uncovered something."""
         text = " ".join(self.judgement.cleaner.string(text).replace("`", "'").split())
-        return f"`{text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 1] + '…'}`"
+        return f"`{shortened(text)}`"
+
+    def evidence(self, where: Memory | Place, line: int, markdown: str) -> Evidence:
+        return Evidence(place_of(where), line, self.quote(plain(markdown))[1:-1])
+
+    def cite(self, evidence: Evidence, seen_from: Memory) -> str:
+        """Such as "line 3 of `a.md` says `...`"."""
+        place, where = evidence.place, f"line {evidence.line}"
+        if place.key != seen_from.key:
+            other = self.view.files.get(place.key or "")
+            name = self.name(other, seen_from=seen_from) if other else self.quote(place.file)
+            where += f" of {name}"
+        return f"{where} says `{evidence.quote}`"
 
     def name(self, memory: Memory, *, seen_from: Memory) -> str:
         """Its file, and as much about its folder as tells it from the other's."""
@@ -108,6 +118,12 @@ class Subject:
     @cached_property
     def _aliases(self) -> dict[str, frozenset[str]]:
         return self.judgement.aliases()
+
+
+def instruction_places(contexts: Contexts, project: str) -> Iterator[tuple[Instruction, Place]]:
+    if context := contexts.projects.get(project):
+        for one in context.instructions.values():
+            yield one, Place(project, f"{project}/", one.file, one.content.key, context.root)
 
 
 def place_of(where: Memory | Place) -> Place:

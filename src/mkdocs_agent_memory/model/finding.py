@@ -23,6 +23,16 @@ class Place(NamedTuple):
     """What `file` is relative to, unless that is a memory folder. Never for a page."""
 
 
+class Evidence(NamedTuple):
+    """A passage of a memory, an index or an instruction file."""
+
+    place: Place
+    line: int
+    """On disk."""
+    quote: str
+    """Plain text, masked, on one line and shortened."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
@@ -35,6 +45,10 @@ class Finding:
     fix: str
     others: tuple[str, ...] = ()
     """The keys of the other files that it affects."""
+    evidence: tuple[Evidence, ...] = ()
+    """The passages that its message cites."""
+    commit: str | None = None
+    """The hash of the commit that its message cites."""
 
 
 def reaches(severity: Severity, threshold: str | None) -> bool:

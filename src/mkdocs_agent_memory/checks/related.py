@@ -1,0 +1,96 @@
+"""What to compare a memory with: its nearest memories, and passages of the instruction files."""
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_agent_memory.checks.content.passages import blocks, plain, shortened
+from mkdocs_agent_memory.checks.subject import instruction_places, place_of
+from mkdocs_agent_memory.context.contexts import Contexts
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.model.finding import Evidence
+from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.search.words import words
+
+LIMIT = 8
+_MAX_PASSAGES = 2
+"""Of the `LIMIT`, while there are memories for the rest. A long file would crowd those out."""
+_CANDIDATES = 40
+_MIN_SCORE = 0.02
+_MIN_PASSAGE_SCORE = 0.06
+_PASSAGE_SIZE = 300
+"""Characters from which a passage takes no further paragraph or list item."""
+
+
+class Related:
+    """It does a project's work when one of its memories is first asked for."""
+
+    def __init__(self, view: View, contexts: Contexts, cache: Cache = NO_CACHE) -> None:
+        self._view, self._contexts, self._cache = view, contexts, cache
+        self._projects: dict[str, dict[str, tuple[Evidence, ...]]] = {}
+
+    def of(self, memory: Memory) -> tuple[Evidence, ...]:
+        """At most `LIMIT`, nearest first. Empty for an index, or a memory that the view lacks."""
+        project = memory.folder.project
+        if project not in self._projects and project in self._view.projects:
+            self._projects[project] = self._nearest(project)
+        return self._projects.get(project, {}).get(memory.key, ())
+
+    def _nearest(self, project: str) -> dict[str, tuple[Evidence, ...]]:
+        memories = self._view.projects[project].memories
+        nearby = list(map(_opening, memories))
+        passages: dict[str, Evidence] = {}  # instruction files are often copies of each other
+        for one, place in instruction_places(self._contexts, project):
+            for line, quote, text in self._cache.call(_passages, one.content.body.text.value):
+                evidence = Evidence(place, one.content.body.text.lines[line], quote)
+                passages.setdefault(text, evidence)
+        nearby += passages.values()
+        texts = (*map(_whole, memories), *passages)
+        split = tuple(self._cache.call(words, text) for text in texts)
+        chosen = self._cache.call(_chosen, split, len(memories))
+        return {memories[n].key: tuple(nearby[at] for at in row) for n, row in enumerate(chosen)}
+
+
+def _whole(memory: Memory) -> str:
+    return "\n".join((memory.title, *(p for one in memory.prose() for p in one.document.plain)))
+
+
+def _opening(memory: Memory) -> Evidence:
+    quote = shortened(plain(memory.description or memory.title))
+    return Evidence(place_of(memory), memory.body.text.lines[0], quote)
+
+
+def _passages(text: str) -> list[tuple[int, str, str]]:
+    """The first line, the opening words and the text of each, which starts with its heading."""
+    return [
+        (line, shortened(plain(" ".join(parts))), "\n".join((heading, *parts)).strip())
+        for line, heading, parts in _grouped(text)
+    ]
+
+
+def _grouped(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    line, heading = 0, ""
+    parts: list[str] = []
+    for block in blocks(text):
+        if parts and (block.level or sum(map(len, parts)) + len(block.text) > _PASSAGE_SIZE):
+            yield line, heading, parts
+            parts = []
+        if block.level:
+            heading = block.text
+        elif block.text:
+            line = line if parts else block.line
+            parts.append(block.text)
+    if parts:
+        yield line, heading, parts
+
+
+def _chosen(texts: Sequence[str], memories: int) -> list[list[int]]:
+    """For each memory, the positions of its nearest texts. The memories come first in `texts`."""
+    from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
+
+    chosen = []
+    for found in nearest(texts, _CANDIDATES)[:memories]:
+        own = [n for n in found if n.position < memories and n.score >= _MIN_SCORE]
+        others = [n for n in found if n.position >= memories and n.score >= _MIN_PASSAGE_SCORE]
+        others = others[: max(_MAX_PASSAGES, LIMIT - len(own))]
+        best = sorted(own[: LIMIT - len(others)] + others, key=lambda n: -n.score)
+        chosen.append([n.position for n in best])
+    return chosen
