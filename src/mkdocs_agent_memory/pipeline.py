@@ -7,6 +7,7 @@ from mkdocs_agent_memory.checks import Health, run_checks
 from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.history import History, read_history, record
+from mkdocs_agent_memory.history.mentions import Mentions, read_mentions
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
@@ -29,6 +30,7 @@ class Build(NamedTuple):
     view: View
     contexts: Contexts
     history: History
+    mentions: Mentions
     health: Health
     report: Report
     """It names withheld files, so it is for the terminal alone."""
@@ -66,11 +68,15 @@ def run(
     view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
 
     history, health = History(), Health()
+    mentions: Mentions = {}
     if "history" in stages:
         history = read_history(judgement, view, settings, cache)
+        texts = (x.content for one in contexts.projects.values() for x in one.instructions.values())
+        mentions = read_mentions(judgement, view, texts, cache)
     if "checks" in stages:
         health = run_checks(judgement, view, contexts, report, settings, cache)
-    return Build(settings, view, contexts, history, health, report + history.report, judgement)
+    report += history.report
+    return Build(settings, view, contexts, history, mentions, health, report, judgement)
 
 
 def read(

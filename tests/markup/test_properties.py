@@ -8,18 +8,23 @@ from markdown_it import MarkdownIt
 from mkdocs_agent_memory.markup import parse, parse_inline
 
 PREFIXES = ["", "", "> ", ">\t", "- ", "-\t", "1. ", "  ", "\t", "# ", "- [ ] ", "**Why:** ", "| "]
+PREFIXES += ["[^n]: "]
 LINES = ["", "-|-", "---", "===", "```", "```py", "[!NOTE]", "[r]: r.md", "[r]:", "\f", "\xa0"]
+LINES += ["[!tip]- [[w@]]", "<!--", "--> [[w@]]", "<!-- private", "^b"]
 LINKS = ["[[w@]]", "[[w@|l]]", "![[w@\\|l]]", "[l](w@)", "![l](w@)", "`w@.md`", "[l\nm](w@)"]
 NOISE = [
     *'[]()*_`\\|<>!#"\t a\u05d0',
     *["**", "~~", " | ", "[r]", "&#0;", "&lt;", "‹masked›", "https://e.org", "](//e.org)", "<br>"],
     *["<u>", "</u>", "<details>", "</details>", "<summary>", "</summary>", "<script>"],
+    *["[^n]", "<!--", "-->", "注", "：", " #12", " ^b"],
 ]
 TAGS = re.compile(
     "p|h[1-6]|ul|ol|li|blockquote|div|pre|code|span|table|thead|tbody|tr|th|td|a|em|strong|s|u"
-    "|label|details|summary|br|hr|input"
+    "|sup|label|details|summary|br|hr|input"
 )
-ATTRIBUTES = re.compile("class|id|dir|href|rel|title|start|style|colspan|type|disabled|aria-label")
+ATTRIBUTES = re.compile(
+    "class|id|dir|href|rel|title|start|style|colspan|type|disabled|aria-label|open"
+)
 
 
 def joined(parts, size):

@@ -3,7 +3,9 @@
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
-from mkdocs_agent_memory.markup.blocks import callout, definition, details, limits, table
+from mkdocs_agent_memory.markup.blocks import alert, callout, definition, details, limits, table
+from mkdocs_agent_memory.markup.comments import block_comment
+from mkdocs_agent_memory.markup.footnotes import use_footnotes
 from mkdocs_agent_memory.markup.inline.scanner import scan_blocks
 from mkdocs_agent_memory.markup.source import MAX_DEPTH
 
@@ -24,7 +26,6 @@ class _Markdown(MarkdownIt):
 def grammar() -> MarkdownIt:
     """A new parser. Its rules expect a `SourceText` in `env["source"]`."""
     options = {
-        "alerts": True,
         "tasklists": True,
         "inline_definitions": True,
         "maxNesting": 2 * MAX_DEPTH,  # out of reach: markdown-it drops what lies beyond it
@@ -41,6 +42,8 @@ def grammar() -> MarkdownIt:
     blocks.before("table", "limits", limits.beyond_limits)
     blocks.at("blockquote", limits.blockquote, {"alt": [*_ENDS_TEXT, "list"]})
     blocks.at("lheading", limits.setext_heading)
+    blocks.after("limits", "alert", alert.alert)
+    blocks.after("alert", "comment", block_comment, {"alt": _ENDS_TEXT})
     blocks.after("heading", "callout", callout.callout, {"alt": _ENDS_TEXT})
     blocks.after("callout", "details", details.starts_block, {"alt": _ENDS_TEXT})
     blocks.after("details", "lazy_line", limits.lazy_line, {"alt": ["blockquote"]})
@@ -48,6 +51,7 @@ def grammar() -> MarkdownIt:
     markdown.disable(["normalize", "text_join", "text"])  # the first would move source positions
     markdown.core.ruler.at("inline", scan_blocks)
     markdown.core.ruler.after("inline", "details", _lift_details)
+    markdown.use(use_footnotes)
     return markdown
 
 

@@ -27,6 +27,7 @@ class Reference(NamedTuple):
     has_label: bool
     start: int
     end: int
+    width: int | None = None
 
 
 class SourceText:
@@ -47,6 +48,10 @@ class SourceText:
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    @cached_property
+    def comment_ends(self) -> list[int]:
+        return [match.end() for match in re.finditer("-->", self.text)]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1

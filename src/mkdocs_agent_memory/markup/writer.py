@@ -8,15 +8,24 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from mkdocs_agent_memory.markup import mentions
 from mkdocs_agent_memory.markup.escaping import text_html
-from mkdocs_agent_memory.markup.headings import HeadingIds
+from mkdocs_agent_memory.markup.headings import HeadingIds, block_name, loose_name
 from mkdocs_agent_memory.markup.highlight import Highlighter
 from mkdocs_agent_memory.markup.inline import render
 from mkdocs_agent_memory.markup.source import Reference, SourceText
 from mkdocs_agent_memory.markup.tree import Tree
-from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link, Mark
+from mkdocs_agent_memory.model.document import (
+    Document,
+    Element,
+    Heading,
+    Hole,
+    Link,
+    Mark,
+    Mention,
+    anchor_id,
+)
 
-_ADMONITIONS = {"IMPORTANT": "info", "CAUTION": "danger"}  # the others share Material's names
 _TEXT_BLOCKS = frozenset(("p", "th", "td", "summary"))
 # `dir="auto"` skips children that have a `dir`, so the first paragraph of these must have none.
 _DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
@@ -33,6 +42,8 @@ class Writer:
         self._plain: list[list[str]] = [[]]
         self._links: list[Link] = []
         self._headings: list[Heading] = []
+        self._names: list[tuple[str, Heading]] = []
+        self._mentions: dict[Mention, None] = {}
         self._ids = HeadingIds()
         self._highlighter = Highlighter()
         assert isinstance(markdown.renderer, RendererHTML)
@@ -50,7 +61,9 @@ class Writer:
             tuple(self._links),
             tuple(self._headings),
             tuple(self._source.code),
-            tuple(sorted(self._headings, key=lambda heading: heading.id)),
+            tuple(sorted(self._names, key=lambda pair: (pair[0], pair[1].line))),
+            tuple(self._tree.anchors),
+            tuple(self._mentions),
         )
 
     def _text(self, html: str, plain: str) -> None:
@@ -78,6 +91,7 @@ class Writer:
                 to.end,
                 self._source.line_at(to.start),
                 () if is_plain else tuple(run for part in label for run in render.token_runs(part)),
+                to.width,
             )
         )
 
@@ -105,15 +119,56 @@ class Writer:
             depth += child.nesting
             if child.type == "hole":
                 self._hole(child, depth > 0)
-            elif child.type == "private":
-                self._tree.add(Mark("private", child.info, text_html(child.content)))
-                self._plain[-1].append(child.content)
+            elif write := _INLINE_WRITERS.get(child.type):
+                write(self, child)
             elif child.type in self._plugins:
                 self._by_plugin(children, index)
             else:
                 self._text(render.token_html(child), render.token_text(child))
                 if "line" in child.meta:
                     self._tree.add(child.meta["line"])
+        if self._tree.anchors and (name := block_name(token.content)):
+            # A name that stands alone is for the block above it.
+            line = (
+                self._tree.first_line_above() if token.content == name else self._tree.anchors[-1]
+            )
+            last = max(line, self._tree.anchors[-1] - 1)
+            self._names.append((name.lower(), Heading(0, anchor_id(line), name, line, last)))
+
+    def _words(self, token: Token) -> None:
+        self._plain[-1].append(token.content)
+        for piece in mentions.in_text(token.content):
+            self._mention(piece)
+
+    def _code_span(self, token: Token) -> None:
+        self._plain[-1].append(token.content)
+        html = render.token_html(token)
+        self._mention(mentions.in_code(token.content, html) or html)
+
+    def _mention(self, piece: str | Mark) -> None:
+        if isinstance(piece, str):
+            self._tree.html(piece)
+        else:
+            self._tree.add(piece)
+            self._mentions[piece.kind, piece.value] = None
+
+    def _private(self, token: Token) -> None:
+        self._tree.add(Mark("private", token.info, ""))
+
+    def _footnote_reference(self, token: Token) -> None:
+        number = token.meta["id"] + 1
+        id_ = "" if token.meta["subId"] else f"am-fnref-{number}"
+        mark = Mark("footnote", f"am-fn-{number}", str(number))
+        self._tree.add(Element("sup", ' class="am-footnote-ref"', (mark,), -1, id_))
+
+    def _footnote(self, token: Token) -> None:
+        label, number = token.meta["label"], token.meta["number"]
+        id_ = f"am-fn-{number}" if number else ""
+        self._tree.open(token, f' class="am-footnote"{self._dir}', id_, "div")
+        if number:
+            self._tree.add(Mark("footnote", f"am-fnref-{number}", f"<span>{number}.</span>"))
+        else:
+            self._text(f"<span>[^{text_html(label)}]:</span>", f"[^{label}]: ")
 
     def _paragraph(self, token: Token) -> None:
         parent = self._tokens[self._index - 1]
@@ -127,10 +182,13 @@ class Writer:
             self._text(f"<strong {attributes}>{label}</strong>{space}", label + space)
 
     def _heading(self, token: Token) -> None:
-        text = " ".join(render.plain_text(self._tokens[self._index + 1].children or []).split())
+        inline = self._tokens[self._index + 1]
+        text = " ".join(render.plain_text(inline.children or []).split())
         assert token.map
-        heading = Heading(int(token.tag[1]), self._ids.info(text), text, token.map[0])
+        heading = Heading(int(token.tag[1]), self._ids.take(text), text, token.map[0])
         self._headings.append(heading)
+        names = {heading.id, *map(loose_name, {text, inline.content})}
+        self._names += [(name, heading) for name in names]
         self._tree.open(token, self._dir, heading.id)
 
     def _heading_end(self, token: Token) -> None:
@@ -168,12 +226,12 @@ class Writer:
         self._tree.close()
 
     def _alert(self, token: Token) -> None:
-        kind = _ADMONITIONS.get(token.info, token.info.lower())
-        self._tree.open(token, f' class="admonition {kind}"')
+        classes = token.info if token.markup else f"admonition {token.info}"
+        self._tree.open(token, f' class="{classes}"' + " open" * (token.markup == "+"))
         self._tree.html("\n")
 
     def _alert_title(self, token: Token) -> None:
-        self._tree.open(token, ' class="admonition-title"')
+        self._tree.open(token, ' class="admonition-title"' if token.tag == "p" else "")
 
     def _callout(self, token: Token) -> None:
         self._tree.open(token, f' class="am-callout am-callout--{token.info}"{self._dir}')
@@ -209,4 +267,11 @@ _WRITERS: dict[str, Callable[[Writer, Token], None]] = {
     "alert_title_open": Writer._alert_title,
     "callout_open": Writer._callout,
     "definition": Writer._definition,
+    "footnote_reference_open": Writer._footnote,
+}
+_INLINE_WRITERS: dict[str, Callable[[Writer, Token], None]] = {
+    "text": Writer._words,
+    "code_inline": Writer._code_span,
+    "private": Writer._private,
+    "footnote_ref": Writer._footnote_reference,
 }

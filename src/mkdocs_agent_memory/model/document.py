@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 LinkKind = Literal["wiki", "embed", "markdown", "image", "definition", "code"]
+Mention = tuple[str, str]
+"""The kind and value of a mark that may be about the repository."""
 
 
 class Run(NamedTuple):
     """A stretch of inline content, for outputs that are not HTML."""
 
-    kind: Literal["text", "code", "open", "close", "break", "link", "image", "end"]
+    kind: Literal["text", "code", "open", "close", "break", "footnote", "link", "image", "end"]
     """The label of a `link` or an `image` follows it, up to an `end`."""
     value: str = ""
-    """The text, the name of the tag that opens or closes, or the URL."""
+    """The text, the name of the tag that opens or closes, a footnote's number, or the URL."""
 
 
 class Link(NamedTuple):
@@ -34,13 +36,18 @@ class Link(NamedTuple):
     """Counted from 0 in the parsed text."""
     label_runs: tuple[Run, ...] = ()
     """Empty where the label is plain text."""
+    width: int | None = None
+    """Of an image, in pixels."""
 
 
 class Heading(NamedTuple):
     level: int
+    """0 for a block that ends in `^name`, which links may name as they do a heading."""
     id: str
     text: str
     line: int
+    last_line: int = -1
+    """Of such a block."""
 
 
 class CodeSpan(NamedTuple):
@@ -60,8 +67,10 @@ class Hole(NamedTuple):
 class Mark(NamedTuple):
     """Something that a page may show in its own way."""
 
-    kind: Literal["private"]
+    kind: Literal["private", "footnote", "issue", "likely_issue", "commit", "path"]
     value: str
+    """Whether a private passage has its `start` or `end` here, the id at the other end of a
+    footnote, or what is mentioned of the repository."""
     html: str
     """How it is shown otherwise."""
 
@@ -76,6 +85,7 @@ class Element(NamedTuple):
     line: int
     """Its first, or -1 for a part of a table that is not a row."""
     id: str = ""
+    is_anchor: bool = False
 
     @property
     def level(self) -> int:
@@ -95,8 +105,11 @@ class Document(NamedTuple):
     headings: tuple[Heading, ...]
     code: tuple[CodeSpan, ...]
     """Inline code."""
-    by_id: tuple[Heading, ...]
-    """The headings again, sorted, so that each of many links need not read them all."""
+    by_name: tuple[tuple[str, Heading], ...]
+    """Each name that a link may give a heading or a block. Sorted, as there may be many links."""
+    anchors: tuple[int, ...]
+    """The first line of each block that a URL can lead to."""
+    mentions: tuple[Mention, ...]
 
     @property
     def html(self) -> tuple[str, ...]:
@@ -114,9 +127,17 @@ class Document(NamedTuple):
         first = self.parts[0] if self.parts else None
         return first if isinstance(first, Element) and first.tag == "h1" else None
 
-    def heading(self, id_: str) -> Heading | None:
-        at = bisect_left(self.by_id, id_, key=lambda heading: heading.id)
-        return self.by_id[at] if at < len(self.by_id) and self.by_id[at].id == id_ else None
+    def named(self, name: str, after: int = -1) -> Heading | None:
+        """The first with that name below the line `after`."""
+        at = bisect_left(self.by_name, (name, after + 1), key=lambda x: (x[0], x[1].line))
+        return (
+            self.by_name[at][1] if at < len(self.by_name) and self.by_name[at][0] == name else None
+        )
+
+
+def anchor_id(line: int) -> str:
+    """The line is one of the shown text, so the id tells nothing of what was taken out."""
+    return f"am-at-{line}"
 
 
 def _flat(parts: Sequence[Part]) -> Iterator[str | None]:

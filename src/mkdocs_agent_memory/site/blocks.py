@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from mkdocs_agent_memory.model.document import Element, Hole, Mark, Part
+from mkdocs_agent_memory.model.document import Element, Hole, Mark, Part, anchor_id
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.embeds import Embeds, Place
@@ -52,11 +52,17 @@ class Blocks:
         is_embedded = len(self.chain) > 1
         if level := element.level:  # below the page's title, or below its own headings
             tag = f"h{min(6, max(3, level + 1)) if is_embedded else max(2, level)}"
-        id_ = f' id="{self.id_prefix}{element.id}"' if element.id and not is_embedded else ""
-        pieces = self._pieces(element.parts, tag)
+        ids = [] if is_embedded else self._ids(element)
+        # A heading or footnote has an id of its own, so its anchor is an empty first child.
+        pieces = [f"<span{id_}></span>" for id_ in ids[1:]] + self._pieces(element.parts, tag)
+        id_ = ids[0] if ids else ""
         if tag == "p" and _Embedded in map(type, pieces):
-            return _cut_paragraph(pieces, attributes)
+            return _cut_paragraph(pieces, id_, attributes)
         return f"<{tag}{id_}{attributes}>{''.join(pieces)}</{tag}>"
+
+    def _ids(self, element: Element) -> list[str]:
+        ids = (element.id, element.is_anchor and anchor_id(element.line))
+        return [f' id="{self.id_prefix}{id_}"' for id_ in ids if id_]
 
     def _link(self, hole: Hole, parent: str) -> str:
         body = self.memory.body
@@ -78,15 +84,23 @@ class Blocks:
         )
 
     def _mark(self, mark: Mark) -> str:
-        is_shown = self.memory.passages and not self.site.view.published
-        return _flag(_PRIVATE[mark.value]) if is_shown else mark.html
+        site, memory = self.site, self.memory
+        if mark.kind == "private":
+            return (
+                _flag(_PRIVATE[mark.value]) if memory.passages and not site.view.published else ""
+            )
+        if mark.kind != "footnote":
+            return prose.mention_html(site, memory, mark)
+        page = self.root + site.url(memory) if len(self.chain) > 1 else ""
+        prefix = prose.id_prefix(site, memory) if page else self.id_prefix
+        return f'<a href="{page}#{prefix}{mark.value}">{mark.html}</a>'
 
 
 def _flag(words: str) -> str:
     return f'<span class="am-flag am-flag--withheld">{words}</span>'
 
 
-def _cut_paragraph(pieces: list[str], attributes: str) -> str:
+def _cut_paragraph(pieces: list[str], id_: str, attributes: str) -> str:
     """Each embed, with a paragraph for any text between two."""
     blocks = []
     for is_embed, run in groupby(pieces, lambda piece: isinstance(piece, _Embedded)):
@@ -94,5 +108,6 @@ def _cut_paragraph(pieces: list[str], attributes: str) -> str:
         if is_embed:
             blocks.append(html)
         elif html.replace("<br>", "").strip():
-            blocks.append(f"<p{attributes}>{html}</p>\n")
-    return "".join(blocks).removesuffix("\n")
+            blocks.append(f"<p{id_}{attributes}>{html}</p>\n")
+            id_ = ""
+    return f"<div{id_}>{''.join(blocks)}</div>" if id_ else "".join(blocks)

@@ -2,20 +2,20 @@
 
 import posixpath
 import re
+from bisect import bisect_right
 from html import escape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.links.remotes import web_url
 from mkdocs_agent_memory.links.resolver import fold, is_reference
-from mkdocs_agent_memory.markup import heading_id
-from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link
+from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link, Mark, anchor_id
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory, Prose, Target
 from mkdocs_agent_memory.site.site import Site
 
-_FORGES = ("github.", "gitlab.")
-"""Hosts whose file URLs are `/blob/HEAD/<path>`."""
 _NOT_IN_REPOSITORY = re.compile(r"^(?:[/~]|\.\.|[A-Za-z][\w+.-]*:)|\\")
 
 
@@ -65,14 +65,24 @@ def repeats_title(document: Document, title: str) -> bool:
 
 
 def find_heading(memory: Memory, fragment: str) -> Heading | None:
-    find = memory.body.document.heading
-    return (find(fragment) or find(heading_id(fragment))) if fragment else None
+    return markup.find_heading(memory.body.document, fragment)
 
 
 def id_prefix(site: Site, memory: Memory) -> str:
     """Several indexes share a project's page, so all but the first get ids of their own."""
     number = site.project(memory).indexes.index(memory) if memory.is_index else 0
     return f"am-{number + 1}-" if number else ""
+
+
+def line_fragment(site: Site, memory: Memory, line_on_disk: int | None) -> str:
+    """`#id` of the block that holds a line, which the page highlights. Empty above the text."""
+    if line_on_disk == 1 and not memory.is_index:  # where findings about the whole file are
+        return ""
+    text, anchors = memory.body.text, memory.body.document.anchors
+    blocks = bisect_right(anchors, line_on_disk or 0, key=text.lines.__getitem__)
+    if not blocks or (blocks == 1 and repeats_title(memory.body.document, title_of(site, memory))):
+        return ""
+    return f"#{id_prefix(site, memory)}{anchor_id(anchors[blocks - 1])}"
 
 
 def link_text(site: Site, link: Link, target: Target) -> str:
@@ -104,7 +114,8 @@ def link_html(site: Site, memory: Memory, link: Link, target: Target, root: str)
     if target.kind == "image":
         source = root + site.file_url(f"projects/{target.keys[0]}")
         if link.kind in ("image", "embed"):
-            return f'<img src="{source}" alt="{escape(link.label or "")}" loading="lazy">'
+            width = f' width="{link.width}"' if link.width else ""
+            return f'<img src="{source}" alt="{escape(link.label or "")}"{width} loading="lazy">'
         return f'<a href="{source}">{label}</a>'
     if link.kind == "code":
         return label
@@ -114,6 +125,11 @@ def link_html(site: Site, memory: Memory, link: Link, target: Target, root: str)
         files = escape(" or ".join(site.view.files[key].file for key in target.keys[:5]))
         return f'<span class="am-missing am-ambiguous" title="Could be {files}">{label}</span>'
     return _file_html(site.project(memory).remote, link, label)
+
+
+def mention_html(site: Site, memory: Memory, mark: Mark) -> str:
+    url = site.mention_url(memory, (mark.kind, mark.value))
+    return f'<a href="{url}" rel="noopener noreferrer">{mark.html}</a>' if url else mark.html
 
 
 def _file_html(remote: str | None, link: Link, label: str) -> str:
@@ -126,12 +142,10 @@ def _file_html(remote: str | None, link: Link, label: str) -> str:
 def file_url(remote: str | None, link: Link) -> str | None:
     """Where the repository's host shows the file that a link names."""
     path = posixpath.normpath(link.target)
-    if not remote or not remote.startswith(_FORGES):
-        return None
-    if _NOT_IN_REPOSITORY.search(path) or MASKED in path:
+    if not (host := web_url(remote)) or _NOT_IN_REPOSITORY.search(path) or MASKED in path:
         return None
     fragment = f"#{quote(link.fragment)}" if link.fragment else ""
-    return f"https://{quote(remote)}/blob/HEAD/{quote(path)}{fragment}"
+    return f"{host}/blob/HEAD/{quote(path)}{fragment}"
 
 
 def says_more(link: Link) -> bool:

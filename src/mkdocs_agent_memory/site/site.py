@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.model.document import Mention
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.pipeline import Build
@@ -33,6 +34,7 @@ class Site:
         """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
         self.history, self.health = build.history, build.health
+        self._mentions = build.mentions
         self.settings = settings = build.settings
         self.cache = cache
         self.site_url = site_url
@@ -71,7 +73,9 @@ class Site:
                 key for prose in memory.prose() for target in prose.targets for key in target.keys
             )
             found = self._links[memory.key] = self.cache.call(
-                _token, *map(self.view.files.get, keys)
+                _token,
+                *map(self.view.files.get, keys),
+                *(self.mention_url(memory, one) for one in memory.body.document.mentions),
             )
         return found
 
@@ -90,6 +94,9 @@ class Site:
 
     def project(self, memory: Memory) -> Project:
         return self.view.projects[memory.folder.project]
+
+    def mention_url(self, memory: Memory, mention: Mention) -> str | None:
+        return self._mentions.get(memory.folder.project, {}).get(mention)
 
     def path(self, path: str) -> str:
         """Of a file below the mount, relative to the site's root."""

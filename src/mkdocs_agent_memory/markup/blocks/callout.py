@@ -5,7 +5,7 @@ import re
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
-_LABEL = re.compile(r"\*\*(why|how to apply)(?::\*\*|\*\*:)", re.IGNORECASE | re.ASCII)
+_LABEL = re.compile(r"\*\*(why|how to apply)(?:([:：])\*\*|\*\*([:：]))", re.IGNORECASE | re.ASCII)
 
 
 def callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -19,9 +19,9 @@ def callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     rules_block.paragraph(state, start, end, False)
     inline = state.tokens[-2]
     inline.content = inline.content[len(match[0]) :].lstrip(" \t\n")
-    state.tokens[-3].meta["label"] = f"{match[1]}:"
+    state.tokens[-3].meta["label"] = match[1] + (match[2] or match[3])
 
-    announces_more = not inline.content or inline.content.endswith(":")
+    announces_more = not inline.content or inline.content.endswith((":", "："))
     line = state.skipEmptyLines(state.line) if announces_more else state.line
     if line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
         for rule in (rules_block.fence, rules_block.list_block):

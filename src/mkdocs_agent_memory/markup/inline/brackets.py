@@ -9,6 +9,7 @@ import re
 from markdown_it.common.utils import normalizeReference
 
 from mkdocs_agent_memory.markup.destinations import Destination
+from mkdocs_agent_memory.markup.inline.images import without_size
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
 from mkdocs_agent_memory.markup.inline.render import plain_text
 from mkdocs_agent_memory.markup.inline.state import Bracket, InlineState
@@ -63,15 +64,18 @@ def close_bracket(state: InlineState) -> bool:
         return False
     destination, state.pos = found
     tokens = pair_up(state, bracket.token, bracket.delimiter)[1:]
-    if not bracket.is_image:
+    label, width = plain_text(tokens), None
+    if bracket.is_image:
+        label, width = without_size(label)
+        tokens = [] if width else tokens
+    else:
         state.last_link = bracket.position
-    label = plain_text(tokens)
     has_label = bool(label.strip())
     to: Destination | Reference = destination
     if not destination.is_external:
         kind: LinkKind = "image" if bracket.is_image else "markdown"
         span = state.span(bracket.position, state.pos)
-        to = Reference(kind, *destination.split(), has_label, *span)
+        to = Reference(kind, *destination.split(), has_label, *span, width)
     state.push_link(to, label if has_label else destination.url, tokens if has_label else ())
     return True
 

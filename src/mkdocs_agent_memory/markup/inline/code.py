@@ -9,6 +9,20 @@ from mkdocs_agent_memory.markup.source import Reference
 from mkdocs_agent_memory.model.document import CodeSpan
 
 _NAMES_MEMORY = re.compile(r"""(?!.*://)[^\s*?<>|"{}=]*[^\s*?<>|"{}=/\\]\.(?i:md)|mem:[^\s*<>]+""")
+_PREFIX = re.compile(r"(?<![A-Za-z0-9_:/.$-])mem\Z")
+_BARE_NAME = re.compile(r":[^\W\d_](?:[\w./-]*[^\W_])?")
+
+
+def bare_name(state: InlineState) -> bool:
+    """Serena's `mem:name` without its backticks. `mem` has already been read as plain text."""
+    name = _BARE_NAME.match(state.src, state.pos)
+    if not name or not _PREFIX.search(state.pending[-4:]):
+        return False
+    state.pending = state.pending[:-3]
+    text, span = f"mem{name[0]}", state.span(state.pos - 3, name.end())
+    state.push_link(Reference("code", text, "", False, *span), text)
+    state.pos = name.end()
+    return True
 
 
 def code_span(state: InlineState) -> bool:

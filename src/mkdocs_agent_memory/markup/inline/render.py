@@ -33,6 +33,8 @@ def token_runs(token: Token) -> Iterator[Run]:
         yield Run("end")
     elif token.type == "hardbreak":
         yield Run("break")
+    elif token.type == "footnote_ref":
+        yield Run("footnote", str(token.meta["id"] + 1))
     else:
         yield Run("code" if token.type == "code_inline" else "text", token_text(token))
 
@@ -42,6 +44,8 @@ def label_tokens(link: Token) -> Iterator[Token]:
     for child in link.children or ():
         if child.children:
             yield from label_tokens(child)
+        elif child.type == "footnote_ref":
+            yield Token("text", "", 0, content=child.content)
         else:
             yield child
 

@@ -12,7 +12,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from mkdocs_agent_memory.markup.inline import autolinks, brackets, code, comments, tags, wiki
+from mkdocs_agent_memory.markup import comments, footnotes
+from mkdocs_agent_memory.markup.inline import autolinks, brackets, code, tags, wiki
 from mkdocs_agent_memory.markup.inline.pairs import pair_up
 from mkdocs_agent_memory.markup.inline.state import InlineState
 
@@ -44,11 +45,11 @@ _RULES: dict[str, tuple[str, tuple[Rule, ...]]] = {
     "_": (r"(?!(?<=[^\W_]_)[^\W_])", (_stock(rules_inline.emphasis.tokenize),)),
     "~": ("(?=~)", (_stock(rules_inline.strikethrough.tokenize),)),
     "`": ("", (code.code_span,)),
-    "[": ("", (wiki.wiki_link, brackets.open_bracket)),
+    "[": ("", (wiki.wiki_link, footnotes.reference, brackets.open_bracket)),
     "!": (r"(?=\[)", (wiki.wiki_link, brackets.open_bracket)),
     "]": ("", (brackets.close_bracket,)),
-    "<": (r"(?=[\w/]|!--)", (tags.tag, comments.private_mark, autolinks.bracketed)),
-    ":": ("(?=//)", (autolinks.bare_url,)),
+    "<": (r"(?=[\w/]|!--)", (tags.tag, comments.inline_comment, autolinks.bracketed)),
+    ":": (r"(?:(?=//)|(?<=mem:))", (autolinks.bare_url, code.bare_name)),
     ".": (r"(?<=www\.)", (autolinks.bare_url,)),
     "@": (r"(?=\w)", (autolinks.bare_email,)),
 }

@@ -4,17 +4,24 @@ Besides markdown-it's tokens they make two kinds: an `anchor` leads to another h
 is a local link. The `content` of both is their visible text, and their children are their label.
 """
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline.state_inline import Scanned
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.source import MAX_DEPTH, Offsets, Reference, SourceText
+
+_CJK = re.compile(
+    "[\u1100-\u11ff\u2e80-\ua4cf\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe6f"
+    "\uff00-\uffee\U00020000-\U0003ffff]"
+)
 
 
 class Bracket(NamedTuple):
@@ -35,6 +42,17 @@ class InlineState(StateInline):
         self.last_link = -1
         self.has_tags = False
         self._offsets: Offsets | None = None
+
+    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
+        """Beside Chinese, Japanese or Korean, which need no spaces, a sign is like a letter."""
+        scanned = super().scanDelims(start, canSplitWord)
+        end = start + scanned.length
+        if not canSplitWord or start == 0 or end == self.posMax:
+            return scanned
+        around = self.src[start - 1] + self.src[end]
+        if not _CJK.search(around) or any(map(str.isspace, around)):
+            return scanned
+        return Scanned(True, True, scanned.length)
 
     def offset(self, position: int) -> int:
         if self._offsets is None:

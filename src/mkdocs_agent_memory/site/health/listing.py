@@ -21,6 +21,7 @@ from mkdocs_agent_memory.site.health.finding_index import (
 )
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
 
 MAX_PROMPTS = 20
@@ -70,6 +71,7 @@ def _pages(
             ledger=site.derived(FindingIndex),
             worded=worded,
             compare=compare,
+            line_fragment=line_fragment,
         )
         yield Page(
             page.route,

@@ -6,6 +6,7 @@ from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.model.finding import Finding
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site.health.finding_index import ROUTE, FindingIndex, worded
+from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
 
 MAX_ON_PAGE = 4
@@ -51,12 +52,24 @@ def _notice(
 ) -> Markup:
     ledger = site.derived(FindingIndex)
     items = [
-        (finding, _told(site, finding, at), ledger.url(finding.place.project, position))
+        (
+            finding,
+            _told(site, finding, at),
+            ledger.url(finding.place.project, position),
+            _line(site, finding, at),
+        )
         for finding, position in found[:MAX_ON_PAGE]
     ]
     severity = severity or found[0][0].severity
     values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
     return site.render("health-notice.html", at, **values)
+
+
+def _line(site: Site, finding: Finding, at: Memory | Project | str) -> str:
+    """The fragment of the finding's line, if that is on this page."""
+    memory = at if isinstance(at, Memory) else site.view.files.get(finding.place.key or "")
+    is_here = memory and memory.key == finding.place.key
+    return line_fragment(site, memory, finding.line) if memory and is_here else ""
 
 
 def _told(site: Site, finding: Finding, at: Memory | Project | str) -> Markup:

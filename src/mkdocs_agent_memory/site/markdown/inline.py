@@ -87,6 +87,8 @@ class _Line:
                 return f"]({url})"
             case "break":
                 return "<br> "
+            case "footnote":
+                return f"[^{run.value}]"
         return self._tag(run.value, closes=run.kind == "close")
 
     def _tag(self, name: str, *, closes: bool) -> str:

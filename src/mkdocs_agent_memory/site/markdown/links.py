@@ -8,7 +8,7 @@ from mkdocs_agent_memory.model.document import Link, Run
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
 from mkdocs_agent_memory.model.view import Memory, Project, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
-from mkdocs_agent_memory.privacy.passages import private_passages
+from mkdocs_agent_memory.privacy.passages import comments, private_passages
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.markdown.inline import from_runs, label
 from mkdocs_agent_memory.site.site import Site
@@ -60,6 +60,8 @@ def _file_runs(site: Site, memory: Memory, link: Link, label: list[Run]) -> list
 def with_links(site: Site, memory: Memory, text: Prose) -> str:
     """The text as written, except for its links and for what only the local view holds."""
     edits = private_passages(text.text.value) if _shows_passages(site, memory) else []
+    if not site.view.published:
+        edits += comments(text.text.value)  # the parser finds no link in one
     for link, target in text.links():
         if is_reference(link, in_index=memory.is_index):
             new = from_runs(link_runs(site, memory, link, target), in_table=True)
@@ -98,4 +100,5 @@ def _href(site: Site, memory: Memory, link: Link, target: Target) -> str:
         return relative(f"projects/{target.keys[0]}", origin)
     other = site.view.files[target.keys[0]]
     heading = prose.find_heading(other, link.fragment)
-    return relative(path_of(site, other), origin) + (f"#{quote(heading.id)}" if heading else "")
+    fragment = f"#{quote(heading.id)}" if heading and heading.level else ""  # blocks have no id
+    return relative(path_of(site, other), origin) + fragment

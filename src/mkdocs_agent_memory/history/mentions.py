@@ -1,0 +1,88 @@
+"""Where the `#123`, commit hashes and paths in memory lead, as far as git bears them out."""
+
+import os
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mkdocs_agent_memory.links.remotes import web_url
+from mkdocs_agent_memory.model.cache import Cache
+from mkdocs_agent_memory.model.document import Mention
+from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.privacy.judging import Judgement
+from mkdocs_agent_memory.sources import git
+
+Mentions = Mapping[str, Mapping[Mention, str]]
+"""For each project's id, the URL of each mention that has one."""
+
+_MAX_COMMITS = 2000
+_PULL_REQUEST = re.compile(rb"^Merge pull request #(\d{1,6}) |\(#(\d{1,6})\)$", re.MULTILINE)
+
+
+class _Checkout(NamedTuple):
+    paths: frozenset[str] = frozenset()
+    last_number: int = 0
+    """Of the pull requests that were merged."""
+
+
+def read_mentions(
+    judgement: Judgement, view: View, instructions: Iterable[Memory], cache: Cache
+) -> Mentions:
+    """A path in a memory folder gets no link, which would tell that a withheld file exists."""
+    folders = frozenset(folder.source.path for folder in judgement.folders)
+    wanted: dict[str, set[Mention]] = defaultdict(set)
+    for memory in (*view.files.values(), *instructions):
+        wanted[memory.folder.project].update(memory.body.document.mentions)
+    found = {}
+    for id_, project in view.projects.items():
+        if wanted[id_] and (host := web_url(project.remote)):
+            paths = _url_paths(project.repository, wanted[id_], folders, cache)
+            found[id_] = {mention: f"{host}/{path}" for mention, path in paths}
+    return found
+
+
+def _url_paths(
+    root: Path | None, wanted: set[Mention], folders: frozenset[Path], cache: Cache
+) -> Iterator[tuple[Mention, str]]:
+    checkout, commits = _Checkout(), dict[str, str]()
+    if root and os.path.exists(root / ".git") and (head := git.run(root, "rev-parse", "HEAD")):
+        checkout = cache.call(_checkout, root, head.decode().strip(), folders)
+        hashes = tuple(sorted(value for kind, value in wanted if kind == "commit"))
+        commits = cache.call(_commits, root, head, hashes)
+    for kind, value in wanted:
+        if kind == "path":
+            file, _, lines = value.removeprefix("./").partition(":")
+            fragment = "#L" + lines.replace("-", "-L") if lines else ""
+            if file.rstrip("/") in checkout.paths:
+                yield (kind, value), f"blob/HEAD/{quote(file.rstrip('/'))}{fragment}"
+        elif kind == "commit":
+            if value in commits:
+                yield (kind, value), f"commit/{commits[value]}"
+        elif kind == "issue" or int(value) <= checkout.last_number:
+            yield (kind, value), f"issues/{value}"
+
+
+def _checkout(root: Path, head: str, folders: frozenset[Path]) -> _Checkout:
+    listing = git.run(root, "ls-tree", "-r", "-t", "-z", "--name-only", head) or b""
+    paths = os.fsdecode(listing).split("\0")[:-1]
+    names = Counter(map(posixpath.basename, paths))
+    memory = tuple(f"{x.relative_to(root).as_posix()}/" for x in folders if root in x.parents)
+    subjects = git.run(root, "log", "--format=%s", f"--max-count={_MAX_COMMITS}", head, "--")
+    return _Checkout(
+        # A bare name that several files have may mean any of them.
+        frozenset(path for path in paths if names[path] < 2 and not path.startswith(memory)),
+        max((int(a or b) for a, b in _PULL_REQUEST.findall(subjects or b"")), default=0),
+    )
+
+
+def _commits(root: Path, _head: bytes, hashes: tuple[str, ...]) -> dict[str, str]:
+    """The whole hash for each that names one commit."""
+    asked = "".join([f"{name} {name}\n" for name in hashes]).encode()
+    form = "--batch-check=%(objecttype) %(objectname) %(rest)"
+    output = git.run(root, "cat-file", form, stdin=asked) if hashes else None
+    answers = (line.split() for line in (output or b"").decode().splitlines())
+    return {answer[2]: answer[1] for answer in answers if answer[0] == "commit"}
