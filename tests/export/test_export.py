@@ -45,6 +45,20 @@ BODY = """**Why:**
 
 [ref]: target.md
 
+Claim.[^why]
+
+> [!hint]- Ask *first*
+> Shared host.
+
+> [!NOTE]
+> - Plain.
+
+[^why]: See [[target]].
+
+    More.
+
+[^unused]: Kept.
+
 """ + "\n\n".join(INERT)
 FILES = {
     "MEMORY.md": "- [Tricky <b>one</b>](tricky.md)\n- [Zebra](user_zebra.md) — zebra\n",
@@ -119,6 +133,19 @@ def test_lists_tables_and_links_survive(tricky):
     assert {"Target › Déjà vu?", "ref", "设计"} <= links.keys()
     assert not {"unwritten", "src"} & links.keys()
     assert article.img["alt"] == "pic"
+
+
+def test_its_mkdocs_config_renders_callouts_footnotes_and_nested_fences(built):
+    run("mkdocs", "build", "--strict", "-f", "docs/.mkdocs/mkdocs.yml", cwd=built)
+    page = built / "docs-site/projects/shop/tricky/index.html"
+    article = BeautifulSoup(page.read_bytes(), "html.parser").article
+    assert article.select_one("details.tip:not([open]) > summary").text == "Ask first"
+    assert article.select_one(".admonition.note li").text == "Plain."
+    footnote = article.find(id=article.select_one("sup a")["href"][1:])
+    assert footnote.text.split()[:3] == ["See", "Target.", "More."]
+    assert "[^unused]: Kept." in article.text
+    assert article.select_one("ul > li pre").text.strip() == "- not an item [[target]]\n\n<b>"
+    assert [text for text in INERT if text not in [p.text for p in article("p")]] == []
 
 
 def test_text_stays_text(tricky):

@@ -1,5 +1,6 @@
 """`agent-memory export`."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import click
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.log import reading_lines
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.export.config import CONFIG, mkdocs_config
 from mkdocs_agent_memory.export.folder import write_folder
 from mkdocs_agent_memory.export.notes import notes
 from mkdocs_agent_memory.export.tree import docs_tree
@@ -45,11 +47,13 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     stages: list[pipeline.Stage] = ["instructions"] if out else []
     build = pipeline.run(settings, published=True, stages=stages, discovery=discovery)
     if out:
-        write_folder(out, docs_tree(Site(build)))
+        write_folder(out, [*docs_tree(Site(build)), mkdocs_config(out)])
     else:
         say_json(notes=list(notes(build.view)), skipped_files=list(_skipped_files(build)))
     for line in (*reading_lines(build.report), *summary(build.view, build.report)):
         say(line, err=True)
+    if out:
+        say(f"To render it: mkdocs build -f {shlex.quote(str(out / CONFIG))}", err=True)
 
 
 def _skipped_files(build: Build) -> Iterator[dict[str, str]]:

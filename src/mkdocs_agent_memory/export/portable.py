@@ -60,7 +60,7 @@ class Portable:
             if write := _BLOCKS.get(node.token.type.removesuffix("_open")):
                 if block := write(self, node):
                     yield block
-            else:  # a callout or `<details>`
+            else:  # a labelled block or `<details>`
                 yield from self._blocks(node.children)
 
     def _paragraph(self, node: _Node) -> _Block:
@@ -72,8 +72,21 @@ class Portable:
         return _Block("text", title) if title else None
 
     def _quote(self, node: _Node) -> _Block:
-        lines = _join(list(self._blocks(node.children))).split("\n")
+        token, children = node
+        blocks = list(self._blocks(children[token.type == "alert_open" :]))
+        if token.type == "alert_open":
+            title = self._inline(children[0])
+            marker = f"[!{token.info}]{token.markup} {title if title.lower() != token.info else ''}"
+            blocks.insert(0, _Block("text", marker.rstrip()))
+        lines = _join(blocks).split("\n")
         return _Block("quote", "\n".join(f"> {line}" if line else ">" for line in lines))
+
+    def _footnote(self, node: _Node) -> _Block:
+        label, number = node.token.meta["label"], node.token.meta["number"]
+        text = _join(self._item(node))
+        if not number:  # a renderer would leave it out
+            return _Block("text", f"{inline.escaped(f'[^{label}]:')} {text}")
+        return _Block("footnote", f"[^{number}]: {_indented(text)}")
 
     def _definition(self, node: _Node) -> _Block | None:
         meta = node.token.meta
@@ -105,7 +118,7 @@ class Portable:
         for number, item in enumerate(items, start):
             marker = f"{number}." if node.token.tag == "ol" else "-"
             text = "\n".join(block.text for block in item) if is_tight else _join(item)
-            written.append(f"{marker} " + re.sub(r"\n(?=.)", "\n    ", text))
+            written.append(f"{marker} {_indented(text)}")
         return _Block("list", ("\n" if is_tight else "\n\n").join(written), is_tight and start == 1)
 
     def _item(self, node: _Node) -> list[_Block]:
@@ -127,7 +140,6 @@ class Portable:
 _BLOCKS: dict[str, Callable[[Portable, _Node], _Block | None]] = {
     "paragraph": Portable._paragraph,
     "summary": Portable._title,
-    "alert_title": Portable._title,
     "heading": Portable._heading,
     "bullet_list": Portable._list,
     "ordered_list": Portable._list,
@@ -138,6 +150,7 @@ _BLOCKS: dict[str, Callable[[Portable, _Node], _Block | None]] = {
     "table": Portable._table,
     "hr": lambda *_: _Block("rule", "***"),
     "definition": Portable._definition,
+    "footnote_reference": Portable._footnote,
 }
 
 
@@ -161,6 +174,10 @@ def _tree(tokens: list[Token]) -> list[_Node]:
         if token.nesting:
             levels.append(node.children)
     return levels[0]
+
+
+def _indented(text: str) -> str:
+    return re.sub(r"\n(?=.)", "\n    ", text)
 
 
 def _join(blocks: list[_Block]) -> str:
