@@ -14,6 +14,7 @@ LINKED = {
 }
 TEXT = [
     "step #1, rule #12 and (#2), order #4711",
+    "the library fixed it in #11637",
     "colours #123456, #333, #12ab34 and `#123`",
     "other/project#120, page.html#120 and #120.5",
     "no commits: 1234abc `deadbee1`",
@@ -27,7 +28,8 @@ def shown(tmp_path_factory):
     repo = folder / "shop"
     write(repo, dict.fromkeys(["src/app.py", "setup.cfg", "README.md", "src/README.md"], "x"))
     commit(repo)
-    git(repo, "commit", "--allow-empty", "-m", "Cache prices (#150)")
+    for number in range(120, 151):
+        git(repo, "commit", "--allow-empty", "-m", f"Cache prices (#{number})")
     git(repo, "remote", "add", "origin", "git@github.com:acme/shop.git")
     head = (repo / ".git" / (repo / ".git/HEAD").read_text().split()[1]).read_text().strip()
     body = "\n\n".join([*LINKED, *TEXT, f"Commit {head[:12]} or `{head}`"])

@@ -1,5 +1,6 @@
 """Where the `#123`, commit hashes and paths in memory lead, as far as git bears them out."""
 
+import math
 import os
 import posixpath
 import re
@@ -20,13 +21,17 @@ Mentions = Mapping[str, Mapping[Mention, str]]
 """For each project's id, the URL of each mention that has one."""
 
 _MAX_COMMITS = 2000
-_PULL_REQUEST = re.compile(rb"^Merge pull request #(\d{1,6}) |\(#(\d{1,6})\)$", re.MULTILINE)
+_ENOUGH_COMMITS = 30
+"""To tell from their subjects how far a repository's numbers go."""
+_OWN_NUMBER = re.compile(rb"(?:pull request |(?:fix|clos|resolv)es |\()#(\d{1,6})\b", re.IGNORECASE)
 
 
 class _Checkout(NamedTuple):
     paths: frozenset[str] = frozenset()
     last_number: int = 0
-    """Of the pull requests that were merged."""
+    """Of the pull requests and issues that commits name."""
+    number_limit: float = math.inf
+    """A number far beyond the last is another project's."""
 
 
 def read_mentions(
@@ -62,7 +67,7 @@ def _url_paths(
         elif kind == "commit":
             if value in commits:
                 yield (kind, value), f"commit/{commits[value]}"
-        elif kind == "issue" or int(value) <= checkout.last_number:
+        elif int(value) <= (checkout.number_limit if kind == "issue" else checkout.last_number):
             yield (kind, value), f"issues/{value}"
 
 
@@ -71,11 +76,13 @@ def _checkout(root: Path, head: str, folders: frozenset[Path]) -> _Checkout:
     paths = os.fsdecode(listing).split("\0")[:-1]
     names = Counter(map(posixpath.basename, paths))
     memory = tuple(f"{x.relative_to(root).as_posix()}/" for x in folders if root in x.parents)
-    subjects = git.run(root, "log", "--format=%s", f"--max-count={_MAX_COMMITS}", head, "--")
+    log = git.run(root, "log", "--format=%s", f"--max-count={_MAX_COMMITS}", head, "--") or b""
+    last = max(map(int, _OWN_NUMBER.findall(log)), default=0)
     return _Checkout(
         # A bare name that several files have may mean any of them.
         frozenset(path for path in paths if names[path] < 2 and not path.startswith(memory)),
-        max((int(a or b) for a, b in _PULL_REQUEST.findall(subjects or b"")), default=0),
+        last,
+        3 * last + 200 if log.count(b"\n") >= _ENOUGH_COMMITS else math.inf,
     )
 
 

@@ -22,6 +22,8 @@ _IN_TEXT = re.compile(
     ) | \# (?P<issue>[1-9][0-9]{{0,4}}+) (?![A-Za-z0-9_]|[.,][0-9]|-[A-Za-z])""",
     re.VERBOSE | re.ASCII,
 )
+_CLUE = re.compile(r"[#/0-9](?:(?<=#)[0-9]|(?<=/)[\w@+-]*+\.|(?<=[0-9])[a-f]|(?<=[a-f][0-9]))")
+"""Every mention has one and most text has none. It is far quicker to look for."""
 _SAYS_ISSUE = re.compile(
     r"(?:(?<![a-z])(?:[pm]rs?|gh|github|issues?|(?:pull|merge)(?: requests?)?"
     r"|fixes|closes|resolves)|이슈)[ :(]{0,3}\Z",
@@ -51,7 +53,7 @@ def in_code(text: str, html: str) -> Mark | None:
 def in_text(text: str) -> Iterator[str | Mark]:
     """The text as HTML, cut at its mentions."""
     position, list_end, sizes = 0, 0, _AFTER_OTHER_WORD
-    for match in _IN_TEXT.finditer(text):
+    for match in _IN_TEXT.finditer(text) if _CLUE.search(text) else ():
         mark = Mark("commit" if match["commit"] else "path", match[0], text_html(match[0]))
         if number := match["issue"]:
             if not list_end or not _CONTINUES_LIST.fullmatch(text, list_end, match.start()):

@@ -19,8 +19,8 @@ from mkdocs_agent_memory.markup.destinations import Destination
 from mkdocs_agent_memory.markup.source import MAX_DEPTH, Offsets, Reference, SourceText
 
 _CJK = re.compile(
-    "[\u1100-\u11ff\u2e80-\ua4cf\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe6f"
-    "\uff00-\uffee\U00020000-\U0003ffff]"
+    "[\u1100-\u11ff\u2460-\u24ff\u2e80-\ua4cf\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff"
+    "\ufe10-\ufe1f\ufe30-\ufe6f\uff00-\uffee\U00020000-\U0003ffff]"
 )
 
 
