@@ -2,7 +2,7 @@
 
 python benchmarks/masking.py FOLDER [--hostile]
 
-FOLDER holds real memory that is known to be free of credentials, so every hit counts as false.
+FOLDER holds real memory. Its hits are listed by place, for you to judge.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
+from mkdocs_agent_memory.privacy.masking import Scanner, personal_details, personal_edits
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.secrets import DEVELOPMENT, HELD_OUT, cases
@@ -35,6 +35,8 @@ HOSTILE = [
         "('",
         "net use ",
     ),
+    *("Aa1!", "aB", "a/a123456 ", "`a`/`", "(1", "+1 ", "1234-", "abcd:", "password a1b2c3d4 "),
+    *("otp_code1 ", "| password |\n|-|\n", "a=", " -u ", "x@y.zz / ", "aaaa1111 "),
     *("/home/", "C:\\Users\\a b ", "-home-", "session -0000-0000-", "::1", "1.1.1.1 "),
 ]
 
@@ -57,9 +59,9 @@ def is_covered(case):
     return any(hit.start <= start and end <= hit.end for hit in SCANNER.find(case.text))
 
 
-def false_hits(texts):
+def real_hits(texts):
     hits = [(path, hit) for path, text in texts.items() for hit in SCANNER.find(text)]
-    print(f"False hits: {100 * len(hits) / len(texts):.2f} per 100 files ({len(texts)} files)")
+    print(f"Hits: {100 * len(hits) / len(texts):.2f} per 100 files ({len(texts)} files)")
     numbers = {path: number for number, path in enumerate(texts, 1)}
     for path, hit in hits:
         line = texts[path].count("\n", 0, hit.start) + 1
@@ -67,11 +69,13 @@ def false_hits(texts):
         print(f"  {name}:{line}: {hit.kind}")
 
 
-def cpu_seconds(texts, *, asked=False):
+def cpu_seconds(texts, *, details=False):
     start = time.process_time()
     for text in texts:
         SCANNER.find(text)
-        personal_edits(text, emails=asked, addresses=asked)
+        personal_edits(text)
+        if details:
+            personal_details(text)
     return time.process_time() - start
 
 
@@ -80,7 +84,7 @@ def hostile():
     rows = []
     for unit in HOSTILE:
         small, large = (
-            cpu_seconds([unit * (size // len(unit))], asked=True) for size in (250_000, 1_000_000)
+            cpu_seconds([unit * (size // len(unit))], details=True) for size in (250_000, 1_000_000)
         )
         rows.append((large, large / max(small, 0.001), unit))
     print(f"Slowest of {len(rows)} hostile texts of 1 MB:")
@@ -101,7 +105,7 @@ def main():
     recall("held-out cases", HELD_OUT["secrets"])
     mistaken = [text for text in HELD_OUT["harmless"] if SCANNER.find(text)]
     print(f"False hits: {len(mistaken)} of {len(HELD_OUT['harmless'])} held-out harmless lines")
-    false_hits(texts)
+    real_hits(texts)
     size = sum(map(len, texts.values())) / len(texts)
     each = min(cpu_seconds(texts.values()) for _ in range(3)) / len(texts)
     print(f"CPU: {each * 1e3:.3f} ms per file of {size:,.0f} characters on average")

@@ -1,8 +1,10 @@
 import pytest
 from support.secrets import Secrets
 
+from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Text
-from mkdocs_agent_memory.privacy.masking import personal_edits
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.masking import EMAIL, IP_ADDRESS, PHONE, Detail, personal_details
 
 UUID = Secrets().uuid()
 
@@ -13,7 +15,8 @@ def own_home(monkeypatch):
 
 
 def publish(text, asked=False):
-    return Text.of(text).edit(personal_edits(text, emails=asked, addresses=asked)).value
+    cleaner = Cleaner(Policy(emails=asked, ip_addresses=asked), published=True)
+    return cleaner.text(Text.of(text)).text.value
 
 
 @pytest.mark.parametrize(
@@ -93,3 +96,40 @@ def test_addresses_go_only_when_asked(template, value):
 def test_a_home_of_slash_changes_nothing(monkeypatch):
     monkeypatch.setenv("HOME", "/")
     assert publish("/ and /etc - x") == "/ and /etc - x"
+
+
+@pytest.mark.parametrize(
+    ("kind", "template", "value"),
+    [
+        (EMAIL, "Write to **{}**.", "jo.doe+ci@mail.shop.test"),
+        (EMAIL, "연락처는{}으로", "jo@shop.test"),
+        (IP_ADDRESS, "ssh root@{}", "10.0.0.4"),
+        (IP_ADDRESS, "http://{}:8080/x", "100.64.3.21"),
+        (IP_ADDRESS, "at {}.", "fd7a:115c:a1e0::7"),
+        (PHONE, "Jo ({})", "212-555-0142"),
+        (PHONE, "Jo | {} | NYC", "(212) 555-0142"),
+        (PHONE, "Jo, {}.", "+1 (212) 555-0142"),
+        (PHONE, "to: {}", "+12125550142"),
+        (PHONE, "Büro {}", "+44 20 7946 0958"),
+        (PHONE, "문자({} LMS)", "010-5550-0142"),
+        (PHONE, "au {}", "06 39 98 01 42"),
+        (PHONE, "hotline {}, email", "0905550142"),
+    ],
+)
+def test_a_detail_comes_with_its_span_and_kind(kind, template, value):
+    start = template.index("{}")
+    assert personal_details(template.format(value)) == [Detail(start, start + len(value), kind)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "git@example.com:a/b.git noreply@shop.test react@18.2.0 logo@2x.png ci.yml@v0.1.88",
+        "127.0.0.1 192.0.2.7 203.0.113.9 2001:db8::7 tool 1.1.0.27 §13.3.1.2 pkg==4.13.0.92",
+        "2026-01-14 2026-01-14 10:30:00 14.01.2026 1736848200 20260114103000 001.002.003",
+        "100 200 300 400, 1 000 000 000, +0.123456789, +1200 -300, 123456789012, 0.5 1000 2000",
+        f"{UUID} order-212-555-0142 ISBN 978-0-306-40615-7 +37.774929 -122.419416",
+    ],
+)
+def test_what_identifies_nobody_is_no_detail(text):
+    assert personal_details(text) == []

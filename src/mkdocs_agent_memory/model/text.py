@@ -7,6 +7,9 @@ from typing import NamedTuple
 MASKED = "‹masked›"
 """Stands where a credential was. It has no meaning in Markdown, YAML or a file name."""
 
+SUSPECTED = "possible"
+"""The first word of the kind of a masked value that may be harmless."""
+
 WITHHELD = "‹withheld›"
 """Stands where a link to a withheld memory was."""
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from mkdocs_agent_memory.model.document import Document, Link
 from mkdocs_agent_memory.model.frontmatter import Problem, Value
 from mkdocs_agent_memory.model.source import DateSource, Load
-from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.model.text import SUSPECTED, Text
 
 
 class Address(NamedTuple):
@@ -47,6 +47,11 @@ class Masked(NamedTuple):
     line: int | None
     """None in the frontmatter or the file's name."""
     kind: str
+
+    @property
+    def certain(self) -> bool:
+        """False for a suspect. The kind tells, so the grade goes wherever a kind is stored."""
+        return not self.kind.startswith(SUSPECTED)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,13 @@ from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
 from mkdocs_agent_memory.model.view import Masked
-from mkdocs_agent_memory.privacy.masking import Scanner, personal_edits
+from mkdocs_agent_memory.privacy.masking import (
+    EMAIL,
+    IP_ADDRESS,
+    Scanner,
+    personal_details,
+    personal_edits,
+)
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
 
 _SHORT_VALUES = 8192
@@ -50,9 +56,13 @@ class Cleaner:
         secrets = tuple(text.value[hit.start : hit.end] for hit in hits)
         text = text.edit(Edit(hit.start, hit.end, MASKED) for hit in hits)
         if self.published:
-            emails, addresses = self.policy.emails, self.policy.ip_addresses
-            text = text.edit(personal_edits(text.value, emails=emails, addresses=addresses))
+            text = text.edit([*personal_edits(text.value), *self._details(text.value)])
         return Cleaned(text, tuple(masked), passages, secrets)
+
+    def _details(self, text: str) -> list[Edit]:
+        asked = {EMAIL: self.policy.emails, IP_ADDRESS: self.policy.ip_addresses}
+        details = personal_details(text, examples=True) if any(asked.values()) else []
+        return [Edit(start, end, MASKED) for start, end, kind in details if asked.get(kind)]
 
     def string(self, value: str) -> str:
         """For a name, which may hold bytes that are not UTF-8."""

@@ -11,6 +11,7 @@ from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import MASKED, Text
 from mkdocs_agent_memory.model.view import Masked
 from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
+from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD
 
 _SESSION = re.compile(
     r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
@@ -95,9 +96,8 @@ class _Fields:
             return value
         text = str(value)
         if self._cleaner.scanner.is_secret_field(key, text, outer):
-            self.cleaned.append(
-                Cleaned(Text.of(MASKED), (Masked(None, "secret field"),), 0, (text,))
-            )
+            kind = POSSIBLE_PASSWORD if text.isalpha() else "secret field"
+            self.cleaned.append(Cleaned(Text.of(MASKED), (Masked(None, kind),), 0, (text,)))
             return MASKED
         cleaned = self.string(text)
         return value if cleaned == text else cleaned

@@ -27,12 +27,12 @@ def secret(subject: Subject) -> Iterator[Fault]:
 
 
 def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterator[Fault]:
-    if not memory.masked:
+    if not (certain := [masked for masked in memory.masked if masked.certain]):
         return
     # An index's line about a withheld memory is gone, and so is what was masked in it.
     shown = set(memory.body.text.lines)
     in_fields = _lines_in_frontmatter(subject, memory)
-    for line, kind in memory.masked:
+    for line, kind in certain:
         if line is None:
             part = "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
             found = in_fields.get(kind)

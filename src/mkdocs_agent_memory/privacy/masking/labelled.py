@@ -1,97 +1,97 @@
-"""Values that follow a label such as `password`, in code, configuration, Markdown or prose."""
+"""Values that a label such as `password` leads to, in code, configuration, tables or prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from mkdocs_agent_memory.privacy.masking.hit import Hit
-from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_secret
+from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD, Hit
+from mkdocs_agent_memory.privacy.masking.labels import Label, Strength
+from mkdocs_agent_memory.privacy.masking.values import Setting, judge
 
-_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "pat", "pin", "otp")
-_LABEL = re.compile(
-    r"(?P<word>pass(?:word|wort|wd|phrase|code)?|pwd?|secret|token|key|cred(?:entials?|s)|auth|salt"
-    r"|(?<![a-z])(?:pat|otp)|pin)"
-    r"(?P<suffix>(?:[_-][a-z0-9]{1,16}){0,3}|\d{1,2})(?![a-z0-9_])"
-)
-_SECRET_KEY = re.compile(
-    r"(?:api|access|secret|private|account|signing|encryption|master|licen[cs]e|auth|app|admin"
-    r"|client|service|role|shared|subscription)[ _-]?$"
-)
-_VARIANT = re.compile(r"\d+|[_-](?:\d+|prod\w*|dev|stag\w+|test|live|old|new|base|value|b64)")
-_NOT_THE_VALUE = re.compile(
-    r".*[_-](?:id|name|file|path|dir|url|uri|ref|arn|type|prefix|format|fingerprint|sha\d*|at)"
-)
-_USER_BEFORE = re.compile(r"\b(?:user(?:name)?|login)\W{1,6}[\w.@+-]*\w[^\w.]{1,12}$")
-_PUBLIC_KEY = re.compile(r"(?:pub|public|publishable|cache|idempotency|host|gpg|ssh)[ _-]?$")
+_Value = tuple[int, int, Setting]
 
 _SPACE = r"(?:[ ]|\r?\n[ >]{0,8}(?=[a-z`]))"
 """Written `~` below. Prose may be wrapped at any word."""
-_LINK = re.compile(
+_TIE = re.compile(
     r"""
     (?P<close>[\\"'`*\]]{0,4})
     (?:
         (?:[ ]\([^()\n]{1,40}\)\**)?
         (?:[ \t]{0,40}:[ ]?(?:&?str|string|secretstr)[ ](?==))?             # a type annotation
-        [ \t]{0,40}(?P<sign>:[=-]|=>|\?=|={1,3}|[:：]|→|->)
-      | (?:~(?:for|of|on|to|in|at)(?:~[^\s:=,;]{1,40}(?<![.!?])){1,5}?)?
-        (?P<verb>:(?=[\s*])|(?:~(?:is|was|are|has~been|remains|stays))?
-                   (?:~(?:now|still|just|always|currently))?
-                   ~(?:is|was|becomes|(?:re)?set~to|(?:changed|rotated|updated|defaults)~to)
-                   (?:~(?:now|still|just|always|currently))?(?::|(?=\s))
-          | [ ][—–-](?=[ ]))
-      | (?P<markup>>|\s{1,40}value(?:=|:)|(?<=["']),(?=[ ]?["']))  # XML, Kubernetes, a call
-      | (?:[ ](?:to|as))?(?=[ \t])
+        [ \t]{0,40}(?P<sign>:[=-]|=>|\?=|={1,3}|[:：]|(?<=[ \t*`])\|)
+        # In XML, a Kubernetes manifest or a call.
+      | (?P<markup>>(?=[^\n<]{1,200}</)|\s{1,40}value(?:=|:)|(?<=["']),(?=[ ]?["']))
+      | (?P<about>(?:,?~[^\s:：=,;|→是为為は는은]{1,40}+(?<![.!?])){1,10}?)??
+        (?:(?P<verb>[ ]?[:：](?=[\s*])|[ ]=|[ ]?[是为為は는은]|(?:,[ ]it)?['’]s(?=[ ])
+              | ~(?:is|was|becomes|remains|es|é|è|est|ist|lautet|är|là)(?::|(?=\s))
+              | ~to(?=\s(?![a-z]+[ ])) | ,[ ](?:type|enter)(?=[ ]))
+           (?:~(?:now|still|just|always|currently|(?:re)?set~to))?
+          | (?P<dash>[ ]?(?:→|->)|[ ][—–-](?=[ ])))
     )
     (?:\*\*(?=\s))?[ \t]{0,40}
     (?P<below>(?:[|>]-?)?\r?\n\s{0,40}(?:```\w{0,12}\r?\n[ \t]{0,40})?)?
     """.replace("~", _SPACE),
     re.VERBOSE,
 )
+_NO_TIE = re.compile(r"""(?:[\\"'`*\]]{1,4}|(?P<open>))(?: as|,(?= "))?[ \t]{1,40}""")
+_STILL_THE_LABEL = re.compile(
+    r"\s+(?:for|of|on|to|in|at|from|de[ls]?|für)\b|(?: has been)? (?:\w+ed|(?:re)?set)$"
+)
+"""In English, "password for staging" is a password, but "password policy" is not."""
 _QUOTED = re.compile(
-    r"""(?:\*\*|[brf](?=["']))?(?:
+    r"""(?:\*\*|[brf](?=["']))?(?!.[,.;)]?\s)(?:
         `"([^"`\n]{1,4096})"` | \\"([^"\n]{1,4096}?)\\" | "((?:[^"\\\n]|\\.){1,4096})"
-      | '([^'\n]{1,4096})' | `{1,2}([^`\n]{1,4096})` | “([^“”\n]{1,4096})” | ‘([^‘’\n]{1,4096})’
-    ) | \*\*([^*\s]{1,4096})\*\*""",
+      | '([^'\n]{1,4096})' | `{1,2}([^`\n]{1,4096})` | [“„‘]([^“”‘’\n]{1,4096})[“”’]
+    ) | \*\*([^*\s]{1,4096})\*\* | [«「][ ]?([^»」\n]{1,256}?)[ ]?[»」]
+      | ([a-z]{3,12}(?:[ ][a-z]{3,12}){3,23}|\d{3,6}(?:[ ]\d{3,6})+)(?=\.?(?:\r?\n|\Z))""",
     re.VERBOSE,
 )
+_UNQUOTED_PHRASE = _QUOTED.groups
 # A bare value ends at the next parameter of a query or connection string, or at a closing tag.
-_NEXT_PARAMETER = r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|;[A-Z][a-z]{1,12} [A-Z]"
-_BARE_CHARACTER = rf"""(?:(?!{_NEXT_PARAMETER}|</|\\n|["'][,)\]}}])[^\s`])"""
-_BARE_HEAD = re.compile(r"""(?:["']|~~|base64:)?(""" + _BARE_CHARACTER + "{1,100})")
+_NEXT_PARAMETER = r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|,[a-z_]{2,30}:|;[A-Z][a-z]{1,12} [A-Z]"
+_BARE_CHARACTER = (
+    rf"""(?:(?!{_NEXT_PARAMETER}|</|\\n|["'][,:)\]}}>]|,"|\]\(|\\\|)[!-_a-~¡-ӿ…•‹›])"""
+)
+_BARE_HEAD = re.compile(r"""(?:["']|~~|base64:|\((?=[A-Z]))?(""" + _BARE_CHARACTER + "{1,100})")
 _BARE_REST = re.compile(_BARE_CHARACTER + "*")
 _ATTRIBUTE = re.compile(r"""(?<=["'] )[a-z][a-z-]{1,30}=["'{]""")  # `type="password" id="…"`
-_FLAG = re.compile(r"(?:--(?:[A-Za-z]+[-.])*|(?<!\S)-)$")
-_ENDS_CLAUSE = re.compile(r"[ \t]{0,40}(?:\r?\n|\Z|[|`]|(?<=[ \t])[#(—])")
+_FLAG = re.compile(r"(?:--(?:[A-Za-z]+[-.])*|(?<!\S)-|require|auth_)$")
+_ENDS_CLAUSE = re.compile(r"[`。，（]|[ \t]{0,40}(?:\r?\n|\Z|\||です|입니다|(?<=[ \t])[#(—])")
+
+_TO_CODES = re.compile(r"[^:.\n]{0,60}:")
+_NEXT_CODE = re.compile(
+    r"(?:[\s,;`*-]|\d\d?[.)] |and ){1,40}+(?!\d{4}-\d\d-)"
+    r"(\d{4,6}(?: \d{4,6})+|\w{4}(?:-\w{4})+|\w{5}(?:-\w{5})+|(?=[A-Za-z-]*\d)\w{4,}(?:-\w{3,})*)"
+    r"(?![\w-])",
+    re.ASCII,
+)
+
+_CELL = re.compile(r"(?:\\.|[^|\\])+")
+_DIVIDER = re.compile(r"[ \t>|:]*-[ \t|:-]*\r?\n")
+_END_OF_HEADING = re.compile(r"[*`]{0,2}(?: \([^()|\n]{1,40}\))?[ \t]{0,80}(?:\||\r?\n)")
+_ROW = re.compile(r"[^\n|]*\|[^\n]*\n?")
+_WIDEST_HEADING = 400
 
 
-def find(text: str, lower: str) -> Iterator[Hit]:
-    for stem in _STEMS:
-        position = lower.find(stem)
-        while position >= 0:
-            hit = _hit_after(text, lower, position)
-            if hit:
-                yield hit
-            position = lower.find(stem, hit.end if hit else position + len(stem))
+def find(text: str, lower: str, labels: Sequence[Label]) -> Iterator[Hit]:
+    position = 0
+    for label in labels:
+        if label.start < position:
+            continue
+        if (column := _column(text, label)) is not None:
+            yield from column
+        elif label.strength is Strength.CODE and (codes := _codes(text, label)):
+            position = codes[-1].end
+            yield from codes
+        elif hit := _tied(text, lower, label) or _next_word(text, label):
+            position = hit.end
+            yield hit
 
 
-def strength_of(name: str, *, plural: bool = False) -> Strength | None:
-    """What a whole field name or table heading promises, if it ends in a label."""
-    name = name[-80:].partition(" (")[0].strip(" \t*`:\"'")
-    if plural and name.lower().endswith(("words", "phrases", "secrets", "tokens", "keys")):
-        name = name[:-1]
-    lower = name.lower()
-    if len(lower) == len(name):
-        for stem in _STEMS:
-            if (position := lower.rfind(stem)) >= 0 and (
-                label := _LABEL.fullmatch(lower, position)
-            ):
-                return _strength(name, label)
-    return None
-
-
-def value_at(text: str, position: int) -> tuple[int, int, Setting] | None:
+def _value_at(text: str, position: int) -> _Value | None:
     """The quoted or bare value that starts here. Of a long bare one, only its head."""
     if quoted := _QUOTED.match(text, position):
-        return *quoted.span(quoted.lastindex or 0), Setting.LITERAL
+        is_bare = quoted.lastindex == _UNQUOTED_PHRASE
+        return *quoted.span(quoted.lastindex or 0), Setting.ALONE if is_bare else Setting.LITERAL
     if not (bare := _BARE_HEAD.match(text, position)):
         return None
     value = _trim(bare[1])
@@ -101,87 +101,99 @@ def value_at(text: str, position: int) -> tuple[int, int, Setting] | None:
 
 def _trim(value: str) -> str:
     value = value.rstrip(".,;:\"'\\|").removesuffix("**").removesuffix("~~")
-    for opener, closer in ("()", "[]", "{}"):
+    for opener, closer in ("[]", "()", "{}"):
         if opener not in value:
             value = value.rstrip(closer)
     return value.rstrip(".,;:\"'")
 
 
-def _strength(text: str, label: re.Match[str]) -> Strength | None:
-    start, word, suffix = label.start(), label["word"], label["suffix"]
-    before = label.string[max(0, start - 14) : start]
-    inside_word = before[-1:].isalpha() and not text[start].isupper()
-    if (word, suffix) == ("secret", "_id"):  # in Vault, this is the credential
-        return Strength.TOKEN
-    if _NOT_THE_VALUE.fullmatch(suffix):
-        return None
-    if word == "key":
-        if _SECRET_KEY.search(before):
-            strength = Strength.SECRET
-        elif inside_word or _PUBLIC_KEY.search(before):
-            return None
-        else:
-            strength = Strength.KEY
-    elif word in ("pass", "pw"):
-        if inside_word or text.endswith("BY", 0, start):
-            return None
-        # "Tests pass: 1234" and "second pass: cleanup" are talk; `DB_PASS` is a name.
-        named = before[-1:] in ("_", ".") or before[-1:].isalpha()
-        named = named or bool(_USER_BEFORE.search(label.string[max(0, start - 60) : start]))
-        strength = Strength.PASSWORD if named or word == "pw" else Strength.TOKEN
-    elif word.startswith(("pass", "pw")):
-        strength = Strength.PASSWORD
-    elif word in ("pin", "otp"):
-        return None if inside_word or suffix else Strength.PIN
-    elif word == "secret":
-        strength = Strength.SECRET
-    else:
-        strength = Strength.KEY if word in ("auth", "salt") else Strength.TOKEN
-    if suffix and not _VARIANT.fullmatch(suffix):
-        return Strength.KEY
-    return strength
-
-
-def _hit_after(text: str, lower: str, position: int) -> Hit | None:
-    if not (label := _LABEL.match(lower, position)) or not (
-        link := _LINK.match(lower, label.end())
-    ):
-        return None
-    if not (strength := _strength(text, label)) or not (found := value_at(text, link.end())):
+def _tied(text: str, lower: str, label: Label) -> Hit | None:
+    """The hit after a sign or a verb, as in `password: …` and "the password for staging is …"."""
+    if not (tie := _TIE.match(lower, label.end)) or not (found := _value_at(text, tie.end())):
         return None
     start, end, setting = found
-    judged = _setting(text, label, link, setting)
-    is_wrapped = (link["verb"] or ":")[-1].isalpha()
-    runs_on = setting is Setting.RUNNING and not is_wrapped
-    if link["below"] and (runs_on or text.startswith((":", "="), end)):
-        return None
-    if link["below"] and ("=" in text[start:end].rstrip("=") or not (link["sign"] or link["verb"])):
-        return None
-    if _ATTRIBUTE.match(text, start) or not is_secret(text[start:end], strength, judged):
-        return None
-    if setting is not Setting.LITERAL and (rest := _BARE_REST.match(text, start)):
-        end = start + len(_trim(rest[0]))
-    return Hit(start, end, strength.value)
+    verb = tie["verb"] or ""
+    if about := tie["about"]:
+        is_next_line = "\n" in about and not verb[-1:].isalpha()
+        is_other = label.is_english and not _STILL_THE_LABEL.match(about)
+        if is_next_line or is_other or label.strength is Strength.KEY:
+            return None
+    if tie["below"]:
+        runs_on = setting is Setting.RUNNING and not verb[-1:].isalpha()
+        is_next_key = text.startswith((":", "="), end) or "=" in text[start:end].rstrip("=")
+        if runs_on or is_next_key or not (tie["sign"] or verb):
+            return None
+    return _judge(text, found, label, _setting(text, label, tie, found))
 
 
-def _setting(text: str, label: re.Match[str], link: re.Match[str], setting: Setting) -> Setting:
+def _setting(text: str, label: Label, tie: re.Match[str], found: _Value) -> Setting:
     """Adjust how a value stands on its own by what ties it to its label."""
-    if link["below"] or link["markup"] == ",":
+    start, end, setting = found
+    is_password = label.strength is Strength.PASSWORD
+    if tie["markup"] == ">":
+        return Setting.ALONE
+    if tie["below"] or tie["markup"] == ",":
         return Setting.RUNNING
-    if link["markup"] == ">":
-        closes_tag = "</" in text[link.end() : link.end() + 200].partition("\n")[0]
-        return Setting.ALONE if closes_tag else Setting.RUNNING
-    if link["sign"] == "=" and link[0] == "=" and text[label.start() : label.end()].isupper():
-        return Setting.LITERAL
-    if link["sign"] == "=" and link[0] == "=" and setting is Setting.RUNNING:
-        return Setting.ALONE
-    if link["sign"] or link["markup"]:
+    if tie[0] == "=":
+        is_variable = text[label.start : label.end].isupper()
+        return Setting.LITERAL if is_variable or setting is Setting.LITERAL else Setting.ALONE
+    if tie["markup"] or tie["sign"] not in (None, "|"):
         return setting
-    if link["verb"]:
-        # "The secret is `forwarding-config`" names a thing more often than it gives one away.
-        return setting if label["word"].startswith("p") else Setting.RUNNING
-    # Only a space is left, as in `--password x` or "with password 'x'".
-    is_flag = _FLAG.search(text[max(0, label.start() - 20) : label.start()])
-    if not link["close"] and (is_flag or (setting is Setting.LITERAL and label["word"][0] == "p")):
-        return Setting.ALONE
-    return Setting.RUNNING
+    if tie["sign"] and text[label.start - 1] not in " |*`":
+        return Setting.RUNNING  # the cell before holds a name, such as `/reset-password`
+    # "The secret is `forwarding-config`" names a thing more often than it gives one away.
+    is_vague = tie["dash"] or tie[0].endswith(" to ")
+    is_talk = is_vague and setting is Setting.ALONE and text[start:end].isalpha()
+    return setting if is_password and not is_talk else Setting.RUNNING
+
+
+def _next_word(text: str, label: Label) -> Hit | None:
+    """The hit after a mere space, as in `--password …` and "with password '…'"."""
+    if not (gap := _NO_TIE.match(text, label.end)) or not (found := _value_at(text, gap.end())):
+        return None
+    is_number = not label.is_english and text[found[0] : found[1]].isdigit()
+    stands_out = label.strength is Strength.PASSWORD and (found[2] is Setting.LITERAL or is_number)
+    stands_out = stands_out or bool(_FLAG.search(text[max(0, label.start - 20) : label.start]))
+    is_alone = stands_out and gap["open"] is not None
+    return _judge(text, found, label, Setting.ALONE if is_alone else Setting.RUNNING)
+
+
+def _judge(text: str, found: _Value, label: Label, setting: Setting) -> Hit | None:
+    start, end, own_setting = found
+    hit = judge(text, start, end, label.strength, setting)
+    if not hit or _ATTRIBUTE.match(text, start):
+        return None
+    if own_setting is not Setting.LITERAL and (rest := _BARE_REST.match(text, start)):
+        return hit._replace(end=max(end, start + len(_trim(rest[0]))))
+    return hit
+
+
+def _codes(text: str, label: Label) -> list[Hit]:
+    """The hits in a list of recovery codes."""
+    hits = []
+    position = lead.end() if (lead := _TO_CODES.match(text, label.end)) else label.end
+    while code := _NEXT_CODE.match(text, position):
+        hits.append(Hit(*code.span(1), POSSIBLE_PASSWORD, certain=False))
+        position = code.end()
+    return hits
+
+
+def _column(text: str, label: Label) -> list[Hit] | None:
+    """The hits below a label that heads a column of a table, or None if it heads none."""
+    if not _END_OF_HEADING.match(text, label.end):
+        return None
+    line_end = text.find("\n", label.end, label.end + _WIDEST_HEADING) + 1
+    before = text[max(0, label.start - _WIDEST_HEADING) : label.end].rpartition("\n")[2]
+    if not line_end or not (divider := _DIVIDER.match(text, line_end)) or "|" not in divider[0]:
+        return None
+    number = len(_CELL.findall(before.lstrip(" \t>"))) - 1
+    hits, position = [], divider.end()
+    while (row := _ROW.match(text, position)) and not _DIVIDER.match(text, position):
+        position = row.end()
+        cells = list(_CELL.finditer(text, position - len(row[0].lstrip(" \t>")), position))
+        for cell in cells[number : number + 1]:
+            if found := _value_at(text, cell.end() - len(cell[0].lstrip())):
+                # A column of secrets or keys tends to list their names.
+                setting = found[2] if label.strength is Strength.PASSWORD else Setting.RUNNING
+                hits.append(judge(text, *found[:2], label.strength, setting))
+    return [hit for hit in hits if hit]

@@ -1,12 +1,13 @@
-"""Details that identify a person or a machine without being credentials."""
+"""Take home folders and session ids out of published text."""
 
-import ipaddress
 import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mkdocs_agent_memory.model.text import MASKED, Edit
+from mkdocs_agent_memory.model.text import Edit
+from mkdocs_agent_memory.privacy.masking.runs import lines_with
+from mkdocs_agent_memory.privacy.masking.shapes import UUID
 
 _USER = r"\w(?:[\w.@-]{0,62}\w)?"
 # Anything else before the slash makes it part of a URL or of a relative path.
@@ -27,20 +28,11 @@ _HOME = re.compile(
     """,
     re.VERBOSE,
 )
-_HOME_HINTS = (
-    "/home/",
-    "\\home\\",
-    "/root",
-    "sers/",
-    "sers\\",
-    "SERS/",
-    "SERS\\",
-    "/home\\",
-    "%2F",
-)
+_HOME_HINT = re.compile(r"[/\\F](?:home|root|[Uu](?:sers|SERS))")
+_SLUG_HINT = re.compile("-(?:home|Users)-")
 _SLUG = re.compile(r"(?<![\w-])(?:(?:[A-Za-z]-|-mnt-[a-z])?-Users|-home)-[A-Za-z0-9]+")
 
-_UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_UUID = UUID.pattern
 _UUID_HINT = re.compile(r"-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-")
 _SESSION = re.compile(
     rf"""(?i:session(?:[ _-]?id)?s?|(?:conversation|thread)[ _-]?id|resume|claude[ ]-r)
@@ -53,35 +45,16 @@ _SESSION = re.compile(
 )
 _SESSION_URL = re.compile(r"(?<=/code/session_)[A-Za-z0-9]{16,}")
 
-_EMAIL = re.compile(
-    r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?:[\w-]{1,63}\.){1,8}"
-    r"(?!(?:png|jpe?g|gif|svg|webp|service|md)\b)[A-Za-z]{2,24}(?![\w-]|:[\w~/])"
-)
-_IPV4 = re.compile(r"(?<![A-Za-z0-9.])\d{1,3}(?:\.\d{1,3}){3}(?![A-Za-z0-9]|\.\d)")
-_IPV6 = re.compile(
-    r"(?<![\w.])(?<![0-9a-fA-F:]:)(?:[0-9a-fA-F]{0,4}:){2,7}"
-    r"(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-fA-F]{1,4}|(?<=::))(?!\w|:[\w:])"
-)
-_VERSION_BEFORE = re.compile(r"(?i)(?:\b(?:version|ver|release|build|v)[\s:=\"'`*]{0,4}|\w[=>~]=)$")
 
-
-def personal_edits(text: str, *, emails: bool, addresses: bool) -> list[Edit]:
+def personal_edits(text: str) -> list[Edit]:
     """Edits for published text, in order. They may overlap, which `Text.edit` resolves."""
-    edits = [*_homes(text), *_sessions(text)]
-    if emails and "@" in text:
-        edits += (Edit(*match.span(), MASKED) for match in _EMAIL.finditer(text))
-    if addresses:
-        edits += _addresses(text)
-    return sorted(edits)
+    return sorted([*_homes(text), *_sessions(text)])
 
 
 def _homes(text: str) -> Iterator[Edit]:
     if "/" in text or "\\" in text or "-" in text:
-        spans: dict[int, int] = {}
-        if any(hint in text for hint in _HOME_HINTS):
-            spans.update(match.span() for match in _HOME.finditer(text))
-        if "-home-" in text or "-Users-" in text:
-            spans.update(match.span() for match in _SLUG.finditer(text))
+        found = *_matches(_HOME, _HOME_HINT, text), *_matches(_SLUG, _SLUG_HINT, text)
+        spans = dict(match.span() for match in found)
         home = os.environ.get("HOME") or os.environ.get("USERPROFILE", "")
         for spelling, pattern in _own_home(home):
             if spelling in text:
@@ -110,26 +83,9 @@ def _own_home(home: str) -> list[tuple[str, re.Pattern[str]]]:
 def _sessions(text: str) -> Iterator[Edit]:
     if "/code/session_" in text:
         yield from (Edit(*match.span()) for match in _SESSION_URL.finditer(text))
-    if _UUID_HINT.search(text):
-        for match in _SESSION.finditer(text):
-            yield Edit(*match.span(match.lastindex or 0))
+    for match in _matches(_SESSION, _UUID_HINT, text):
+        yield Edit(*match.span(match.lastindex or 0))
 
 
-def _addresses(text: str) -> Iterator[Edit]:
-    matches = list(_IPV4.finditer(text))
-    if "::" in text or text.count(":") >= 7:
-        # `Face::add` and `items[1::2]` are valid addresses too, but no real one is that short.
-        matches += (match for match in _IPV6.finditer(text) if _is_likely_ipv6(match[0]))
-    for match in matches:
-        try:
-            address = ipaddress.ip_address(match[0])
-        except ValueError:
-            continue
-        if address.is_loopback or address.is_unspecified or match[0].startswith("255."):
-            continue
-        if not _VERSION_BEFORE.search(text[max(0, match.start() - 12) : match.start()]):
-            yield Edit(*match.span(), MASKED)
-
-
-def _is_likely_ipv6(value: str) -> bool:
-    return value.find(":") == 4 and any(map(str.isdigit, value))
+def _matches(pattern: re.Pattern[str], hint: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    return [match for line in lines_with(hint, text) for match in pattern.finditer(text, *line)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.privacy.masking.hit import Hit
-from mkdocs_agent_memory.privacy.masking.values import looks_random
+from mkdocs_agent_memory.privacy.masking.shapes import looks_random
 
 _LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _BEGIN = re.compile(rf"-{{4,5}} ?BEGIN {_LABEL}|Private-Lines: \d+")
@@ -16,8 +16,8 @@ _END = re.compile(rf"{_GAP}(?:[\w+/=]{{1,80}}+{_GAP}){{0,2}}-{{4,5}} ?END {_LABE
 _FULL_LINE = 40
 
 
-def find(text: str, lower: str) -> Iterator[Hit]:
-    if "private" not in lower:
+def find(text: str) -> Iterator[Hit]:
+    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
         return
     position = 0
     while begin := _BEGIN.search(text, position):

@@ -1,8 +1,7 @@
 """Run every rule over a text and reconcile what they find."""
 
 import re
-import string
-from bisect import bisect, bisect_left
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -10,30 +9,20 @@ from functools import lru_cache
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.masking import (
-    commands,
-    contexts,
-    generated,
+    accounts,
     labelled,
-    lists,
-    nearby,
-    phrases,
     private_keys,
-    tables,
+    suspects,
+    syntax,
     vendors,
 )
 from mkdocs_agent_memory.privacy.masking.hit import Hit
-from mkdocs_agent_memory.privacy.masking.patterns import Patterns
-from mkdocs_agent_memory.privacy.masking.values import Setting, Strength, is_secret
-
-_PATTERNS = Patterns(*contexts.RULES, *commands.RULES, *phrases.RULES)
-_RULES = [
-    rules.find
-    for rules in (private_keys, vendors, _PATTERNS, labelled, tables, lists, nearby, generated)
-]
-"""Each takes the text and its lower-case twin. Of two equal spans, the earlier names the hit."""
+from mkdocs_agent_memory.privacy.masking.labels import Strength, find_labels, strength_of
+from mkdocs_agent_memory.privacy.masking.runs import find_runs
+from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
 
 _RESCANS = 3
-_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_NOT_THE_VALUE = re.compile(r"(?i)user|login|name|host|url|mail|\bid\b|_id|algorithm|hash")
 
 
 class Scanner:
@@ -63,25 +52,32 @@ class Scanner:
         mask_ends: list[int] = []
         shifts = [0]
         position = 0
-        for start, end, _ in hits:
+        for start, end, *_ in hits:
             pieces.append(text[position:start])
             position = end
             shifts.append(shifts[-1] + end - start - len(MASKED))
             mask_ends.append(end - shifts[-1])
         return [
-            Hit(
-                start + shifts[bisect(mask_ends, start)], end + shifts[bisect(mask_ends, end)], kind
+            hit._replace(
+                start=hit.start + shifts[bisect(mask_ends, hit.start)],
+                end=hit.end + shifts[bisect(mask_ends, hit.end)],
             )
-            for start, end, kind in self._scan(MASKED.join([*pieces, text[position:]]))
+            for hit in self._scan(MASKED.join([*pieces, text[position:]]))
         ]
 
     def _scan(self, text: str) -> list[Hit]:
-        lower = text.lower()
-        if len(lower) != len(text):  # "İ" lowers to two characters, which would shift spans
-            lower = text.translate(_ASCII_LOWER)
-        hits = [hit for rule in _RULES for hit in rule(text, lower)]
-        if "\\_" in text:
-            hits += _behind_escapes(text, lower)
+        lower = text.replace("İ", "I").lower()  # it would lower to two characters, and shift spans
+        labels, runs = find_labels(text, lower), find_runs(text)
+        # Of two equal spans, the earlier names the hit.
+        hits = [
+            *private_keys.find(text),
+            *vendors.find(text, runs),
+            *syntax.find(text, lower),
+            *labelled.find(text, lower, labels),
+            *accounts.find(text),
+        ]
+        # A rule that knows the context also knows better where the value ends.
+        hits += _outside(_join(hits), suspects.find(text, runs, labels))
         if self._patterns:
             hits += self._custom_hits(text)
         if not hits:
@@ -114,16 +110,17 @@ class Scanner:
 
 @lru_cache(maxsize=1024)
 def _field(key: str, outer: str) -> tuple[Strength | None, Setting]:
-    if strength := labelled.strength_of(key):
-        return strength, Setting.LITERAL
-    return lists.strength_under(key, outer), Setting.RUNNING
+    if strength := strength_of(key):
+        is_plural = key.lower().endswith("s") and not key.lower().endswith("pass")
+        return strength, Setting.RUNNING if is_plural else Setting.LITERAL
+    return None if _NOT_THE_VALUE.search(key) else strength_of(outer), Setting.RUNNING
 
 
-def _behind_escapes(text: str, lower: str) -> Iterator[Hit]:
-    """A Markdown formatter writes `ghp\\_…`, and the page would show the token whole."""
-    gaps = [match.start() - n for n, match in enumerate(re.finditer(r"\\_", text))]
-    for start, end, kind in vendors.find(text.replace("\\_", "_"), lower.replace("\\_", "_")):
-        yield Hit(start + bisect_left(gaps, start), end + bisect_left(gaps, end), kind)
+def _outside(known: list[Hit], others: Iterable[Hit]) -> Iterator[Hit]:
+    for hit in others:
+        at = bisect(known, (hit.end,))
+        if not at or known[at - 1].end <= hit.start:
+            yield hit
 
 
 def _compile(pattern: str, number: int) -> re.Pattern[str]:
@@ -140,10 +137,12 @@ def _touches_mask(text: str, start: int, end: int) -> bool:
 
 
 def _join(hits: Iterable[Hit]) -> list[Hit]:
+    """Overlapping hits become one, which is named by the first certain one if there is any."""
     joined: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
-        if joined and hit.start < joined[-1].end:
-            joined[-1] = joined[-1]._replace(end=max(hit.end, joined[-1].end))
+        if joined and hit.start < (last := joined[-1]).end:
+            named = hit if hit.certain > last.certain else last
+            joined[-1] = named._replace(start=last.start, end=max(hit.end, last.end))
         else:
             joined.append(hit)
     return joined

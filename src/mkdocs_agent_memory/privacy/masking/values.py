@@ -1,19 +1,12 @@
-"""Judge whether a value could be a secret, given how firmly its context says so."""
+"""Judge whether a value is a secret, given how firmly its context says so."""
 
 import re
 from enum import Enum, auto
 
 from mkdocs_agent_memory.model.text import MASKED
-
-
-class Strength(Enum):
-    """What a label promises about its value."""
-
-    PASSWORD = "password"  # chosen by a person, so any word may be one
-    SECRET = "secret"  # `client_secret`, `api_key`
-    TOKEN = "token"  # also a word of parsers and language models
-    KEY = "key"  # mostly of maps, caches and databases
-    PIN = "PIN"  # also of chips and versions, so only digits count
+from mkdocs_agent_memory.privacy.masking import shapes
+from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD, POSSIBLE_TOKEN, Hit
+from mkdocs_agent_memory.privacy.masking.labels import Strength
 
 
 class Setting(Enum):
@@ -32,7 +25,8 @@ _PLACEHOLDER = re.compile(
     | [\W_]* | x+ | .*(?:xxxx|\*\*\*|\.\.\.|…|•••).* | __\w+__
     | (?:.*[\W_])?(?:your|example|placeholder|redacted|dummy|change[_-]?me|replace[_-]?me|todo)
       (?:[\W_].*)?
-    | your.*(?:key|token|secret|password)(?:here)? | .*[_-]here
+    | your.*(?:key|token|secret|pass(?:word)?)(?:here)?
+    | .*(?:[ _-]here(?:[ ].*)?|[_-]xxx|example(?:key)?) | 0{12,}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -41,25 +35,25 @@ _REFERENCE = re.compile(
       [A-Za-z_][\w.:]*(?:\(\)?|[(\[](?:["'$&].*|[A-Za-z_.]*(?:[)\],(:-].*)?))  # a call or look-up
     | [&*]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?                       # an attribute
     | (?:process\.env|env|secrets|vars?|config|settings|self|this)\.[\w.]+
-    | [A-Z][A-Z0-9]*(?:\\?_[A-Z0-9]+)*\\?_[A-Z]+\d?                       # a variable's name
+    | [A-Z][A-Z0-9]*(?:\\?[_/][A-Z0-9]+)*\\?_[A-Z]+\d?                     # a variable's name
     | (?:~|\.\.?|\$\w+)/.* | /Users/.* | /[a-z.][a-z0-9_.-]*(?:/[\w.-]*)* | [A-Z]:\\.*
     | [a-z_.-]+(?:/[a-z0-9_.-]+)+/? | \.[a-z.]+
     | [\w./-]+\.(?:md|json|ya?ml|toml|txt|env|pem|key|py|go|[jt]sx?|rs|kt|java|cs|sh)(?::[\d-]+)?
-    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm):.* | --[a-z][a-z0-9-]*(?:=.*)?
-    | _[a-z_]+
-    | \[\[.* | \[[^\]]*\]\(.* | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | [a-z]{3,}\?
+    | localhost:\d+ | \d>.* | os\.environ/.* | \$[a-z_]+\] | [A-Za-z]+Controller@\w+
+    | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm|SHA256):.* | --[a-z][a-z0-9-]*(?:=.*)?
+    | _[a-z_]+ | [A-Z]+(?:-[A-Z]+){2,} | [a-z]{3,}\?                        # other names
+    | \[\[.* | \[[^\]]*\]\(.* | //.* | -{4}.*                                # a link or a key block
+    | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | (?:[a-z]+|[A-Z]+)\([\w\[\], ]+\)    # a type
+    | [A-Za-z][\w-]{3,}=(?:[A-Z]?[a-z]+|".*")                               # another setting
+    | [(\[]\d+(?:-[a-z]+)? | \$\d+[.-]\d.*                                    # a number
+    | \*[._-].* | [a-z\d./_-]*[._/-]\*[a-z.*/]* | \\[A-Z].* | .*(?:\\\||\.\*$).*  # a glob or regex
+    | .*(?:\s[|&]{1,2}\s|\s--?[a-z]|\$[({]).*                               # a piece of a command
     """,
     re.VERBOSE,
 )
 _NAME_OF_SECRET = re.compile(
     r"(?:[a-z]+[_-])*(?:password|passwd|pass|pwd|pw|secret|token|key)s?(?:[_-][a-z]+)*"
     r"|[a-z]+(?:[A-Z][a-z]+)*(?:Password|Secret|Token|Key)|PASSWORD|PASS|SECRET|TOKEN|KEY"
-)
-_TECHNICAL = re.compile(
-    r"(?:sha|md|aes|rsa|[hre]s|ed|base|utf|u?int|[uif]|float|argon|pbkdf|oauth|x|v|ipv|s|k|ec|fido)"
-    r"-?\d+(?:\.\d+)*[a-z]{0,2}(?:[-/][a-z0-9]+){0,3}|\d+\+?-?(?:bits?|bytes?|char\w*|digits?|days?)"
-    r"|1password|2fa|auth0|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|v?\d+(?:\.\d+)+|\d+[-/]\d+",
-    re.IGNORECASE,
 )
 _ORDINARY = frozenset(
     re.findall(
@@ -77,6 +71,7 @@ _ORDINARY = frozenset(
         value field input input_field password username user name login email change policy
         manager auth basic bearer oauth write inherit include omit same-origin enough one
         success failure fail error pass done off static dynamic per local remote important
+        anonymous open
         """,
     )
 )
@@ -84,83 +79,105 @@ _INFLECTED = re.compile(r"[a-z-]{2,}(?:ed|ing|ly|able|ible|tion|ment|less|ive|ou
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_/'’][^\W\d_]+)*")
 _NAMING = re.compile(r"[_/]|cred|cert|tls|conf|auth|env|api|db|prod|stag|dev|admin|secret|store")
 """Signs that a secret is being named, as in `secret: db-credentials`."""
-_PIN = re.compile(r"\d{4,12}")
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_HASH_OR_UUID = re.compile(
-    r"(?:sha\d+[:-].*)|[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
-)
+_ASSIGNED = re.compile(r"""[A-Z]=["']?$""")
+_TEMPLATE = re.compile(r"<\w.*>|\w\|\w+\||\}:|\w:\w+:")
+_TIDY = re.compile(r"[\w!@#$%^&*+=?.~ -]+", re.ASCII)
+_NUMBERED_NAME = re.compile(r"[a-z]+(?:[_-][a-z]+)*[_-]\d+")
+_CHOSEN = (Strength.PASSWORD, Strength.PIN, Strength.CODE)
+_PIN = re.compile(r"\d{4,12}|\d{3,6}(?: \d{3,6})+")
 _JUDGED_LENGTH = 200
 
 
+def judge(text: str, start: int, end: int, strength: Strength, setting: Setting) -> Hit | None:
+    """The hit for a value under a label. Plain words and loose ties give only a suspect."""
+    value = text[start : min(end, start + _JUDGED_LENGTH)]
+    if text.startswith("...", end) or not is_secret(value, strength, setting):
+        return None
+    is_assigned = _ASSIGNED.search(text[max(0, start - 3) : start]) is not None
+    is_firm = is_assigned or strength is not Strength.KEY
+    if is_firm and _is_real(value, strength, setting, is_assigned=is_assigned):
+        return Hit(start, end, strength.value)
+    kind = POSSIBLE_PASSWORD if strength in _CHOSEN else POSSIBLE_TOKEN
+    return Hit(start, end, kind, certain=False)
+
+
+def _is_real(value: str, strength: Strength, setting: Setting, *, is_assigned: bool) -> bool:
+    """Whether it can be neither a word of the sentence nor a name."""
+    has_shape = shapes.looks_like_password(value) or shapes.looks_like_token(value)
+    if has_shape or shapes.could_be_token(value):
+        return True
+    if setting is Setting.RUNNING or value.isalpha() or not _TIDY.fullmatch(value):
+        return False
+    if is_assigned or strength is Strength.PIN:
+        return True
+    is_name = strength not in _CHOSEN and _NUMBERED_NAME.fullmatch(value)
+    return len(value) >= 6 and not (" " in value or is_name or _WORDS.fullmatch(value.rstrip("!?")))
+
+
 def is_placeholder(value: str) -> bool:
-    return MASKED in value or _PLACEHOLDER.fullmatch(value[:_JUDGED_LENGTH]) is not None
-
-
-def looks_random(value: str) -> bool:
-    """Whether it breaks into the short pieces of generated text rather than into words."""
-    value = value[:_JUDGED_LENGTH]
-    pieces = _PIECE.findall(value)
-    in_words = sum(len(piece) for piece in pieces if len(piece) > 3 and _is_pronounceable(piece))
-    return len(pieces) > 2 and in_words < 0.6 * sum(map(len, pieces))
-
-
-def _is_pronounceable(piece: str) -> bool:
-    return 0.2 <= sum(letter in "aeiouy" for letter in piece.lower()) / len(piece) <= 0.7
+    head = value[:_JUDGED_LENGTH]
+    return MASKED in value or any(map(_PLACEHOLDER.fullmatch, (head, head.strip("`*\\"))))
 
 
 def is_secret(value: str, strength: Strength, setting: Setting) -> bool:
-    if len(value) < 3 or MASKED in value:
-        return False
     value = value[:_JUDGED_LENGTH]
-    if (
-        value.lower() in _ORDINARY
+    if strength in (Strength.PIN, Strength.CODE):
+        return _PIN.fullmatch(value) is not None
+    fits = (
+        _is_password(value, setting)
+        if strength is Strength.PASSWORD
+        else _is_key(value, strength, setting)
+    )
+    return fits and not (
+        len(value) < 3
+        or value.lower() in _ORDINARY
         or is_placeholder(value)
         or _REFERENCE.fullmatch(value)
-        or _TECHNICAL.fullmatch(value)
+        or shapes.is_technical(value)
         or _NAME_OF_SECRET.fullmatch(value)
-    ):
-        return False
-    if strength is Strength.PASSWORD:
-        return _is_password(value, setting)
-    if strength is Strength.PIN:
-        return _PIN.fullmatch(value) is not None
+    )
+
+
+def _is_key(value: str, strength: Strength, setting: Setting) -> bool:
     if " " in value:
-        is_phrase = strength is Strength.SECRET and setting is Setting.LITERAL
-        return is_phrase and _is_password(value, Setting.ALONE)
-    if not value.isascii():
+        return strength is Strength.SECRET and setting is Setting.LITERAL and _is_phrase(value, 3)
+    if len(value) < 8 or not value.isascii() or _TEMPLATE.search(value):
         return False
     if strength is Strength.KEY:
-        return len(value) >= 20 and _is_generated(value) and not _HASH_OR_UUID.fullmatch(value)
+        is_id = shapes.UUID.fullmatch(value) or (len(value) == 40 and shapes.HEX.fullmatch(value))
+        return not is_id and (shapes.could_be_token(value) or shapes.looks_like_token(value))
+    is_words = _WORDS.fullmatch(value)
     if strength is Strength.SECRET and setting is not Setting.RUNNING:
-        is_name = _WORDS.fullmatch(value) and (
-            _NAMING.search(value) or _INFLECTED.fullmatch(value) or not value.islower()
-        )
-        is_chosen = len(value) >= 8 and (setting is Setting.LITERAL or not is_name)
-        return is_chosen or _is_generated(value)
-    return _is_generated(value)
-
-
-def _is_generated(value: str) -> bool:
-    if _WORDS.fullmatch(value):
-        return len(value) >= 16 and not value.islower() and looks_random(value)
-    return len(value) >= 10 and any(map(str.isalpha, value)) and looks_random(value)
+        is_name = _NAMING.search(value) or _INFLECTED.fullmatch(value) or not value.islower()
+        if setting is Setting.LITERAL or not (is_words and is_name):
+            return True
+    if is_words:
+        return shapes.looks_like_token(value)
+    if shapes.could_be_token(value) or shapes.looks_like_token(value):
+        return True
+    is_close = setting is not Setting.RUNNING or value.isalnum()
+    is_random = len(value) >= 10 and any(map(str.isalpha, value)) and shapes.looks_random(value)
+    return (is_close and is_random) or ("-" not in value and shapes.could_be_password(value))
 
 
 def _is_password(value: str, setting: Setting) -> bool:
     if " " in value:
-        words = value.lower().split()
-        if setting is Setting.LITERAL:
-            return sum(word in _ORDINARY for word in words) < 2
-        # Unquoted, only a string of words with no grammar in it is taken for a passphrase.
-        plain = sum(word in _ORDINARY or bool(_INFLECTED.fullmatch(word)) for word in words)
-        return setting is Setting.ALONE and len(words) > 3 and plain <= len(words) // 6
+        return setting is not Setting.RUNNING and _is_phrase(value, int(setting is Setting.LITERAL))
     if setting is Setting.LITERAL:
-        return True
+        return any(map(str.isascii, value))
     if value.isdigit():
         return len(value) >= (4 if setting is Setting.ALONE else 6)
     if not _WORDS.fullmatch(value):
-        is_mixed = any(character in "0123456789!@#$%^&*+=" for character in value)
-        return setting is Setting.ALONE or (len(value) >= 6 and value.isascii() and is_mixed)
+        is_mixed = any(character in "0123456789!@#$%^&*" for character in value)
+        is_long = len(value) >= 6 and value.isascii()
+        return (setting is Setting.ALONE and (is_mixed or is_long)) or (is_long and is_mixed)
     if setting is Setting.RUNNING:
-        return len(value) >= 10 and not value.islower() and looks_random(value)
+        return len(value) >= 10 and not value.islower() and shapes.looks_random(value)
     return len(value) >= 4 and value.isascii() and not _INFLECTED.fullmatch(value.lower())
+
+
+def _is_phrase(value: str, ordinary: int) -> bool:
+    """Whether it is a string of words with hardly any grammar in it."""
+    words = value.lower().split()
+    found = sum(word in _ORDINARY or bool(_INFLECTED.fullmatch(word)) for word in words)
+    return value.isascii() and found <= ordinary + len(words) // 6

@@ -1,73 +1,56 @@
 """Tokens that are recognisable on their own, by the prefixes that their vendors document."""
 
 import re
-import string
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
 from mkdocs_agent_memory.privacy.masking.hit import Hit
-from mkdocs_agent_memory.privacy.masking.values import looks_random
+from mkdocs_agent_memory.privacy.masking.shapes import looks_random
 
 _ALNUM = "[A-Za-z0-9]"
 _URL_SAFE = "[A-Za-z0-9_-]"
 _BASE64 = "[A-Za-z0-9+/=_-]"
 _HEX = "[0-9a-f]"
 
+_PREFIXES = (
+    r"gsk_|xai-|pplx-|r8_|tvly-|fw_|csk-|nvapi-|lsv2_(?:pt|sk)_|pcsk_|vc[aikpr]_|napi_|rnd_|rpa_"
+    r"|tgp_v1_|wandb_v1_|phx_|CCI(?:PAT|PRJ)_|xkeysib-|sha256~|sq0(?:atp|csp)-|shp(?:at|ca|pa|ss)_"
+    r"|rubygems_|dckr_[po]at_|do[opr]_v1_|hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.(?:\w{1,35}\.)?|ops_(?=eyJ)"
+    r"|tskey-|fo1_|fm[12][ar]?_|HRKU-|nf[pcoub]_|sbp_|sb_secret_|pscale_(?:tkn|pw|oauth)_|dapi|pul-"
+    r"|gl(?:sa|c)_|sntry[su]_|NRAK-|AT[AC]TT3|lin_(?:api|oauth)_|ntn_|figd_|PMA[KT]-|ABSK|AKCp"
+    r"|BBDC-|apk_(?:user_)?|pdl_live_apikey_"
+    r"|AGE-SECRET-KEY-1|cf[ua]t_|sgp_|apify_api_|bk[a-z]{2}_|dd[op]_|pnu_|waka_|SWM(?:TKN|KEY)-1-|EAA[AMC]"
+    r"|sk[-_](?:[a-z\d]{1,4}[-_]){0,2}(?=[A-Za-z\d]{20}|[\da-f]{8}-)"
+)
+"""Of other vendors. A token with a prefix that is not here is still a suspect for its shape."""
+
 # Lengths are lower bounds, because vendors lengthen tokens without notice.
 _FORMATS = (
-    ("JWT", rf"eyJ{_URL_SAFE}{{8,2000}}+\.{_URL_SAFE}*+(?:\.(?!md\b){_URL_SAFE}+|\.(?=\.)){{1,3}}"),
+    ("JWT",
+     rf"eyJ{_URL_SAFE}{{8,2000}}+\.{_URL_SAFE}*+(?:\.(?!md\b){_URL_SAFE}+|\.(?=\.\w)){{1,3}}"),
     ("GitHub token", rf"gh[pousr]_{_ALNUM}{{20,}}|github_pat_\w{{30,}}"),
     ("GitLab token",
-     rf"gl(?:pat|dt|rt|ptt|cbt|ft|oas|agent|soat)-{_URL_SAFE}{{20,}}(?:\.\w\w\.\w{{9}})?"),
+     rf"gl(?:pat|dt|rt|ptt|cbt|ft|oas|agent|soat)-{_URL_SAFE}{{20,}}(?:\.\w\w\.?\w{{7,9}})?"),
     ("Anthropic key", rf"sk-ant-{_URL_SAFE}{{20,}}"),
     ("OpenAI key", rf"sk-(?:proj|svcacct|admin)-{_URL_SAFE}{{20,}}"),
-    ("API key", rf"sk[-_](?:[a-z0-9]{{1,4}}-){{0,2}}{_ALNUM}{{20,}}"),
     ("AWS access key", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
-    ("AWS Bedrock key", rf"ABSK{_BASE64}{{40,}}"),
     ("Google API key", rf"AIza{_URL_SAFE}{{30,}}"),
     ("Google OAuth secret", rf"(?:GOCSPX-|ya29\.(?:c\.)?|1//0){_URL_SAFE}{{24,}}"),
     ("Azure client secret", r"[\w~.]{3}\dQ~[\w~.-]{31,34}"),
-    ("Slack token", r"(?:xox[abcdeprs]|xapp)-[A-Za-z0-9-]{16,}"),
-    ("Stripe key", rf"[sr]k_(?:live|test)_{_ALNUM}{{16,}}|whsec_[A-Za-z0-9+/=]{{24,}}"),
-    ("Square token", rf"sq0(?:atp|csp)-{_URL_SAFE}{{22,}}"),
-    ("Shopify token", rf"shp(?:at|ca|pa|ss)_{_ALNUM}{{32,}}"),
+    ("Slack token", r"(?:xox[abcdeoprs]|xapp)-[A-Za-z0-9-]{16,}"),
+    ("Stripe key", rf"[sr]k_(?:live|test|prod)_{_ALNUM}{{16,}}|whsec_[A-Za-z0-9+/=]{{24,}}"),
     ("npm token", rf"npm_{_ALNUM}{{30,}}"),
     ("PyPI token", rf"pypi-Ag{_URL_SAFE}{{40,}}"),
-    ("RubyGems key", rf"rubygems_{_HEX}{{48,}}"),
-    ("Docker token", rf"dckr_[po]at_{_URL_SAFE}{{24,}}"),
     ("Hugging Face token", rf"hf_{_ALNUM}{{30,}}"),
-    ("API key", rf"(?:gsk_|xai-|pplx-|r8_|tvly-(?:dev-)?|fw_|csk-){_ALNUM}{{24,}}"),
-    ("API key", rf"(?:nvapi-|lsv2_(?:pt|sk)_|pcsk_){_URL_SAFE}{{32,}}"),
     ("SendGrid key", rf"SG\.{_URL_SAFE}{{16,64}}\.{_URL_SAFE}{{16,}}"),
-    ("Mailgun key", rf"key-{_HEX}{{32}}(?!{_ALNUM})"),
-    ("Mailchimp key", rf"{_HEX}{{32}}-us\d{{1,2}}"),
-    ("Resend key", rf"re_{_ALNUM}{{8}}_{_ALNUM}{{20,}}"),
-    ("Twilio key", rf"SK{_HEX}{{32}}"),
     ("Telegram bot token", rf"\d{{8,12}}:AA{_URL_SAFE}{{30,}}"),
     ("Discord bot token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL_SAFE}{{6}}\.{_URL_SAFE}{{27,}}"),
-    ("DigitalOcean token", rf"do[opr]_v1_{_HEX}{{40,}}"),
-    ("Vault token", rf"hv[sbr]\.{_URL_SAFE}{{24,}}"),
-    ("Terraform token", rf"{_ALNUM}{{14}}\.atlasv1\.{_URL_SAFE}{{40,}}"),
-    ("Doppler token", rf"dp\.(?:pt|st|sa|ct)\.(?:[\w-]{{1,35}}\.)?{_ALNUM}{{40,}}"),
-    ("1Password token", rf"ops_eyJ{_BASE64}{{40,}}"),
-    ("age key", r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
-    ("Tailscale key", r"tskey-[A-Za-z0-9-]{20,}"),
-    ("Fly.io token", rf"(?:fo1|fm[12][ar]?)_{_BASE64}{{40,}}"),
-    ("Heroku key", rf"HRKU-{_URL_SAFE}{{30,}}"),
-    ("Netlify token", rf"nf[pcoub]_{_ALNUM}{{30,}}"),
-    ("Supabase key", rf"sbp_{_ALNUM}{{36,}}|sb_secret_{_URL_SAFE}{{20,}}"),
-    ("PlanetScale token", rf"pscale_(?:tkn|pw|oauth)_{_URL_SAFE}{{30,}}"),
-    ("Databricks token", rf"dapi{_HEX}{{32,}}"),
-    ("Pulumi token", rf"pul-{_HEX}{{40,}}"),
-    ("Grafana token", rf"gl(?:sa|c)_{_BASE64}{{30,}}"),
-    ("Sentry token", rf"sntry[su]_{_BASE64}{{40,}}"),
-    ("New Relic key", r"NRAK-[A-Z0-9]{27,}"),
-    ("Atlassian token", rf"AT[AC]TT3{_BASE64}{{40,}}"),
-    ("Linear key", rf"lin_(?:api|oauth)_{_ALNUM}{{32,}}"),
-    ("Notion token", rf"(?:ntn|secret)_{_ALNUM}{{40,}}"),
-    ("Airtable token", rf"pat{_ALNUM}{{14}}\.{_HEX}{{64}}"),
-    ("Figma token", rf"figd_{_URL_SAFE}{{32,}}"),
-    ("Postman key", rf"PMAK-{_HEX}{{24}}-{_HEX}{{30,}}"),
+    ("1Password key", r"A3-[A-Z0-9]{6}-[A-Z0-9]{5,11}(?:-[A-Z0-9]{5}){3,4}"),
     ("password hash", r"\$2[aby]\$\d\d\$[A-Za-z0-9./]{53}"),
+    ("API key",
+     rf"(?:{_PREFIXES})(?=[\w+/=-]{{0,40}}[A-Za-z\d]{{12}}){_BASE64}{{24,}}|(?:key-|SK){_HEX}{{32}}\b"
+     rf"|{_HEX}{{32}}-us\d\d?|re_{_ALNUM}{{8}}_{_ALNUM}{{20,}}|secret_{_ALNUM}{{40,}}"
+     rf"|pat{_ALNUM}{{14}}\.{_HEX}{{64}}|{_ALNUM}{{14}}\.atlasv1\.{_URL_SAFE}{{40,}}"),
 )  # fmt: skip
 
 # `\b` would miss `notes_ghp_…`. An escape such as `\n` or `%3D` also ends the word before.
@@ -77,31 +60,24 @@ _TOKEN = re.compile(
     + ")",
     re.ASCII,
 )
+_ESCAPE = re.compile(r"\\_")
 _FILLER = re.compile(r"(?i)x{6}|0{12}|example|[_-]your[_-]")
-
 _SHORTEST = 20
-_TOKEN_BYTES = (string.ascii_letters + string.digits + "_-.+/=:~$%\\").encode()
-_SHAPE = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
 
 
-def find(text: str, lower: str) -> Iterator[Hit]:
-    for start, end in _long_words(text):
-        if text[start:end].islower() and not any(map(str.isdigit, text[start:end])):
-            continue  # a slug or a path
-        for match in _TOKEN.finditer(text, start, end):
+def find(text: str, runs: Iterable[tuple[int, int]]) -> Iterator[Hit]:
+    for start, end in runs:
+        if end - start < _SHORTEST:
+            continue
+        # A Markdown formatter writes `ghp\_…`, and the page would show the token whole.
+        run = text[start:end]
+        gaps = [match.start() - n for n, match in enumerate(_ESCAPE.finditer(run))]
+        for match in _TOKEN.finditer(run.replace("\\_", "_")):
             if not _is_mock(match[0][-40:]):
-                yield Hit(*match.span(), _FORMATS[(match.lastindex or 1) - 1][0])
+                first, last = (start + at + bisect_left(gaps, at) for at in match.span())
+                yield Hit(first, last, _FORMATS[(match.lastindex or 1) - 1][0])
 
 
 def _is_mock(tail: str) -> bool:
     is_slug = tail.islower() and not looks_random(tail)
     return is_slug or len(set(tail)) < 8 or _FILLER.search(tail) is not None
-
-
-def _long_words(text: str) -> Iterator[tuple[int, int]]:
-    """The stretches long enough to hold a token, found many times faster than by a regex."""
-    shape = text.encode("ascii", "replace").translate(_SHAPE) + b" "
-    end = 0
-    while (start := shape.find(b"x" * _SHORTEST, end)) >= 0:
-        end = shape.find(b" ", start)
-        yield start, end

@@ -1,0 +1,110 @@
+"""Find e-mail addresses, IP addresses and phone numbers."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+EMAIL = "e-mail address"
+IP_ADDRESS = "IP address"
+PHONE = "phone number"
+
+
+class Detail(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+# Each pattern starts at a rare character and looks back from it, which keeps the search quick.
+_DOMAIN = re.compile(
+    r"@(?:[\w-]{1,63}\.){1,8}(?!(?:png|jpe?g|gif|svg|webp|service|route|md|json|ya?ml|js)\b)"
+    r"[A-Za-z]{2,24}(?![A-Za-z0-9_-]|:[\w~/])"
+)
+_MAILBOX = re.compile(r"[0-9A-Za-zÀ-ӿ][0-9A-Za-zÀ-ӿ_.+%-]{0,63}$")
+_NOBODY = re.compile(r"(?i)(?:no|do-?not)-?reply")
+
+_IPV4 = re.compile(r"[0-9](?<![A-Za-z0-9.].)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![A-Za-z0-9]|\.\d)")
+# `Face::add` and `items[1::2]` are valid addresses too, but no real one is that short.
+_IPV6_AFTER_FIRST_GROUP = re.compile(
+    r":(?<=(?<![\w.])(?<![0-9a-fA-F:]:)[0-9a-fA-F]{4}:)(?:[0-9a-fA-F]{0,4}:){1,6}"
+    r"(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-fA-F]{1,4}|(?<=::))(?!\w|:[\w:])"
+)
+_VERSION_BEFORE = re.compile(
+    r"(?i)(?:\b(?:version|ver|release|build|v)[\s:=\"'`*]{0,4}|\w[=>~]=|§ ?)$"
+)
+_EXAMPLE_ADDRESS = re.compile(
+    r"(?i)192\.0\.2\.|198\.51\.100\.|203\.0\.113\.|2001:0?db8:|\d\.\d\.\d\d?\."
+)
+"""The ranges kept for documentation, and what is more often a version."""
+
+_NUMBER = re.compile(
+    r"[+(0-9](?<![A-Za-z0-9_.,/#=+-].)[0-9](?:[ .-]?(?:[0-9]|\([0-9]{1,4}\))|\)){7,18}"
+    r"(?<=[0-9])(?![A-Za-z0-9_]|[.,:/-][0-9])"
+)
+_PHONE = re.compile(
+    r"""\+[1-9](?:\d{9,13}|\d{0,2}[ .-]?\(\d{1,4}\)[\d .-]{6,}|\d{0,2}[ .-]\d{7,11}
+               |\d{0,2}(?P<gap>[ .-])\d{1,5}(?:(?:(?P=gap)|-)\d{2,8}){1,4}(?<!\.\d\d\d\d\d))
+      | (?:1-)?(?:\([2-9]\d\d\)[ ]?\d{3}-|[2-9]\d\d(?P<dash>[.-])\d{3}(?P=dash))\d{4}
+      | \(?0[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]\d{3,4} | 0[1-9](?:[ .]\d\d){4}""",
+    re.VERBOSE,
+)
+_PHONE_BEFORE = re.compile(
+    r"(?i)(?:phone|\btel\b|mobile?|\bcell|\bcall|\bfax|hotline|whatsapp|tel[eé]fon\w*|celular|sđt"
+    r"|điện thoại|телефон|전화|연락처|电话|電話|手机|手機|טלפון|هاتف)"
+    r"(?: number| is| on| at)*\W{0,5}$"
+)
+
+
+def personal_details(text: str, *, examples: bool = False) -> list[Detail]:
+    """The details in order, none overlapping.
+
+    `examples` adds those that identify nobody, such as `noreply@…` and `192.0.2.1`.
+    """
+    details: list[Detail] = []
+    for detail in sorted([*_emails(text, examples), *_addresses(text, examples), *_phones(text)]):
+        if details and detail.start < details[-1].end:
+            details[-1] = details[-1]._replace(end=max(detail.end, details[-1].end))
+        else:
+            details.append(detail)
+    return details
+
+
+def _emails(text: str, examples: bool) -> Iterator[Detail]:
+    for domain in _DOMAIN.finditer(text):
+        mailbox = _MAILBOX.search(text, max(0, domain.start() - 64), domain.start())
+        if mailbox and mailbox[0] != "git" and (examples or not _NOBODY.fullmatch(mailbox[0])):
+            yield Detail(mailbox.start(), domain.end(), EMAIL)
+
+
+def _addresses(text: str, examples: bool) -> Iterator[Detail]:
+    spans = [match.span() for match in _IPV4.finditer(text)]
+    spans += ((match.start() - 4, match.end()) for match in _IPV6_AFTER_FIRST_GROUP.finditer(text))
+    for start, end in spans:
+        value = text[start:end]
+        if (
+            _is_of_a_machine(value)
+            and not _VERSION_BEFORE.search(text[max(0, start - 12) : start])
+            and (examples or not _EXAMPLE_ADDRESS.match(value))
+        ):
+            yield Detail(start, end, IP_ADDRESS)
+
+
+def _is_of_a_machine(value: str) -> bool:
+    try:
+        address = ipaddress.ip_address(value)
+    except ValueError:
+        return False
+    is_special = address.is_loopback or address.is_unspecified or value.startswith("255.")
+    return not is_special and any(map(str.isdigit, value))
+
+
+def _phones(text: str) -> Iterator[Detail]:
+    for number in _NUMBER.finditer(text):
+        start, value = number.start(), number[0]
+        if value[0] == "(" and ")" not in value:
+            start, value = start + 1, value[1:]
+        if 9 <= sum(map(str.isdigit, value)) <= 15 and (
+            _PHONE.fullmatch(value) or _PHONE_BEFORE.search(text[max(0, start - 30) : start])
+        ):
+            yield Detail(start, number.end(), PHONE)

@@ -1,0 +1,49 @@
+"""Find the few stretches of a text that are worth a closer look."""
+
+import re
+import string
+from collections.abc import Iterator
+
+_CLASSES = {
+    "0": string.digits,
+    "A": string.ascii_uppercase,
+    "a": string.ascii_lowercase + "@#$%^&",
+    "!": "!",
+    "-": "-",
+    ".": "_.+/=:~\\*",
+}
+_OUTLINE = bytes(
+    ord(next((name for name, members in _CLASSES.items() if chr(byte) in members), " "))
+    for byte in range(256)
+)
+_TELLING = (
+    re.compile(
+        rb"0(?:(?<=[aA!]0)|0*+[aA!]|00000|000-0000|(?<=a[-.]0)0++(?![-.]0))[^ ]*"
+    ),  # digits, unless a plain number
+    re.compile(rb"A(?:(?<=aA)A|aA|(?<=AA)a)[^ ]*"),  # cases that are mixed as in no name
+    re.compile(rb"![aA][^ ]*"),
+)
+_SHORTEST = 6
+
+
+def find_runs(text: str) -> list[tuple[int, int]]:
+    """The spans, in order, of stretches without spaces, quotes or brackets that may be generated.
+
+    They are sought in an outline with one byte for each class of character, which is many times
+    faster to search than the text.
+    """
+    outline = text.replace("?", ":").encode("ascii", "replace").translate(_OUTLINE)
+    spans = {
+        (outline.rfind(b" ", 0, match.start()) + 1, match.end())
+        for pattern in _TELLING
+        for match in pattern.finditer(outline)
+    }
+    return sorted(span for span in spans if span[1] - span[0] >= _SHORTEST)
+
+
+def lines_with(trigger: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the lines on which a quick pattern is found, for a slow one to search."""
+    end = 0
+    while match := trigger.search(text, end):
+        end = text.find("\n", match.start()) + 1 or len(text)
+        yield text.rfind("\n", 0, match.start()) + 1, end

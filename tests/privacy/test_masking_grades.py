@@ -1,0 +1,144 @@
+"""Certain secrets are masked and are errors. Suspects are only masked."""
+
+import pytest
+from support.secrets import ALNUM, HEX, URL_SAFE, Secrets
+from support.site import build, command, note, write_memory
+
+from mkdocs_agent_memory.privacy.masking import Scanner
+
+SCANNER = Scanner()
+
+
+def found(template, value):
+    text = template.replace("§", value)
+    return [(text[hit.start : hit.end], hit.certain) for hit in SCANNER.find(text)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "template"),
+    [
+        ("password", "Password for the `report` user on db-2 (10.1.0.9, port 5432): `§`"),
+        ("password", "Mật khẩu chung cho cả 3 hệ = **`§`** (đổi sau)"),
+        ("password", "데모 계정(비번 §, staff) 유지"),
+        ("password", "סיסמה: §"),
+        ("weak", "пароль: §"),
+        ("phrase", 'SESSION_SECRET="§"'),
+        ("opaque", "[![x](https://ci.test/badge.svg?token=§)](https://ci.test/x)"),
+        ("weak", "curl https://a.test \\\n  -u bot:§"),
+    ],
+)
+def test_a_real_value_under_a_label_is_certain(kind, template):
+    for seed in range(20):
+        value = Secrets(seed).make(kind)
+        assert found(template, value) == [(value, True)]
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        *("vcp_", "napi_", "rnd_", "tgp_v1_", "wandb_v1_", "rpa_", "phx_", "CCIPAT_"),
+        *("xkeysib-", "sha256~"),
+    ],
+)
+def test_a_vendors_prefix_is_certain(prefix):
+    for seed in range(20):
+        value = prefix + Secrets(seed).characters(44, URL_SAFE if "~" in prefix else ALNUM)
+        assert found("Deploys use § now.", value) == [(value, True)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "template"),
+    [
+        ("password", "Nimm § für die Vorschau."),
+        ("password", "検証環境は§で入れます"),
+        ("password", "QA: `shop-test`/`§` (staging)"),
+        ("password", "Owner: `jo@shop.test` / `§`"),
+        ("password", "`ops` password set via the CLI (`§`; must be changed)"),
+        ("opaque", "Le robot utilise § depuis mai."),
+        ("base64", "Sessions break without §."),
+        ("weak", "SSH: root@10.1.0.9 / §"),
+        ("weak", "Testers: jo@shop.test (§), and more to come"),
+        ("weak", "| jo@shop.test | § | owner |"),
+        ("weak", "tài khoản thử (giaovien/§)"),
+        ("weak", "The password was changed from § last week."),
+        ("weak", "## Passwords\n\n- nas: §\n"),
+        ("word", "password: §"),
+        ("hyphenated", "The backup passphrase is `§`."),
+        ("digits", "account demo/§"),
+    ],
+)
+def test_a_shape_or_an_account_gives_a_suspect(kind, template):
+    for seed in range(20):
+        value = Secrets(seed).make(kind)
+        assert found(template, value) == [(value, False)]
+
+
+@pytest.mark.parametrize("template", ["Grafana (§/§)", "Seeds `§` / `§` on first run"])
+@pytest.mark.parametrize("account", ["admin", "shopadmin", "guest"])
+def test_a_default_account_gives_a_suspect(template, account):
+    assert found(template, account) == [(account, False)]
+
+
+def test_an_unknown_prefix_gives_a_suspect():
+    for alphabet in (ALNUM, HEX):
+        value = "acme_live_" + Secrets().characters(32, alphabet)
+        assert found("Use § there.", value) == [(value, False)]
+
+
+@pytest.mark.parametrize("gap", [", ", "\n- ", "\n2. ", " and "])
+def test_every_recovery_code_in_a_list_is_a_suspect(gap):
+    secrets = Secrets()
+    codes = [f"{secrets.characters(4, HEX)}-{secrets.characters(4, HEX)}" for _ in range(3)]
+    assert found("Recovery codes: §", gap.join(codes)) == [(code, False) for code in codes]
+
+
+def test_a_suspect_within_a_pattern_is_certain():
+    hits = Scanner(patterns=[r"\d+"]).find(f"password: {Secrets().weak()} and more")
+    assert [(hit.kind, hit.certain) for hit in hits] == [("custom pattern", True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wants the sample password — export `SHOP_TOKEN_FILE` first",
+        "new disks start with the env password → stable; seeds run again",
+        "We removed the shared-password `qa-*` users",
+        '`export DB_PASSWORD=$(grep "^DB_PASSWORD=" /run/x | cut -d= -f2); psql "postgresql://a@b"`',
+        r'`grep -oP "DB_PASSWORD=\K.*" .env` and grep "password\|secret\|token"',
+        "field_user: (120, 40), field_pass: (120, 80), box_pass = [120, 80]",
+        "set `needsPassword=false`, which gives {password:true,sso:true}",
+        "MAPS_API_KEY=account-... and `secrets:`, `configs:` or `x-*`",
+        "Win32Api H264Encoder Ed25519PrivateKey OAuth2Client OpenTitleI18nCommand STM32CubeIDE",
+        "React@18 PR#1234 Issue#4821 Sheet1!B2 HEAD~1 Color(0xFF1A2B3C) 2048x768 deploy@10.1.0.9",
+        "chunk-aB3dE5fG.js img/20310101_Y07Js77Y.jpg https://video.test/watch?v=dPK6t7echuA",
+        "customer cus_NffrFeUfNV2Hib7Qx4LmP9zT, build id aB3dE5fG7hJ9kL1mN3pQ",
+        f"sha256:{Secrets().characters(64, HEX)} {Secrets().characters(40, HEX)}",
+        f"ssh-ed25519 {Secrets().characters(68)} office",
+        "videos `q7W281FmpGE` and `Vy3JoRHl8uI`; glTexImage2D, s2cLevelUp, C2G_LuaNPCDialog",
+        "proxy_pass -> localhost:3301; QR token = HMAC-SHA256 of the id; SetApiKey: 0x17B2AE4",
+        r"redis-cli -a \$CACHE_PASSWORD PING, api_key: os.environ/MAPS_KEY, redis://:<PASSWORD>@h:1/2",
+        "docker run -u node:node app; chown root:root x; GET /admin/users",
+    ],
+)
+def test_words_names_and_commands_are_left_alone(text):
+    assert SCANNER.find(text) == []
+
+
+def test_only_a_certain_secret_is_an_error_and_both_are_masked(tmp_path):
+    secrets = Secrets(3)
+    certain, suspect, word = secrets.password(), secrets.password(), secrets.word()
+    files = {
+        "db.md": note(f"password: {certain}", name="DB", description="The database"),
+        "qa.md": note(f"Nimm {suspect}.", name="QA", description="The testers", password=word),
+    }
+    source = write_memory(tmp_path, files)
+    site = build(tmp_path)
+    assert not any(map(site.holding, (certain, suspect, word)))
+    assert site.holding("Nimm")
+
+    command("collect", "team", "--project", "shop", "--author", "Ann", cwd=tmp_path)
+    for folder in (source, tmp_path / "team"):
+        lines = command("check", str(folder), cwd=tmp_path, status=1).stdout.splitlines()
+        errors = [line for line in lines if "is masked" in line]
+        assert len(errors) == 1
+        assert "db.md" in errors[0]
