@@ -33,6 +33,7 @@ from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.searching import Search
+from mkdocs_agent_memory.plugin.serving import prepare_server
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
 from mkdocs_agent_memory.plugin.writer import SiteWriter
@@ -62,6 +63,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._writer = SiteWriter()
         self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
+        self._has_started = False
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -82,6 +84,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_config(self, config: MkDocsConfig) -> None:
         # Never back to local: the server keeps its first address when mkdocs.yml changes.
         self._is_local &= host.is_loopback(config.dev_addr.host)
+        if not self._has_started:
+            prepare_server(is_local=self._is_local)
+            self._has_started = True
         self._settings = to_settings(self.config)
         host.use_local_fonts(config)
 

@@ -29,12 +29,13 @@ _POLL_SECONDS = 2.0
 _ENTRIES: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,
     events.DirDeletedEvent,
+    events.DirModifiedEvent,  # all that macOS reports of a folder that comes or goes
     events.DirMovedEvent,
     events.FileCreatedEvent,
     events.FileDeletedEvent,
     events.FileMovedEvent,
 ]
-"""All that is asked of a folder that may hold transcripts, so their growth wakes nothing."""
+"""All that is asked of a folder that may hold transcripts, whose growth starts no survey."""
 _CONTENTS = [*_ENTRIES, events.FileModifiedEvent]
 
 
@@ -44,6 +45,13 @@ def ask_for_rebuild(server: LiveReloadServer) -> None:
     emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
 
 
+def _entries(folder: str) -> Hashable:
+    """Differs once anything but a transcript has come into the folder, or gone."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        return frozenset((e.name, e.inode()) for e in entries if not e.name.endswith(".jsonl"))
+    return frozenset()
+
+
 class Watcher(events.FileSystemEventHandler):
     def __init__(self, settings: Settings, built: Survey, rebuild: Callable[[], None]) -> None:
         """Starts at once. `built` is how the sources were before the first build read them."""
@@ -51,6 +59,7 @@ class Watcher(events.FileSystemEventHandler):
         self._rebuild = rebuild
         self._state: Hashable = built.state
         self._looked_at: dict[Path, Hashable] = {}
+        self._entries: dict[str, Hashable] = {}
         self._observer = Observer()
         self._watches: dict[tuple[Path, int, bool], ObservedWatch] = {}
         self._is_polling = False
@@ -81,7 +90,12 @@ class Watcher(events.FileSystemEventHandler):
         self._woken.set()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        if not os.fsdecode(event.dest_path or event.src_path).endswith(".jsonl"):
+        path = os.fsdecode(event.dest_path or event.src_path)
+        if isinstance(event, events.DirModifiedEvent):  # Linux sends it for each write in there
+            before, self._entries[path] = self._entries.get(path), _entries(path)
+            if self._entries[path] != before:
+                self.wake()
+        elif not path.endswith(".jsonl"):
             self.wake()
 
     def _run(self) -> None:
