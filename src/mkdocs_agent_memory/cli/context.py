@@ -26,7 +26,10 @@ def context(
     if output_format == "json":
         layers = [asdict(layer) for layer in loaded.layers]
         say_json(agent=agent, layers=layers, warnings=loaded.warnings)
-    else:
+    elif sys.stdout.isatty():
+        for line in loaded.text.splitlines():
+            say(line)
+    else:  # byte for byte, for another program
         sys.stdout.buffer.write(loaded.text.encode(errors="surrogateescape"))
         sys.stdout.buffer.flush()
     for warning in loaded.warnings:

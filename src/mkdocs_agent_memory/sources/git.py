@@ -11,17 +11,39 @@ _REMOTE = re.compile(
     r"/?(?P<path>[^?#]+?)(?:\.git)?/*(?:[?#].*)?",
     re.IGNORECASE,
 )
+_SETTINGS = (
+    "color.diff=false",
+    "color.status=false",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    f"diff.orderFile={os.devnull}",
+    "diff.relative=false",
+    "diff.renameLimit=1000",
+    "diff.renames=true",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.mailmap=true",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "mailmap.blob=",
+    f"mailmap.file={os.devnull}",
+)
+"""What shapes git's output. The rest of the user's config has to stay: it says which repositories
+are trusted, which files are ignored, and how line ends and filters make a checkout."""
 
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """What git prints, or None if git is missing or fails."""
-    # A hook's GIT_DIR would point at another repository, and `status` would rewrite the index.
-    inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-    environment = {name: value for name, value in os.environ.items() if name not in inherited}
-    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    # A hook's GIT_DIR, for one, would point at another repository.
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(("GIT_CONFIG_", "GIT_EXEC_PATH"))
+    }
+    environment |= {"GIT_LITERAL_PATHSPECS": "1"}
+    environment |= {"GIT_OPTIONAL_LOCKS": "0"}  # `status` would rewrite the index
     environment |= {"GIT_NO_LAZY_FETCH": "1"}  # a partial clone would ask its remote
-    settings = ("core.fsmonitor=false", "log.showSignature=false", "log.follow=false")
-    options = [word for setting in (*settings, "log.showRoot=true") for word in ("-c", setting)]
+    options = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
         return subprocess.run(
             ["git", *options, "-C", str(folder), *arguments],
