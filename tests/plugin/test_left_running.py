@@ -14,6 +14,8 @@ import psutil
 import pytest
 from support.site import configure, eventually, note, run, serving, write, write_memory
 
+from mkdocs_agent_memory import workers
+
 CLI = "mkdocs_agent_memory.cli"
 PRIVATE = "/memory/projects/shop/me/"
 
@@ -149,3 +151,22 @@ def test_a_new_project_shows_with_the_events_of_macos(folder, monkeypatch):
         write(project, {"memory/deep/c.md": note("New folder.")})
         eventually(lambda: server.get("memory/projects/wiki/deep/c/"), 20)
         assert "dropped DirCreatedEvent" in server.log
+
+
+@pytest.mark.skipif(workers._cores() < 2, reason="one core gets no workers")
+def test_no_worker_outlives_a_server_that_is_stopped_in_its_build(tmp_path):
+    write_memory(
+        tmp_path, {f"{n}.md": note(f"- Fact {n}, *stressed*.\n" * 2000) for n in range(60)}
+    )
+    line = [sys.executable, "-m", CLI, "serve", "projects", "-a", "127.0.0.1:0"]
+    with psutil.Popen(line, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+
+        def busy_children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                return [one for one in process.children() if sum(one.cpu_times()[:2]) > 0.1]
+
+        try:
+            children = eventually(busy_children)
+        finally:
+            process.terminate()
+    assert [child for child in children if child.is_running()] == []
