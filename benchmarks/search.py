@@ -1,9 +1,15 @@
-"""Measure search in a real browser.
+"""Measure search.
 
-    python benchmarks/search.py cold FOLDER     bytes and time to the first hit, beside Material's
-    python benchmarks/search.py titles FOLDER   how often a memory's title puts it first
+    python benchmarks/search.py quality FOLDER [QUERIES]   how often the wanted memory is found
+    python benchmarks/search.py indexing FOLDER            the CPU time that the index takes
+    python benchmarks/search.py cold FOLDER                bytes and time to the first hit in a
+                                                           browser, beside Material's
 
-FOLDER is a source of memory, such as a `projects` folder. It is only read.
+FOLDER is a source of memory, such as a `projects` folder. It is only read. For `quality` and
+`indexing` it may be a built site.
+
+Each line of QUERIES has, with tabs between them: a kind of query, the query, and one or more files
+that answer it, as `file` or `project/file`. Without QUERIES, each title and file name is a query.
 """
 
 import argparse
@@ -11,6 +17,7 @@ import contextlib
 import functools
 import http.server
 import json
+import math
 import os
 import shutil
 import statistics
@@ -19,11 +26,18 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
+from mkdocs_agent_memory.search.built import BuiltSite
+from mkdocs_agent_memory.search.ranking import rank
+from mkdocs_agent_memory.search.record import Record
+from mkdocs_agent_memory.search.words import words
+
+OTHERS = ("index", "instructions")
 PATIENCE_MS = 600_000
 THEME = {"name": "material", "font": False}
 
@@ -115,37 +129,73 @@ def cold(browser: Browser, scratch: Path, args: argparse.Namespace) -> None:
             print(f"{medians[1] / medians[0]:.1f} times sooner")
 
 
-def titles(browser: Browser, scratch: Path, args: argparse.Namespace) -> None:
-    site = build_ours(scratch, args.folder)
-    published, first = memories(site), 0
-    with hosted(site) as (url, _), browser.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{url}memory/search/")
-        for memory in published:
-            page.fill(".am-search input", memory["title"])
-            page.wait_for_selector(".am-search [aria-busy=false]", state="attached")
-            hits = page.eval_on_selector_all("a.am-result", "hits => hits.map(hit => hit.href)")
-            if hits[:1] == [url + memory["url"]]:
-                first += 1
-            else:
-                print(f"not first: {memory['title']} ({memory['url']})")
-    print(f"{first} of {len(published)} titles come first ({first / len(published):.1%})")
+def quality(site: Path, args: argparse.Namespace) -> None:
+    index = BuiltSite(str(site)).index()
+    names = [f"{project}/{file}" for project, file, *_ in index.markdown_files()]
+    if args.queries:
+        lines = args.queries.read_text("utf-8").splitlines()
+        queries = [line.split("\t") for line in lines if line.strip()]
+    else:
+        pages = [(index.page(row), name) for row, name in enumerate(names)]
+        own = [one for one, row in zip(pages, index.rows, strict=True) if row.type not in OTHERS]
+        queries = [["title", page.title, name] for page, name in own]
+        queries += [["file name", page.file, name] for page, name in own]
+    places = defaultdict(list)
+    for kind, query, *wanted in queries:
+        if not any(is_one_of(name, wanted) for name in names):
+            sys.exit(f"The site has no {' or '.join(wanted)}")
+        found = [names[row] for row in rank(index, query, lambda _: True).rows]
+        place = next((at for at, name in enumerate(found, 1) if is_one_of(name, wanted)), math.inf)
+        places[kind].append(place)
+        if args.misses and place > 1:
+            print(f"{place:>4}  {query}")
+    print(f"{'':<12}{'queries':>8}{'first':>14}{'in first five':>16}")
+    for kind, found in places.items():
+        first, five = (sum(place <= most for place in found) for most in (1, 5))
+        shares = f"{first:>7} ({first / len(found):4.0%}){five:>9} ({five / len(found):4.0%})"
+        print(f"{kind:<12}{len(found):>8}{shares}")
+
+
+def is_one_of(name: str, wanted: list[str]) -> bool:
+    return any(f"/{name}".endswith(f"/{one}") for one in wanted)
+
+
+def indexing(site: Path) -> None:
+    """From each page's plain text to the index's files, with the imports that this needs."""
+    index = BuiltSite(str(site)).index()
+    pages = [index.page(row) for row in range(len(index.rows))]
+    start = time.process_time()
+    from mkdocs_agent_memory.search.index import index_files
+
+    rows = zip(pages, index.rows, strict=True)
+    files = index_files(
+        [Record(page, row, words(page.text), "") for page, row in rows], published=True
+    )
+    seconds, size = time.process_time() - start, sum(map(len, files.values()))
+    print(f"{len(pages):,} pages: {seconds:.2f} s of CPU, {len(files)} files, {size / 1e6:.1f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=["cold", "titles"])
+    parser.add_argument("measure", choices=["cold", "quality", "indexing"])
     parser.add_argument("folder", type=lambda path: Path(path).resolve())
+    parser.add_argument("queries", type=Path, nargs="?")
+    parser.add_argument("--misses", action="store_true", help="list the queries that are not first")
     parser.add_argument("--query", action="append", help="default: a title, and a word of it")
     parser.add_argument("--runs", type=int, default=3, help="the median of this many is shown")
     parser.add_argument("--ours-only", action="store_true", help="leave Material out")
     args = parser.parse_args()
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        {"cold": cold, "titles": titles}[args.measure](browser, Path(scratch), args)
+    with tempfile.TemporaryDirectory() as scratch:
+        if args.measure == "cold":
+            chromium = shutil.which("chromium") or shutil.which("google-chrome")
+            with sync_playwright() as playwright:
+                cold(playwright.chromium.launch(executable_path=chromium), Path(scratch), args)
+            return
+        is_built = (args.folder / "sitemap.xml").exists()
+        site = args.folder if is_built else build_ours(Path(scratch), args.folder)
+        quality(site, args) if args.measure == "quality" else indexing(site)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ COMMANDS = {
 
 class Cost(NamedTuple):
     seconds: float
-    """Of CPU, Pagefind's included."""
+    """Of CPU, the workers' included."""
     megabytes: int
     """The peak of the largest process."""
     failure: str

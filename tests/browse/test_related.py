@@ -3,12 +3,12 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from mkdocs_agent_memory.search.similarity import nearest
-from mkdocs_agent_memory.search.terms import terms
+from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.site.related import related
 
 
 def pairs(*texts, linked=()):
-    return nearest([terms("", (text,)) for text in texts], linked, 4)
+    return related([words(text) for text in texts], linked)
 
 
 def test_leads_to_another_project(page, any_site):
@@ -54,9 +54,9 @@ def test_copes_with_next_to_nothing(texts):
 def test_finds_twins_among_thousands_and_nothing_else(vocabulary, least):
     """Twins share a third of their words. Where none of those is rare, some twins are missed."""
     rng = random.Random(1)
-    words = [f"w{number}x" for number in range(vocabulary)]
-    subjects = [rng.sample(words, 15) for _ in range(1000)]
-    found = pairs(*(" ".join(s + rng.sample(words, 30)) for s in subjects for _ in range(2)))
+    known = [f"w{number}x" for number in range(vocabulary)]
+    subjects = [rng.sample(known, 15) for _ in range(1000)]
+    found = pairs(*(" ".join(s + rng.sample(known, 30)) for s in subjects for _ in range(2)))
     best = dict(reversed(found))
     assert len(best) >= least
     assert all(other == number ^ 1 for number, other in best.items())

@@ -5,7 +5,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 from support.browser import hosted
-from support.site import build, configure, note, serving, write_memory
+from support.site import build, commit, configure, note, serving, write, write_memory
 
 TOKEN = "ghp_" + "a1B2" * 9
 BODY = f"""See [[keys#Roll back]], [the `keys`](team/keys.md), [[other/far]] and [[unwritten]].
@@ -117,3 +117,17 @@ def test_without_a_clipboard_or_a_server_there_is_the_link(built, page):
     page.add_init_script("delete Navigator.prototype.clipboard")  # as on plain http
     with hosted(built.path) as url:
         has_only_the_link(url)
+
+
+def test_llms_txt_lists_instruction_files_in_plain_words(tmp_path):
+    memory = {"a.md": note(description="Retry 1/2 of +/- [them] at ~5% in a_b")}
+    write(tmp_path / "shop/.claude/memory", memory)
+    files = {"CLAUDE.md": f"Use {TOKEN}.", "api/AGENTS.md": "Be brief.", "CLAUDE.local.md": "zebra"}
+    commit(write(tmp_path / "shop", files))
+    built = build(tmp_path, sources=["shop"])
+    text = (built.mount / "llms.txt").read_text(encoding="utf-8")
+    assert "): Retry 1/2 of +/- \\[them\\] at ~5% in a_b\n" in text
+    section = text.partition("## Instruction files\n\n")[2].partition("\n\n")[0]
+    assert re.findall(r"\[(.*)\]", section) == ["CLAUDE.md", "api/AGENTS.md"]
+    copies = [(built.mount / unquote(link)).read_text(encoding="utf-8") for link in links(section)]
+    assert [copy.splitlines()[-1] for copy in copies] == ["Use ‹masked›.", "Be brief."]

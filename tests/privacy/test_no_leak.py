@@ -116,7 +116,7 @@ def check(folder, choices, seed):
     for word in (MARK, secret[4:], SESSION):
         assert site.holding(word) == []
     assert secret[4:] not in site.log
-    assert any(path.suffix == ".pf_fragment" for path in site.holding("VISIBLE"))
+    assert any(path.suffix == ".bin" for path in site.holding("VISIBLE"))
     assert site.entry("public.md")["links"] == site.entry("public.md")["backlinks"] == []
     assert site.dead_links() == []
     return site

@@ -1,4 +1,12 @@
+import json
+import random
+
 import pytest
+from support.browser import hosted
+from support.site import SAMPLE, build, command
+
+from mkdocs_agent_memory.search import hits
+from mkdocs_agent_memory.search.built import BuiltSite
 
 POOL, CJK = ["Connection limits"], ["运维规则"]
 
@@ -26,8 +34,11 @@ EXPECTED = {
     "バックアップ": CJK,
     "대학교": CJK,
     "Vec<Row>": ["Prefer Vec<Row>", *POOL],
-    # Pagefind alone would drop the second word, or settle for "a", "an" or "库".
-    "idle zzzz": [],
+    "idle zzzz": POOL,
+    "evi\u200bctAll": POOL,
+    "deplioement": POOL,
+    "서울대학교를": CJK,
+    # The site has "a", "an" and "库".
     "anteater": [],
     "库存": [],
     "备先": [],
@@ -60,10 +71,48 @@ def test_a_hit_shows_project_type_and_the_match(search):
     facts = search.hits.locator(".am-result__facts > *").all_text_contents()
     assert facts == ["Project", "shop", "Platform", "2 Jan 2025"]
     assert search.hits.locator(".am-type[data-type=project]").text_content() == "Project"
-    assert search.hits.locator("mark").all_inner_texts() == ["heron.", "heron."]
+    assert search.hits.locator("mark").all_inner_texts() == ["heron", "heron"]
     excerpt = search.hits.locator(".am-result__excerpt").inner_text()
     assert excerpt.startswith("… Filler.")
     assert len(excerpt) < 220
+
+
+def test_it_says_what_it_corrected_and_marks_no_filler(search):
+    search.find("what does an ottre do")
+    assert search.status.inner_text() == "15 results. Corrected “ottre” to “otter”"
+    assert set(search.hits.locator("mark").all_inner_texts()) == {"otter"}
+
+
+def test_page_and_command_rank_alike(page, search, tmp_path):
+    site = build(tmp_path, sources=[str(SAMPLE)])
+    rng = random.Random(1)
+    queries = ["why was a customer charged twice", '"small pull requests"', "DEPLOYS.md"]
+    for entry in rng.sample(site.catalog["memories"], 20):
+        word = max(entry["title"].split(), key=len)
+        typo = word[0] + word[2] + word[1] + word[3:]
+        queries += [entry["description"] or entry["file"], f"{typo} {word[:3]}", entry["name"]]
+    index = BuiltSite(str(site.path)).index()
+    with hosted(site.path) as url:
+
+        def on_page(query):
+            search.find(query)
+            links = search.hits.evaluate_all("hits => hits.map(hit => hit.href.split('#')[0])")
+            return [link.removeprefix(url) for link in links]
+
+        page.goto(f"{url}memory/search/")
+        for query in queries:
+            answer = hits.search(index, query, set(index.projects), None, 10)
+            assert on_page(query) == [hit.page.url for hit in answer.hits], query
+            assert search.status.inner_text().startswith(str(answer.total or "No")), query
+        done = command("search", queries[0], "--site", url, "--format", "json", cwd=tmp_path)
+        assert on_page(queries[0]) == [hit["url"] for hit in json.loads(done.stdout)["hits"]] != []
+
+
+def test_page_and_command_split_words_alike(host):
+    index = BuiltSite(str(host / "eng")).index()
+    for query, titles in EXPECTED.items():
+        answer = hits.search(index, query, set(index.projects), None, 10)
+        assert [hit.page.title for hit in answer.hits] == titles, query
 
 
 def test_cjk_excerpts_read_as_written(search):

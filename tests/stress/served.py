@@ -57,7 +57,9 @@ def assert_as_cold_start(read, folder, host="127.0.0.1", story=(), seconds=20):
     """Waits, since a rebuild or the search index may still be under way."""
     with serving_files(folder, host) as (_, read_cold):
         cold = read_cold()
-    assert any(path.endswith(".pf_meta") for path in cold), "the search index is compared too"
+    assert any(path.endswith("/search/index.json") for path in cold), (
+        "the search index is compared too"
+    )
     deadline = time.monotonic() + seconds
     while (warm := read()) != cold:
         assert time.monotonic() < deadline, "\n".join([*story, *differences(warm, cold)[:80]])

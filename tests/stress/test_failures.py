@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 from support.site import (
@@ -120,15 +119,6 @@ def test_the_snapshots_are_corrupt(folder, state, part):
 def test_the_state_of_collect_is_corrupt(folder, state):
     write(state, {"mkdocs-agent-memory/collect.json": b"\xff\x00 damage"})
     assert "collect.json is damaged" in command(*COLLECT, cwd=folder, status=2).stderr
-
-
-def test_pagefind_is_missing(folder):
-    without = "import sys, runpy; sys.modules['pagefind_bin'] = None; runpy.run_module('mkdocs', run_name='__main__')"  # noqa: E501
-    line = [sys.executable, "-c", without, "build"]
-    done = subprocess.run(line, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "Pagefind, which is missing" in done.stderr
-    assert "Traceback" not in done.stderr
 
 
 def test_git_is_missing(folder, monkeypatch):

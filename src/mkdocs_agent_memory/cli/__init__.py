@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from mkdocs_agent_memory.cli import changes, check, collect, context, export, init, listing, site
+from mkdocs_agent_memory.cli import (
+    changes,
+    check,
+    collect,
+    context,
+    export,
+    init,
+    listing,
+    mcp,
+    search,
+    site,
+)
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import printable
 
@@ -15,6 +26,8 @@ COMMANDS = (
     site.build,
     init.init,
     *listing.COMMANDS,
+    *search.COMMANDS,
+    *mcp.COMMANDS,
     *check.COMMANDS,
     *changes.COMMANDS,
     *collect.COMMANDS,

@@ -35,7 +35,7 @@ class _OwnFile(File):
 class Outputs:
     def __init__(self, site: Site, config: MkDocsConfig, bundle: str) -> None:
         self._site, self._config = site, config
-        self.chrome = Chrome(site, bundle, host_has_search=bool(host.search_plugins(config)))
+        self.chrome = Chrome(site, host_has_search=bool(host.search_plugins(config)))
         made = list(build.outputs(site))
         pages = [output for output in made if isinstance(output, Page)]
         can_frame = frames.applies(config)

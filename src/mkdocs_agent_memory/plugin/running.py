@@ -33,6 +33,9 @@ class Setup(NamedTuple):
             options = {key: value for key, value in options.items() if key != "enabled"}
         return to_settings(parse_options(options, str(self.config_file)))
 
+    def directory_urls(self) -> bool:
+        return bool(_load(self.config_file).get("use_directory_urls", True))
+
 
 def starter_site() -> Path:
     """In the package once installed from a wheel, and at the top of a checkout."""
@@ -115,14 +118,7 @@ class _PluginsWithSources(list[dict[str, Any]]):
 
 def _plugins(file: Path, sources: Sequence[str]) -> Iterator[tuple[str, Any]]:
     """Each plugin's name and options, with `sources` in place of our configured ones."""
-    loader = get_yaml_loader()
-    # MkDocs only knows this tag while it loads a whole config.
-    loader.add_constructor("!relative", lambda *_: None)
-    try:
-        with file.open("rb") as stream:
-            plugins = yaml_load(stream, loader).get("plugins") or []
-    except (MkDocsException, OSError, AttributeError) as error:
-        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
+    plugins = _load(file).get("plugins") or []
     for entry in plugins if isinstance(plugins, list) else [plugins]:
         for name, given in entry.items() if isinstance(entry, dict) else [(entry, None)]:
             options = given or {}
@@ -130,3 +126,14 @@ def _plugins(file: Path, sources: Sequence[str]) -> Iterator[tuple[str, Any]]:
                 options["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
                 options.pop("fallback", None)
             yield name, options
+
+
+def _load(file: Path) -> dict[str, Any]:
+    loader = get_yaml_loader()
+    # MkDocs only knows this tag while it loads a whole config.
+    loader.add_constructor("!relative", lambda *_: None)
+    try:
+        with file.open("rb") as stream:
+            return dict(yaml_load(stream, loader).items())
+    except (MkDocsException, OSError, AttributeError) as error:
+        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None

@@ -1,6 +1,1 @@
-"""The search index. Its other half, which runs in the browser, is `assets/search*.js`."""
-
-from mkdocs_agent_memory.search.indexer import Indexer
-from mkdocs_agent_memory.search.record import Record
-
-__all__ = ["Indexer", "Record"]
+"""Words, the index, ranking and neighbours. The browser reads the index in `assets/search*.js`."""

@@ -6,13 +6,17 @@ ranked by that term's weight. Meeting the top of each ranking instead would favo
 """
 
 import re
+from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
-from mkdocs_agent_memory.search.language import FILLERS, stems
-from mkdocs_agent_memory.search.vocabulary import Ints, vocabulary
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.search.language import FILLERS, stem
+from mkdocs_agent_memory.search.vocabulary import Ints
 from mkdocs_agent_memory.search.words import UNSPACED
 
 _TERMS_IN_ALL, _LEAST_TERMS = 100_000, 32
@@ -20,7 +24,7 @@ _PRODUCTS, _LEAST_REACH = 1_500_000, 5
 _SCALE = 2**16 - 1
 """Weights are whole numbers up to this: they sort fast, and add up alike on every machine."""
 
-_IN_ANY_MEMORY = "apply masked withheld"
+_IDLE = FILLERS | {"apply", "masked", "withheld"}
 # Short words and numbers say little, and hiragana alone is mostly grammar.
 _TELLING = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}|(?!\d+$).{{3}}")
 
@@ -34,10 +38,10 @@ class Neighbour(NamedTuple):
     """How many terms the two texts were found to have in common."""
 
 
-def nearest(texts: Sequence[str], limit: int) -> list[list[Neighbour]]:
+def nearest(texts: Sequence[str], limit: int, cache: Cache = NO_CACHE) -> list[list[Neighbour]]:
     """Return the nearest other texts for each, best first. `words` must have split the texts."""
     found: list[list[Neighbour]] = [[] for _ in texts]
-    text, term, weight = _weights(texts)
+    text, term, weight = _weights([cache.call(_terms, text) for text in texts])
     if not len(text):
         return found
     pair, score, shared = _scores(text, term, weight, len(texts))
@@ -50,12 +54,21 @@ def nearest(texts: Sequence[str], limit: int) -> list[list[Neighbour]]:
     return found
 
 
-def _weights(texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+def _terms(text: str) -> bytes:
+    """A 32-bit number for each word that tells something."""
+    return array("I", filter(None, map(_term, text.split()))).tobytes()
+
+
+@lru_cache(1 << 18)
+def _term(word: str) -> int:
+    return crc32(stem(word).encode()) if word not in _IDLE and _TELLING.match(word) else 0
+
+
+def _weights(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
     """Text, term and weight, for each text's heaviest terms among those that another text has."""
-    total, known = len(texts), vocabulary(texts)
-    idle = FILLERS.union(stems(_IN_ANY_MEMORY.split()))
-    tells = np.array([s not in idle and bool(_TELLING.match(s)) for s in known.stems], bool)
-    uses = (known.uses << 24 | np.repeat(np.arange(total), known.lengths))[tells[known.uses]]
+    total = len(texts)
+    uses = np.frombuffer(b"".join(texts), np.uint32).astype(np.int64) << 24
+    uses |= np.repeat(np.arange(total), [len(text) // 4 for text in texts])
     uses.sort()
     starts, repeats = _runs(uses)
     uses = uses[starts]

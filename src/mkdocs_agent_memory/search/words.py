@@ -24,7 +24,6 @@ _PLAIN_LETTERS = str.maketrans("đĐðÐłŁøØıςةىیک", "dDdDlLoOiσهي�
 _SIGNS_TO_SPACES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.-" else 32 for byte in range(256)
 )
-_JOINERS_TO_SPACES = str.maketrans("_.-", "   ")
 _NOT_IN_WORD = re.compile(r"[^\w .-]")
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))")
 
@@ -45,7 +44,7 @@ def split(text: str) -> list[list[str]]:
 
 def pairs(run: str) -> list[str]:
     """Return each character joined to the next. The last one stands alone."""
-    return [run[at : at + 2] for at in range(len(run))]
+    return [*map(str.__add__, run, run[1:]), run[-1]]
 
 
 def whole(parts: list[str]) -> str:
@@ -82,20 +81,25 @@ def _instead_of(match: re.Match[str]) -> str:
 
 def _parts(chunk: str) -> list[str]:
     spaced = chunk if chunk.islower() else _HUMP.sub(" ", chunk).lower().replace("ς", "σ")
-    return spaced.translate(_JOINERS_TO_SPACES).split()
+    return spaced.replace("_", " ").replace(".", " ").replace("-", " ").split()
 
 
 @lru_cache(1 << 17)
 def _indexed(piece: bytes) -> str:
-    text = piece.decode()
-    if piece.isalnum() and (piece[1:].islower() or piece.isdigit()):
-        return text[:MAX_WORD].lower()
-    found = []
-    for chunk in [text] if piece.isascii() else _chunks(text):
-        if UNSPACED_RUN.match(chunk):
-            found += pairs(chunk)
-        elif len(parts := _parts(chunk)) > 1:
-            found += [part[:MAX_WORD] for part in parts] + [whole(parts)]
-        elif parts:
-            found.append(whole(parts))
-    return " ".join(found)
+    """Most pieces need no folding, which would take most of the time."""
+    text = piece.decode().strip("_.-")
+    if piece.isascii():
+        return _of_word(text)
+    if UNSPACED_RUN.fullmatch(text) and unicodedata.is_normalized("NFKC", text):
+        return " ".join(pairs(text))
+    found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in _chunks(text))
+    return " ".join(filter(None, found))
+
+
+def _of_word(chunk: str) -> str:
+    if chunk.isalnum() and chunk.islower():
+        return chunk[:MAX_WORD]
+    parts = _parts(chunk)
+    if len(parts) < 2:
+        return whole(parts)
+    return " ".join([part[:MAX_WORD] for part in parts]) + " " + whole(parts)

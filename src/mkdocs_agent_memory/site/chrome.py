@@ -22,10 +22,8 @@ _BUTTON_PLACES = (
 
 
 class Chrome:
-    def __init__(self, site: Site, bundle: str, *, host_has_search: bool) -> None:
-        """`bundle` is the search index's folder, relative to the site's root."""
+    def __init__(self, site: Site, *, host_has_search: bool) -> None:
         self._site = site
-        self._bundle = bundle
         self._host_has_search = host_has_search
         self._by_root: dict[str, tuple[str, str]] = {}
 
@@ -47,6 +45,6 @@ class Chrome:
         button = templates().get_template("search-button.html")
         assets = root + self._site.file_url(ASSETS)
         return (
-            head.render(root=root, assets=assets, page=page, bundle=self._bundle),
+            head.render(root=root, assets=assets, page=page),
             button.render(href=page, compact=self._host_has_search),
         )

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_agent_memory.model.view import Memory, Project
-from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site.outputs import Output
 from mkdocs_agent_memory.site.site import Site
 
@@ -18,8 +17,6 @@ ProjectPanel = Callable[[Site, Project], Markup | None]
 class Feature:
     emit: Callable[[Site], Iterable[Output]] | None = None
     """Its own pages and files."""
-    records: Callable[[Site], Iterable[Record]] | None = None
-    """What search should find of them."""
     facts: MemoryPanel | None = None
     """Inline, at the end of the line that has a memory's type and date."""
     actions: MemoryPanel | None = None

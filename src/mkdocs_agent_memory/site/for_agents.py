@@ -1,7 +1,9 @@
-"""`llms.txt`, and each published memory as Markdown beside its page."""
+"""`llms.txt`, and each published memory and instruction file as Markdown beside its page."""
 
 import heapq
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, zip_longest
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -10,17 +12,20 @@ from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.markdown import files, links
-from mkdocs_agent_memory.site.markdown.inline import escaped
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Site
 
 MAX_LISTED = 200
-"""Projects, and memories, in `llms.txt`: an agent reads it whole."""
+"""Projects, instruction files, and memories, in `llms.txt`: an agent reads it whole."""
+
+_MARKUP = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
 def emit(site: Site) -> Iterator[Asset]:
     yield Asset("llms.txt", "\n\n".join(_llms_txt(site)) + "\n")
-    yield from files.markdown_files(site, _as_written)
+    yield from files.markdown_files(site, _as_written, _escaped)
+    for file in chain(*_instructions(site)):
+        yield Asset(links.path_of(site, file), site.cached(_instruction_as_written, file))
 
 
 def actions(site: Site, memory: Memory) -> Markup | None:
@@ -38,10 +43,31 @@ def below_overview(site: Site) -> Markup | None:
     return site.render("for-agents.html", "") if site.view.projects else None
 
 
+def _escaped(text: str) -> str:
+    """An agent reads the source, so this escapes only what CommonMark needs, and by backslash."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _instructions(site: Site) -> list[list[Memory]]:
+    """The published instruction files of each project, the general ones first."""
+    projects = (site.contexts.projects[id_].instructions for id_ in site.view.projects)
+    return [[one.content for one in own.values() if not one.content.withheld] for own in projects]
+
+
+def _instruction_as_written(site: Site, file: Memory) -> str:
+    fields = {
+        "file": file.file,
+        "description": links.description(site, file),
+        "type": "instructions",
+        "project": file.folder.project,
+    }
+    return files.frontmatter(fields) + links.with_links(site, file, file.body).rstrip() + "\n"
+
+
 def _as_written(site: Site, memory: Memory, title: str) -> str:
     text = links.with_links(site, memory, memory.body).rstrip() + "\n"
     if not memory.body.document.leading_h1:
-        text = f"{files.heading(title)}\n\n{text}"
+        text = f"{files.heading(title, _escaped)}\n\n{text}"
     if memory.is_index:
         return text
     fields = {
@@ -61,9 +87,12 @@ def _llms_txt(site: Site) -> Iterator[str]:
     projects = files.published_projects(site)
     memories = [memory for memory in site.view.memories() if not memory.withheld]
 
+    def url(memory: Memory) -> str:
+        return base + quote(links.path_of(site, memory))
+
     def section(title: str, listed: list[Memory]) -> str:
-        lines = (files.memory_line(site, m, base + quote(links.path_of(site, m))) for m in listed)
-        return f"## {escaped(title)}\n\n" + "\n".join(lines)
+        lines = (files.memory_line(site, memory, url(memory), _escaped) for memory in listed)
+        return f"## {_escaped(title)}\n\n" + "\n".join(lines)
 
     yield f"# {files.TITLE}"
     yield (
@@ -78,8 +107,11 @@ def _llms_txt(site: Site) -> Iterator[str]:
     )
     if projects:
         largest = heapq.nlargest(MAX_LISTED, projects, lambda project: len(project.memories))
-        lines = [files.project_line(p, base + quote(links.project_path(p))) for p in largest]
+        lines = [
+            files.project_line(p, base + quote(links.project_path(p)), _escaped) for p in largest
+        ]
         yield "## Projects\n\n" + "\n".join(lines)
+    yield from _instructions_section(site, url)
     if len(memories) > MAX_LISTED:
         newest = heapq.nlargest(MAX_LISTED, memories, lambda memory: memory.modified)
         yield section("Recently changed", newest)
@@ -91,6 +123,19 @@ def _llms_txt(site: Site) -> Iterator[str]:
         f"## Optional\n\n- [All projects]({base}{files.OVERVIEW})\n"
         f"- [Catalog]({base}catalog.json): every memory with its type, date and links, as JSON"
     )
+
+
+def _instructions_section(site: Site, url: Callable[[Memory], str]) -> Iterator[str]:
+    """Where there are too many, each project's first ones."""
+    projects = _instructions(site)
+    listed = set([*filter(None, chain(*zip_longest(*projects)))][:MAX_LISTED])
+    lines = [
+        f"- [{_escaped(file.file)}]({url(file)}): {_escaped(site.project(file).name)}"
+        for file in chain(*projects)
+        if file in listed
+    ]
+    if lines:
+        yield "## Instruction files\n\n" + "\n".join(lines)
 
 
 FEATURE = Feature(

@@ -1,24 +1,31 @@
 """Memories that say similar things, though no link joins them."""
 
+from collections.abc import Collection, Sequence
 from html import escape
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.search.terms import terms
+from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.labels import type_label, type_of
 from mkdocs_agent_memory.site.prose import summary_text
+from mkdocs_agent_memory.site.records import records
 from mkdocs_agent_memory.site.rows import shorten
 from mkdocs_agent_memory.site.site import Site
 
 MAX_RELATED = 4
 _MAX_SUMMARY = 160
+_CANDIDATES = 12
+_HEAD_WEIGHT = 3
+_ENOUGH = ((3, 0.115), (7, 0.08))
+"""Shared terms and score. A few terms may be a coincidence, so they have to weigh more."""
 
 
 def panel(site: Site, memory: Memory) -> Markup | None:
     """Not a template: on every memory's page, that would cost more than finding them does."""
-    rows = site.derived(_related).get(memory.key)
+    rows = site.derived(_rows).get(memory.key)
     if not rows:
         return None
     start = f'<li><div class="am-row__title"><a href="{site.root(memory)}'
@@ -28,24 +35,44 @@ def panel(site: Site, memory: Memory) -> Markup | None:
     )
 
 
-def _related(site: Site) -> dict[str, list[str]]:
-    from mkdocs_agent_memory.search.similarity import nearest  # numpy is slow to import
+def related(
+    texts: Sequence[str], linked: Collection[tuple[int, int]], cache: Cache = NO_CACHE
+) -> list[tuple[int, int]]:
+    """Return pairs of a text's position and a like one's, best first, but for those linked."""
+    from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 
-    memories = list(site.view.memories())
+    pairs = []
+    for position, neighbours in enumerate(nearest(texts, _CANDIDATES, cache)):
+        pairs += [
+            (position, other)
+            for other, score, shared in neighbours
+            if any(shared >= terms and score >= least for terms, least in _ENOUGH)
+            and (position, other) not in linked
+            and (other, position) not in linked
+        ][:MAX_RELATED]
+    return pairs
+
+
+def _rows(site: Site) -> dict[str, list[str]]:
+    memories, known = list(site.view.memories()), site.derived(records)
     numbers = {memory.key: number for number, memory in enumerate(memories)}
     summaries = [summary_text(site, memory) for memory in memories]
     texts = [
-        site.cache.call(terms, f"{memory.title}\n{summary}", memory.body.document.plain)
+        site.cache.call(_text, f"{memory.title}\n{summary}", known[memory.key].words)
         for memory, summary in zip(memories, summaries, strict=True)
     ]
-    linked = [(numbers[a], numbers[b]) for a, others in site.view.links.items() for b in others]
+    linked = {(numbers[a], numbers[b]) for a, others in site.view.links.items() for b in others}
     rows: dict[int, str] = {}
     found: dict[str, list[str]] = {}
-    for number, other in nearest(texts, linked, MAX_RELATED):
+    for number, other in related(texts, linked, site.cache):
         if other not in rows:
             rows[other] = _row(site, memories[other], summaries[other])
         found.setdefault(memories[number].key, []).append(rows[other])
     return found
+
+
+def _text(head: str, body: str) -> str:
+    return f"{words(head)} " * _HEAD_WEIGHT + body
 
 
 def _row(site: Site, memory: Memory, summary: str) -> str:

@@ -10,7 +10,6 @@ export const root = folder(script.dataset.root);
 /** The folder that holds the memory pages. */
 export const mount = new URL("../../", script.src).href;
 export const assets = new URL(".", script.src).href;
-export const searchIndex = folder(script.dataset.bundle);
 export const searchPage = absolute(script.dataset.page);
 
 const loading = new Map();

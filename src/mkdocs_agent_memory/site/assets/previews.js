@@ -82,7 +82,7 @@ function make(page, link) {
   return Object.assign(card, { id: "am-preview", popover: "manual", tabIndex: 0 });
 }
 
-// Beside a link in a list, where there is room, so that the next entries stay in reach.
+// Beside a link in a list, where there is room, so that the next entries stay in reach. False if it has no place.
 function place(card, link, pointer) {
   const lines = [...link.getClientRects()];
   const line = lines.find((box) => pointer && pointer.y >= box.top && pointer.y <= box.bottom) ?? lines[0];
@@ -94,13 +94,16 @@ function place(card, link, pointer) {
     card.style.maxWidth = `${room}px`;
     card.style.left = `${line.right + 2 * GAP}px`;
     card.style.top = clamp(line.top - 2 * GAP, height - card.offsetHeight);
-    return;
+    return true;
   }
+  // Above or below, it would cover other hits, and a hit has its excerpt.
+  if (link.matches(".am-result")) return false;
   const [above, below] = [line.top - 2 * GAP, height - line.bottom - 2 * GAP];
   const isBelow = below >= card.offsetHeight || below >= above;
   card.style.maxHeight = `${Math.min(card.offsetHeight, isBelow ? below : above)}px`;
   card.style.left = clamp(line.left, width - card.offsetWidth);
   card.style.top = `${isBelow ? line.bottom + GAP : line.top - GAP - card.offsetHeight}px`;
+  return true;
 }
 
 function hide() {
@@ -130,7 +133,7 @@ function want(link, pointer) {
     // Outside an open dialog, nothing takes the pointer.
     (link.closest("dialog") ?? document.body).append(card);
     card.showPopover();
-    place(card, link, pointer);
+    if (!place(card, link, pointer)) return card.remove();
     link.setAttribute("aria-describedby", card.id);
     shown = { link, card, top: link.getBoundingClientRect().top };
   };

@@ -1,6 +1,8 @@
 // The filters, status line and hits that the dialog and the search page share.
 import { element } from "./dom.js";
-import { assets, root, searchIndex } from "./loader.js";
+import { root } from "./loader.js";
+import { answer } from "./search-answers.js";
+import { PASSAGE } from "./search-passage.js";
 
 const FACETS = {
   project: ["Project", "All projects"],
@@ -18,6 +20,7 @@ const AGES = new Map([
 ]);
 const SORTS = [["", "Best match"], ["newest", "Newest first"], ["oldest", "Oldest first"]];
 const PAGE_SIZE = 10;
+const PATIENCE = 60;
 const FROM_DISK =
   "Search needs a web server: browsers do not let a page opened from a file read the index. " +
   "Run “python -m http.server” in the site’s folder and open the address that it prints.";
@@ -27,46 +30,27 @@ const UNREACHABLE =
   "published. Still trying…";
 
 const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+const flag = (text) => element("span", { class: "am-result__flag" }, text);
 const marked = (runs) => runs.map((run, i) => (i % 2 ? element("mark", {}, run) : run));
 
-// One worker serves the tab, and only the last request gets its answer. Pagefind cannot be
-// reset, so after any failure the next request starts a new worker on the index as it then is.
-let worker;
-let requests = 0;
-function ask(request, onAnswer) {
-  const id = ++requests;
-  worker ??= new Worker(`${assets}search-worker.js`, { type: "module" });
-  const settle = (reply) => {
-    if (reply.error) {
-      console.warn(`Memory search: ${reply.error}`);
-      worker.terminate();
-      worker = null;
-    }
-    if (reply.error || reply.id === id) onAnswer(reply);
-  };
-  worker.onmessage = (event) => settle(event.data);
-  worker.onerror = (event) => {
-    event.preventDefault();
-    settle({ error: "worker" });
-  };
-  worker.postMessage({ id, bundle: searchIndex, now: Date.now(), ...request });
-}
-
-function hitElement(hit) {
+function hitElement(hit, projects) {
+  const url = hit.passage ? hit.url.replace(/#.*/, "") + PASSAGE + encodeURIComponent(hit.passage) : hit.url;
+  const [, successor] = hit.successor ?? [];
   const date = hit.modified === null ? null : new Date(hit.modified);
   const day = date?.toUTCString().match(/[1-9]\d? \w+ \d+/)[0]; // As on the pages: 5 Jun 2026
   const link = element(
     "a",
-    { class: "am-result", href: root + hit.url },
+    { class: "am-result", href: root + url },
     element("span", { class: "am-result__title", dir: "auto" }, ...marked(hit.title)),
     element(
       "span",
       { class: "am-result__facts" },
       element("span", { class: "am-type", "data-type": hit.type }, capital(hit.type)),
-      element("bdi", {}, hit.projectName),
+      element("bdi", {}, projects.get(hit.project)),
       hit.author && element("bdi", {}, hit.author),
       date && element("time", { datetime: date.toISOString() }, day),
-      hit.withheld && element("span", { class: "am-result__withheld" }, "not published"),
+      hit.withheld && flag("not published"),
+      hit.status && flag(successor ? `${hit.status}, see “${successor}”` : hit.status),
     ),
     element("span", { class: "am-result__excerpt", dir: "auto" }, ...marked(hit.excerpt)),
   );
@@ -88,23 +72,27 @@ function facetOptions(name, chosen, { counts, projects }) {
   return [new Option(FACETS[name][1], ""), ...values.map((v) => new Option(text(v), v))];
 }
 
-function summary({ total, unfiltered, size }) {
-  if (total) return `${total.toLocaleString()} ${total === 1 ? "result" : "results"}`;
+function summary({ total, unfiltered, size, corrections, isWeak }) {
+  const found = `${total.toLocaleString()} ${isWeak ? "weak " : ""}${total === 1 ? "result" : "results"}`;
+  const changes = corrections.map(([typed, meant]) => `“${typed}” to “${meant}”`).join(", ");
+  const notes = [isWeak && "There are better ones without these filters", changes && `Corrected ${changes}`];
+  if (total) return [found, ...notes].filter(Boolean).join(". ");
   if (!size) return "There is no memory to search yet.";
   if (unfiltered) return `No results with these filters, ${unfiltered.toLocaleString()} without.`;
-  return "No results. Try fewer or shorter words.";
+  return "No results. Try other words.";
 }
 
 export class Panel {
   state = { q: "", project: "", type: "", author: "", agent: "", age: "", sort: "" };
-  #failures = 0;
-  #retry;
+  #requests = 0;
   #busy = false;
   #enterPressed = false;
 
-  constructor(container, onChange) {
+  /** `onChange` gets the state, and `onShow` is called whenever other hits are shown. */
+  constructor(container, onChange, onShow) {
     this.container = container;
     this.onChange = onChange;
+    this.onShow = onShow;
     this.input = container.querySelector("input");
     const select = (name, label) => element("select", { name, "aria-label": label, hidden: true });
     this.selects = Object.entries(FACETS).map(([name, [label]]) => select(name, label));
@@ -125,31 +113,40 @@ export class Panel {
 
     container.addEventListener("input", ({ target }) => this.set({ [target.name]: target.value }));
     container.addEventListener("keydown", (event) => this.#onKey(event));
-    this.more.addEventListener("click", () => this.#load(this.list.children.length));
+    this.more.addEventListener("click", () => this.#load(this.list.children.length, 2 * PAGE_SIZE));
     this.clear.addEventListener("click", () => {
       this.set(Object.fromEntries(Object.keys(FACETS).map((name) => [name, ""])));
       this.input.focus();
     });
   }
 
-  set(change) {
+  /** Resolves once `count` hits are shown, however long the index takes. */
+  set(change, count = PAGE_SIZE) {
     Object.assign(this.state, change);
     if (this.input.value !== this.state.q) this.input.value = this.state.q;
     this.#enterPressed = false;
     this.onChange(this.state);
-    this.#load(0);
+    return this.#load(0, Math.max(count, PAGE_SIZE));
   }
 
-  #load(start) {
-    clearTimeout(this.#retry);
+  async #load(start, count) {
     if (location.protocol === "file:") return this.status.replaceChildren(FROM_DISK);
-    // Closed, or left by instant navigation: stop retrying.
-    if (!this.container.offsetHeight) return;
+    const request = ++this.#requests;
     this.status.textContent ||= "Searching…";
     this.#setBusy(true);
-    ask({ state: this.state, start, count: start ? 2 * PAGE_SIZE : PAGE_SIZE }, (reply) =>
-      reply.error ? this.#tryAgain() : this.#show(reply, start),
-    );
+    let from = start;
+    // It stops when the dialog is closed, or the page is left by instant navigation.
+    for (let failures = 0; request === this.#requests && this.container.offsetHeight; failures++) {
+      const reply = await answer({ ...this.state }, from, start + count - from).catch(console.warn);
+      if (request !== this.#requests) return;
+      if (reply) return this.#show(reply, from);
+      from = 0;
+      await this.#wait(failures);
+    }
+  }
+
+  get isBusy() {
+    return this.#busy;
   }
 
   #setBusy(busy) {
@@ -158,20 +155,18 @@ export class Panel {
   }
 
   // The first failure mostly means that the site was rebuilt, and a second try mends it.
-  #tryAgain() {
-    const failures = this.#failures++;
+  #wait(failures) {
     if (failures) {
-      this.status.textContent = failures < 20 ? INDEXING : UNREACHABLE;
+      this.status.textContent = failures < PATIENCE ? INDEXING : UNREACHABLE;
       this.list.replaceChildren();
       this.more.hidden = true;
     }
-    this.#retry = setTimeout(() => this.#load(0), Math.min(failures * 250, 5000));
+    return new Promise((resolve) => setTimeout(resolve, failures < PATIENCE ? Math.min(failures * 50, 500) : 5000));
   }
 
   #show(reply, start) {
-    this.#failures = 0;
     this.#setBusy(false);
-    const items = reply.hits.map(hitElement);
+    const items = reply.hits.map((hit) => hitElement(hit, reply.projects));
     if (start) {
       this.list.append(...items);
       items[0]?.firstChild.focus();
@@ -195,6 +190,7 @@ export class Panel {
     this.sort.options[0].hidden = this.sort.options[0].disabled = listing;
     const sort = SORTS.some(([value]) => value === this.state.sort) ? this.state.sort : "";
     this.sort.value = sort || (listing ? "newest" : "");
+    this.onShow();
     if (this.#enterPressed) this.openFirst();
   }
 

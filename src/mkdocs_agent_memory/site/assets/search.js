@@ -1,11 +1,31 @@
 // On every page, so it only listens: the rest of search is loaded on first use.
-import { closest, element, isTyping, onEachPage } from "./dom.js";
+import { closest, element, isTyping, onEachPage, queryOf } from "./dom.js";
 import { searchPage } from "./loader.js";
+import { showPassage } from "./search-passage.js";
+
+// The search on this page of this tab, for a reload or Back. A browser may refuse storage.
+const key = () => `agent-memory:search:${location.pathname}`;
+
+export function kept() {
+  try {
+    return JSON.parse(sessionStorage.getItem(key()));
+  } catch {
+    return null;
+  }
+}
+
+export function keep(view) {
+  try {
+    sessionStorage.setItem(key(), JSON.stringify(view));
+  } catch {
+    // Then a reload starts afresh.
+  }
+}
 
 // The dialog and its box are made here, so that keys typed while the rest loads are kept.
 let dialog;
 let enterPressed;
-function open() {
+function open(query = "") {
   const input = document.querySelector("[data-am-search-page]")?.querySelector("input");
   input?.focus();
   if (input) return input.select();
@@ -25,8 +45,8 @@ function open() {
   dialog.querySelector("input").select();
   enterPressed = false;
   import("./search-views.js").then(
-    (views) => views.showDialog(dialog, enterPressed),
-    () => location.assign(searchPage),
+    (views) => views.showDialog(dialog, query, enterPressed),
+    () => location.assign(searchPage + query),
   );
 }
 
@@ -55,13 +75,45 @@ function onKey(event) {
 
 function onClick(event) {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (!closest(event, ".am-search-button")) return;
+  const link = closest(event, ".am-search-button, a[data-am-search]");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  if (link.search && document.querySelector("[data-am-search-page]")) return;
   event.preventDefault();
   event.stopPropagation();
-  open();
+  open(link.search);
+}
+
+// A host site's own search has only the titles and descriptions of memories.
+function offerOurs(query) {
+  const theirs = document.querySelector(".md-search-result__list, #mkdocs-search-results");
+  document.querySelector(".am-search-offer")?.remove();
+  if (!query?.trim()) return;
+  const link = element("a", { href: searchPage + queryOf({ q: query }) }, `Search all of memory for “${query}”`);
+  theirs?.after(element("p", { class: "am-search-offer" }, link));
+}
+
+function onHostInput(event) {
+  const input = closest(event, ".md-search__input, #mkdocs-search-query");
+  if (input instanceof HTMLInputElement) offerOurs(input.value);
+}
+
+let isReturn = performance.getEntriesByType("navigation").some((entry) => entry.toJSON().type !== "navigate");
+
+function resume() {
+  if (!isReturn && kept()) keep(null);
+  if (kept()?.isOpen && !document.querySelector("[data-am-search-page]")) open();
+  isReturn = false;
+}
+
+function onReturn() {
+  isReturn = true;
 }
 
 function onPage() {
+  resume();
+  // Instant navigation scrolls to the top after this.
+  setTimeout(showPassage);
+  offerOurs(new URLSearchParams(location.search).get("q"));
   if (/Mac|iPhone|iPad/.test(navigator.platform)) {
     for (const key of document.querySelectorAll(".am-search-button kbd")) key.dataset.keys = "⌘ K";
   }
@@ -81,4 +133,12 @@ function onPage() {
 // Capturing puts these before the theme's own shortcuts and instant navigation.
 addEventListener("keydown", onKey, true);
 addEventListener("click", onClick, true);
+addEventListener("input", onHostInput, true);
+addEventListener("hashchange", showPassage);
+addEventListener("popstate", onReturn);
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  onReturn();
+  resume();
+});
 onEachPage(onPage);

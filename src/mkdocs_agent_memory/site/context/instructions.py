@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.context.contexts import Instruction
 from mkdocs_agent_memory.model.view import Project
-from mkdocs_agent_memory.search import Record
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.body import Body, body, changed_body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
@@ -76,25 +75,6 @@ def panel(site: Site, project: Project) -> Markup:
     )
 
 
-def records(site: Site) -> Iterator[Record]:
-    for project in site.view.projects.values():
-        for one in site.contexts.projects[project.id].instructions.values():
-            yield Record(
-                url=site.url(one.route),
-                title=one.file,
-                description=prose.summary_text(site, one.content),
-                text=prose.to_plain(site, one.content.body),
-                project=project.name,
-                project_id=project.id,
-                type=TYPE,
-                author=None,
-                agent=_reader(one),
-                modified=None,
-                tags=one.content.tags,
-                withheld=bool(one.content.withheld),
-            )
-
-
 def _shared(project: Project) -> dict[str, object]:
     return {
         "project": project,
@@ -104,7 +84,7 @@ def _shared(project: Project) -> dict[str, object]:
     }
 
 
-def _reader(one: Instruction) -> str:
+def reader(one: Instruction) -> str:
     """A file that is for no one agent counts as Claude Code's, as a memory folder does."""
     if one.place and one.place.family in ("cursor", "copilot"):
         return one.place.family

@@ -20,18 +20,21 @@ TITLE = "Agent memory"
 Write = Callable[[Site, Memory, str], str]
 """Gives the file of a memory or an index, under a title."""
 
+Escape = Callable[[str], str]
+"""Gives plain text as Markdown on one line, fit for a link's label too."""
+
 _MAX_HOOK = 200
 _JSON = json.JSONEncoder(ensure_ascii=False)
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-def markdown_files(site: Site, write: Write) -> Iterator[Asset]:
+def markdown_files(site: Site, write: Write, escape: Escape = label) -> Iterator[Asset]:
     projects = published_projects(site)
-    lines = [project_line(project, quote(project_path(project))) for project in projects]
+    lines = [project_line(project, quote(project_path(project)), escape) for project in projects]
     empty = "Nothing is published. Run `agent-memory list` to see why."
     yield Asset(OVERVIEW, f"# {TITLE}\n\n" + "\n".join(lines or [empty]) + "\n")
     for project in projects:
-        yield Asset(project_path(project), _project(site, project, write))
+        yield Asset(project_path(project), _project(site, project, write, escape))
         for memory in (*project.indexes[1:], *project.memories):
             if not memory.withheld:
                 yield Asset(path_of(site, memory), site.cached(write, memory, _title(site, memory)))
@@ -42,19 +45,19 @@ def published_projects(site: Site) -> list[Project]:
     return [p for p in projects if not all(m.withheld for m in (*p.indexes, *p.memories))]
 
 
-def project_line(project: Project, url: str) -> str:
+def project_line(project: Project, url: str, escape: Escape) -> str:
     size = count(sum(not memory.withheld for memory in project.memories), "memory", "memories")
-    return f"- [{label(project.name)}]({url}): {size}"
+    return f"- [{escape(project.name)}]({url}): {size}"
 
 
-def memory_line(site: Site, memory: Memory, url: str) -> str:
+def memory_line(site: Site, memory: Memory, url: str, escape: Escape) -> str:
     hook = description(site, memory)
     hook = hook if len(hook) <= _MAX_HOOK else hook[: _MAX_HOOK - 1] + "…"
-    return f"- [{label(_title(site, memory))}]({url})" + (f": {escaped(hook)}" if hook else "")
+    return f"- [{escape(_title(site, memory))}]({url})" + (f": {escape(hook)}" if hook else "")
 
 
-def heading(title: str) -> str:
-    text = escaped(title)
+def heading(title: str, escape: Escape = escaped) -> str:
+    text = escape(title)
     return f"# {text[:-1]}&#35;" if text.endswith("#") else f"# {text}"
 
 
@@ -72,9 +75,9 @@ def _title(site: Site, memory: Memory) -> str:
     )
 
 
-def _project(site: Site, project: Project, write: Write) -> str:
+def _project(site: Site, project: Project, write: Write, escape: Escape) -> str:
     """Its first index, and then whatever that does not link to."""
-    text, listed = heading(project.name) + "\n", set()
+    text, listed = heading(project.name, escape) + "\n", set()
     for index in project.indexes[:1]:
         listed.add(index.key)
         if not index.withheld:
@@ -85,7 +88,7 @@ def _project(site: Site, project: Project, write: Write) -> str:
                 if target.kind == "memory" and is_reference(link, in_index=True)
             )
     lines = [
-        memory_line(site, memory, relative(path_of(site, memory), project_path(project)))
+        memory_line(site, memory, relative(path_of(site, memory), project_path(project)), escape)
         for memory in (*project.indexes, *project.memories)
         if not memory.withheld and memory.key not in listed
     ]

@@ -1,0 +1,71 @@
+"""The score of each term in each page."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import bm25s
+import numpy as np
+from numpy.typing import NDArray
+
+from mkdocs_agent_memory.search.layout import SCORES
+from mkdocs_agent_memory.search.record import Record
+from mkdocs_agent_memory.search.vocabulary import Ints, Vocabulary, vocabulary
+from mkdocs_agent_memory.search.words import words
+
+_SATURATION = 1.2
+_LENGTH_IN_ALL, _LENGTH_IN_HEAD = 0.9, 0.5
+"""BM25's `k1`, and its `b` for each of the two scores."""
+_HEAD = 0.6
+_BY_TYPE = {"index": 0.6, "instructions": 0.9}
+"""An index repeats what its memories say, and an agent has loaded its instructions anyway."""
+_NOT_CURRENT = 0.5
+
+
+class Scores(NamedTuple):
+    known: Vocabulary
+    starts: Ints
+    """Where each term's rows and scores start, and at last where they end."""
+    rows: Ints
+    scores: Ints
+
+
+def score(records: Sequence[Record]) -> Scores:
+    """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
+    known = vocabulary([*map(_head, records), *(record.words for record in records)])
+    if not known.words:
+        return Scores(known, np.zeros(1, np.int64), known.uses, known.uses)
+    # Lists of the same few numbers take a fifth of the memory that `tolist` would.
+    numbers = np.arange(len(known.stems)).astype(object)
+    texts = [part.tolist() for part in np.split(numbers[known.uses], np.cumsum(known.lengths)[:-1])]
+    heads, bodies = texts[: len(records)], texts[len(records) :]
+    for head, body in zip(heads, bodies, strict=True):
+        body += head
+    keys, scores = _bm25(bodies, numbers.tolist(), _LENGTH_IN_ALL)
+    if any(heads):
+        head_keys, head_scores = _bm25(heads, numbers.tolist(), _LENGTH_IN_HEAD)
+        scores[np.searchsorted(keys, head_keys)] += _HEAD * head_scores
+    terms, rows = np.divmod(keys, len(records))
+    scores *= np.array([_standing(record) for record in records])[rows]
+    scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
+    return Scores(known, np.searchsorted(terms, np.arange(len(known.stems) + 1)), rows, scaled)
+
+
+def _head(record: Record) -> str:
+    """What a page is called, twice, and what it is said to be about."""
+    shown = record.shown
+    names = words(" ".join((shown.title, posixpath.splitext(shown.file)[0], *record.names)))
+    called = " ".join(dict.fromkeys(names.split()))
+    about = words(" ".join((shown.description, shown.index_line, *record.tags)))
+    return f"{called} {called} {about}"
+
+
+def _bm25(texts: list[list[int]], terms: list[int], b: float) -> tuple[Ints, NDArray[np.float64]]:
+    """Each `term * len(texts) + text` that occurs, in order, and its score."""
+    matrix = bm25s.BM25(_SATURATION, b).build_index_from_ids(terms, texts, show_progress=False)
+    term = np.repeat(np.arange(len(terms)), np.diff(matrix["indptr"]))
+    return term * len(texts) + matrix["indices"], matrix["data"].astype(np.float64)
+
+
+def _standing(record: Record) -> float:
+    return _BY_TYPE.get(record.facets.type, 1) * (_NOT_CURRENT if record.shown.status else 1)

@@ -1,0 +1,45 @@
+// Text to words, as search/words.py splits the pages.
+
+export const UNSPACED =
+  "\u0e01-\u0e4e\u0e81-\u0ecd\u1780-\u17d3\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa" +
+  "\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{323af}";
+export const MAX_WORD = 48;
+
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "gu");
+const MARKS = "\u0300-\u0305\u0307-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u064b-\u065f\u0670";
+const IGNORED = new RegExp(`(?<![иИ])\u0306|[${MARKS}]|[\u0640\u115f\u1160]|[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]`, "gu");
+const PLAIN_LETTERS = {
+  ...Object.fromEntries([..."đĐðÐłŁøØıςةىیک"].map((letter, at) => [letter, "dDdDlLoOiσهييك"[at]])),
+  ...{ ß: "ss", ẞ: "SS", æ: "ae", Æ: "AE", œ: "oe", Œ: "OE", ʼ: " " },
+};
+const HUMP = /(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))/g;
+
+const chunks = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(IGNORED, "")
+    .normalize("NFC")
+    .replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter)
+    .replace(/\p{Cf}/gu, "")
+    .replace(UNSPACED_RUN, " $& ")
+    .split(/[^\p{L}\p{N}\p{M}_.-]+/u);
+
+const partsOf = (chunk) => chunk.replace(HUMP, " ").toLowerCase().replaceAll("ς", "σ").split(/[ _.-]+/).filter(Boolean);
+
+export const isUnspaced = (word) => word.search(UNSPACED_RUN) === 0;
+export const whole = (parts) => parts.join("").slice(0, MAX_WORD);
+
+/** The parts of each word or identifier, and each unspaced run as a single part. */
+export const split = (text) => chunks(text).map(partsOf).filter((parts) => parts.length);
+
+/** Each character joined to the next. The last one stands alone. */
+export const pairs = (run) => [...run].map((character, at, all) => character + (all[at + 1] ?? ""));
+
+/** The word under which a page is found by the whole of one of its names. */
+export const nameKey = (name) => `=${split(name).flat().join("")}`;
+
+/** A text in a form that holds the same form of each phrase in it. */
+export function inOrder(text) {
+  const spaced = chunks(text).join(" ").replace(UNSPACED_RUN, (run) => [...run].join(" "));
+  return ` ${partsOf(spaced.toLowerCase()).join(" ")} `;
+}

@@ -1,0 +1,103 @@
+"""What search is given of each page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.search.record import Facets, Record, Shown
+from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.site import prose
+from mkdocs_agent_memory.site.context import instructions
+from mkdocs_agent_memory.site.labels import type_of
+from mkdocs_agent_memory.site.markdown.links import path_of
+from mkdocs_agent_memory.site.site import Site
+
+_NAME_KEYS = ("title", "alias", "aliases")
+_MAX_NAMES = 50
+_MAX_INDEX_LINE = 500
+_MARKUP = re.compile(r"[*`|]|^[\s\d.+-]*[-+.] ")
+
+
+def records(site: Site) -> dict[str, Record]:
+    """Return the record of each memory, index and instruction file, by its key."""
+    lines = _index_lines(site)
+    found = {key: _of_memory(site, one, lines.get(key, "")) for key, one in site.view.files.items()}
+    for project in site.view.projects:
+        for one in site.contexts.projects[project].instructions.values():
+            record = _record(site, one.content, site.url(one.route), one.file, "")
+            facets = record.facets._replace(
+                type=instructions.TYPE, author=None, agent=instructions.reader(one)
+            )
+            found[one.content.key] = record._replace(facets=facets, modified=None)
+    return found
+
+
+def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
+    url = site.url(memory)
+    if prose.id_prefix(site, memory):
+        url += f"#am-index-{site.project(memory).indexes.index(memory) + 1}"
+    return _record(site, memory, url, prose.title_of(site, memory), index_line)
+
+
+def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -> Record:
+    text, folder = prose.to_plain(site, memory.body), memory.folder
+    return Record(
+        Shown(
+            url=url,
+            file=memory.file,
+            title=title,
+            description=prose.summary_text(site, memory),
+            index_line=index_line,
+            text=text,
+            status=None,
+            successor=None,
+            markdown=path_of(site, memory),
+        ),
+        Facets(
+            project=folder.project,
+            type="index" if memory.is_index else type_of(memory),
+            author=folder.author,
+            agent=folder.agent,
+            withheld=bool(memory.withheld),
+        ),
+        words=site.cache.call(words, text),
+        project_name=site.project(memory).name,
+        modified=memory.modified,
+        names=(memory.name, *_other_names(memory))[:_MAX_NAMES],
+        tags=memory.tags,
+    )
+
+
+def _other_names(memory: Memory) -> Iterator[str]:
+    for key, value in memory.extra.items():
+        if key.lower() in _NAME_KEYS:
+            names = value if isinstance(value, list) else [value]
+            yield from (name for name in names if isinstance(name, str))
+
+
+def _index_lines(site: Site) -> dict[str, str]:
+    """What the indexes say of each memory, besides its title."""
+    found: dict[str, str] = {}
+    for project in site.view.projects.values():
+        for index in project.indexes:
+            found = site.cache.call(_entries, index) | found
+    return found
+
+
+def _entries(index: Memory) -> dict[str, str]:
+    """Each memory's line. Where that has several links, the part from its own to the next."""
+    text, lines = index.body.text.value, defaultdict(list)
+    for link, target in index.body.links():
+        if target.kind == "memory":
+            lines[link.line].append((link, target.keys[0]))
+    found: dict[str, str] = {}
+    for links in lines.values():
+        first, last = links[0][0], links[-1][0]
+        before = text[text.rfind("\n", 0, first.start) + 1 : first.start]
+        line_end = text.find("\n", last.end) % (len(text) + 1)
+        ends = [*(link.start for link, _ in links[1:]), line_end]
+        for (link, key), end in zip(links, ends, strict=True):
+            said = f"{before if link is first else ''} {text[link.end : end]}"[:_MAX_INDEX_LINE]
+            found.setdefault(key, " ".join(_MARKUP.sub("", said).split()).strip("—–-:,· "))
+    return found
