@@ -81,3 +81,9 @@ def test_findings_fail_a_strict_build_only_if_asked(tmp_path):
         "`checks.fail_on` is error" in run("mkdocs", "build", "-s", cwd=tmp_path, status=1).stderr
     )
     build(tmp_path, checks={"fail_on": "error", "silence": {"skipped": ["e*.md"]}})
+
+
+def test_braces_are_doubled_in_sarif(tmp_path):
+    write_memory(tmp_path, {"a.md": "[[foo{0}]]"})
+    log = json.loads(command("check", "projects", "--format", "sarif", cwd=tmp_path).stdout)
+    assert "`foo{{0}}` is not written" in log["runs"][0]["results"][0]["message"]["text"]

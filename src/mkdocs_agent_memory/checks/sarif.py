@@ -10,6 +10,7 @@ from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.model.finding import Finding
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
@@ -34,11 +35,11 @@ def sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
 def _result(finding: Finding, path: Path) -> dict[str, object]:
     uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
-    # In a SARIF message, `[a](b)` is a link.
-    text = f"{finding.message} {finding.fix}".replace("\\", "\\\\")
+    # In a SARIF message, `[a](b)` is a link and `{0}` is a placeholder.
+    text = f"{finding.message} {finding.fix}".translate(_ESCAPES)
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
-        "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
+        "message": {"text": text},
         "locations": [{"physicalLocation": location}],
     }
