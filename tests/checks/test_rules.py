@@ -6,12 +6,12 @@ import shutil
 from datetime import UTC, datetime
 
 import pytest
+from support.checks import findings, places
 from support.site import ROOT, commit, git, note, write, write_memory
 
-from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Checking, Settings, Source
+from mkdocs_agent_memory.model.settings import Checking, Source
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 TOKEN = "ghp_" + "".join(random.Random(1).choices("abcdefghijkLMNOPQRS0123456789", k=36))
@@ -22,16 +22,6 @@ CACHE = (
 )
 CHINESE = "部署前先备份数据库，然后在预发布环境运行迁移脚本，确认结果以后再通知值班的同事。"
 FILLER = "words\n" * 199
-
-
-def findings(folder, rule, *, published=False, sources=None, **settings):
-    settings = Settings(sources=sources or (Source(folder / "projects"),), **settings)
-    health = pipeline.run(settings, published=published, stages=["instructions", "checks"]).health
-    return [finding for finding in health.findings if finding.rule == rule]
-
-
-def places(found):
-    return [f"{finding.place.file}:{finding.line}" for finding in found]
 
 
 def pair(old, new, text=CACHE):
@@ -89,6 +79,10 @@ FIRES = [
     ("frontmatter", {"a.md": note(name="a", description="Undone in #41")}, "a.md:3", "cuts"),
     ("frontmatter", {"a.md": note(name="a", description='""')}, "a.md:3", "empty"),
     ("frontmatter", {"a.md": note(name="a", description="Run it and…")}, "a.md:3", "cut off"),
+    ("frontmatter", {"a.md": note(name="a", description="Issue")}, "a.md:3", "at a `#`"),
+    ("frontmatter", {"a.md": note(description="Batch 2 — PR")}, "a.md:2", "at a `#`"),
+    ("frontmatter", {"a.md": note(description="Refunds (see")}, "a.md:2", "at a `#`"),
+    ("frontmatter", {"a.md": note("Undone by #4.", description="Undone by")}, "a.md:2", "at a `#`"),
     ("frontmatter", {"a.md": note(name="a", type="project")}, "a.md:1", "no description"),
     ("frontmatter", {"a.md": note(private="maybe")}, "a.md:1", "neither true nor false"),
     ("encoding", {"a.md": "Развёртывание только по вторникам.".encode("cp1251")}, "a.md:1", "1251"),
@@ -124,6 +118,11 @@ QUIET = [
     ("ambiguous-link", {"a.md": "[[one/x]]", "one/x.md": "1", "two/x.md": "2"}),
     ("frontmatter", {"a.md": note(name="a", description='"Rule: x"'), "b.md": "No block."}),
     ("encoding", {"a.md": "Café".encode("utf-16"), "b.md": "Café", "c.md": "Cafe"}),
+    (
+        "frontmatter",
+        {"a.md": note(description="How to open a PR"), "b.md": note(description="Cron")},
+    ),
+    ("frontmatter", {"a.md": note(description="A known issue"), "b.md": note(description="A (b)")}),
     ("skipped", {"a.md": "Caf\xe9".encode("cp1252"), "dump.sql": b"\0\1"}),
     ("duplicate", {"a.md": CACHE, "b.md": CACHE.partition("\n")[0] + " Carts live in a cookie."}),
     ("duplicate", {"a.md": "To do.", "b.md": "To do."}),

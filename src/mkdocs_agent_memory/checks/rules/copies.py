@@ -8,7 +8,7 @@ from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.view import Memory
 
-_SHARE = "If it holds for everyone who keeps a copy, state it once in a shared instruction file."
+SHARE = "If it holds for everyone who keeps a copy, state it once in a shared instruction file."
 
 
 class _Pair(NamedTuple):
@@ -27,7 +27,7 @@ class _Pair(NamedTuple):
     fix="Find out which is true today, keep that one, and remove the other with its index entry.",
 )
 def conflict(subject: Subject) -> Iterator[Fault]:
-    for copy, original, _, clash in subject.derived(_pairs):
+    for copy, original, _, clash in subject.derived(pairs):
         if not clash or subject.is_silenced("conflict", original):
             continue
         here, there = (words and subject.quote(words) for words in clash.words)
@@ -52,18 +52,18 @@ def conflict(subject: Subject) -> Iterator[Fault]:
     fix="Merge the two into one file, and remove the other with its index entry.",
 )
 def duplicate(subject: Subject) -> Iterator[Fault]:
-    for copy, original, differences, clash in subject.derived(_pairs):
+    for copy, original, differences, clash in subject.derived(pairs):
         if clash or subject.is_silenced("duplicate", original):
             continue
         likeness = "Nearly the same" if differences else "The same"
         message = f"{likeness} text as {subject.name(original, seen_from=copy)}."
         fault = Fault(copy, copy.body.text.lines[0], message, (original.key,))
         yield (
-            fault if copy.folder == original.folder else fault._replace(severity="info", fix=_SHARE)
+            fault if copy.folder == original.folder else fault._replace(severity="info", fix=SHARE)
         )
 
 
-def _pairs(subject: Subject) -> list[_Pair]:
+def pairs(subject: Subject) -> list[_Pair]:
     from mkdocs_agent_memory.checks.similarity import near_copies  # numpy is slow to import
 
     # A symlink is the same file, not a copy.

@@ -1,5 +1,6 @@
 """Faults within one file."""
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.rule import Fault, rule
@@ -10,6 +11,13 @@ from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory
 
 _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
+_NUMBERED = r"(?:issues?|prs?|mr|gh|pull request|ticket|bug|task)"
+# A writer that takes " #41" for a comment leaves "Issue", "Batch 2 — PR" or "Refunds (see".
+_CUT_AT_NUMBER = re.compile(
+    rf"(?:^|[—–:;,+(] ?| - |\b(?:of|in|for|from|via|see|fixes|closes) )(?:github )?{_NUMBERED}\Z"
+    r"|\([^()]{1,30}\Z",
+    re.IGNORECASE,
+)
 
 
 @rule(
@@ -89,6 +97,8 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
 def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
     if (memory.description or "").endswith(_CUT_ENDINGS):
         return "The description looks cut off."
+    if memory.description and _lost_a_number(memory.description, memory.body.text.value):
+        return "The description looks cut off at a `#`, which starts a comment unless it is quoted."
     values = on_disk.every("description")
     if on_disk.text("description") or any(isinstance(v, list | dict) and v for v in values):
         return None
@@ -96,3 +106,11 @@ def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
         return "The description is empty."
     # Plain notes, and those with a key or two of their own, never meant to have one.
     return "There is no description." if on_disk.text("name") and on_disk.text("type") else None
+
+
+def _lost_a_number(description: str, body: str) -> bool:
+    """Also where the body has the description's last words with a number after them."""
+    ending = " ".join(description.split()[-2:])
+    if re.match(r"\d", body.partition(f"{ending} #")[2]):
+        return True
+    return _CUT_AT_NUMBER.search(description) is not None

@@ -1,0 +1,39 @@
+"""Find the names that agents give to pieces of work: issues, tickets, branches and stages."""
+
+import re
+
+_ITEM = re.compile(
+    r"(?P<number>#\d{1,5}\b|[Ii]ssue \d{1,5}\b|PR[ -]?\d{1,5}\b)"
+    r"|(?P<ticket>[A-Z][A-Z0-9]{1,9}(?:-[A-Z]{1,9})?-\d{1,5}[a-z]?\b(?![.-][.\d]))"
+    r"|(?P<branch>(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/\w+(?:[.-]\w+)+)"
+    r"|(?P<stage>(?i:phase|batch|step|stage|sprint|milestone|wave|sub-?task|task"
+    r"|фаза|fase|pha|giai đoạn)"
+    r" \d{1,2}(?:\.\d+)?[a-zA-Z]?(?![a-zA-Z0-9~–/-]))"
+)
+_MAY_HAVE_ONE = re.compile(r"[# -]\d|/")
+_ASIDE = re.compile(
+    r"(?:\b(?:from|in|of|to|after|per|see|like|since|by|via|with|than|as|for|у|як) \W{0,3}"
+    r"(?:pr |issue )?|[a-z0-9&/~])\Z",
+    re.IGNORECASE,
+)
+_STANDARDS = ("utf-", "sha-", "iso-", "rfc-", "aes-", "gpt-", "pep-", "adr-")
+
+
+def items(text: str) -> frozenset[str]:
+    """In lower case. Those named in passing, as in "left over from #41", are left out."""
+    found = set()
+    for match in _ITEM.finditer(text) if _MAY_HAVE_ONE.search(text) else ():
+        name = match[0].lower()
+        before = text[max(0, match.start() - 16) : match.start()].removesuffix("PR")
+        if not (_ASIDE.search(before) or name.startswith(_STANDARDS)):
+            found.add("#" + name.lstrip("#isuepr -") if match["number"] else name)
+    return frozenset(found)
+
+
+def without_items(text: str) -> str:
+    return _ITEM.sub(" ", text) if _MAY_HAVE_ONE.search(text) else text
+
+
+def is_stage(item: str) -> bool:
+    """Whether it is a name such as "phase 2", which means one thing only within one memory."""
+    return " " in item

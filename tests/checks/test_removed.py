@@ -1,0 +1,68 @@
+"""`removed-identifier`, and what `stale-path` leaves alone."""
+
+import pytest
+from support.checks import findings
+from support.site import commit, git, note, write, write_memory
+
+from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.sources.slugs import claude_slug
+
+GONE = ("config.ini", "deploy/app.ini", "local/keys.json", "src/sync.py", "legacy.py")
+CITES = {
+    "cites.md": "Text.\nCall `load_basket()`, then `BasketStore.save_basket`.",
+    "kept.md": "`moved_helper`, `RETRY_LIMIT`, `never_there` and `checkout` are fine.",
+    "knows.md": "`load_basket` was removed.\n\nNobody misses `load_basket`.",
+    "arrow.md": "`load_basket` → `fetch_basket`",
+    "archived.md": note("Call `load_basket()` in `src/sync.py`.", status="archived"),
+    "bare-config.md": "Edit `config.ini` first.",
+    "server.md": "On the server, edit `deploy/app.ini`.",
+    "ignored.md": "Keys are in `local/keys.json`.",
+    "story.md": "`src/sync.py` held the job. A rebase wiped it.\n\nSee the log of `src/sync.py`.",
+    "titled.md": note("It began in `src/sync.py`.", description="How the job came to be deleted"),
+    "stale.md": "The job is `src/sync.py`.\nSee `legacy.py`, and `deploy/app.ini`.",
+}
+
+
+@pytest.fixture
+def repository(home):
+    code = "def load_basket(): checkout\ndef save_basket(): ...\ndef moved_helper(): RETRY_LIMIT\n"
+    root = write(home / "shop", {"src/a.py": code, **{name: f"# {name}\n" for name in GONE}})
+    commit(root)
+    git(root, "rm", *GONE)
+    files = {
+        "src/a.py": "pass\n",
+        "src/b.py": "def moved_helper(): ...\n",
+        "app.yml": "RETRY_LIMIT: 3\n",
+        "CHANGES.md": "load_basket\n",
+        ".gitignore": "local/\n",
+    }
+    commit(write(root, files), date="2026-04-05T10:00:00Z")
+    return root
+
+
+def test_removed_identifiers(tmp_path, repository):
+    write_memory(tmp_path, CITES, claude_slug(str(repository)))
+    (found,) = findings(tmp_path, "removed-identifier")
+    head = git(repository, "rev-parse", "HEAD").strip()
+    assert (found.place.file, found.line, found.commit) == ("cites.md", 2, head)
+    assert found.message == (
+        f"Commit {head[:7]} of 2026-04-05 took `load_basket` out of the code. "
+        "Also gone: `save_basket`."
+    )
+    assert findings(tmp_path, "removed-identifier", published=True) == []
+
+
+def test_a_name_that_is_nowhere_now(repository):
+    write(repository, {".claude/memory/a.md": "Call `save_basket`."})
+    assert len(findings(repository, "removed-identifier", sources=(Source(repository),))) == 1
+    write(repository, {"src/b.py": "save_basket = 1\n"})
+    assert findings(repository, "removed-identifier", sources=(Source(repository),)) == []
+
+
+def test_only_paths_that_are_cited_as_present_are_stale(tmp_path, repository):
+    write_memory(tmp_path, CITES, claude_slug(str(repository)))
+    assert [(f.place.file, f.line, f.message) for f in findings(tmp_path, "stale-path")] == [
+        ("stale.md", 1, "`src/sync.py` was deleted."),
+        ("stale.md", 2, "`deploy/app.ini` was deleted."),
+        ("stale.md", 2, "`legacy.py` was deleted."),
+    ]
