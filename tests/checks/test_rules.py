@@ -85,6 +85,8 @@ FIRES = [
     ("frontmatter", {"a.md": note("Undone by #4.", description="Undone by")}, "a.md:2", "at a `#`"),
     ("frontmatter", {"a.md": note(name="a", type="project")}, "a.md:1", "no description"),
     ("frontmatter", {"a.md": note(private="maybe")}, "a.md:1", "neither true nor false"),
+    ("missing-heading", {"a.md": "## One", "b.md": "B\n[[a#Two]]"}, "b.md:2", "no heading `Two`"),
+    ("missing-heading", {"a.md": "A ^one", "b.md": "[[a#^two]]"}, "b.md:1", "no block"),
     ("encoding", {"a.md": "Развёртывание только по вторникам.".encode("cp1251")}, "a.md:1", "1251"),
     ("skipped", {"a.md": "A", "b.md": b"\0\1\2\3" * 9}, "b.md:1", "binary"),
     ("duplicate", pair("", ""), "b.md:1", "The same text as `a.md`"),
@@ -117,6 +119,7 @@ QUIET = [
     ),
     ("ambiguous-link", {"a.md": "[[one/x]]", "one/x.md": "1", "two/x.md": "2"}),
     ("frontmatter", {"a.md": note(name="a", description='"Rule: x"'), "b.md": "No block."}),
+    ("missing-heading", {"a.md": "## CI/CD\n\nA ^b", "b.md": "[[a#ci cd]] [[a#^b]] [c](a.md#L3)"}),
     ("encoding", {"a.md": "Café".encode("utf-16"), "b.md": "Café", "c.md": "Cafe"}),
     (
         "frontmatter",

@@ -4,6 +4,7 @@ from mkdocs_agent_memory.checks.rules import (
     copies,
     encoding,
     files,
+    headings,
     index,
     instructions,
     lessons,
@@ -36,6 +37,7 @@ RULES = {
         removed.removed_identifier,
         lessons.repeated_lesson,
         orphaned.orphaned_project,
+        headings.missing_heading,
         links.unwritten,
         old.old,
     )
