@@ -82,7 +82,7 @@ def test_offsets_are_exact(text, parser):
             "markdown": r"\[.*[\])]",
             "image": r"!\[.*[\])]",
             "definition": r"\[.*\]:.*[^ \t\n]",
-            "code": "`.*`",
+            "code": r"`.*`|[\w./-]+\.md",
         }[link.kind]
         assert re.fullmatch(shape, written, re.DOTALL)
         is_reference = link.kind in ("markdown", "image") and written.endswith("]")

@@ -24,6 +24,15 @@ def published(tmp_path, files, **policy):
         ("publish: false", False),
         ("metadata:\n  publish: later", False),
         ("publish: true", True),
+        ("draft: true", False),
+        ("metadata:\n  Draft: yes", False),
+        ("draft: false", True),
+        ("published: false # not yet", False),
+        ("published: 2026-01-05", True),
+        ("dg-publish: false", False),
+        ("share: no", False),
+        ("visibility: Private", False),
+        ("visibility: team", True),
         ("type: User", False),
         ("type: project\nmetadata:\n  type: user", False),
         ("type: [feedback, user]", False),
@@ -83,6 +92,22 @@ def test_privacy_fails_closed(tmp_path):
     assert {file: memory.title for file, memory in found.items()} == {"user_service.md": "Service"}
 
 
+@pytest.mark.parametrize(
+    ("file", "shown"),
+    [
+        ("user-role.md", False),
+        ("User Profile.md", False),
+        ("user/role.md", False),
+        ("system/human.md", False),
+        ("system/human/prefs.md", False),
+        ("users-table.md", True),
+        ("human-review.md", True),
+    ],
+)
+def test_a_name_can_say_that_an_untyped_file_is_about_the_user(tmp_path, file, shown):
+    assert (file in published(tmp_path, {file: note(description="About")})) == shown
+
+
 def test_a_link_to_a_withheld_file_does_not_publish_it(tmp_path):
     (write_memory(tmp_path, {"user_me.md": note()}) / "alias.md").symlink_to("user_me.md")
     assert set(published(tmp_path, {"a.md": note()})) == {"a.md"}
@@ -135,6 +160,11 @@ def test_options(tmp_path, policy, expected):
         ("a<!-- private note -->x<!-- private -->x<!-- /private -->b", "ab"),
         ("a<private>x</private>b <private> c", "ab <private> c"),
         ("a<!-- private keys rotate -->b", "ab"),
+        ("a\n\n<private>\nx\n\nx", "a"),
+        ("a\n<private>x", "a"),
+        ("a %%x: 20% x%% b\n\n%%\nx\n%%\nc", "a  b\n\nc"),
+        ("a\n%% x\n\nx", "a"),
+        ("`%%a%%` 100%% sure\n\n```\n%% b %%\n```", "`%%a%%` 100%% sure\n\n```\n%% b %%\n```"),
         ("unix:///home/jane/s /mnt/data/home/jane/t", "unix://~/s ~/t"),
         ("\\/Users\\/jane\\/t %2FUsers%2Fjane%2Ft", "~\\/t ~%2Ft"),
         (f"/tmp/p/{UUID}/scratchpad/a codex resume {UUID}", "/tmp/p//scratchpad/a codex resume"),

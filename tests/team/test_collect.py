@@ -63,22 +63,28 @@ def test_a_project_with_nothing_left_is_removed(ann, team, how):
 
 
 def test_what_is_missing_or_unreadable_is_not_deleted(ann, team, snapshot):
-    shop = ann.project("shop", {"a.md": "![](x.png)", "x.png": PNG, "b.md": "B", "d/c.md": "C"})
+    shop = ann.project("shop", {"a.md": "![](x.png)", "x.png": PNG, "b.md": "B"})
     api = ann.project("api", {"a.md": "A"})
     ann.collect()
     files = ann.files()
     shutil.rmtree(api.parent)
-    shutil.rmtree(shop / "d")
-    (shop / "d").symlink_to(ann.home)
     write(shop, {"b.md": b"\0\1\2\3" * 9, "x.png": b"cut"})
     report = ann.collect()
-    assert report["kept"] == ["api/a.md", "shop/b.md", "shop/d/c.md", "shop/x.png"]
+    assert report["kept"] == ["api/a.md", "shop/b.md", "shop/x.png"]
     assert ann.files() == files
     before = snapshot(team)
     shutil.rmtree(ann.home / ".claude")
     assert "No memory was found" in ann.run().stderr
     assert "does not exist" in ann.run(ann.home / "gone", status=2).stderr
     assert snapshot(team) == before
+
+
+def test_a_copy_goes_once_its_original_is_a_link_out(ann):
+    shop = ann.project("shop", {"a.md": "A", "b.md": "B", "d/c.md": "C"})
+    ann.collect()
+    for name in ("b.md", "d"):
+        (shop / name).symlink_to((shop / name).rename(ann.home / name))
+    assert ann.collect()["removed"] == ["shop/b.md", "shop/d/c.md"]
 
 
 def test_an_unreadable_file_that_is_excluded_goes(ann):

@@ -15,7 +15,7 @@ from mkdocs_agent_memory.api.values import (
 )
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
+from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date, stated_date
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.notes import INDEX
 from mkdocs_agent_memory.sources.walk import children, is_left_out, is_markdown, real, walk
@@ -146,10 +146,10 @@ def _is_index(path: Path) -> bool:
 
 def _memory(path: Path, folder: Path) -> StoredMemory:
     keys, body = frontmatter.split(read_text(path))
-    stated = parse_date(keys.text("modified"))
+    stated = stated_date(keys)
     # A value that does not fit its field, such as a list under `description`, stays in `extra`.
     taken = {key for key in ("name", "description", "type") if keys.text(key)}
-    taken |= {"modified"} if stated else set()
+    taken |= {"modified"} if parse_date(keys.text("modified")) else set()
     kind = keys.text("type")
     try:
         modified = stated or from_timestamp(path.stat().st_mtime)

@@ -50,7 +50,7 @@ class Resolver:
         for address in addresses:
             self._subfolders.add((address.project, posixpath.dirname(address.file)))
             for tier, name in dict.fromkeys(_names(address)):
-                self._index[address.project, tier, name].append(address)
+                self._index[address.project, tier, _composed(name)].append(address)
         self._projects: dict[str, list[str]] = defaultdict(list)
         for project, names in aliases:
             for name in {fold(name) for name in names}:
@@ -72,8 +72,12 @@ class Resolver:
         if not name:
             return Target("memory", (origin.key,))
         alias, _, rest = name.partition("/")
-        found = self._find(origin.project, name, origin)
-        return _target(found or self._find_in(alias, rest, origin))
+        found = self._find(origin.project, name, origin) or self._find_in(alias, rest, origin)
+        # From the top of an Obsidian vault, which is the memory folder or lies above it.
+        inside = _IN_MEMORY_FOLDER.search(name)
+        if not found and (path := inside[2] if inside else rest * (not alias)):
+            found = self._find(origin.project, path, origin._replace(file=""), exact=True)
+        return _target(found)
 
     def _at_path(self, target: str, origin: Address, *, exact: bool) -> Target:
         name = without_suffix(target)
@@ -103,7 +107,7 @@ class Resolver:
         """The best match in the link's own folder, else among its author's, else among all."""
         elsewhere = []
         for tier, wanted in _lookups(name, origin.file, exact):
-            if found := self._index.get((project, tier, wanted)):
+            if found := self._index.get((project, tier, _composed(wanted))):
                 if own := [address for address in found if address.folder == origin.folder]:
                     return own
                 elsewhere.append(found)
@@ -111,6 +115,11 @@ class Resolver:
             if by_author := [address for address in found if address.author == origin.author]:
                 return by_author
         return elsewhere[0] if elsewhere else []
+
+
+def _composed(name: str) -> str:
+    """macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _names(address: Address) -> Iterator[tuple[str, str]]:
@@ -123,6 +132,10 @@ def _names(address: Address) -> Iterator[tuple[str, str]]:
             kind, _, rest = folded.partition("-")
             if rest and (kind in TYPES or kind == address.type):
                 yield "unprefixed", rest
+    for alias in address.aliases:
+        yield "alias", fold(alias) or alias
+    for slash in re.finditer("/(?=.*/)", path):
+        yield "ending", fold(path[slash.end() :])
 
 
 def _lookups(name: str, origin_file: str, exact: bool) -> Iterator[tuple[str, str]]:
@@ -133,6 +146,8 @@ def _lookups(name: str, origin_file: str, exact: bool) -> Iterator[tuple[str, st
         yield "exact", name
         yield "folded", fold(name)
         yield "unprefixed", fold(name)
+        yield "alias", fold(name) or name
+        yield "ending", fold(name)
 
 
 def _target(found: list[Address]) -> Target:

@@ -1,10 +1,29 @@
 """The keys at the top of a memory file, and what is wrong with the way they are written."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 Value: TypeAlias = str | bool | int | float | list["Value"] | dict[str, "Value"] | None
+
+OTHER_TOOLS_FLAGS = {
+    "draft": "true",
+    "published": "false",
+    "dg-publish": "false",
+    "public": "false",
+    "share": "false",
+    "visibility": "private",
+}
+"""The keys with which other tools keep a note off a site, each with the value that does so."""
+
+
+def strings(value: Value) -> Iterator[str]:
+    """Every text in a value, however deep."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings(item)
 
 
 class Problem(NamedTuple):
@@ -45,7 +64,7 @@ class Frontmatter:
     def every(self, key: str) -> tuple[Value, ...]:
         """Every value of the key, in any case, duplicates and losers of a clash included.
 
-        For `private`, `publish` and `type`, also whatever looks like one anywhere in the block.
+        For a key that can withhold, also whatever looks like one anywhere in the block.
         """
         key = key.lower()
         return tuple(given.value for given in self.assignments if given.key == key)

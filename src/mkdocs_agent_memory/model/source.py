@@ -36,6 +36,10 @@ class ProjectInfo:
     """`host/owner/name`, without credentials."""
     since: datetime | None = None
     """When it was first collected into a team folder. The earliest keeps a URL."""
+    other_names: tuple[str, ...] = ()
+    """What it is called without its checkout, by its remote, or by its team."""
+    possible_names: tuple[str, ...] = ()
+    """Where only the slug is left: each name that the checkout may have had, as in a slug."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +60,9 @@ class SourceFolder:
     """In a team folder, by file and in the index's order."""
     notes: tuple["Note", ...] = ()
     skipped: tuple["Skipped", ...] = ()
+    images: tuple[str, ...] = ()
     prefix: str = ""
-    """What its pages' paths start with below the project. These three are set once it is read."""
+    """What its pages' paths start with below the project. These four are set once it is read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +108,7 @@ class Note:
     modified: datetime
     date_source: DateSource
     is_index: bool = False
+    is_instruction: bool = False
     load: Load | None = None
     original: Original | None = None
     assumed_encoding: str | None = None
@@ -131,13 +137,19 @@ class SourceProject:
     id: str
     name: str
     folders: tuple[SourceFolder, ...]
+    possible_names: frozenset[str] = frozenset()
+    """Enough to withhold it, but never to publish it."""
 
     @property
     def aliases(self) -> frozenset[str]:
         """Every name by which a user or a link may call the project."""
         infos = [folder.info for folder in self.folders]
         return frozenset(
-            [self.id, self.name, *(name for c in infos for name in (c.slug, c.id, c.name))]
+            [
+                self.id,
+                self.name,
+                *(name for i in infos for name in (i.slug, i.id, i.name, *i.other_names)),
+            ]
         )
 
 

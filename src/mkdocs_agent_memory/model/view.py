@@ -23,6 +23,8 @@ class Address(NamedTuple):
     file: str
     name: str | None = None
     type: str | None = None
+    aliases: tuple[str, ...] = ()
+    """From the frontmatter's `aliases` and `title`."""
 
 
 class Target(NamedTuple):
@@ -74,6 +76,8 @@ class Entry(NamedTuple):
     key: str
     line: int
     label: str | None
+    is_own: bool = True
+    """False for a passing mention in another entry, or in prose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +107,11 @@ class Memory:
     path: Path = field(repr=False)
     """On disk and unmasked: for git and the terminal, never for an output."""
     entries: tuple[Entry, ...] = ()
-    """Of an index."""
+    """Of an index, or of a memory that is mostly a list of others."""
+    dangling: tuple[int, ...] = ()
+    """In the published view, the lines of the entries that went because they have no file."""
+    properties: Prose | None = None
+    """The links in its frontmatter."""
     index_line: int | None = None
     """The line on disk of its first entry in an index."""
     unindexed: bool = False
@@ -127,8 +135,13 @@ class Memory:
     def description(self) -> str | None:
         return self.summary.text.value if self.summary else None
 
+    @property
+    def is_hub(self) -> bool:
+        """Whether it is a further index, which an index leads to. It keeps its own page."""
+        return bool(self.entries or self.dangling) and self.index_line is not None
+
     def prose(self) -> tuple[Prose, ...]:
-        return (self.summary, self.body) if self.summary else (self.body,)
+        return tuple(filter(None, (self.summary, self.body, self.properties)))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
 
-from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.links.entries import named_without_link
+from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.source import SourceProject
 from mkdocs_agent_memory.model.view import Backlink, Entry, Folder, Memory, Project, View
@@ -80,14 +82,26 @@ def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
     indexes = _indexes(files)
     memories = {memory.key: memory for memory in files if not memory.is_index}
     entries: dict[str, list[Entry]] = defaultdict(list)
-    for index in indexes:
-        for entry in index.entries:
+    listings = list(indexes)
+    for listing in listings:  # it grows by the further indexes that these lead to
+        for entry in listing.entries:
+            if entry.key not in entries and (hub := memories.get(entry.key)) and hub.entries:
+                listings.append(hub)
             entries[entry.key].append(entry)
-    for key, found in entries.items():
+    own = [entry.key for listing in listings for entry in listing.entries if entry.is_own]
+    for key in dict.fromkeys([*own, *entries]):
         if memory := memories.pop(key, None):
+            found = sorted(entries[key], key=lambda entry: not entry.is_own)
             yield cache.call(_indexed, memory, found[0].line, *(entry.label for entry in found))
+    named = [cache.call(named_without_link, one.body.text.value) for one in listings if memories]
     for memory in memories.values():
-        yield cache.call(replace, memory, unindexed=True) if indexes else memory
+        is_unindexed = indexes and not any(_is_named(memory.file, *one) for one in named)
+        yield cache.call(replace, memory, unindexed=True) if is_unindexed else memory
+
+
+def _is_named(file: str, names: frozenset[str], globs: tuple[str, ...]) -> bool:
+    paths = (file, file.rpartition("/")[2])
+    return fold(stem(file)) in names or any(fnmatchcase(p, glob) for glob in globs for p in paths)
 
 
 def _indexed(memory: Memory, line: int, *labels: str | None) -> Memory:

@@ -2,7 +2,9 @@
 
 import os
 import posixpath
+import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,7 +70,11 @@ class Finder(NamedTuple):
     def _image(self, origin: str, target: str) -> Attachment | None:
         """Only one that lies inside the memory's own folder."""
         top = real(self.folder.path)
-        for name in dict.fromkeys([posixpath.join(posixpath.dirname(origin), target), target]):
+        # As in Obsidian, the end of a path is enough, in any case.
+        ending = _comparable(target)
+        anywhere = (name for name in self.folder.images if _comparable(name).endswith(ending))
+        beside = posixpath.join(posixpath.dirname(origin), target)
+        for name in chain([beside, target], sorted(anywhere, key=len)):
             path = real(top / name)
             if not path.is_relative_to(top) or not os.path.exists(path) or not is_image(path.name):
                 continue
@@ -102,6 +108,10 @@ class Finder(NamedTuple):
             return bool(self.rules.reason(read_instruction(root, name)))
         except UnreadableError:
             return True
+
+
+def _comparable(path: str) -> str:
+    return "/" + unicodedata.normalize("NFC", path).casefold().lstrip("/")
 
 
 def _url(file: str) -> str:

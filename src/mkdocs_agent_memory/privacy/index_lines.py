@@ -1,14 +1,16 @@
-"""Drop the entries of withheld files from an index, whatever shape it has.
+"""Drop the entries of withheld files from an index or any other list of memories.
 
 An entry's hook says as much as its title, so the whole entry goes: its wrapped lines, what is
 nested under it, and a heading that is left with nothing.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import groupby, takewhile
 
+from mkdocs_agent_memory.links.entries import MENTION, packed, starts_entry
 from mkdocs_agent_memory.model.text import WITHHELD, Edit, Text
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
@@ -16,7 +18,13 @@ _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})[ \t]*")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\||```|~~~)")
 _LEADING_LINK = re.compile(rf"[*_`]*(?:\[|{WITHHELD})")
 _LINK = re.compile(r"\]\(|\[\[|\.md`")
+_MARK = re.compile(WITHHELD)
+_WITH_MARK = re.compile(rf"^.*{WITHHELD}.*", re.MULTILINE)
+_NAMES_MEMORY = re.compile(rf"{WITHHELD}|\[\[|\.md\b")
+_HOOK = re.compile(r"[*_`]*[ \t]*(?:[-–—] |[:：])")
 _WORD = re.compile(r"\w+")
+_MAX_BRIEF = 400
+"""Characters. A longer item that only mentions a file is the memory's own text."""
 _MAX_IN_ENTRY = 8
 """Paragraphs or list items."""
 
@@ -33,16 +41,22 @@ class _Block:
     dropped: bool = False
 
 
-def drop_entries(text: Text) -> Text:
+def drop_entries(text: Text, *, is_index: bool = True) -> Text:
+    """In a file that is no index, only the entries of a list of memories go."""
     if WITHHELD not in text.value:
         return text
+    text = text.edit(_packed_entries(text.value))
     entries = _entries(text.value)
+    listing = entries if is_index else _listing(entries, text.value)
+    doomed = {entry.start for entry in listing if WITHHELD in text.value[entry.start : entry.end]}
+    if not doomed:
+        return text
     owner: _Block | None = None
     for entry in entries:
         words = text.value[entry.start : entry.end]
         if owner and not _is_under(entry, owner):
             owner = None
-        if WITHHELD in words:
+        if entry.start in doomed:
             entry.dropped = True
             owner = owner or entry
         elif owner:
@@ -50,6 +64,45 @@ def drop_entries(text: Text) -> Text:
     _drop_containers(entries, text.value)
     _drop_emptied_headings(entries)
     return text.edit(Edit(entry.start, entry.end) for entry in entries if entry.dropped)
+
+
+def _packed_entries(text: str) -> Iterator[Edit]:
+    """Rewrite each line that lists several memories to those that are not withheld."""
+    for line in _WITH_MARK.finditer(text):
+        spans = packed(line[0])
+        parts = [line[0][start:end] for start, end in spans]
+        kept = [part for part in parts if WITHHELD not in part]
+        if not kept:
+            continue
+        hooks = [bool(_WORD.search(MENTION.sub("", part))) for part in parts]
+        if hooks[-1] and not any(hooks[:-1]) and kept[-1] == parts[-1]:
+            # The only hook may be about them all.
+            kept[-1] = next(MENTION.finditer(parts[-1]))[0]
+        separator = line[0][spans[0][1] : spans[1][0]]
+        yield Edit(line.start() + spans[0][0], line.start() + spans[-1][1], separator.join(kept))
+
+
+def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
+    """The blocks that start with a withheld file, and the lists that mostly name memories."""
+    unfenced = (b for b in blocks if not text[b.start : b.end].lstrip().startswith(("```", "~~~")))
+    for is_list, group in groupby(unfenced, lambda block: block.is_item):
+        members = list(group)
+        top = [block for block in members if block.indent == members[0].indent]
+        naming = sum(bool(_NAMES_MEMORY.search(text, b.start, b.end)) for b in members)
+        lists_memories = is_list and naming > 1 and 2 * naming >= len(top)
+        for block in members:
+            marks = _MARK.finditer(text, block.start, block.end)
+            is_brief = block.end - block.start <= _MAX_BRIEF
+            if (lists_memories and is_brief) or any(
+                _is_entry(text, block, *m.span()) for m in marks
+            ):
+                yield block
+
+
+def _is_entry(text: str, block: _Block, start: int, end: int) -> bool:
+    """A paragraph is one only if a hook follows its link, as against the rest of a sentence."""
+    is_set_off = block.is_item or block.level or _HOOK.match(text, end)
+    return bool(is_set_off) and starts_entry(text, start)
 
 
 def _entries(text: str) -> list[_Block]:

@@ -16,6 +16,7 @@ from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.source import Library, Note, SourceFolder, SourceProject
 from mkdocs_agent_memory.model.view import Address, Entry, Folder
+from mkdocs_agent_memory.privacy import titles
 from mkdocs_agent_memory.privacy.attachments import Finder
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.drafts import Draft, make_draft
@@ -83,7 +84,14 @@ def judge(
         (
             project,
             source,
-            cache.call(Rules, policy, project.aliases, source.prefix, is_local(source)),
+            cache.call(
+                Rules,
+                policy,
+                project.aliases,
+                source.prefix,
+                is_local(source),
+                project.possible_names,
+            ),
         )
         for project in (_with_safe_urls(one, cleaner) for one in library.projects)
         for source in project.folders
@@ -107,7 +115,7 @@ def judge(
 def judge_file(note: Note, rules: Rules, redactor: Redactor, cache: Cache) -> JudgedFile:
     """For a file that is in no memory folder today: an old version, or an instruction file."""
     draft = cache.call(make_draft, note, redactor.cleaner, True)
-    address = _address(redactor.folder, redactor.cleaner, note.file, draft.name, draft.type)
+    address = _address(redactor.folder, redactor.cleaner, note.file, draft)
     return JudgedFile(note, draft, address, cache.call(rules.reason, note))
 
 
@@ -160,7 +168,7 @@ def _judged(
     taken: Counter[str] = Counter()
     for note in source.notes:
         draft = drafts[note]
-        address = cache.call(_address, shown, cleaner, note.file, draft.name, draft.type)
+        address = cache.call(_address, shown, cleaner, note.file, draft)
         taken[address.key] += 1
         if taken[address.key] > 1:  # two names that differ only in what is masked
             address = address._replace(key=f"{address.key}-{taken[address.key]}")
@@ -169,12 +177,12 @@ def _judged(
     return JudgedFolder(project, source, shown, rules, tuple(files), unread)
 
 
-def _address(
-    folder: Folder, cleaner: Cleaner, file: str, name: str | None = None, kind: str | None = None
-) -> Address:
+def _address(folder: Folder, cleaner: Cleaner, file: str, draft: Draft | None = None) -> Address:
     file = cleaner.file(file)
-    key = folder.key + file_path(file)
-    return Address(key, folder.project, folder.key, folder.author, file, name, kind)
+    address = Address(folder.key + file_path(file), folder.project, folder.key, folder.author, file)
+    if not draft:
+        return address
+    return address._replace(name=draft.name, type=draft.type, aliases=titles.aliases(draft.extra))
 
 
 def _redactors(

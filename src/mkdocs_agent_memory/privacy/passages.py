@@ -1,4 +1,4 @@
-"""Private passages and HTML comments."""
+"""Private passages, and the comments of HTML and Obsidian."""
 
 import re
 from bisect import bisect_left
@@ -13,10 +13,11 @@ _OPENS = re.compile(r"(?:(?:start|begin)\W*+)?private(?:\W*+(?:start|begin))?")
 _CLOSES = re.compile(r"(?:/|end)[\W_]*private\b.*|private\W*end", re.DOTALL)
 _MAY_OPEN = re.compile(r"private\b.*", re.DOTALL)
 _TOKEN = re.compile(
-    r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--",
+    r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--|%%",
     re.MULTILINE,
 )
 _CLOSING = re.compile(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.MULTILINE)
+_COMMENT_ENDS = {"<!--": "-->", "%%": "%%"}
 _TICKS = re.compile(r"`+")
 _MAX_SPAN = 1000
 
@@ -26,7 +27,7 @@ class _Marker(NamedTuple):
     end: int
     closes: bool
     needs_partner: bool
-    """`<!-- private note: x -->` may be a plain comment, and `<private>` a placeholder."""
+    """`<!-- private note: x -->` may be a comment, and `<private>` in a line a placeholder."""
 
 
 def private_passages(text: str) -> list[Edit]:
@@ -70,13 +71,15 @@ def unclosed_line(text: Text) -> int | None:
 
 def may_hide(text: str) -> bool:
     """A quick test that most texts fail."""
-    return "<" in text and ("<!--" in text or "</private>" in text.lower())
+    return "%%" in text or ("<" in text and ("<!--" in text or "private>" in text.lower()))
 
 
 def _markers(text: str) -> Iterator[_Marker]:
     for match in _CANDIDATE.finditer(text):
         if match[1] is None:
-            yield _Marker(*match.span(), closes=bool(match[2]), needs_partner=True)
+            before = text[max(0, match.start() - 20) : match.start()].rpartition("\n")[2]
+            starts_line = not before.strip(" \t>-*")
+            yield _Marker(*match.span(), closes=bool(match[2]), needs_partner=not starts_line)
             continue
         words = match[1].strip("- \t\n").lower()
         if _CLOSES.fullmatch(words):
@@ -88,10 +91,10 @@ def _markers(text: str) -> Iterator[_Marker]:
 
 
 def comments(text: str) -> list[Edit]:
-    """HTML comments outside code. One that starts a line and never closes runs to the end."""
+    """Comments outside code. One that starts a line and never closes runs to the end."""
     edits = []
     position = 0
-    last_close = text.rfind("-->")
+    last = {closing: text.rfind(closing) for closing in _COMMENT_ENDS.values()}
     fences = {sign: _Fences(text, sign) for sign in "`~" if sign * 3 in text}
     while token := _TOKEN.search(text, position):
         start, position = token.span()
@@ -99,11 +102,14 @@ def comments(text: str) -> list[Edit]:
             position = fences[token["fence"][0]].end(token)
         elif token["ticks"]:
             position = _span_end(text, token)
-        elif token[0] == "<!--":
-            if last_close >= start + 2:
-                position = text.index("-->", start + 2) + 3
+        elif closing := _COMMENT_ENDS.get(token[0]):
+            starts_line = start == 0 or text[start - 1] == "\n"
+            end = text.index(closing, start + 2) if last[closing] >= start + 2 else None
+            # "100%% sure" is no comment that a `%%` in some later code would close.
+            if end and (starts_line or closing != "%%" or text.find("```", start, end) < 0):
+                position = end + len(closing)
                 edits.append(_whole_lines(text, start, position))
-            elif start == 0 or text[start - 1] == "\n":
+            elif starts_line:
                 return [*edits, Edit(start, len(text))]
     return edits
 

@@ -3,23 +3,28 @@
 Today's memories, their old versions and instruction files all go through `render`.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import markup
+from mkdocs_agent_memory.links.entries import is_a_listing, starts_entry
 from mkdocs_agent_memory.links.resolver import is_reference, stem
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.document import Document
-from mkdocs_agent_memory.model.frontmatter import Problem, Value
+from mkdocs_agent_memory.model.frontmatter import Problem, Value, strings
 from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.model.view import Entry, Masked, Memory, Prose, Target
+from mkdocs_agent_memory.model.view import Address, Entry, Masked, Memory, Prose, Target
 from mkdocs_agent_memory.privacy import titles
 from mkdocs_agent_memory.privacy.attachments import Attachment
 from mkdocs_agent_memory.privacy.judging import JudgedFile, Judgement
 from mkdocs_agent_memory.privacy.notices import flag_problems
 from mkdocs_agent_memory.privacy.redactor import Redactor
+from mkdocs_agent_memory.privacy.traces import Role
+
+_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]|\[[^\[\]\n]*\]\([^():\n]+\.md(?:#[^()\n]*)?\)")
 
 MAX_TAGS = 50
 """Of one memory. Each tag costs a page."""
@@ -55,19 +60,23 @@ def render_all(judgement: Judgement, cache: Cache) -> Rendered:
 def render(file: JudgedFile, redactor: Redactor) -> Memory:
     note, draft, address, reason = file
     traces, repeats = redactor.traces, redactor.repeats
-    first, body = _prose(file, redactor, draft.body, markup.parse, draft.document, note.is_index)
+    role: Role = "index" if note.is_index else "instructions" if note.is_instruction else "memory"
+    first, body = _prose(file, redactor, draft.body, markup.parse, draft.document, role)
     summary = None
     if draft.description:
         text = Text(draft.description, [1] * (draft.description.count("\n") + 1))
-        summary = _prose(file, redactor, text, markup.parse_inline, draft.summary, False)[1]
+        summary = _prose(file, redactor, text, markup.parse_inline, draft.summary, "description")[1]
     name = draft.name and traces.string(repeats.string(draft.name), address)
+    is_hub = role == "memory" and is_a_listing(first, address.file)
+    if is_hub:
+        body = _names_as_links(body)
     extra = _changed(draft.extra, lambda value: traces.field(repeats.string(value), address))
     return Memory(
-        address=address._replace(name=name),
+        address=address._replace(name=name, aliases=titles.aliases(extra)),
         folder=redactor.folder,
         is_index=note.is_index,
         name=name or stem(address.file),
-        title=titles.own_title(body.document, name, address.file),
+        title=titles.own_title(body.document, extra, name, address.file),
         type=draft.type,
         tags=_tags(extra),
         summary=summary,
@@ -85,7 +94,9 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
         load=note.load,
         path=note.path,
         assumed_encoding=note.assumed_encoding,
-        entries=tuple(_index_entries(file, redactor, first)) if note.is_index else (),
+        entries=tuple(_index_entries(file, redactor, first)) if note.is_index or is_hub else (),
+        dangling=traces.dangling(first) if note.is_index or is_hub else (),
+        properties=_properties(extra, address, redactor),
     )
 
 
@@ -95,7 +106,7 @@ def _prose(
     text: Text,
     parse: Callable[[str], Document],
     parsed: Document | None,
-    is_index: bool,
+    role: Role,
 ) -> tuple[Prose, Prose]:
     """The text as first parsed, and without any trace. Most texts have none, and keep `parsed`."""
     edited = redactor.traces.without_wiki_links(redactor.repeats.text(text), file.address)
@@ -104,7 +115,7 @@ def _prose(
         file.address,
         lambda value: parsed if parsed and value == text.value else parse(value),
         lambda target: _attachment(file, redactor, target).is_withheld,
-        is_index=is_index,
+        role=role,
     )
 
 
@@ -135,18 +146,48 @@ def _masked(file: JudgedFile, redactor: Redactor) -> tuple[Masked, ...]:
 def _index_entries(file: JudgedFile, redactor: Redactor, first: Prose) -> Iterator[Entry]:
     """From before any line is dropped: one line may list a withheld and a published memory."""
     note, draft, address, _ = file
-    for entry in (*(redactor.collected_entries if note.original else ()), *_entries(first)):
-        yield entry._replace(label=entry.label and redactor.traces.string(entry.label, address))
+    collected = redactor.collected_entries if note.original and note.is_index else ()
+    for entry in (*collected, *_entries(first, only_own=not note.is_index)):
+        if not redactor.traces.is_hidden(entry.key):
+            yield entry._replace(label=entry.label and redactor.traces.string(entry.label, address))
     if draft.passages and redactor.cleaner.published:
         # The agent loads an entry in a private passage, so its memory is not unindexed.
         whole = redactor.traces.parsed(note.body, address, markup.parse)
-        yield from (entry._replace(label=None) for entry in _entries(whole))
+        entries = _entries(whole, only_own=not note.is_index)
+        yield from (e._replace(label=None) for e in entries if not redactor.traces.is_hidden(e.key))
 
 
-def _entries(index: Prose) -> Iterator[Entry]:
+def _entries(index: Prose, *, only_own: bool) -> Iterator[Entry]:
+    """A passing mention gives no title."""
     for link, target in index.links():
         if target.kind == "memory" and is_reference(link, in_index=True):
-            yield Entry(target.keys[0], index.text.lines[link.line], link.label)
+            is_own = starts_entry(index.text.value, link.start)
+            if is_own or not only_own:
+                line = index.text.lines[link.line]
+                yield Entry(target.keys[0], line, link.label if is_own else None, is_own)
+
+
+def _names_as_links(hub: Prose) -> Prose:
+    """As in MEMORY.md, a file's name leads to the memory."""
+    links = tuple(
+        link._replace(kind="markdown") if link.kind == "code" and target.kind == "memory" else link
+        for link, target in hub.links()
+    )
+    return hub._replace(document=hub.document._replace(links=links))
+
+
+def _properties(extra: Mapping[str, Value], address: Address, redactor: Redactor) -> Prose | None:
+    """The links in the frontmatter, as a line for each key."""
+    lines = [
+        f"{key}: {', '.join(links)}"
+        for key, value in extra.items()
+        if (links := [link for text in strings(value) for link in _LINK.findall(text)])
+    ]
+    if not lines:
+        return None
+    text = Text("\n".join(lines), [1] * ("".join(lines).count("\n") + len(lines)))
+    traces = redactor.traces
+    return traces.prose(text, address, markup.parse_inline, lambda _: False, role="description")[1]
 
 
 def _changed(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[str, Value]:

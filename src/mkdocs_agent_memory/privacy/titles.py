@@ -1,11 +1,14 @@
 """What a memory is called."""
 
 import re
+from collections.abc import Iterator, Mapping
 
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
 from mkdocs_agent_memory.model.document import Document
+from mkdocs_agent_memory.model.frontmatter import Value, strings
 
 MAX_TITLE = 200
+MAX_ALIASES = 50
 
 _SAYS_NOTHING = frozenset(
     ["here", "link", "this", "see", "more", "details", "file", "note", "notes", "read-more", ""]
@@ -13,11 +16,27 @@ _SAYS_NOTHING = frozenset(
 _TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(TYPES)})_(?=.)")
 
 
-def own_title(document: Document, name: str | None, file: str) -> str:
-    """The H1, else a free-text name, else the name made readable."""
+def aliases(extra: Mapping[str, Value]) -> tuple[str, ...]:
+    """The other names that links may use: the title, and a list or a string with commas."""
+    names = list(_texts(extra, "title"))
+    for key in ("aliases", "alias"):
+        given = list(_texts(extra, key))
+        is_string = any(isinstance(v, str) for k, v in extra.items() if k.lower() == key)
+        names += given[0].split(",") if is_string and given else given
+    return tuple(name.strip() for name in names[:MAX_ALIASES] if name.strip() and "‹" not in name)
+
+
+def _texts(extra: Mapping[str, Value], wanted: str) -> Iterator[str]:
+    return (
+        text for key, value in extra.items() if key.lower() == wanted for text in strings(value)
+    )
+
+
+def own_title(document: Document, extra: Mapping[str, Value], name: str | None, file: str) -> str:
+    """The `title` key, else the H1, else a free-text name, else the name made readable."""
     heading = next((heading.text for heading in document.headings if heading.level == 1), None)
-    if heading:
-        return _one_line(heading)
+    if title := next(_texts(extra, "title"), "").strip() or heading:
+        return _one_line(title)
     if name and " " in name:
         return _one_line(name)
     name = name or stem(file)

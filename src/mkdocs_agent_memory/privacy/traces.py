@@ -1,8 +1,16 @@
 """Remove the traces of withheld files from the text of published ones."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+from unicodedata import normalize
 
+from mkdocs_agent_memory.links.entries import (
+    is_dangling,
+    is_named_as_index,
+    lists_memories,
+    starts_entry,
+)
 from mkdocs_agent_memory.links.resolver import Resolver, fold, stem, without_suffix
 from mkdocs_agent_memory.model.document import Document, Link
 from mkdocs_agent_memory.model.text import MASKED, WITHHELD, Edit, Text
@@ -24,6 +32,10 @@ _IDENTIFIER = re.compile(
     r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+"
     r"|(?:(?<=[-*+] )|(?<=[-*+] \*\*))[^\W_]+(?=(?:\*\*)?(?::| [-–—] ))"  # one word, as a title
 )
+_BARE_ENTRY = re.compile(r"[*_`]*(?::| [-–—] | *\|)")
+
+Role = Literal["index", "memory", "instructions", "description"]
+"""What a text is."""
 
 
 class Traces:
@@ -45,8 +57,10 @@ class Traces:
         self._rules = rules
         by_stem, by_name = {}, {}
         for address in nearby:
-            by_stem[stem(address.file).casefold()] = address.key in hidden
-            by_name[fold(address.name or "")] = address.key in hidden
+            for form in ("NFC", "NFD"):
+                by_stem[normalize(form, stem(address.file).casefold())] = address.key in hidden
+            for name in (*address.aliases, address.name or ""):
+                by_name[fold(name)] = address.key in hidden
         self._shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
         self._stems = by_stem.keys() - self._shown - {"memory"}
         names = {name for name, is_hidden in by_name.items() if is_hidden}
@@ -65,7 +79,7 @@ class Traces:
         parse: Callable[[str], Document],
         is_withheld: Callable[[str], bool],
         *,
-        is_index: bool,
+        role: Role,
     ) -> tuple[Prose, Prose]:
         """The text as first parsed, and without any trace.
 
@@ -79,12 +93,23 @@ class Traces:
                 if self._hides(link, target) or (not target.keys and is_withheld(link.target))
             ]
             edits += self._file_names(current.text.value, origin)
+            if self._rules and role in ("index", "memory"):
+                edits += _entries_without_file(current, origin, is_index=role == "index")
             text = current.text.edit(edits)
-            if is_index:
-                text = drop_entries(text.edit(self._identifiers(text.value)))
+            if role != "description":
+                text = text.edit(self._identifiers(text.value, only_entries=role != "index"))
+                text = drop_entries(text, is_index=role == "index")
             if text.value == current.text.value:
                 return first, current
             current = self.parsed(text, origin, parse)
+
+    def is_hidden(self, key: str) -> bool:
+        return key in self._hidden
+
+    def dangling(self, index: Prose) -> tuple[int, ...]:
+        """The lines with a link to nothing, which the published view drops."""
+        dead = (pair for pair in index.links() if self._rules and pair[1].kind == "missing")
+        return tuple(index.text.lines[link.line] for link, to in dead if not self._hides(link, to))
 
     def string(self, value: str, origin: Address) -> str:
         """For text that is not Markdown, such as a title."""
@@ -155,15 +180,28 @@ class Traces:
                 found.append(match)
         return [_with_its_label(text, match) for match in found]
 
-    def _identifiers(self, text: str) -> list[Edit]:
+    def _identifiers(self, text: str, *, only_entries: bool) -> list[Edit]:
         """An index may name a file bare, as in `- user_role: hook`."""
         if not self._folded:
             return []
         return [
             Edit(*match.span(), WITHHELD)
             for match in _IDENTIFIER.finditer(text)
-            if fold(match[0]) in self._folded and not _in_link(text, match)
+            if fold(match[0]) in self._folded
+            and not _in_link(text, match)
+            and (
+                not only_entries
+                or (_BARE_ENTRY.match(text, match.end()) and starts_entry(text, match.start()))
+            )
         ]
+
+
+def _entries_without_file(prose: Prose, origin: Address, *, is_index: bool) -> Iterator[Edit]:
+    """A file that is gone may have been withheld, and its entry says as much as it did then."""
+    if is_index or lists_memories(prose) or is_named_as_index(origin.file):
+        for link, target in prose.links():
+            if is_dangling(prose.text.value, link, target, is_index=is_index):
+                yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
 
 
 def _with_its_label(text: str, name: re.Match[str]) -> Edit:

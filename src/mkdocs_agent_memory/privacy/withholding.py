@@ -1,20 +1,25 @@
 """Which files are not published, and why. Whatever is unclear withholds."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from pathspec import GitIgnoreSpec
 
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
-from mkdocs_agent_memory.model.frontmatter import Value
+from mkdocs_agent_memory.model.frontmatter import OTHER_TOOLS_FLAGS, Value, strings
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.passages import private_passages
+from mkdocs_agent_memory.sources.slugs import claude_slug
+from mkdocs_agent_memory.sources.yaml_values import FLAGS
 
 LEFT_OUT = "not being included"
 
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_STRAY_FLAG = re.compile(r"(?i)[ \t]*(private|publish|type) *:\s*[\"']?(\w+)[\"']?\s*(?:#.*)?")
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_STRAY_FLAG = re.compile(
+    rf"""(?i)[ \t]*({"|".join(sorted(FLAGS))}) *:\s*["']?(\w+)["']?\s*(?:#.*)?"""
+)
 _TOP_LINES = 15
 
 
@@ -29,7 +34,11 @@ def stray_flags(note: Note) -> list[tuple[int, str, str]]:
         if match := _STRAY_FLAG.fullmatch(text):
             key, value = match[1].lower(), match[2].lower()
             # "Publish: weekly" is prose, but a key in lower case is meant for a program.
-            if value in TYPES if key == "type" else value in _FLAGS or match[1] == key:
+            if key in OTHER_TOOLS_FLAGS:
+                is_flag = match[1] == key and _keeps_off(key, value)
+            else:
+                is_flag = value in TYPES if key == "type" else value in _TRUTH or match[1] == key
+            if is_flag:
                 found.append((line, key, value))
     return found
 
@@ -40,21 +49,19 @@ def has_loose_passage(note: Note) -> bool:
     if "private" not in source.lower():
         return False
     text = f"{source}\n---\n{note.body.value}"
-    values = ["".join(value.split()) for value in _strings(dict(note.frontmatter.data))]
+    values = ["".join(value.split()) for value in strings(dict(note.frontmatter.data))]
     passages = ("".join(text[a:b].split()) for a, b, _ in private_passages(text) if a < len(source))
     return not all(any(passage in value for value in values) for passage in passages)
 
 
-def _strings(value: Value) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
-
-
 def flag(value: Value) -> bool | None:
-    return _FLAGS.get(str(value).strip().lower())
+    return _TRUTH.get(str(value).strip().lower())
+
+
+def _keeps_off(key: str, value: Value) -> bool:
+    """Only a clear value counts for another tool's key: `published` may well be a date."""
+    said = str(value if flag(value) is None else flag(value)).strip().lower()
+    return said == OTHER_TOOLS_FLAGS[key]
 
 
 def unclear_flags(note: Note) -> list[str]:
@@ -62,28 +69,43 @@ def unclear_flags(note: Note) -> list[str]:
 
 
 def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
-    """Case is ignored, so that a laptop and CI agree."""
-    return GitIgnoreSpec.from_lines(pattern.lower() for pattern in patterns)
+    """Case and the way that accents are stored are ignored, so that a laptop and CI agree."""
+    return GitIgnoreSpec.from_lines(map(_comparable, patterns))
+
+
+def _comparable(path: str) -> str:
+    return unicodedata.normalize("NFC", path).lower()
 
 
 class Rules:
     """The policy, applied to the files of one folder."""
 
     def __init__(
-        self, policy: Policy, aliases: frozenset[str], prefix: str, is_local: bool
+        self,
+        policy: Policy,
+        aliases: frozenset[str],
+        prefix: str,
+        is_local: bool,
+        possible_names: frozenset[str] = frozenset(),
     ) -> None:
         """`aliases` are the project's names, and `prefix` is the folder's."""
         self._policy = policy
         self._types = {kind.lower() for kind in policy.withhold_types}
         self._include, self._exclude = globs(policy.include), globs(policy.exclude)
         self._is_local = is_local
-        self._starts = {f"{alias}/{start}".lower() for alias in aliases for start in ("", prefix)}
+        self._starts = {
+            _comparable(f"{alias}/{start}") for alias in aliases for start in ("", prefix)
+        }
+
+        self._possible_starts = {f"{n}/{start}" for n in possible_names for start in ("", prefix)}
+        self._exclude_by_slug = globs(map(_as_in_slug, policy.exclude))
 
     def reason(self, note: Note) -> str | None:
         """Why the file is withheld, or None."""
         types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
         return (
             self._reason_by_flags(note, types)
+            or (has_loose_passage(note) and "a private passage that starts in the frontmatter")
             or self.reason_by_name(note.file, untyped=not types)
             or (None if self._is_included(note) else LEFT_OUT)
         )
@@ -99,11 +121,13 @@ class Rules:
             return "an unclear private or publish value"
         if withheld := types & self._types:
             return f"type: {min(withheld)}"
+        for key, value in OTHER_TOOLS_FLAGS.items():
+            if any(_keeps_off(key, given) for given in note.frontmatter.every(key)):
+                return f"{key}: {value}"
         for _, key, value in stray_flags(note):
-            if value in self._types if key == "type" else flag(value) != (key == "publish"):
+            is_safe = key in ("private", "publish") and flag(value) == (key == "publish")
+            if value in self._types if key == "type" else not is_safe:
                 return f"{key}: {value} outside the frontmatter"
-        if has_loose_passage(note):
-            return "a private passage that starts in the frontmatter"
         return None
 
     def _is_included(self, note: Note) -> bool:
@@ -119,20 +143,44 @@ class Rules:
         name = stem(file).lower()
         if name == "claude.local":
             return "CLAUDE.local.md"
-        if untyped and (kind := name.partition("_")[0]) in self._types:
+        if untyped and (kind := min(self._types & _types_in(file), default=None)):
             return f"an untyped {kind}_ file"
-        if self._policy.exclude and self.matches(self._exclude, file):
+        if self._policy.exclude and (
+            self.matches(self._exclude, file)
+            or _matches(self._exclude_by_slug, self._possible_starts, file)
+        ):
             return "exclude"
         return None
 
     def matches(self, spec: GitIgnoreSpec, file: str) -> bool:
-        """As in a link, `.md` may be left out. A `!` pattern takes back only what it matches."""
-        for start in self._starts:
-            path = start + file.lower()
-            verdict = spec.check_file(path).include
-            if verdict or (verdict is None and spec.match_file(without_suffix(path))):
-                return True
-        return False
+        return _matches(spec, self._starts, file)
+
+
+def _matches(spec: GitIgnoreSpec, starts: Iterable[str], file: str) -> bool:
+    """As in a link, `.md` may be left out. A `!` pattern takes back only what it matches."""
+    for start in starts:
+        path = start + _comparable(file)
+        verdict = spec.check_file(path).include
+        if verdict or (verdict is None and spec.match_file(without_suffix(path))):
+            return True
+    return False
+
+
+def _as_in_slug(pattern: str) -> str:
+    """The pattern, with its project spelt as a slug spells it. It no longer matches a bare file."""
+    sign, project, rest = re.split(r"^(!?)/?([^/]*)", _comparable(pattern))[1:]
+    if sign and not rest:  # it may take a file back
+        return pattern
+    spelt = re.sub(r"\[[^\]]+\]|[*?]|(.)", lambda m: claude_slug(m[1]) if m[1] else m[0], project)
+    return f"{sign}/{spelt}{rest}"
+
+
+def _types_in(file: str) -> set[str]:
+    """The types that a path suggests: `user_role.md`, `user-role.md` or `user/role.md`."""
+    *folders, name = without_suffix(file).lower().split("/")
+    named = {*folders, name.partition("_")[0], re.split(r"[\W_]", name)[0]}
+    # Letta keeps what it knows of the user in `system/human.md`, or below `system/human/`.
+    return named | {"user"} if "human" in (name, *folders) else named
 
 
 def _words(value: Value) -> Iterator[str]:

@@ -9,6 +9,7 @@ from mkdocs_agent_memory.site import (
     health,
     listings,
     previews,
+    properties,
     related,
     team,
 )
@@ -16,6 +17,7 @@ from mkdocs_agent_memory.site import (
 FEATURES = (
     backlinks.FEATURE,
     previews.FEATURE,
+    properties.FEATURE,
     related.FEATURE,
     listings.FEATURE,
     graph.FEATURE,

@@ -7,10 +7,21 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from mkdocs_agent_memory.model.frontmatter import Frontmatter
 from mkdocs_agent_memory.model.source import DateSource
 from mkdocs_agent_memory.sources import git
 
 Dated = tuple[datetime, DateSource]
+
+
+_KEYS = re.compile(r"(?:last|date)?[-_ ]?(?:modified|updated)(?:[-_ ]?(?:at|on|date))?|lastmod")
+
+
+def stated_date(frontmatter: Frontmatter) -> datetime | None:
+    """From `modified`, else from a key that other tools use for it, such as `updated`."""
+    others = (one.key for one in frontmatter.assignments if _KEYS.fullmatch(one.key))
+    dates = (parse_date(frontmatter.text(key)) for key in ("modified", *others))
+    return next(filter(None, dates), None)
 
 
 def parse_date(text: str | None) -> datetime | None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from mkdocs_agent_memory.model.paths import digest, segment, slugify
 from mkdocs_agent_memory.model.settings import Pin
 from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo, SourceFolder, SourceProject
+from mkdocs_agent_memory.sources.slugs import claude_slug
 
 
 def group(
@@ -31,10 +32,17 @@ def group(
         name = pin.name or info.name
         if names[name.casefold()] > 1 and not pin.name and slugify(name) != id_:
             name = f"{name} ({id_})"
-        groups.append(SourceProject(id_, name, _prefixed(members)))
+        groups.append(SourceProject(id_, name, _prefixed(members), _possible_names(members, pins)))
     known = {key for folder in folders for key in _keys(folder)}
     hints += [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
+
+
+def _possible_names(members: list[SourceFolder], pins: Mapping[str, Pin]) -> frozenset[str]:
+    """With those that the config gave the project under a name that it no longer has."""
+    names = {name.lower() for folder in members for name in folder.info.possible_names}
+    lost = [pin for key, pin in pins.items() if claude_slug(key).lower() in names]
+    return frozenset(names | {claude_slug(n).lower() for p in lost for n in (p.name, p.url) if n})
 
 
 def _keepers(wishes: list[tuple[ProjectInfo, Pin]]) -> dict[str, ProjectInfo]:
@@ -49,7 +57,7 @@ def _keys(folder: SourceFolder) -> list[str]:
     """What `projects` in the config may call a folder's project, the most exact first."""
     info = folder.info
     own = [f"{folder.author}/{info.id}"] if folder.author else []
-    return [*own, info.slug, *filter(None, [info.remote]), info.id, info.name]
+    return [*own, info.slug, *filter(None, [info.remote]), info.id, info.name, *info.other_names]
 
 
 def _pin(folder: SourceFolder, pins: Mapping[str, Pin]) -> Pin:

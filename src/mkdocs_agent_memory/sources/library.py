@@ -1,16 +1,21 @@
 """Read everything that was discovered."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from mkdocs_agent_memory.model.cache import Cache
+from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import DateSource, Library, Note
+from mkdocs_agent_memory.model.source import DateSource, Library, Note, SourceFolder
+from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import git_dates
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.grouping import group
 from mkdocs_agent_memory.sources.notes import read_folder
+from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
 
 
@@ -19,6 +24,7 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
     for folder in discovery.folders:
         by_source[folder.source].append(folder)
     folders = [read_folder(folder, by_source[folder.source], cache) for folder in discovery.folders]
+    folders = [_with_remote_name(folder, cache) for folder in folders]
     committed = git_dates(real(f.path) for f in folders if any(map(_is_undated, f.notes)))
 
     def dated(note: Note) -> Note:
@@ -34,6 +40,22 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
     return Library(
         tuple(projects), discovery.looked, discovery.is_fallback, said, discovery.skipped_sources
     )
+
+
+def _with_remote_name(folder: SourceFolder, cache: Cache) -> SourceFolder:
+    """A team calls a project after its remote, whatever each clone is called."""
+    info = folder.info
+    remote = info.remote
+    if not remote and info.repository and (config := stamp(info.repository / ".git/config")):
+        remote = cache.call(_remote, info.repository, config)
+    if not remote:
+        return folder
+    name = remote.rpartition("/")[2]
+    return replace(folder, info=replace(info, other_names=(*info.other_names, name, slugify(name))))
+
+
+def _remote(repository: Path, _stamp: Hashable) -> str | None:
+    return git.remote(repository)
 
 
 def _with_date(note: Note, modified: datetime, source: DateSource) -> Note:

@@ -12,7 +12,7 @@ from mkdocs_agent_memory.model.frontmatter import Assignment
 from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFolder
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date
+from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
 from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
 from mkdocs_agent_memory.sources.load_limit import cut_index
 from mkdocs_agent_memory.sources.manifest import checksum
@@ -30,7 +30,7 @@ def read_folder(
     top = real(folder.path)
     if not folder.info.inferred and not top.is_relative_to(real(folder.source)):
         return replace(folder, skipped=(Skipped(".", "it is a link out of its source"),))
-    files, _, _, skipped = walk(folder.path, folder.left_out)
+    files, images, _, skipped = walk(folder.path, folder.left_out)
     names = {file for file, _ in files}
     if folder.originals:  # a masked name sorts elsewhere than its original did
         order = {file: position for position, file in enumerate(folder.originals)}
@@ -44,7 +44,9 @@ def read_folder(
             notes.append(cache.call(make_note, folder.agent, folder.originals.get(file), *found))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
-    return replace(folder, notes=tuple(notes), skipped=tuple(skipped))
+    return replace(
+        folder, notes=tuple(notes), skipped=tuple(skipped), images=tuple(name for name, _ in images)
+    )
 
 
 def make_note(
@@ -58,7 +60,7 @@ def make_note(
 ) -> Note:
     text, encoding = decoded
     fields, body = frontmatter.split(text)
-    stated = parse_date(fields.text("modified"))
+    stated = stated_date(fields)
     is_index = is_index and agent != "codex"  # its MEMORY.md is the memory itself
     is_capped = is_index and agent == "claude" and "/" not in file
     note = Note(
@@ -85,7 +87,15 @@ def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:
 
 def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Note:
     text, encoding = decode(data)
-    return Note(name, path, *frontmatter.split(text), file_time, "file", assumed_encoding=encoding)
+    return Note(
+        name,
+        path,
+        *frontmatter.split(text),
+        file_time,
+        "file",
+        is_instruction=True,
+        assumed_encoding=encoding,
+    )
 
 
 def _as_original(note: Note, original: Original) -> Note:

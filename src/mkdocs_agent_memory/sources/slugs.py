@@ -68,8 +68,10 @@ def info(project: Path) -> ProjectInfo:
     short = without_home(slug)
     name = short
     real = None
+    other_names: tuple[str, ...] = ()
     if is_slug(slug):
         name = re.sub(rf"^(?:{_CONTAINER}-)+(?=\w)", "", short, flags=re.IGNORECASE)
+        other_names = (name,)
         real = _on_disk(slug) or _from_transcripts(project)
         if real and short != "home":
             name = re.split(r"[/\\]", real.rstrip("/\\"))[-1]
@@ -80,7 +82,14 @@ def info(project: Path) -> ProjectInfo:
         identities=(claude_slug(slug) if is_slug(slug) else str(project),),
         rank=1,
         repository=Path(real) if real and os.path.isdir(real) else None,
+        other_names=other_names,
+        possible_names=() if real or not is_slug(slug) else _endings(slug),
     )
+
+
+def _endings(slug: str) -> tuple[str, ...]:
+    """What the last folder of the path may have been, since any dash may have been a slash."""
+    return tuple(slug[dash.end() :] for dash in re.finditer("-(?=.)", slug))
 
 
 def _on_disk(slug: str) -> str | None:

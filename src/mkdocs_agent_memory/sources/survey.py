@@ -25,7 +25,7 @@ def survey(discovery: Discovery) -> Survey:
     for folder in discovery.folders:
         listing = walk(folder.path, folder.left_out)
         folders.update(listing.folders)
-        entries = [*(entry for _, entry in listing.files), *listing.images]
+        entries = [entry for _, entry in (*listing.files, *listing.images)]
         files += [(entry.path, stamp(entry)) for entry in entries]
         if folder.collected:  # a team's manifest lies beside the folders, and can change alone
             folders.add(folder.path.parent)

@@ -15,7 +15,7 @@ ACTIVITY = frozenset({"logs", "sessions", "session-memory"})
 class FolderContents(NamedTuple):
     files: list[tuple[str, os.DirEntry[str]]]
     """Every entry called `*.md`, readable or not, with its path relative to the folder."""
-    images: list[os.DirEntry[str]]
+    images: list[tuple[str, os.DirEntry[str]]]
     folders: list[Path]
     skipped: list[Skipped]
 
@@ -78,7 +78,7 @@ def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, 
         if is_markdown(entry.name):
             listing.files.append((file, entry))
         elif is_image(entry.name):
-            listing.images.append(entry)
+            listing.images.append((file, entry))
         if _is_folder(entry) and not is_left_out(entry.name):
             _enter(top, f"{file}/", entry, listing)
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.model.frontmatter import Problem
 from mkdocs_agent_memory.sources.yaml_values import (
-    FLAGS,
     MAX_DEPTH,
     TEXT_KEYS,
     Pair,
@@ -16,7 +15,9 @@ from mkdocs_agent_memory.sources.yaml_values import (
     read_value,
 )
 
-KNOWN_KEYS = FLAGS | TEXT_KEYS | {"metadata", "modified", "node_type", "originsessionid", "tags"}
+KNOWN_KEYS = TEXT_KEYS | {
+    *("private", "publish", "type", "metadata", "modified", "node_type", "originsessionid", "tags")
+}
 """Taken for keys even where they are badly indented or lack the space after the colon."""
 
 ITEM = re.compile(r"-(?:[ \t]+|$)")

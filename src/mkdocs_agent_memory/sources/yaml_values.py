@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_agent_memory.model.frontmatter import Value
+from mkdocs_agent_memory.model.frontmatter import OTHER_TOOLS_FLAGS, Value
 
 MAX_DEPTH = 16
 """Lists and mappings nested deeper than this are kept as text."""
 
-FLAGS = frozenset({"private", "publish", "type"})
+FLAGS = frozenset({"private", "publish", "type", *OTHER_TOOLS_FLAGS})
 """The keys that decide whether a memory is published."""
 
 TEXT_KEYS = frozenset({"name", "description", "title"})
@@ -28,6 +28,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,20})?")
 _NOT_PLAIN = re.compile(r"""[\[\]{},#&*!|>'"%@`]|[-?:](?:\s|$)""")
 _ENDS_PLAIN = re.compile(r":(?:\s|$)|\s#")
 _SIMPLY_QUOTED = re.compile(r""""[^"\\]*"|'[^']*'""")
+_WIKI_LINKS = re.compile(r"(?:\[\[[^\W\d][^\[\],]*\]\][, ]*)+")
 _BLOCK_HEADER = re.compile(r"[|>][-+1-9]{0,2}")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _ANCHOR_OR_TAG = re.compile(r"^(?:[&!]\S*+\s++){1,2}")
@@ -59,6 +60,7 @@ def read_value(key: str, first: str, rest: list[str], depth: int = 0) -> tuple[Y
     if not rest and _SIMPLY_QUOTED.fullmatch(first):
         return YamlNode(first[1:-1], first[1:-1]), True
     is_collection = first.startswith(("[", "{")) and key not in TEXT_KEYS
+    is_collection &= key in FLAGS or not _WIKI_LINKS.fullmatch(first)
     if is_collection or first.startswith(('"', "'", "|", ">")):
         if node := _through_yaml(key, first, rest, depth):
             return node, True

@@ -5,9 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.paths import slugify
+from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.model.source import Library, SourceProject
+from mkdocs_agent_memory.sources.discover import Discovery
+from mkdocs_agent_memory.sources.layouts import team as team_layout
 from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.team.naming import remote_of
+from mkdocs_agent_memory.team.state import CollectState
 
 
 def own_settings(settings: Settings, team: Path) -> Settings:
@@ -41,3 +46,24 @@ def unchosen(library: Library, choice: Collection[str] | None) -> set[str]:
     """The ids of the other projects. They are withheld, so that no link to them names a memory."""
     projects = library.projects if choice is not None else ()
     return {project.id for project in projects if identities(project).isdisjoint(choice or ())}
+
+
+def with_team_names(discovery: Discovery, team: Path, state: CollectState) -> Discovery:
+    """Add the names that the team has for each project, so that the team's rules find it.
+
+    `state` remembers every name, since the checkout that shows one may be deleted.
+    """
+    found = team_layout.detect(Source(team))
+    theirs = [folder.info for folder in found.folders] if found else []
+    folders = []
+    for folder in discovery.folders:
+        info, key = folder.info, state.token(folder.path)
+        remote = (remote_of(info) or "").lower()
+        same = [other for other in theirs if remote and remote in other.identities]
+        names = {*state.names.get(key, ()), info.name, *(n for o in same for n in (o.id, o.name))}
+        if remote:
+            names |= {remote.rpartition("/")[2], slugify(remote.rpartition("/")[2])}
+        state.names[key] = sorted(names)
+        info = replace(info, other_names=(*info.other_names, *state.names[key]))
+        folders.append(replace(folder, info=info))
+    return discovery._replace(folders=tuple(folders))

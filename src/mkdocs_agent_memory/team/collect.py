@@ -19,7 +19,7 @@ from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.walk import is_markdown, real
 from mkdocs_agent_memory.team import writing
-from mkdocs_agent_memory.team.choosing import choose, unchosen
+from mkdocs_agent_memory.team.choosing import choose, unchosen, with_team_names
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
 from mkdocs_agent_memory.team.state import CollectState, locked, read_state, state_file
@@ -66,6 +66,7 @@ def collect(
         before = earlier.parts if earlier else {}
         key = earlier.choice if earlier else state.token(top, folder)
         _keep_rules(state, key, config_file)
+        discovery = with_team_names(discovery, top, state)
 
         def hidden(library: Library) -> set[str]:
             if projects:

@@ -90,7 +90,8 @@ def _images(memory: Memory, folder: Path, images: Mapping[str, Path]) -> Iterato
             continue
         path = images[target.keys[0]]
         beside = posixpath.join(posixpath.dirname(memory.file), link.target)
-        for name in map(posixpath.normpath, (beside, link.target)):
+        own = path.relative_to(real(folder)).as_posix()
+        for name in map(posixpath.normpath, (beside, link.target, own)):
             if is_inside(name) and os.path.exists(folder / name) and real(folder / name) == path:
                 yield name, path
                 break

@@ -76,9 +76,13 @@ def folder_name(part: CollectedFolder, taken: Collection[str]) -> str:
     return name
 
 
-def _remote(info: ProjectInfo, cleaner: Cleaner) -> str | None:
+def remote_of(info: ProjectInfo) -> str | None:
     remote = info.remote
     if not remote and info.repository and os.path.exists(info.repository / ".git"):
         remote = git.remote(info.repository)
-    remote = _HOME_ON_SERVER.sub(r"\1/~", remote or "")
+    return remote and _HOME_ON_SERVER.sub(r"\1/~", remote)
+
+
+def _remote(info: ProjectInfo, cleaner: Cleaner) -> str | None:
+    remote = remote_of(info) or ""
     return remote if REMOTE.fullmatch(remote) and cleaner.string(remote) == remote else None

@@ -108,7 +108,7 @@ class Planner:
     def _unread(
         self, judged: JudgedFolder, earlier: CollectedFolder, facts: Mapping[str, Original]
     ) -> Iterator[tuple[str, Original]]:
-        """What was collected before and cannot be read now, unless its name alone withholds it."""
+        """What was collected before and cannot be read now."""
         skipped = {
             left.file for left in self.build.report.skipped if left.folder == judged.shown.key
         }
@@ -118,7 +118,13 @@ class Planner:
             if new := facts.get(file):
                 images = [image for image in old.images if image.rpartition("/")[2] in names]
                 yield file, replace(new, images=tuple(dict.fromkeys([*new.images, *images])))
-            elif (file in skipped or file.startswith(folders)) and not judged.rules.reason_by_name(
-                file, untyped=False
-            ):
+            elif (file in skipped or file.startswith(folders)) and _may_stay(judged, file):
                 yield file, old
+
+
+def _may_stay(judged: JudgedFolder, file: str) -> bool:
+    """Not if its name withholds it, or it is now a link, which may lead to something private."""
+    top = judged.source.path
+    is_link = any((top / part).is_symlink() for part in (Path(file), *Path(file).parents[:-1]))
+    leads_out = top.is_symlink() and not judged.source.notes
+    return not (is_link or leads_out or judged.rules.reason_by_name(file, untyped=False))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,8 @@ class CollectState:
     """For a manifest's `choice`, the identities of the chosen projects. Absent for all."""
     rules: dict[str, str] = field(default_factory=dict)
     """For a manifest's `choice`, the mkdocs.yml that its last run used."""
+    names: dict[str, list[str]] = field(default_factory=dict)
+    """For a memory folder's token, every name that its project has had."""
 
     def token(self, *names: object) -> str:
         """The same on every run here, and of no use in guessing the names elsewhere."""
@@ -29,7 +32,7 @@ class CollectState:
 
     def to_json(self) -> str:
         data = {"version": _VERSION, "machine": self.machine, "choices": self.choices}
-        return json.dumps(data | {"rules": self.rules}, indent=2) + "\n"
+        return json.dumps(data | {"rules": self.rules, "names": self.names}, indent=2) + "\n"
 
 
 def state_file() -> Path:
@@ -52,13 +55,19 @@ def read_state() -> CollectState:
             isinstance(names, list) and all(isinstance(name, str) for name in names)
             for names in choices.values()
         ):
-            rules = data.get("rules")
-            known = rules.items() if isinstance(rules, dict) else ()
-            return CollectState(machine, choices, {key: str(path) for key, path in known})
+            rules = {key: str(path) for key, path in _items(data.get("rules"))}
+            names = {
+                k: list(map(str, v)) for k, v in _items(data.get("names")) if isinstance(v, list)
+            }
+            return CollectState(machine, choices, rules, names)
     raise UserError(
         f"{file} is damaged. Delete it and this machine's folder in the team folder, "
         "then choose the projects again."
     )
+
+
+def _items(value: object) -> Iterable[tuple[str, object]]:
+    return value.items() if isinstance(value, dict) else ()
 
 
 def locked() -> AbstractContextManager[None]:

@@ -43,9 +43,11 @@ def truncated(subject: Subject) -> Iterator[Fault]:
     title="Index entries with no file",
     reason="The agent is told of a memory that it cannot open.",
     fix="Point the entry at the right file, or remove it.",
+    names_hidden_files=True,
 )
 def dangling(subject: Subject) -> Iterator[Fault]:
-    for index in _indexes(subject):
+    for index in (one for one in subject.view.files.values() if one.is_index or one.is_hub):
+        yield from (Fault(index, line, "No file matches this entry.") for line in index.dangling)
         dead = [*subject.dead_links(index), *_dead_file_names(subject, index)]
         for link, line in sorted(dead, key=lambda pair: pair[1]):
             near = near_name(subject, index.folder.project, link.target)

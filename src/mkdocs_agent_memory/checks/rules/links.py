@@ -40,7 +40,7 @@ def ambiguous(subject: Subject) -> Iterator[Fault]:
 )
 def unwritten(subject: Subject) -> Iterator[Fault]:
     wanted: dict[tuple[str, str], dict[str, tuple[Memory, int, str]]] = defaultdict(dict)
-    for memory in subject.view.memories():
+    for memory in (one for one in subject.view.memories() if not one.is_hub):
         for link, line in islice(subject.dead_links(memory), _MAX_PER_FILE):
             if not subject.is_silenced("unwritten-link", memory):
                 target = link.target.removeprefix("mem:")

@@ -9,6 +9,9 @@ from mkdocs_agent_memory.markup.source import Reference
 from mkdocs_agent_memory.model.document import CodeSpan
 
 _NAMES_MEMORY = re.compile(r"""(?!.*://)[^\s*?<>|"{}=]*[^\s*?<>|"{}=/\\]\.(?i:md)|mem:[^\s*<>]+""")
+_LETTER = r"[^\W\u2e80-\U0003ffff]"  # Chinese and Japanese put no space before a name
+_FILE_STEM = re.compile(rf"(?<![./~\\:@-])(?<!{_LETTER}){_LETTER}(?:{_LETTER}|[./-])*+\Z")
+_ENDING = re.compile(rf"\.md(?!{_LETTER}|[./-]{_LETTER})")
 _PREFIX = re.compile(r"(?<![A-Za-z0-9_:/.$-])mem\Z")
 _BARE_NAME = re.compile(r":[^\W\d_](?:[\w./-]*[^\W_])?")
 
@@ -22,6 +25,18 @@ def bare_name(state: InlineState) -> bool:
     text, span = f"mem{name[0]}", state.span(state.pos - 3, name.end())
     state.push_link(Reference("code", text, "", False, *span), text)
     state.pos = name.end()
+    return True
+
+
+def bare_file(state: InlineState) -> bool:
+    """A file's name without backticks, which an index may use. It too is in the pending text."""
+    name = _FILE_STEM.search(state.src, max(0, state.pos - 250), state.pos)
+    if not name or not state.pending.endswith(name[0]) or not _ENDING.match(state.src, state.pos):
+        return False
+    state.pending = state.pending[: -len(name[0])]
+    state.pos += len(".md")
+    text = f"{name[0]}.md"
+    state.push_link(Reference("code", text, "", False, *state.span(name.start(), state.pos)), text)
     return True
 
 

@@ -50,7 +50,7 @@ _RULES: dict[str, tuple[str, tuple[Rule, ...]]] = {
     "]": ("", (brackets.close_bracket,)),
     "<": (r"(?=[\w/]|!--)", (tags.tag, comments.inline_comment, autolinks.bracketed)),
     ":": (r"(?:(?=//)|(?<=mem:))", (autolinks.bare_url, code.bare_name)),
-    ".": (r"(?<=www\.)", (autolinks.bare_url,)),
+    ".": (r"(?:(?<=www\.)|(?=md))", (autolinks.bare_url, code.bare_file)),
     "@": (r"(?=\w)", (autolinks.bare_email,)),
 }
 _TRIGGER = re.compile("|".join(re.escape(char) + after for char, (after, _) in _RULES.items()))

@@ -1,0 +1,69 @@
+"""A rule finds a project under every name that it has or had."""
+
+import shutil
+import unicodedata
+
+import pytest
+from support.site import configure, note, write
+from support.views import view_of
+
+from mkdocs_agent_memory.model.settings import Pin
+from mkdocs_agent_memory.sources.slugs import claude_slug
+
+
+def projects(home, *paths):
+    for path in paths:
+        (home / path).mkdir(parents=True)
+        write(home / ".claude/projects" / claude_slug(str(home / path)) / "memory", {"a.md": "A"})
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [("acme", "acme"), ("Acme_Co.v2", "acme_co.v2/**"), ("acme-eu", "/acme-*"), ("客户", "客户")],
+)
+def test_an_excluded_project_stays_excluded_without_its_checkout(home, name, pattern):
+    projects(home, f"work/clients/{name}", "work/shop")
+    assert list(view_of(exclude=(pattern,)).projects) == ["work-shop"]
+    shutil.rmtree(home / "work")
+    assert list(view_of(exclude=(pattern,)).projects) == ["work-shop"]
+
+
+def test_a_name_from_the_config_outlasts_the_checkout(home):
+    projects(home, "work/clients/acme")
+    shutil.rmtree(home / "work")
+    assert not view_of(pins={"acme": Pin("Big client")}, exclude=("big client",)).projects
+
+
+def test_a_name_from_before_the_checkout_still_excludes(home):
+    projects(home, "work/clients/acme")
+    assert not view_of(exclude=("clients-acme",)).projects
+
+
+def test_a_guessed_name_never_includes(home):
+    projects(home, "work/my-shop")
+    assert view_of(exclude=("shop",)).projects
+    shutil.rmtree(home / "work")
+    assert not view_of(include=("shop",)).projects
+
+
+@pytest.mark.parametrize(("on_disk", "in_config"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_accents_match_however_they_are_stored(tmp_path, on_disk, in_config):
+    name, pattern = (unicodedata.normalize(form, "café.md") for form in (on_disk, in_config))
+    write(tmp_path / "memory", {name: "Zq.", "a.md": f"See `{pattern}`."})
+    (memory,) = view_of(tmp_path / "memory", exclude=(f"*/{pattern}",)).memories()
+    assert memory.body.text.value == "See ‹withheld›."
+
+
+@pytest.mark.parametrize("name", ["storefront", "shop"], ids=["its remote's", "a teammate's"])
+def test_the_teams_name_works_in_any_clone(laptop, team, name):
+    ann, bob = laptop("ann", "Ann"), laptop("bob", "Bob")
+    ann.project("shop", {"a.md": note()}, "git@host.example:team/storefront.git")
+    ann.collect()
+    files = {"b.md": note(), "incident-breach.md": note()}
+    bob.project("mine", files, "https://host.example/team/storefront")
+    bob.project("diary", {"c.md": note()})
+    configure(team.parent, sources=["team"], exclude=[f"{name}/incident-*"])
+    for _ in ("with the checkout", "without it"):
+        bob.collect("--project", name, cwd=team.parent)
+        assert bob.files() == {"storefront/b.md"}
+        shutil.rmtree(bob.home / "mine", ignore_errors=True)
