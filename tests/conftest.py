@@ -8,7 +8,7 @@ pytest_plugins = ["support.browser"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-AGENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME")
+AGENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME", "QWEN_HOME", "GEMINI_CLI_HOME")
 
 
 def isolate(patch, home):

@@ -16,6 +16,7 @@ HOME = {
     ".gemini/GEMINI.md": "Not memory",
     ".gemini/tmp/shop-1/memory/g.md": "Gemini's",
     ".gemini/tmp/shop-1/memory/draft.patch": "Unapproved",
+    ".gemini/tmp/shop-1/memory/skills/new/SKILL.md": "Unapproved",
     ".gemini/tmp/shop-1/plans/plan.md": "Not memory",
     ".codex/AGENTS.md": "Not memory",
     ".codex/memories/MEMORY.md": "# Lessons\n[Other title](skills/s.md)",
@@ -71,7 +72,7 @@ def test_only_the_named_agents_are_read(repository, agents):
 
 def test_a_folder_that_is_not_read_gets_a_hint(repository):
     notices = read(repository, agents=("qwen", "serena"))[1].notices
-    assert notices == ["app/memory-bank is not read. To read it, set `agents: [cline]`."]
+    assert list(notices) == ["app/memory-bank is not read. To read it, set `agents: [cline]`."]
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,23 @@ def test_the_page_names_the_agent_once_also_after_collect(home, repository, tmp_
         "codex/tool--codex/memory--a266fe",
         "codex/tool--codex/release-checklist",
     }
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable", "below"),
+    [("qwen", "QWEN_HOME", ""), ("gemini", "GEMINI_CLI_HOME", ".gemini")],
+)
+def test_a_moved_home_is_followed(home, monkeypatch, agent, variable, below):
+    moved = home / "elsewhere" / below
+    moved.parent.mkdir(exist_ok=True)
+    (home / f".{agent}").rename(moved)
+    monkeypatch.setenv(variable, str(home / "elsewhere"))
+    assert keys(agents=(agent,)) == {"shop/own", *KEYS[agent]}
+    assert keys(moved) == KEYS[agent]
+
+
+def test_codexs_second_memory_folder_is_read(home):
+    write(home / ".codex/memories_v2", {"new.md": "New", "rollout_summaries/r.md": "Rollout"})
+    both = {*KEYS["codex"], "codex/tool--codex/part--2/new"}
+    assert keys(home / ".codex") == keys(agents=("codex",)) - {"shop/own"} == both
+    assert keys(home / ".codex/memories_v2") == {"codex/tool--codex/new"}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support.site import ROOT, command, commit, git, write
+from support.site import ROOT, command, commit, git, note, write
 
 from mkdocs_agent_memory.context.loading import (
     load_auto_memory,
@@ -116,8 +116,14 @@ def test_layered_rules_come_last_whatever_the_budget(repo):
 
 def test_codex_takes_one_file_a_folder_and_no_import(repo):
     write(repo, {"AGENTS.md": "No.", "AGENTS.override.md": "1 @x.md", "x.md": "No."})
-    write(repo, {"a/AGENTS.md": "2", "a/AGENTS.override.md": "\n", "a/b/CLAUDE.md": "No."})
+    write(repo, {"a/AGENTS.md": "2", "a/b/CLAUDE.md": "No."})
     assert load_context("codex", repo / "a/b").text == "1 @x.md\n\n2"
+
+
+def test_an_empty_override_hides_its_sibling_but_not_in_codexs_home(home, repo):
+    for folder in (repo, home / ".codex"):
+        write(folder, {"AGENTS.md": "Text.", "AGENTS.override.md": " \n"})
+    assert files("codex", repo) == [f"{home}/.codex/AGENTS.md"]
 
 
 def test_codex_loads_its_home_file_first_and_free(repo, tmp_path, monkeypatch):
@@ -134,6 +140,57 @@ def test_claude_loads_user_project_local_rules_then_memory(home, repo):
     write(home, {".claude/CLAUDE.md": "Mine."})
     claude_memory(home, claude_slug(str(repo)), "Index.")
     assert files("claude", repo / "a") == [f"{home}/.claude/CLAUDE.md", *order, "MEMORY.md"]
+
+
+def test_claude_loads_the_users_rules_and_the_folders_above(home):
+    repo = write(home / "work/shop", {"CLAUDE.md": "Own.", ".claude/rules/own.md": "Own."})
+    git(repo, "init")
+    before = [".claude/CLAUDE.md", ".claude/rules/mine.md", "work/CLAUDE.md"]
+    write(home, dict.fromkeys([*before, "work/AGENTS.md"], "Text."))
+    scoped = {".claude/rules/py.md": "'**/*.py'", "work/.claude/rules/sql.md": "shop/db/*"}
+    write(home, {file: note(paths=paths) for file, paths in scoped.items()})
+    always = [*(f"{home}/{file}" for file in before), "CLAUDE.md", ".claude/rules/own.md"]
+    assert files("claude", repo) == always
+    touching = set(files("claude", repo, "db/x.py")) - set(always)
+    assert touching == {f"{home}/{file}" for file in scoped}
+
+
+def test_the_users_file_does_not_displace_agents_md_below_the_home_folder(home):
+    write(
+        home, dict.fromkeys([".claude/CLAUDE.md", "shop/AGENTS.md", "shop/.claude/AGENTS.md"], "A")
+    )
+    assert files("claude", home / "shop")[1:] == ["AGENTS.md", ".claude/AGENTS.md"]
+    write(home, {"CLAUDE.md": "Above."})
+    assert files("claude", home / "shop")[1:] == [f"{home}/CLAUDE.md"]
+
+
+def test_claude_loads_a_subfolders_files_when_a_path_there_is_touched(repo):
+    below = ["a/AGENTS.md", "a/b/CLAUDE.md", "a/b/.claude/rules/r.md"]
+    write(repo, dict.fromkeys(["AGENTS.md", *below, "a/b/AGENTS.md", "c/CLAUDE.md"], "Text."))
+    assert files("claude", repo, "ab/x.py") == ["AGENTS.md"]
+    assert files("claude", repo, "a/b/x.py") == ["AGENTS.md", *below]
+    assert files("claude", repo / "a", "c/x.py") == ["AGENTS.md", "a/AGENTS.md"]
+
+
+def test_claude_md_excludes_add_up_and_take_imports_along(home, repo):
+    write(repo, {"CLAUDE.md": "@x.md @y.md", "a/CLAUDE.md": "@../z.md", ".claude/rules/r.md": "R"})
+    write(repo, dict.fromkeys(["x.md", "y.md", "z.md"], "Text."))
+    for path, glob in (
+        (home / ".claude/settings.json", "**/a/CLAUDE.md"),
+        (repo / ".claude/settings.json", f"{repo}/.claude/rules/**"),
+        (repo / ".claude/settings.local.json", "**/y.md"),
+    ):
+        write(path.parent, {path.name: json.dumps({"claudeMdExcludes": [glob, 7]})})
+    assert files("claude", repo / "a") == ["CLAUDE.md", "x.md"]
+    write(repo, {".claude/settings.json": "{"})
+    assert "is not JSON" in load_context("claude", repo).warnings[0]
+
+
+def test_a_symlink_beside_its_file_loads_once(repo):
+    write(repo, {"CLAUDE.md": "@AGENTS.md " + "x" * 20 * KIB})
+    (repo / "AGENTS.md").symlink_to("CLAUDE.md")
+    assert files("claude", repo) == ["CLAUDE.md"]
+    assert files("layered", repo) == files("codex", repo) == ["AGENTS.md"]
 
 
 @pytest.mark.parametrize("own", ["CLAUDE.md", "a/.claude/CLAUDE.md", "CLAUDE.local.md"])

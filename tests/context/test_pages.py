@@ -1,6 +1,7 @@
 """What a site shows of a repository, and what it keeps back."""
 
 import json
+import os
 import secrets
 from pathlib import Path
 
@@ -183,6 +184,62 @@ def test_the_local_site_marks_exactly_what_a_build_leaves_out(tmp_path):
     assert marked == {"CLAUDE.local.md", "mine.md", "deeper.md", "passage.md", "5.md"}
     assert marked == {shown.step.layer.file for shown in local.plans["claude"] if shown.withheld}
     assert local.instructions.keys() - marked == set(pages(contexts(repo)))
+
+
+def test_a_symlink_and_its_file_are_one_and_both_urls_work(tmp_path):
+    repo = write(tmp_path / "shop", MEMORY | {"CLAUDE.md": "Long. " * 4000})
+    write(repo, {"api/CLAUDE.md": "See [the rules](../AGENTS.md)."})
+    (repo / "AGENTS.md").symlink_to("CLAUDE.md")
+    site = build(tmp_path, sources=["shop"])
+    assert "2 instruction files" in site.log
+    assert "Also read as AGENTS.md" in site.page(url("CLAUDE.md")).select_one(".am-facts").text
+    for file in ("AGENTS.md", "api/CLAUDE.md"):
+        assert site.page(url(file)).select("article p a")[-1]["href"].endswith(url("CLAUDE.md"))
+    assert "instructions-truncated" not in command("check", cwd=tmp_path).stdout
+    write(repo, {"CLAUDE.md": "Long. " * 6000})
+    found = command("check", "--format", "json", cwd=tmp_path, status=1).stdout
+    assert "Codex loads 32,768" in found and "AGENTS.md" not in found
+
+
+def test_a_repository_that_git_refuses_publishes_no_instructions(tmp_path, monkeypatch):
+    commit(write(tmp_path / "shop", MEMORY | {"CLAUDE.md": "Quokka."}))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    site = build(tmp_path, sources=["shop"])
+    assert site.files() == {"fact.md"} and site.holding("Quokka") == []
+    assert "1 for being in a repository that git refuses as unsafe" in site.log
+
+
+def test_a_pipe_or_folder_named_like_an_instruction_file_is_reported(tmp_path):
+    repo = write(tmp_path / "shop", MEMORY | {"a/QWEN.md/x": ""})
+    commit(repo)
+    for folder in ("b/CLAUDE.md", ".cursor/rules", "c"):
+        (repo / folder).mkdir(parents=True)
+    pipes = ["GEMINI.md", "c/AGENTS.md", ".cursor/rules/x.mdc"]
+    for pipe in pipes:
+        os.mkfifo(repo / pipe)
+    assert {left.file: left.reason for left in contexts(repo).report.skipped} == {
+        **dict.fromkeys(pipes, "it is a pipe, socket or device"),
+        **dict.fromkeys(["a/QWEN.md", "b/CLAUDE.md"], "it is a folder"),
+    }
+
+
+def test_a_build_takes_neither_files_nor_settings_from_outside(home, tmp_path):
+    excludes = json.dumps({"claudeMdExcludes": ["**/AGENTS.md"]})
+    repo = write(tmp_path / "shop", {"AGENTS.md": "1", ".claude/settings.local.json": excludes})
+    write(repo, MEMORY | {"../CLAUDE.md": "Above.", "../.claude/rules/r.md": "Above."})
+    write(home, {".claude/settings.json": excludes, ".claude/rules/mine.md": "Mine."})
+    (shown,) = contexts(repo).projects["shop"].plans["claude"]
+    assert (shown.step.layer.file, shown.step.skipped) == ("AGENTS.md", "")
+    local = contexts(repo, published=False).projects["shop"].plans["claude"]
+    assert [shown.withheld for shown in local] == [True, True, False, True]
+
+
+def test_below_the_top_of_an_inferred_folder_files_are_shown_only_locally(tmp_path):
+    folder = write(tmp_path / "shop", {"CLAUDE.md": "Text.", "sub/CLAUDE.md": "Text."})
+    write_memory(tmp_path, {"fact.md": "Text."}, claude_slug(str(folder)))
+    assert pages(contexts(tmp_path / "projects", inferred_repositories=True)) == ["CLAUDE.md"]
+    (local,) = contexts(tmp_path / "projects", published=False).projects.values()
+    assert "below the top" in local.instructions["sub/CLAUDE.md"].content.withheld
 
 
 def test_the_sample_shows_each_kind():

@@ -15,18 +15,22 @@ from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
 from mkdocs_agent_memory.privacy.redactor import Redactor
 from mkdocs_agent_memory.privacy.withholding import Rules
+from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.homes import claude_config, codex_home
+from mkdocs_agent_memory.sources.homes import agent_homes
 from mkdocs_agent_memory.sources.instruction_files import (
     folders_to,
     is_in_nested_repository,
     list_files,
+    list_loose,
 )
 from mkdocs_agent_memory.sources.notes import read_instruction
 from mkdocs_agent_memory.sources.walk import real
 
 OUTSIDE = "being outside the repository"
 UNREADABLE = "being unreadable"
+_UNSAFE = "being in a repository that git refuses as unsafe (see safe.directory)"
+_TOO_DEEP = "being below the top of a folder that is neither a source nor a repository"
 
 
 def is_prose(name: str) -> bool:
@@ -55,7 +59,13 @@ class Checkout(Tree):
         self.redactor, self.memories = redactor, memories
         self.published = redactor.cleaner.published
         self.is_given = not owner.source.info.inferred
-        self.files = list_files(self.root, is_given=self.is_given)
+        self.git_root = git.root_of(self.root)
+        # A slug may lead to a home folder, or to one that holds other projects.
+        self.top_only = not self.is_given and self.git_root != self.root
+        if self.top_only:
+            self.files, self._is_unsafe = list_loose(self.root, top_only=self.published), False
+        else:
+            self.files, self._is_unsafe = list_files(self.root)
         self.reasons: dict[str, str | None] = {}
         self.asked: set[str] = set()
         """The files that an agent loads, as against those that a link only names."""
@@ -63,7 +73,7 @@ class Checkout(Tree):
         # Those of the project, so that an instruction file takes no privacy from the folder.
         self.rules = cache.call(Rules, redactor.cleaner.policy, owner.project.aliases, "", False)
         self._listed = frozenset(self.files)
-        self._homes = [real(claude_config()), real(codex_home())]
+        self._homes = [real(home) for home in agent_homes()]
         self._memory_folders = [real(one.path) for one in owner.project.folders]
 
     def admits(self, name: str) -> bool:
@@ -75,6 +85,11 @@ class Checkout(Tree):
         if self.published and not is_inside:
             self.reasons[folder] = OUTSIDE
         return is_inside or not self.published
+
+    def is_shared(self, path: Path) -> bool:
+        names = {self.name(path), self.name(real(path))}
+        is_local = path.name.endswith(".local.json")
+        return not self.published or (names <= self._listed and not is_local)
 
     def importing(self, file: File) -> str:
         return _public(file) if self.published else file.text
@@ -114,19 +129,27 @@ class Checkout(Tree):
         except UnreadableError as error:
             self.warnings[name] = str(error)
             return UNREADABLE
-        if not self._is_listed(name) or target not in self._listed:
-            return "being ignored by git"
-        if is_in_nested_repository(self.root, target):
-            return "being in a nested repository"
+        if reason := self._unlisted(name, target):
+            return reason
         if path in self.memories:
             return self.memories[path]
         if any(path.is_relative_to(folder) for folder in self._memory_folders):
             return "being in a memory folder"
         return self.rules.reason(note) or self.rules.reason(replace(note, file=target))
 
-    def _is_listed(self, name: str) -> bool:
-        """Git lists a linked folder as a file, and nothing below it."""
-        return any(one.rstrip("/") in self._listed for one in (name, *folders_to(name)))
+    def _unlisted(self, name: str, target: str) -> str | None:
+        """Why a file is not known to be one that the repository shares."""
+        if self._is_unsafe:
+            return _UNSAFE
+        if self.top_only and "/" in name + target:
+            return _TOO_DEEP
+        # Git lists a linked folder as a file, and nothing below it.
+        is_listed = any(one.rstrip("/") in self._listed for one in (name, *folders_to(name)))
+        if not is_listed or target not in self._listed:
+            return "being ignored by git"
+        if is_in_nested_repository(self.root, target):
+            return "being in a nested repository"
+        return None
 
     def _note(self, name: str, path: Path) -> Note:
         """Only Markdown is ever shown, so the text of any other file stays out."""

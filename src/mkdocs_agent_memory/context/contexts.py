@@ -31,6 +31,8 @@ class Instruction:
     imports: tuple[str, ...]
     links: Mapping[int, str]
     """The instruction file that each link of the body leads to, by the link's position."""
+    aliases: tuple[str, ...] = ()
+    """Its other names, which symlinks give it."""
 
     @property
     def file(self) -> str:
@@ -58,6 +60,10 @@ class ProjectContext:
     """By agent."""
     changed: datetime | None
     """Worked out only for a project without memory, which has no other date."""
+    is_git_root: bool = False
+    is_in_git: bool = False
+    top_only: bool = False
+    """Whether the files below the root's own were left unread."""
 
     @property
     def has_repository(self) -> bool:

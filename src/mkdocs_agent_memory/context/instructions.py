@@ -39,6 +39,11 @@ def safe_names(cleaner: Cleaner, names: Sequence[str]) -> dict[str, str]:
     return safe
 
 
+def instruction_key(project: str, name: str) -> str:
+    """The path of its page below `projects/`."""
+    return f"{project}/{_SEGMENT}/{file_path(name)}"
+
+
 def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> Instruction:
     """`pages` has the safe name of each file that gets a page."""
     name, redactor, cleaner = pages[file.name], tree.redactor, tree.redactor.cleaner
@@ -49,21 +54,20 @@ def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> 
             draft=replace(judged.draft, body=judged.draft.body.edit(edits), document=None)
         )
     memory = tree.cache.call(render, judged, redactor)
-    key = f"{redactor.folder.project}/{_SEGMENT}/{file_path(name)}"
+    key = instruction_key(redactor.folder.project, name)
     address = memory.address._replace(key=key, file=name)
     memory = replace(memory, address=address, title=name, withheld=tree.reason(file.name))
     memory, links = _linked(memory, file.name, pages)
     place, scope = place_of(file.name), _scope(tree, file)
     idle = [glob for glob in scope.globs if not globs.matches(glob, tree.files)]
+    imported = tree.imported.get(file.name, ())
     return Instruction(
         content=memory,
         place=place and place._replace(folder=cleaner.file(place.folder)),
         scope=scope._replace(globs=tuple(map(cleaner.string, scope.globs))),
         size=file.size,
         idle_globs=tuple(map(cleaner.string, idle)),
-        imports=tuple(
-            pages[one.name] for one in tree.imported.get(file.name, ()) if one.name in pages
-        ),
+        imports=tuple(dict.fromkeys(pages[one.name] for one in imported if one.name in pages)),
         links=links,
     )
 

@@ -41,20 +41,36 @@ class Step:
     """It loads in this folder and below."""
     globs: tuple[str, ...] = ()
     """If any, a touched path must match one."""
+    base: str = ""
+    """The way to the root from where the globs start, if that is above it."""
     is_fallback: bool = False
-    """It loads only if no other instruction file does."""
+    """It yields to any other instruction file of its folder, or on the way to the agent's."""
+    on_touch: bool = False
+    """It also loads for an agent further up, once a path in its folder is touched."""
+    only_here: bool = False
+    """It does not load below its folder."""
+    skipped: str = ""
+    """Why it never loads, as a sentence."""
 
 
 def select(steps: Iterable[Step], folder: str, touched: Sequence[str]) -> list[Layer]:
     """`site/assets/context.js` does the same."""
-    near = [step for step in steps if folder.startswith(step.folder)]
-    has_own = any(step.layer.kind == "instructions" and not step.is_fallback for step in near)
+    reached = [step for step in steps if not step.skipped and _is_reached(step, folder, touched)]
+    own = {s.folder for s in reached if s.layer.kind == "instructions" and not s.is_fallback}
+    has_own = any(map(folder.startswith, own))
     chosen: dict[tuple[bool, str], Layer] = {}
-    for step in near:
-        is_on = not step.globs or any(matches(glob, touched) for glob in step.globs)
-        if is_on and not (step.is_fallback and has_own):
+    for step in reached:
+        paths = [step.base + path for path in touched]
+        is_on = not step.globs or any(matches(glob, paths) for glob in step.globs)
+        if is_on and not (step.is_fallback and (has_own or step.folder in own)):
             chosen.setdefault((step.layer.kind == "memory", step.layer.file), step.layer)
     return list(chosen.values())
+
+
+def _is_reached(step: Step, folder: str, touched: Sequence[str]) -> bool:
+    if step.on_touch and step.folder != folder and step.folder.startswith(folder):
+        return any(path.startswith(step.folder) for path in touched)
+    return folder == step.folder if step.only_here else folder.startswith(step.folder)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,11 @@
 """Load what an agent would, as it is on disk. Nothing here masks, withholds or prints."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from mkdocs_agent_memory.context import memory, models
-from mkdocs_agent_memory.context.layers import Context, Layer, select
+from mkdocs_agent_memory.context import claude, memory, models
+from mkdocs_agent_memory.context.layers import Context, Layer, Step, select
 from mkdocs_agent_memory.context.tree import Tree
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.sources import git
@@ -13,6 +13,12 @@ from mkdocs_agent_memory.sources.instruction_files import folders_to
 from mkdocs_agent_memory.sources.walk import real
 
 AGENTS = ("claude", "codex", "apr", "layered")
+
+_MODELS: Mapping[str, Callable[[Tree, Sequence[str]], list[Step]]] = {
+    "claude": claude.steps,
+    "codex": models.codex,
+    "layered": models.layered,
+}
 
 StrPath = str | os.PathLike[str]
 
@@ -64,8 +70,9 @@ def load_context(
     paths = _touched(tree.root, touched)
     if agent == "apr":
         return _apr(_absolute(directory), tree.root)
-    model = {"claude": models.claude, "codex": models.codex, "layered": models.layered}[agent]
-    layers = select(model(tree, folders_to(folder)), folder, paths)
+    below = [path for path in paths if agent == "claude" and path.startswith(folder)]
+    folders = sorted({one for path in (folder, *below) for one in folders_to(path)})
+    layers = select(_MODELS[agent](tree, folders), folder, paths)
     if agent == "claude":
         layers += memory.claude_index(tree.root, tree.warnings)
     return _context(layers, tree.warnings, headed=agent != "codex")

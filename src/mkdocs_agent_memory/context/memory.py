@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from mkdocs_agent_memory.context.claude import index_layer
 from mkdocs_agent_memory.context.layers import Layer
-from mkdocs_agent_memory.context.models import index_layer
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.files import read_bytes, read_text

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_agent_memory.context import models
+from mkdocs_agent_memory.context import claude, models
 from mkdocs_agent_memory.context.checkout import OUTSIDE, UNREADABLE, Checkout
 from mkdocs_agent_memory.context.contexts import (
     LABELS,
@@ -17,9 +17,11 @@ from mkdocs_agent_memory.context.contexts import (
 )
 from mkdocs_agent_memory.context.instructions import render_instruction, safe_names
 from mkdocs_agent_memory.context.layers import Layer, Step
+from mkdocs_agent_memory.context.tree import File
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import MAIN_AGENTS, SourceFolder
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
@@ -27,13 +29,18 @@ from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, Rules
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.instruction_files import AGENT_FOLDERS, folders_to, place_of
+from mkdocs_agent_memory.sources.homes import apr_root, claude_root
+from mkdocs_agent_memory.sources.instruction_files import (
+    AGENT_FOLDERS,
+    folders_to,
+    list_impostors,
+    place_of,
+)
+from mkdocs_agent_memory.sources.places import apr_memory, claude_memory
 from mkdocs_agent_memory.sources.walk import real
 
 WATCHED_FOLDERS = 32
 """Of a source, `serve` watches this many of the shallowest for a first instruction file."""
-
-_MODELS = {"claude": models.claude, "codex": models.codex, "layered": models.layered}
 
 Plans = dict[str, tuple[ShownStep, ...]]
 
@@ -95,7 +102,13 @@ def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> 
     places = {file: place for file in tree.files if (place := place_of(file))}
     folders = sorted({"", *(f for place in places.values() for f in folders_to(place.folder))})
     _watch(tree, [*folders, *(folder for file in places for folder in folders_to(file))])
-    steps = {agent: model(tree, folders) for agent, model in _MODELS.items()}
+    for name in list_impostors(tree.root, tree.files, top_only=tree.top_only):
+        tree.read(name)  # which reports it
+    steps = {
+        "claude": claude.steps(tree, folders),
+        "codex": models.codex(tree, folders, has_root=bool(tree.git_root)),
+        "layered": models.layered(tree, folders),
+    }
     layered = [step.layer.file for plan in steps.values() for step in plan]
     files = [file for name in dict.fromkeys([*places, *layered]) if (file := tree.read(name))]
     if not tree.published:
@@ -104,8 +117,14 @@ def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> 
     names = safe_names(tree.redactor.cleaner, [file.name for file in files])
     withheld = {file.name for file in files if tree.reason(file.name)}
     files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
-    pages = {file.name: names[file.name] for file in files}
-    instructions = {pages[file.name]: render_instruction(tree, file, pages) for file in files}
+    same = _same_files(tree, files)
+    pages = {one.name: names[group[0].name] for group in same for one in group}
+    instructions = {
+        pages[file.name]: replace(
+            render_instruction(tree, file, pages), aliases=tuple(names[o.name] for o in others)
+        )
+        for file, *others in same
+    }
     routes = {name: instructions[safe].route for name, safe in pages.items()}
     routes |= _memory_routes(tree, names.keys() - pages.keys(), memories)
     plans: Plans = dict.fromkeys(LABELS, ())
@@ -119,7 +138,28 @@ def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> 
             for step in plan
         )
     changed = _last_change(tree) if is_dated and instructions else None
-    return ProjectContext(tree.root, instructions, plans, changed)
+    return ProjectContext(
+        tree.root,
+        instructions,
+        plans,
+        changed,
+        is_git_root=tree.git_root == tree.root,
+        is_in_git=bool(tree.git_root),
+        top_only=tree.top_only and tree.published,
+    )
+
+
+def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
+    """Groups of the names that one file has in one role, its own name before a symlink's."""
+    groups: dict[Hashable, list[File]] = {}
+    for file in files:
+        place = place_of(file.name)
+        role = (place and place.family, tree.reason(file.name))
+        groups.setdefault((real(tree.root / file.name), role), []).append(file)
+    return [
+        sorted(group, key=lambda file: real(tree.root / file.name) != tree.root / file.name)
+        for group in groups.values()
+    ]
 
 
 def _memory_routes(
@@ -138,7 +178,8 @@ def _safe(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
         step.layer, file=names[step.layer.file], imported_by=importer and names[importer], text=""
     )
     globs = tuple(map(cleaner.string, step.globs))
-    return replace(step, layer=layer, folder=cleaner.file(step.folder), globs=globs)
+    folder, base = cleaner.file(step.folder), cleaner.file(step.base)
+    return replace(step, layer=layer, folder=folder, globs=globs, base=base)
 
 
 def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Path]:
@@ -175,13 +216,7 @@ def _memory(
     files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
 ) -> Iterator[ShownStep]:
     """The memory that an agent loads. None loads a folder that is kept in a repository unasked."""
-    own = [
-        folder
-        for folder in folders
-        if folder.source.info.inferred
-        and {agent, folder.shown.agent} <= {"claude", "apr"}
-        and not folder.shown.subagent
-    ]
+    own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
     folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
     for note, _, address, _ in sorted(
         folder.files if folder else (), key=lambda f: os.fsencode(f.note.file)
@@ -194,11 +229,25 @@ def _memory(
         except OSError:  # deleted since it was read
             continue
         if agent == "claude":
-            layer = replace(models.index_layer(note.body, size), text="")
+            layer = replace(claude.index_layer(note.body, size), text="")
         else:
             layer = Layer(memory.file, "memory", size, size)
         route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
         yield ShownStep(Step(layer), route, bool(memory.withheld))
+
+
+def _is_loaded_by(agent: str, folder: SourceFolder) -> bool:
+    """Each agent has its own folder, which may be a symlink to the other's."""
+    info = folder.info
+    if not info.inferred or folder.subagent or not {agent, folder.agent} <= set(MAIN_AGENTS):
+        return False
+    if agent == ("apr" if folder.path.is_relative_to(apr_root()) else folder.agent):
+        return True
+    if not info.repository:
+        own = (apr_root() if agent == "apr" else claude_root()) / info.slug / "memory"
+    else:
+        own = (apr_memory if agent == "apr" else claude_memory)(str(info.repository))
+    return real(own) == real(folder.path)
 
 
 def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: bool) -> Report:

@@ -51,6 +51,10 @@ class Tree:
     def admits(self, name: str) -> bool:
         return True
 
+    def is_shared(self, path: Path) -> bool:
+        """Whether a settings file or a folder may count, which on a published site few do."""
+        return True
+
     def follow(self, path: Path) -> None:
         for one in (path, real(path)):
             if one not in self.stamps:

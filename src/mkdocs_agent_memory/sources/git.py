@@ -11,6 +11,7 @@ _REMOTE = re.compile(
     r"/?(?P<path>[^?#]+?)(?:\.git)?/*(?:[?#].*)?",
     re.IGNORECASE,
 )
+_INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_TEST_ASSUME_DIFFERENT_OWNER")
 _SETTINGS = (
     "color.diff=false",
     "color.status=false",
@@ -34,11 +35,24 @@ are trusted, which files are ignored, and how line ends and filters make a check
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """What git prints, or None if git is missing or fails."""
+    done = _start(folder, arguments, stdin)
+    return done.stdout if done and not done.returncode else None
+
+
+def is_unsafe(root: Path) -> bool:
+    """Whether git refuses the repository because another user owns it."""
+    done = _start(root, ("rev-parse",), b"")
+    return done is not None and b"safe.directory" in done.stderr
+
+
+def _start(
+    folder: Path, arguments: tuple[str, ...], stdin: bytes
+) -> subprocess.CompletedProcess[bytes] | None:
     # A hook's GIT_DIR, for one, would point at another repository.
     environment = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("GIT_") or name.startswith(("GIT_CONFIG_", "GIT_EXEC_PATH"))
+        if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
     environment |= {"GIT_LITERAL_PATHSPECS": "1"}
     environment |= {"GIT_OPTIONAL_LOCKS": "0"}  # `status` would rewrite the index
@@ -50,9 +64,8 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
             env=environment,
             input=stdin,
             capture_output=True,
-            check=True,
-        ).stdout
-    except (OSError, subprocess.CalledProcessError):
+        )
+    except OSError:
         return None
 
 

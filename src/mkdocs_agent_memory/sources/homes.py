@@ -35,6 +35,20 @@ def codex_home() -> Path:
     return _from_environment("CODEX_HOME") or Path.home() / ".codex"
 
 
+def qwen_home() -> Path:
+    return _from_environment("QWEN_HOME") or Path.home() / ".qwen"
+
+
+def gemini_home() -> Path:
+    """Unlike the others, its variable stands for the user's home folder."""
+    return (_from_environment("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+
+
+def agent_homes() -> tuple[Path, ...]:
+    """The folders that hold a user's own instructions."""
+    return claude_config(), codex_home(), qwen_home(), gemini_home()
+
+
 def _config_folder() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library/Application Support"

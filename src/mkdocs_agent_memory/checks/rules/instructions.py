@@ -20,20 +20,20 @@ from mkdocs_agent_memory.context.models import BUDGET
 def truncated(subject: Subject) -> Iterator[Fault]:
     losses = {id_: _losses(context) for id_, context in subject.contexts.projects.items()}
     for one, place in subject.instructions():
-        if found := losses[place.project].get(one.file):
+        if found := losses[place.project].get(one.route):
             amounts = " and ".join(words for _, words in found)
             yield Fault(place, min(found)[0], f"Of this file's {one.size:,} bytes, {amounts}.")
 
 
 def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str]]]:
-    """By file: for each agent, the first line that is lost and how much loads."""
+    """By page: for each agent, the first line that is lost and how much loads."""
     losses: dict[str, list[tuple[int, str]]] = {}
     for agent, plan in context.plans.items():
-        for layer in (shown.step.layer for shown in plan):
-            if layer.cut_line and layer.kind == "instructions":
+        for layer, route in ((shown.step.layer, shown.route) for shown in plan):
+            if route and layer.cut_line and layer.kind == "instructions":
                 amount = f"{layer.loaded:,}" if layer.loaded else "none"
                 words = f"{LABELS[agent]} loads {amount}"
-                losses.setdefault(layer.file, []).append((layer.cut_line, words))
+                losses.setdefault(route, []).append((layer.cut_line, words))
     return losses
 
 

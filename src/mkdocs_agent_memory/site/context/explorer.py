@@ -1,9 +1,10 @@
 """The context page. Its script picks from the steps that are worked out here."""
 
-from mkdocs_agent_memory.context.contexts import LABELS, ShownStep
+from mkdocs_agent_memory.context.contexts import LABELS, Instruction, ProjectContext, ShownStep
 from mkdocs_agent_memory.context.globs import expressions
-from mkdocs_agent_memory.context.layers import select
+from mkdocs_agent_memory.context.layers import Kind, select
 from mkdocs_agent_memory.context.models import BUDGET
+from mkdocs_agent_memory.model.source import MAIN_AGENTS
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.context.places import context_route, menu
 from mkdocs_agent_memory.site.outputs import Page
@@ -26,12 +27,21 @@ def page(site: Site, project: Project) -> Page:
     root = site.root(route)
     agents = {
         agent: {
+            "label": LABELS[agent],
             "about": _ABOUT[agent],
             "budget": BUDGET if agent in ("codex", "layered") else None,
             "steps": [_step(site, root, shown) for shown in plan],
+            "memory": _unloaded_memory(project, context, agent),
+            "needsRoot": _needs_root(context, agent),
         }
         for agent, plan in context.plans.items()
     }
+    files = [
+        {"file": one.file, "size": one.size, "url": root + site.url(one.route)}
+        | {"kind": _kind(one), "withheld": bool(one.content.withheld)}
+        for one in context.instructions.values()
+    ]
+    names = [project.name, project.id, (project.remote or project.id).rpartition("/")[2]]
     first = context.plans["claude"]
     routes = {id(shown.step.layer): shown.route for shown in first}
     html = site.render(
@@ -40,13 +50,46 @@ def page(site: Site, project: Project) -> Page:
         project=project,
         context=context,
         labels=LABELS,
-        agents=agents,
+        data={"agents": agents, "files": files, "names": list(dict.fromkeys(names))},
         folders=sorted({"", *(s.step.folder for plan in context.plans.values() for s in plan)}),
         layers=[(one, routes[id(one)]) for one in select((s.step for s in first), "", ())],
     )
     description = f"What an agent loads in {project.name}."
     return Page(
         route, f"Context of {project.name}", html, description, sidebar=menu(site, project, [])
+    )
+
+
+def _needs_root(context: ProjectContext, agent: str) -> bool:
+    """Whether the command would take another root than the page. Outside git, Codex has none."""
+    is_elsewhere = context.has_repository and not context.is_git_root
+    return is_elsewhere and (agent != "codex" or context.is_in_git)
+
+
+def _kind(one: Instruction) -> Kind:
+    if not one.place:
+        return "import"
+    return "instructions" if one.place.family == "instructions" else "rule"
+
+
+def _unloaded_memory(project: Project, context: ProjectContext, agent: str) -> str:
+    """Why the agent does not load all of the project's memory. Empty if it does."""
+    loaded = {
+        name: sum(shown.step.layer.kind == "memory" for shown in context.plans[name])
+        for name in MAIN_AGENTS
+    }
+    label = LABELS[agent]
+    if loaded.get(agent, 0) == len(project.memories) + len(project.indexes):
+        return ""
+    if agent not in MAIN_AGENTS:
+        return f"{label} loads no project's memory folder."
+    if loaded[agent]:
+        return "The other files are read only when the agent asks for them."
+    if agent == "claude" and not project.indexes:
+        return "There is no MEMORY.md, which is all that Claude Code loads of a memory folder."
+    return (
+        f"It is not in the folder that {label} keeps for this project. Memory that is in a "
+        "repository, or is another agent's or a subagent's, does not load by itself."
     )
 
 
@@ -61,7 +104,11 @@ def _step(site: Site, root: str, shown: ShownStep) -> dict[str, object]:
         "folder": step.folder,
         "globs": step.globs,
         "patterns": [pattern for glob in step.globs for pattern in expressions(glob)],
+        "base": step.base,
         "fallback": step.is_fallback,
+        "onTouch": step.on_touch and bool(step.folder),
+        "onlyHere": step.only_here,
+        "skipped": step.skipped,
         "withheld": shown.withheld,
     }
     return always | {key: value for key, value in optional.items() if value}

@@ -1,4 +1,4 @@
-"""Codex: `$CODEX_HOME/memories/`, one folder for all of a user's projects."""
+"""Codex: `memories/` and `memories_v2/` in `$CODEX_HOME`, for all of a user's projects."""
 
 import os
 from pathlib import Path
@@ -9,29 +9,33 @@ from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import Found
 
 _CLAIM = ProjectInfo("codex", "codex", "Codex", ("Codex's memories",))
+_FOLDERS = ("memories", "memories_v2")
 _WORKING_FILES = ("rollout_summaries", "raw_memories.md", "phase2_workspace_diff.md")
 """What Codex distils its memory from. They retell whole sessions."""
 
 
 def home() -> tuple[Path, Found]:
-    folder = homes.codex_home() / "memories"
-    return folder, _read(Source(folder), folder)
+    folders = [homes.codex_home() / name for name in _FOLDERS]
+    return folders[0], _read(Source(folders[0]), folders)
 
 
 def detect(source: Source) -> Found | None:
     path = source.path
-    if _is_home(path) or _has_working_files(path / "memories"):
-        return _read(source, path / "memories")
-    if (path.name == "memories" and _is_home(path.parent)) or _has_working_files(path):
-        return _read(source, path)
+    folders = [path / name for name in _FOLDERS]
+    if _is_home(path) or any(map(_has_working_files, folders)):
+        return _read(source, folders)
+    if (path.name in _FOLDERS and _is_home(path.parent)) or _has_working_files(path):
+        return _read(source, [path])
     return None
 
 
-def _read(source: Source, path: Path) -> Found:
-    folder = SourceFolder(
-        path, source.path, _CLAIM, "codex", source.author, left_out=_WORKING_FILES
-    )
-    return Found([folder] if os.path.lexists(path) else [], [])
+def _read(source: Source, paths: list[Path]) -> Found:
+    folders = [
+        SourceFolder(path, source.path, _CLAIM, "codex", source.author, left_out=_WORKING_FILES)
+        for path in paths
+        if os.path.lexists(path)
+    ]
+    return Found(folders, paths[1:])
 
 
 def _is_home(path: Path) -> bool:

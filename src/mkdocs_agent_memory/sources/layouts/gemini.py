@@ -1,4 +1,4 @@
-"""Gemini CLI: `~/.gemini/tmp/<id>/memory/`. Its drafts are `.patch` files, which are never read."""
+"""Gemini CLI: `~/.gemini/tmp/<id>/memory/`, without its drafts: `.patch` files and `skills/`."""
 
 import json
 import os
@@ -9,19 +9,19 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Source
 from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.sources import slugs
+from mkdocs_agent_memory.sources import homes, slugs
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.layouts import Found, projects
 from mkdocs_agent_memory.sources.walk import children
 
 
 def home() -> tuple[Path, Found]:
-    root = Path.home() / ".gemini/tmp"
+    root = homes.gemini_home() / "tmp"
     return root, _read(Source(root))
 
 
 def detect(source: Source) -> Found | None:
-    root = projects.root_near(source.path, ".gemini", "tmp")
+    root = projects.root_near(source.path, ".gemini", "tmp", homes.gemini_home())
     return projects.within(source, _read(Source(root, source.author))) if root else None
 
 
@@ -30,7 +30,12 @@ def _read(source: Source) -> Found:
     places = list(children(source.path))
     folders = [
         SourceFolder(
-            at / "memory", source.path, _claim(at, paths.get(at.name)), "gemini", source.author
+            at / "memory",
+            source.path,
+            _claim(at, paths.get(at.name)),
+            "gemini",
+            source.author,
+            left_out=("skills",),
         )
         for at in places
         if os.path.lexists(at / "memory")

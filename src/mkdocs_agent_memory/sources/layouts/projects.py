@@ -39,12 +39,15 @@ def read(source: Source, agent: str) -> Found:
     return Found(folders, projects, sealed=True)
 
 
-def root_near(path: Path, config: str, name: str) -> Path | None:
-    """`<config>/<name>`, from that, its parent, one of its projects or that one's memory."""
-    if path.name == config:
+def root_near(path: Path, config: str, name: str, home: Path) -> Path | None:
+    """`<config>/<name>`, from that, its parent, one of its projects or that one's memory.
+
+    `home` is where the config folder is on this machine, whatever its name.
+    """
+    if path.name == config or path == home:
         return path / name
     for root in (path, *path.parents):
-        if (root.parent.name, root.name) == (config, name):
+        if (root.parent.name, root.name) == (config, name) or root == home / name:
             return root if path.relative_to(root).parts[1:] in ((), ("memory",)) else None
     return None
 
