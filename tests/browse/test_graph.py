@@ -1,6 +1,9 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
+from support.browser import hosted
+from support.site import build, note, write_memory
 
 
 def drawn(page, url=None):
@@ -138,3 +141,38 @@ def test_fits_a_phone_and_follows_a_tap(phone, site):
         assert phone.evaluate("document.documentElement.scrollWidth") == 390
     node(phone, "Rollback").tap()
     expect(phone.locator("h1")).to_have_text("Rollback")
+
+
+@pytest.mark.parametrize("where", ["graph/?project=shop", "projects/shop/"])
+def test_back_keeps_the_project_and_the_filters(page, any_site, where):
+    drawn(page, f"{any_site.base}memory/{where}")
+    page.get_by_role("button", name="Project", exact=True).click()
+    page.get_by_label("Filter the graph").fill("o")
+    titles = ["Rollback", any_site.odd_title, "someday"]
+    expect(page.locator(".am-node")).to_have_text(titles)
+    node(page, "Rollback").click()
+    expect(page.locator("h1")).to_have_text("Rollback")
+    page.go_back()
+    expect(page.locator("h1")).not_to_have_text("Rollback")
+    expect(drawn(page)).to_have_text(titles)
+    expect(page.get_by_label("Filter the graph")).to_have_value("o")
+
+
+def test_hubs_are_named_and_sized_by_their_links(page, phone, tmp_path):
+    files = {f"loose{n}.md": note() for n in range(50)}
+    for hub, size in enumerate((30, 20, 12, 8)):
+        files[f"h{hub}.md"] = note("[[h0]]", name=f"Hub {hub} with a rather long title")
+        files |= {f"h{hub}-{n}.md": note(f"[[h{hub}]]") for n in range(size)}
+    write_memory(tmp_path, files)
+    with hosted(build(tmp_path).path) as base:
+        for tab in (page, phone):
+            drawn(tab, base + "memory/projects/shop/")
+            frame = tab.locator(".am-graph__box").bounding_box()
+            hubs = [node(tab, f"Hub {hub} with a rather long title") for hub in range(4)]
+            for label in (hub.locator("span") for hub in hubs):
+                expect(label).to_be_visible()
+                box = label.bounding_box()
+                assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]
+            sizes = [one.bounding_box()["width"] for one in (*hubs, node(tab, "Loose0"))]
+            assert sizes == sorted(set(sizes), reverse=True)
+            expect(node(tab, "Loose0").locator("span")).to_be_hidden()

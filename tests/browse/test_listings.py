@@ -37,7 +37,9 @@ def test_a_long_listing_is_paged(large):
 def test_empty_states_say_what_to_do(tmp_path):
     (tmp_path / "projects").mkdir()
     built = build(tmp_path)
-    types, tags, authors = built.page("memory/browse/").select(".am-empty")
+    assert [heading.text for heading in built.page("memory/browse/").select("h2")] == ["Types"]
+    routes = ("browse", "tags", "authors")
+    types, tags, authors = (built.page(f"memory/{r}/").select_one(".am-empty") for r in routes)
     assert "Ask an agent" in types.text
     assert "tags: [" in tags.text
     assert "mkdocs.yml" in authors.text

@@ -118,11 +118,9 @@ def test_steps_follow_the_index(site):
 def test_project_page(site):
     page = site.page("memory/projects/shop/")
     assert len(page.select(".am-body a.am-link")) == 4
-    groups = [heading.text for heading in page.select(".am-group")]
-    assert groups == ["Project", "Feedback", "Reference", "Untyped"]
-    assert [row.a.text for row in page.select(".am-rows li") if "not in the index" in row.text] == [
-        "Stray"
-    ]
+    assert page.select_one("#am-memories").text == "Not in the index"
+    assert [heading.text for heading in page.select(".am-group")] == ["Reference"]
+    assert [row.a.text for row in page.select(".am-rows li")] == ["Stray"]
 
 
 def test_a_project_needs_neither_an_index_nor_a_memory(site):

@@ -61,6 +61,14 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *args):
         pass
 
+    def send_error(self, code, *args):
+        """With the nearest 404.html above the missing path, as a Pages host does for its site."""
+        missing = Path(self.translate_path(self.path))
+        pages = (at / "404.html" for at in missing.parents if at.is_relative_to(self.directory))
+        if page := next(filter(os.path.isfile, pages), None):
+            self.error_message_format = page.read_text(encoding="utf-8").replace("%", "%%")
+        super().send_error(code, *args)
+
 
 @contextlib.contextmanager
 def hosted(folder):

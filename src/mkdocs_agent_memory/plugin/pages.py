@@ -10,9 +10,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.site import outputs
-
-_DEEPEST_IN_TOC = 4
+from mkdocs_agent_memory.site import outputs, toc
 
 
 def as_text(text: str) -> Markup:
@@ -60,7 +58,7 @@ def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
     top: list[AnchorLink] = []
     open_links: list[AnchorLink] = []
     for heading in headings:
-        if heading.level > _DEEPEST_IN_TOC:
+        if heading.level > toc.DEEPEST:
             continue
         link = AnchorLink(as_text(heading.text), heading.id, max(heading.level, 2))
         while open_links and open_links[-1].level >= link.level:

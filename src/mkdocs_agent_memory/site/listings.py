@@ -14,6 +14,7 @@ from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.rows import rows
 from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.site.toc import panel_headings
 
 ROUTE = "browse/"
 _ON_FIRST_PAGE = 48
@@ -46,8 +47,9 @@ class Kind(NamedTuple):
 
 def emit(site: Site) -> Iterator[Page]:
     kinds = _kinds(site)
-    html = site.render("browse.html", ROUTE, kinds=kinds, kind=None, latest=_LATEST)
-    yield Page(ROUTE, "Browse", html, in_menu=True, findable=True)
+    offered = [kind for kind in kinds if kind.listings or kind.name == "types"]
+    html = site.render("browse.html", ROUTE, kinds=offered, kind=None, latest=_LATEST)
+    yield Page(ROUTE, "Browse", html, toc=panel_headings([html]), in_menu=True, findable=True)
     for kind in kinds:
         for names in paged(kind.listings, kind.route, _NAMES_PER_PAGE):
             html = site.render("browse.html", names.route, kind=kind, page=names, latest=_LATEST)
@@ -98,8 +100,16 @@ def _kinds(site: Site) -> list[Kind]:
     return [
         group("types", lambda m: [(type_of(m), type_label(type_of(m)))]),
         group("tags", lambda m: [(value, f"#{tag}") for value, tag in _tags(m)]),
-        group("authors", lambda m: [(m.folder.author, m.folder.author)] if m.folder.author else []),
+        group("authors", lambda m: [(name, name) for name in _authors(site, m)]),
     ]
+
+
+def _authors(site: Site, memory: Memory) -> Iterable[str]:
+    """The author of its folder, else everyone whom git knows to have changed it."""
+    if memory.folder.author:
+        return [memory.folder.author]
+    changes = site.history.by_key.get(memory.key, ())
+    return dict.fromkeys(change.author for change in changes if change.author)
 
 
 def _tags(memory: Memory) -> Iterable[tuple[str, str]]:

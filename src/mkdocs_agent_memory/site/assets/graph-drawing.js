@@ -1,6 +1,6 @@
 // One graph on screen. Nodes are real links, so they work by keyboard and have previews.
 import { element } from "./dom.js";
-import { normalise, placeLabels, settle } from "./graph-layout.js";
+import { normalise, placeLabels, settle, shelve } from "./graph-layout.js";
 
 // A project's ring shows its share of each type.
 function ring(counts) {
@@ -21,7 +21,7 @@ function nodeElement(node) {
   const made = element(
     node.url ? "a" : "span",
     {
-      class: `am-node am-node--${kind}${node.withheld ? " am-node--withheld" : ""}`,
+      class: `am-node am-node--${kind}${node.withheld ? " am-node--withheld" : ""}${node.isHub ? " am-node--hub" : ""}`,
       href: node.url || null,
       role: !node.url && "img",
       tabindex: -1,
@@ -32,7 +32,7 @@ function nodeElement(node) {
     },
     element("span", { class: "am-node__label", dir: "auto" }, node.title),
   );
-  made.style.setProperty("--am-radius", `${Math.round(node.radius)}px`);
+  made.style.setProperty("--am-radius", `${node.radius.toFixed(1)}px`);
   if (node.counts) made.style.background = ring(node.counts);
   return made;
 }
@@ -103,9 +103,11 @@ export class Drawing {
     const isWanted = () => this.turn === turn && this.box.isConnected;
     this.box.setAttribute("aria-busy", "true");
     if (!this.isFlanked) {
-      await settle(this.d3, nodes, links, isWanted);
+      const [loose, placed] = [nodes.filter((node) => node.isAside), nodes.filter((node) => !node.isAside)];
+      await settle(this.d3, placed, links, isWanted);
       if (!isWanted()) return;
-      normalise(nodes);
+      normalise(placed);
+      if (loose.length) shelve(loose, placed, this.stage.clientWidth, this.stage.clientHeight);
     }
     Object.assign(this, { nodes, links, lit: undefined });
     for (const node of nodes) node.element = nodeElement(node);
@@ -164,10 +166,11 @@ export class Drawing {
     }
     const near = new Set(this.lit && [this.lit, ...this.nodes.filter((node) => node.isNear)]);
     const nodes = this.lit ? [...near] : this.nodes;
-    const sides = placeLabels(nodes, this.width, this.height);
-    if (this.lit) sides[0] ||= "below";
-    nodes.forEach(({ element: { dataset } }, at) => {
-      if (dataset.side !== sides[at]) dataset.side = sides[at];
+    const places = placeLabels(nodes, this.width, this.height, (node) => !node.isAside || this.view.k > 1.5 || node === this.lit);
+    nodes.forEach(({ element: { dataset, style } }, at) => {
+      const { side, shift } = places[at] || { side: this.lit && !at ? "below" : "", shift: 0 };
+      if (dataset.side !== side) dataset.side = side;
+      style.setProperty("--am-shift", `${shift}px`);
     });
   }
 

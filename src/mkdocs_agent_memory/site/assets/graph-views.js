@@ -3,11 +3,13 @@ import { element, keepInUrl } from "./dom.js";
 import { Drawing } from "./graph-drawing.js";
 import { flank } from "./graph-layout.js";
 import { load, root } from "./loader.js";
+import { count, matcher } from "./wording.js";
 
 const MAX_LINKS = 1500;
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const number = (value) => value.toLocaleString("en");
-const count = (value, one, many) => `${number(value)} ${value === 1 ? one : many}`;
+const WIDTH_PER_HUB = 80;
+// Among more nodes than this, those without links stand aside, and are named only on zooming in.
+const FEW = 30;
+const UNWRITTEN = "not-written";
 
 function showNeighbourhood(d3, container, box) {
   const own = { title: "This memory", type: container.dataset.own, isOwn: true, radius: 9 };
@@ -53,7 +55,8 @@ function ofMemories(data) {
   ));
   const links = data.targets.flatMap((targets, from) => targets.map((to) => ({ source: nodes[from], target: nodes[to] })));
   for (const { source, target } of links) for (const end of [source, target]) end.rank++;
-  for (const node of nodes) node.radius = Math.min(11, 4 + 1.2 * Math.sqrt(node.rank));
+  const most = nodes.reduce((rank, node) => Math.max(rank, node.rank), 16);
+  for (const node of nodes) node.radius = 3 + 13 * (node.rank / most) ** 0.65;
   // On the whole site's graph, each project holds its memories together.
   let next = 0;
   for (const hub of data.projects ? projectNodes(data, () => 12) : []) {
@@ -81,9 +84,20 @@ function choose(matches, links, limit) {
   return [...chosen].sort((a, b) => b.rank - a.rank);
 }
 
+// Copies, since the layout changes them while the last picture is still on screen.
+// The best connected are the hubs, and in a crowded box all are drawn smaller.
+function fitted(nodes, box) {
+  const { clientWidth: width, clientHeight: height } = box;
+  const scale = Math.max(0.65, Math.min(1, Math.sqrt((width * height) / nodes.length) / 55));
+  const ranked = nodes.filter((node) => node.rank > 1 && !node.counts);
+  const hubs = new Set((ranked.length ? ranked : nodes.filter((node) => node.counts)).slice(0, Math.max(5, width / WIDTH_PER_HUB)));
+  const isAside = (node) => !node.rank && nodes.length > FEW && nodes[0].rank > 0;
+  return new Map(nodes.map((node) => [node, { ...node, radius: node.radius * scale, isHub: hubs.has(node), isAside: isAside(node) }]));
+}
+
 function describe(scene, matches, shown) {
   const memories = matches.filter((node) => node.type).length;
-  const what = scene.isOfProjects ? count(matches.length, "project", "projects") : count(memories, "memory", "memories");
+  const what = scene.isOfProjects ? count(matches.length, "project") : count(memories, "memory", "memories");
   if (!matches.length) return "Nothing matches. Clear the filter, or switch a type back on.";
   if (shown.length < matches.length) return `${what}, of which the ${scene.isOfProjects ? "largest" : "best connected"} are drawn. Filter to find the others.`;
   return scene.isOfProjects ? `${what}. Choose one to see its memories.` : `${what}.`;
@@ -97,39 +111,52 @@ function showWhole(d3, box, data) {
   const bar = element("div", { class: "am-graph__bar" }, input, legend);
   box.before(bar);
   box.after(status);
-  const hidden = new Set();
+  // The choices are in the URL, so a reader who follows a node can come back to them.
+  const asked = new URLSearchParams(location.search);
+  const hidden = new Set(asked.get("hide")?.split(",").map((type) => (type === UNWRITTEN ? "" : type)));
+  input.value = asked.get("filter") ?? "";
   let scene;
+  let project = "";
+
+  function remember() {
+    keepInUrl({ project, filter: input.value, hide: [...hidden].map((type) => type || UNWRITTEN).join() });
+  }
 
   function update() {
-    const words = fold(input.value).split(/\s+/).filter(Boolean);
-    const matches = scene.nodes.filter((node) => !hidden.has(node.type) && words.every((word) => node.folded.includes(word)));
+    const isTyped = matcher(input.value);
+    const matches = scene.nodes.filter((node) => !hidden.has(node.type) && isTyped(node.title));
     const shown = choose(matches, scene.links, data.limit);
-    // Copies, since the layout changes them while the last picture is still on screen.
-    const copies = new Map(shown.map((node) => [node, { ...node }]));
+    const copies = fitted(shown, box);
     const links = scene.links
       .filter((link) => copies.has(link.source) && copies.has(link.target))
       .map((link) => ({ ...link, source: copies.get(link.source), target: copies.get(link.target) }));
     const stride = Math.ceil(links.length / MAX_LINKS);
-    status.textContent = describe(scene, matches, shown) + (stride > 1 ? " Some links are left out." : "");
+    const aside = [...copies.values()].some((node) => node.isAside) ? " Those in rows at the bottom have no links." : "";
+    status.textContent = describe(scene, matches, shown) + aside + (stride > 1 ? " Some links are left out." : "");
     drawing.draw([...copies.values()], links.filter((_, at) => at % stride === 0));
   }
 
   function toggle(type) {
     const label = type ? type[0].toUpperCase() + type.slice(1) : "Not written yet";
-    const button = element("button", { type: "button", class: type ? "am-count" : "am-count am-count--hollow", "data-type": type || null, "aria-pressed": "true" }, label);
+    const button = element("button", { type: "button", class: type ? "am-count" : "am-count am-count--hollow", "data-type": type || null, "aria-pressed": String(!hidden.has(type)) }, label);
     button.onclick = () => {
       if (!hidden.delete(type)) hidden.add(type);
       button.setAttribute("aria-pressed", String(!hidden.has(type)));
+      remember();
       update();
     };
     return button;
   }
 
-  function enter(source) {
+  function enter(source, id = "") {
+    // What was typed to find a project would hide its memories.
+    if (scene) {
+      hidden.clear();
+      input.value = "";
+    }
     scene = source.nodes ? ofMemories(source) : ofProjects(source);
-    for (const node of scene.nodes) node.folded = fold(node.title);
-    hidden.clear();
-    input.value = "";
+    project = id;
+    if (data.projects) remember();
     input.placeholder = scene.isOfProjects ? "Filter projects" : "Filter by title";
     const present = new Set(scene.nodes.flatMap((node) => node.counts?.map(([type]) => type) ?? node.type));
     const types = [...new Set(["project", "feedback", "reference", "user", ...[...present].filter(Boolean).sort(), ""])];
@@ -138,12 +165,15 @@ function showWhole(d3, box, data) {
     update();
   }
 
-  input.oninput = () => scene && update();
+  input.oninput = () => {
+    if (!scene) return;
+    remember();
+    update();
+  };
   if (data.projects) bar.prepend(projectMenu(box, data, enter, status));
   else enter(data);
 }
 
-// The chosen project is in the URL, so a reader who follows a node can come back to it.
 function projectMenu(box, data, enter, status) {
   const options = data.projects.map(({ id, name }) => new Option(name, id));
   const menu = element("select", { "aria-label": "Project" }, new Option("All projects", ""), ...options);
@@ -152,11 +182,10 @@ function projectMenu(box, data, enter, status) {
     const project = data.projects.find((one) => one.id === id);
     const wanted = project ? id : "";
     menu.value = wanted;
-    keepInUrl({ project: wanted });
     box.setAttribute("aria-busy", "true");
     const source = project ? await load(root + project.data).catch(() => null) : data;
     if (menu.value !== wanted) return;
-    if (source) return enter(source);
+    if (source) return enter(source, wanted);
     box.setAttribute("aria-busy", "false");
     status.textContent = "This project's graph could not be loaded. Reload the page to try again.";
   }

@@ -1,63 +1,114 @@
-"""A project's page: its MEMORY.md, then every memory by type."""
+"""A project's page: where to start, its MEMORY.md, then the memories that this lacks."""
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
+from markupsafe import Markup
+
+from mkdocs_agent_memory.links.resolver import is_reference
 from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.model.view import Project
+from mkdocs_agent_memory.model.paths import segment
+from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site import sidebar
+from mkdocs_agent_memory.site.body import Body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.health.load import meter, with_cut
-from mkdocs_agent_memory.site.labels import folder_label, type_counts, type_of, type_order
+from mkdocs_agent_memory.site.labels import (
+    folder_label,
+    type_counts,
+    type_label,
+    type_of,
+    type_order,
+)
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.pages.overview import last_change
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.pages.start import start_here
+from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.rows import rows
+from mkdocs_agent_memory.site.signpost import signpost, to_symlinked_files
 from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.site.toc import below, panel_headings
 
-_LISTING = Heading(2, "am-memories", "All memories", 0)
+
+class _Index(NamedTuple):
+    file: Memory
+    heading: Heading
+    meter: Markup
+    body: Body
 
 
 def emit(site: Site) -> Iterator[Page]:
     for position, project in enumerate(site.view.projects.values()):
-        yield from _pages(site, project, sidebar.projects(site, position))
+        menu, route = sidebar.projects(site, position), site.route(project)
+        others = _unlisted(project)
+        pages = list(paged(others, route))
+        yield from (_page(site, project, page, menu) for page in pages)
+        yield from to_symlinked_files(site, project)
+        # These URLs date from when the pages listed every memory.
+        for spare in list(paged(project.memories, route))[len(pages) :]:
+            words = "Its memories are listed on its first page."
+            yield signpost(site, spare.route, project.name, words, MenuItem(project.name, route))
 
 
-def _pages(site: Site, project: Project, menu: MenuItem) -> Iterator[Page]:
-    by_type = sorted(project.memories, key=lambda memory: type_order(type_of(memory)))
-    counts, changed = type_counts(by_type), last_change(project)
-    for page in paged(by_type, site.route(project)):
-        is_first = page.number == 1
-        indexes, toc = [], list[Heading]()
-        for number, index in enumerate(project.indexes if is_first else ()):
-            text = with_cut(site, index)
-            label = folder_label(index.folder)
-            heading = None
-            if label or len(project.indexes) > 1:
-                title = " · ".join(filter(None, (label, index.file)))
-                heading = Heading(2, f"am-index-{number + 1}", title, 0)
-            toc += [heading] if heading else text.toc
-            indexes.append((index, heading, meter(site, index), text))
-        groups = [
-            (kind, rows(site, memories, page.route, with_project=False, with_type=False))
-            for kind, memories in groupby(page.items, type_of)
-        ]
-        html = site.render(
-            "project.html",
-            page.route,
-            project=project,
-            page=page,
-            counts=counts,
-            changed=changed,
-            indexes=indexes,
-            groups=groups,
-            above=[
-                f.above_project(site, project) for f in FEATURES if f.above_project and is_first
-            ],
-            below=[
-                f.below_project(site, project) for f in FEATURES if f.below_project and is_first
-            ],
+def _unlisted(project: Project) -> list[Memory]:
+    """By type, the memories to which no index on the page links."""
+    listed = {
+        target.keys[0]
+        for index in project.indexes
+        for link, target in index.body.links()
+        if target.kind == "memory" and is_reference(link, in_index=True)
+    }
+    others = (memory for memory in project.memories if memory.key not in listed)
+    return sorted(others, key=lambda memory: type_order(type_of(memory)))
+
+
+def _page(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Page:
+    is_first = page.number == 1
+    features = FEATURES if is_first else ()
+    start = start_here(site, project) if is_first else ""
+    above = [f.above_project(site, project) for f in features if f.above_project]
+    after = [f.below_project(site, project) for f in features if f.below_project]
+    indexes = list(_indexes(site, project)) if is_first else []
+    lacked = all(memory.unindexed for memory in page.items)
+    title = "Not in the index" if lacked else "More memories" if project.indexes else "Memories"
+    listing = Heading(2, "am-memories", title, 0)
+    groups = [
+        (
+            kind,
+            Heading(3, f"am-type-{segment(kind)}", type_label(kind), 0),
+            rows(site, memories, page.route, with_project=False, with_type=False),
         )
-        toc += [_LISTING] if groups and toc else []
-        title = page.titled(project.name)
-        yield Page(page.route, title, html, toc=toc, sidebar=menu, findable=is_first)
+        for kind, memories in groupby(page.items, type_of)
+    ]
+    html = site.render(
+        "project.html",
+        page.route,
+        project=project,
+        page=page,
+        counts=type_counts(project.memories),
+        changed=last_change(project),
+        start=start,
+        above=above,
+        indexes=indexes,
+        listing=listing,
+        groups=groups,
+        below=after,
+    )
+    toc = panel_headings([start, *above])
+    for index in indexes:
+        toc += (index.heading, *below(index.body.toc))
+    toc += [listing, *(heading for _, heading, _ in groups)] if groups else []
+    toc += panel_headings(after)
+    return Page(
+        page.route, page.titled(project.name), html, toc=toc, sidebar=menu, findable=is_first
+    )
+
+
+def _indexes(site: Site, project: Project) -> Iterator[_Index]:
+    for number, index in enumerate(project.indexes, 1):
+        label, title = folder_label(index.folder), "Index"
+        if label or len(project.indexes) > 1:
+            title = " · ".join(filter(None, (label, index.file)))
+        heading = Heading(2, f"am-index-{number}", title, 0)
+        yield _Index(index, heading, meter(site, index), with_cut(site, index))
