@@ -143,6 +143,14 @@ def test_a_login_page_is_named(built, monkeypatch, status):
     assert "login" in error and "AGENT_MEMORY_HEADER" in error and LOGIN not in error
 
 
+def test_a_host_may_forbid_the_files_that_it_lacks(built):
+    def refuse(request):
+        return not os.path.exists(request.translate_path(request.path)) and (403, "")
+
+    with guarded(built.path, refuse) as (url, _):
+        assert files(built, "quokka", "--site", url) == ["CLAUDE.md"]
+
+
 def test_a_host_that_is_down_a_bad_header_and_a_newer_index(built, tmp_path, monkeypatch):
     def error(site):
         return command("search", "x", "--site", site, cwd=tmp_path, status=2).stderr

@@ -99,6 +99,12 @@ def test_a_file_name_comes_before_the_pages_that_cite_it():
         assert titles([citing, named], query)[0] == "Shipping"
 
 
+def test_a_word_with_capitals_inside_finds_what_its_lower_case_does():
+    records = [record("GitHub", "GitHub"), record("Long", "Filler. " * 999 + "github actions")]
+    assert titles(records, "GitHub") == titles(records, "github") == ["GitHub", "Long"]
+    assert titles(records, '"GitHub Actions"') == ["Long"]
+
+
 def test_a_phrase_is_required_and_other_words_are_not():
     records = [
         record("One", "Roll back\nfirst"),

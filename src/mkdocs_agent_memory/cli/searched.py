@@ -15,6 +15,7 @@ from mkdocs_agent_memory.search.record import Record
 from mkdocs_agent_memory.site import for_agents
 from mkdocs_agent_memory.site.records import records
 from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.discover import check_sources
 
 site_option = click.option(
     "--site",
@@ -29,6 +30,7 @@ class Sources:
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
         self._sources, self._published = sources, published
         self._cache = Cache()
+        check_sources(find_setup(sources).settings())
         self._indexed: tuple[list[Record], Index] | None = None
         self.aliases: Mapping[str, frozenset[str]] = {}
 

@@ -21,6 +21,7 @@ class Search:
     """
 
     def __init__(self, *, serving: bool) -> None:
+        self._serving = serving
         self._background = ThreadPoolExecutor(1, "search-index")
         self._lock = threading.Lock()
         self._wanted: object = None
@@ -35,7 +36,7 @@ class Search:
     def finish(self, site: Site, site_dir: str) -> None:
         folder = Path(site_dir, site.path(FOLDER))
         self._wanted = wanted = (list(site.derived(records).values()), site.view.published)
-        if self._last:
+        if self._serving and self._last:
             self._background.submit(self._catch_up, wanted, folder)
         else:
             self._write(wanted, folder)

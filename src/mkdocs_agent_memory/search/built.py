@@ -3,20 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.search.download import LOGIN_ADVICE, Downloader
+from mkdocs_agent_memory.search.download import LOGIN_ADVICE, Downloader, RefusedError
 from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
 from mkdocs_agent_memory.search.reader import Index
 
 _USUAL_MOUNTS = ("", "memory/")
 # A home page loads our script from the mount, or only leads there.
 _WAY_TO_MOUNT = re.compile(
-    rb"""src=["']?([^"'\s>]*?)assets/agent-memory/site\.js|"0; url=([^"]*/)"""
+    rb"""src=["']?([./\w%~-]*?)assets/agent-memory/site\.js|"0; url=([./\w%~-]*/)"""
 )
 _PAGE_OR_QUERY = re.compile(r"(?:/[^/]*\.html|/llms\.txt)?(?:[?#].*)?$")
 _OUTSIDE = re.compile(r"^/|\\|^\w:|(?:^|/)\.\.(?:/|$)")
@@ -55,26 +55,30 @@ class BuiltSite:
     @cached_property
     def _mount(self) -> str:
         """Looked for on first use, so that a server for agents can start while the site is down."""
-        base, answers = self._base, []
-        for mount in _USUAL_MOUNTS:
-            answers.append(self._get(f"{base}{mount}{FOLDER}/{MANIFEST}"))
-            if _is_manifest(answers[-1]):
-                return base + mount
+        problem = (
+            f"{self._base} has no search index. Give the folder or URL of a site that this version "
+            "of mkdocs-agent-memory has built."
+        )
+        for mount in self._possible_mounts():
+            try:
+                content = self._get(f"{mount}{FOLDER}/{MANIFEST}")
+            except RefusedError as error:  # as some hosts do for any file that they lack
+                problem = str(error)
+                continue
+            if _is_manifest(content):
+                return mount
+            if content is not None:
+                problem = f"{mount}{FOLDER}/{MANIFEST} is not a search index."
+                problem += f" It may be a login page. {LOGIN_ADVICE}" * self._is_url
+        raise UserError(problem)
+
+    def _possible_mounts(self) -> Iterator[str]:
+        base = self._base
+        yield from (base + mount for mount in _USUAL_MOUNTS)
         home = self._get(base if self._is_url else f"{base}index.html") or b""
         if link := _WAY_TO_MOUNT.search(home):
             way = (link[1] or link[2] or b"").decode(errors="replace")
-            mount = urljoin(base, way) if self._is_url else base + unquote(way)
-            if _is_manifest(self._get(f"{mount}{FOLDER}/{MANIFEST}")):
-                return mount
-        if self._is_url and any(answers):
-            raise UserError(
-                f"{base} answered with a web page instead of the search index, so it is probably "
-                f"behind a login page. {LOGIN_ADVICE}"
-            )
-        raise UserError(
-            f"{base} has no search index. Give the folder or URL of a site that this version of "
-            "mkdocs-agent-memory has built."
-        )
+            yield urljoin(base, way) if self._is_url else base + unquote(way)
 
 
 def _read(path: str) -> bytes | None:

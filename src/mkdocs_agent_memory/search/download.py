@@ -17,6 +17,10 @@ _TIMEOUT_SECONDS = 30
 _MAX_BYTES = 200_000_000
 
 
+class RefusedError(UserError):
+    """The host answered, but not with the file."""
+
+
 class Downloader(BaseHandler):
     """Sends the login to the site's own host and port alone, wherever a redirect leads."""
 
@@ -42,7 +46,7 @@ class Downloader(BaseHandler):
             # Neither the answer's text nor a redirect's URL is shown: they may repeat the login.
             is_login = error.code < 400 or error.code in (401, 403) or not self._is_own(error.url)
             advice = f" It may need a login. {LOGIN_ADVICE}" * is_login
-            raise UserError(f"{site} answered with HTTP status {error.code}.{advice}") from None
+            raise RefusedError(f"{site} answered with HTTP status {error.code}.{advice}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = error.reason if isinstance(error, URLError) else error
             reason = getattr(cause, "strerror", None) or type(cause).__name__

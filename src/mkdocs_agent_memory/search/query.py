@@ -43,10 +43,12 @@ def _of_chunk(index: Index, parts: list[str]) -> list[Wanted]:
     if len(parts) == 1:
         return [_loosely(index, whole(parts))]
     telling = [part[:MAX_WORD] for part in _telling(index, parts)]
-    identifier = _exactly(index, whole(parts), 1)._replace(is_identifier=True)
-    if identifier.scores:
-        return [identifier, *(_exactly(index, part, _PART) for part in telling)]
-    return [_loosely(index, part) for part in telling]
+    identifier = whole(parts)
+    if not index.term(identifier):
+        return [_loosely(index, part) for part in telling]
+    # A page with `github` has both parts of `GitHub`.
+    of_parts = (_exactly(index, {identifier: _PART / len(telling), one: _PART}) for one in telling)
+    return [_exactly(index, {identifier: 1})._replace(is_identifier=True), *of_parts]
 
 
 def _of_run(index: Index, run: str) -> list[Wanted]:
@@ -56,16 +58,17 @@ def _of_run(index: Index, run: str) -> list[Wanted]:
         run = min((b for b in _bases(index, run) if len(b) >= shortest), key=len, default=run)
     if len(run) == 1:
         return [_loosely(index, run)._replace(forms=[run])]
-    return [_exactly(index, pair, 1) for pair in _telling(index, pairs(run)[:-1])]
+    return [_exactly(index, {pair: 1}) for pair in _telling(index, pairs(run)[:-1])]
 
 
 def _telling(index: Index, words: list[str]) -> list[str]:
     return ([word for word in words if word not in index.fillers] or words)[:_MAX_WORDS]
 
 
-def _exactly(index: Index, word: str, weight: float) -> Wanted:
-    term = index.term(word)
-    return _best_of(word, [(term, weight)] if term else [])
+def _exactly(index: Index, weights: dict[str, float]) -> Wanted:
+    """The last word, for which the others may stand."""
+    terms = [(term, weight) for word, weight in weights.items() if (term := index.term(word))]
+    return _best_of(list(weights)[-1], terms)
 
 
 def _loosely(index: Index, word: str) -> Wanted:

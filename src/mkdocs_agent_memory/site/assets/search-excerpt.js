@@ -4,8 +4,8 @@ import { split, UNSPACED, whole } from "./search-words.js";
 const LENGTH = 190;
 const LEAD = 45;
 const PASSAGE = 80;
-const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\p{Cf}]`;
-const PIECE = new RegExp(`(?=([${UNSPACED}]{1,2})).|(?:${LETTER})+(?:[_.-]+(?:${LETTER})+)*`, "gu");
+const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\p{Cf}]){1,200}`;
+const PIECE = new RegExp(`(?=([${UNSPACED}]{1,2})).|${WORD}(?:[_.-]{1,2}${WORD}){0,20}`, "gu");
 const BARE_BLOCK_END = /(?<=[^\s.:;,!?。！？])\n(?=.)/g;
 
 /** Returns a function from a text to its matches, each as {start, end, number} of the query's word. */

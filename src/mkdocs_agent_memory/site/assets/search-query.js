@@ -27,9 +27,10 @@ async function ofChunk(index, parts) {
   if (isUnspaced(parts[0])) return ofRun(index, parts[0]);
   if (parts.length === 1) return [await loosely(index, whole(parts))];
   const words = telling(index, parts).map((part) => part.slice(0, MAX_WORD));
-  const identifier = { ...(await exactly(index, whole(parts), 1)), isIdentifier: true };
-  if (!identifier.scores.size) return each(words, (word) => loosely(index, word));
-  return [identifier, ...(await each(words, (word) => exactly(index, word, PART)))];
+  const identifier = whole(parts);
+  if (!(await index.term(identifier))) return each(words, (word) => loosely(index, word));
+  const ofParts = await each(words, (word) => exactly(index, [[identifier, PART / words.length], [word, PART]]));
+  return [{ ...(await exactly(index, [[identifier, 1]])), isIdentifier: true }, ...ofParts];
 }
 
 async function ofRun(index, typed) {
@@ -37,7 +38,7 @@ async function ofRun(index, typed) {
   const shorter = isLong || !(await index.term(typed)) ? bases(index, typed) : [];
   const run = shorter.findLast((base) => size(base) >= (isLong ? 2 : 1)) ?? typed;
   if (size(run) === 1) return [{ ...(await loosely(index, run)), forms: [run] }];
-  return each(telling(index, pairs(run).slice(0, -1)), (pair) => exactly(index, pair, 1));
+  return each(telling(index, pairs(run).slice(0, -1)), (pair) => exactly(index, [[pair, 1]]));
 }
 
 function telling(index, words) {
@@ -45,9 +46,9 @@ function telling(index, words) {
   return (told.length ? told : words).slice(0, MAX_WORDS);
 }
 
-async function exactly(index, word, weight) {
-  const term = await index.term(word);
-  return bestOf(word, term ? [[term, weight]] : []);
+async function exactly(index, weights) {
+  const terms = await each(weights, async ([word, weight]) => [await index.term(word), weight]);
+  return bestOf(weights.at(-1)[0], terms.filter(([term]) => term));
 }
 
 async function loosely(index, word) {
