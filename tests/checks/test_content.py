@@ -155,8 +155,14 @@ FIRES = [
 ]
 QUIET = [
     ("closed-work", {"a.md": "Phase 2 is complete.\n\nPhase 2 cleanup is pending."}),
+    (
+        "closed-work",
+        then("#8 is pending.", "#8 is done.")
+        | {"a.md": note("#8 is pending.", status="archived", modified="2026-01-01")},
+    ),
     ("overtaken-summary", listed("not merged", "Part one is merged.\n\nThe rest is not merged.")),
     ("overtaken-summary", listed("awaiting review", "The parser is implemented.")),
+    ("overtaken-summary", listed("SUPERSEDED", "Use cron.", status="superseded")),
     ("overtaken-summary", listed("Deprecated APIs to avoid", "Use the new client.")),
     ("overtaken-summary", {"a.md": note("Outdated lockfiles break CI.", description="Locks")}),
     ("past-deadline", {"a.md": "Deadline: 2026-07-01. It is due 2027-01-01."}),
@@ -165,6 +171,7 @@ QUIET = [
     ("past-deadline", {"a.md": "Until 2026-03-05 the job failed nightly."}),
     ("past-deadline", {"a.md": "Found on 2026-03-05 by Ann, due to a typo."}),
     ("past-deadline", {"a.md": "```\nexpires: 2026-03-05\n```\nDue 2026-02-31."}),
+    ("past-deadline", {"a.md": note("Due 2026-03-05.", status="outdated")}),
     ("repeated-lesson", {"a.md": note(FRESH, type="feedback"), **OTHERS}),
     ("repeated-lesson", dict.fromkeys(("a.md", "b.md"), note(FRESH, type="feedback"))),
 ]

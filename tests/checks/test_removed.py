@@ -13,6 +13,7 @@ CITES = {
     "kept.md": "`moved_helper`, `RETRY_LIMIT`, `never_there` and `checkout` are fine.",
     "knows.md": "`load_basket` was removed.\n\nNobody misses `load_basket`.",
     "arrow.md": "`load_basket` → `fetch_basket`",
+    "archived.md": note("Call `load_basket()` in `src/sync.py`.", status="archived"),
     "bare-config.md": "Edit `config.ini` first.",
     "server.md": "On the server, edit `deploy/app.ini`.",
     "ignored.md": "Keys are in `local/keys.json`.",

@@ -231,6 +231,8 @@ def test_notes(built):
         "author": None,
         "modified": "2026-01-02T00:00:00+00:00",
         "date_source": "frontmatter",
+        "status": None,
+        "superseded_by": None,
     }
     assert exported["skipped_files"] == [
         {"project": "shop", "file": "‹masked›.md", "reason": "it is a binary file"}

@@ -22,4 +22,6 @@ def notes(view: View) -> Iterator[dict[str, object]]:
             "author": memory.folder.author,
             "modified": memory.modified.isoformat(),
             "date_source": memory.date_source,
+            "status": memory.status,
+            "superseded_by": (newer := view.successor(memory)) and newer.file,
         }

@@ -11,6 +11,8 @@ from mkdocs_agent_memory.model.frontmatter import Problem, Value
 from mkdocs_agent_memory.model.source import DateSource, Load
 from mkdocs_agent_memory.model.text import SUSPECTED, Text
 
+Status = Literal["superseded", "outdated", "archived"]
+
 
 class Address(NamedTuple):
     """What links can know of one file."""
@@ -118,6 +120,12 @@ class Memory:
     """True only where its folder has an index in this view."""
     assumed_encoding: str | None = None
     """None for Unicode."""
+    status: Status | None = None
+    """Set if it is kept only for the record."""
+    successor: str | None = None
+    """The key of the memory that replaces it."""
+    supersedes: tuple[str, ...] = ()
+    """The keys of the memories that its frontmatter says it replaces."""
 
     def __hash__(self) -> int:
         return hash(self.address.key)
@@ -181,6 +189,9 @@ class View:
     skipped: int
     looked: tuple[str, ...]
     is_fallback: bool
+
+    def successor(self, memory: Memory) -> Memory | None:
+        return self.files.get(memory.successor or "")
 
     def memories(self) -> Iterator[Memory]:
         for project in self.projects.values():

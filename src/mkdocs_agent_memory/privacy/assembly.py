@@ -16,6 +16,7 @@ from mkdocs_agent_memory.model.view import Backlink, Entry, Folder, Memory, Proj
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.rendering import Rendered
+from mkdocs_agent_memory.privacy.status import with_statuses
 from mkdocs_agent_memory.privacy.titles import link_title
 
 
@@ -27,10 +28,10 @@ def assemble(
     cache: Cache,
 ) -> View:
     """`dates` has the last change of each project that has instructions to show but no memory."""
-    projects = {}
+    projects, marked = {}, with_statuses(rendered.files, cache)
     for source, folders in judgement.by_project():
         keys = {one.shown: [file.address.key for file in one.files] for one in folders}
-        found = {one: [rendered.files[k] for k in keys[one] if k in rendered.files] for one in keys}
+        found = {one: [marked[k] for k in keys[one] if k in marked] for one in keys}
         shown = {folder: memories for folder, memories in found.items() if memories}
         if shown or source.id in dates:
             projects[source.id] = _project(

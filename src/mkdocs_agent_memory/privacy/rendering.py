@@ -22,6 +22,7 @@ from mkdocs_agent_memory.privacy.attachments import Attachment
 from mkdocs_agent_memory.privacy.judging import JudgedFile, Judgement
 from mkdocs_agent_memory.privacy.notices import flag_problems
 from mkdocs_agent_memory.privacy.redactor import Redactor
+from mkdocs_agent_memory.privacy.status import with_own_status
 from mkdocs_agent_memory.privacy.traces import Role
 
 _LINK = re.compile(r"\[\[[^\[\]\n]+\]\]|\[[^\[\]\n]*\]\([^():\n]+\.md(?:#[^()\n]*)?\)")
@@ -71,7 +72,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
     if is_hub:
         body = _names_as_links(body)
     extra = _changed(draft.extra, lambda value: traces.field(repeats.string(value), address))
-    return Memory(
+    memory = Memory(
         address=address._replace(name=name, aliases=titles.aliases(extra)),
         folder=redactor.folder,
         is_index=note.is_index,
@@ -98,6 +99,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
         dangling=traces.dangling(first) if note.is_index or is_hub else (),
         properties=_properties(extra, address, redactor),
     )
+    return with_own_status(memory, traces)
 
 
 def _prose(

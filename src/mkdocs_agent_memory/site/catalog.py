@@ -25,6 +25,8 @@ def emit(site: Site) -> Iterator[Asset]:
                 "author": memory.folder.author,
                 "modified": memory.modified.isoformat(),
                 "url": site.url(memory),
+                "status": memory.status,
+                "superseded_by": (newer := view.successor(memory)) and site.url(newer),
                 "links": [site.url(view.files[key]) for key in view.links[memory.key]],
                 "backlinks": [site.url(found.source) for found in view.backlinks[memory.key]],
             }

@@ -28,8 +28,12 @@ _Key = tuple[str, str, str]
 
 def closings(said: Sequence[Statement], cache: Cache) -> Iterator[tuple[Statement, Statement]]:
     """`said` are those of one project."""
-    # A lesson tells of past work as it stood then.
-    opened = [one for one in said if one.claim.state == "open" and one.memory.type != "feedback"]
+    # A lesson tells of past work as it stood then, and a memory with a status is for the record.
+    opened = [
+        one
+        for one in said
+        if one.claim.state == "open" and one.memory.type != "feedback" and not one.memory.status
+    ]
     if not opened:
         return
     by_key: dict[_Key, list[Statement]] = defaultdict(list)

@@ -52,7 +52,7 @@ def repeated_lesson(subject: Subject) -> Iterator[Fault]:
 def _lessons(subject: Subject) -> Iterator[_Lesson]:
     for memory in {memory.path: memory for memory in subject.view.memories()}.values():
         is_lesson = (memory.type or memory.file).startswith("feedback")
-        if is_lesson:
+        if is_lesson and not memory.status:
             text = memory.body.text
             for block in subject.cache.call(_paragraphs, text.value[:_OPENING], 1):
                 yield _Lesson(memory, text.lines[block.line], block.text)

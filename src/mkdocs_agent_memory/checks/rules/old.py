@@ -22,6 +22,8 @@ from mkdocs_agent_memory.model.wording import count
 def past_deadline(subject: Subject) -> Iterator[Fault]:
     today = _today()
     for memory in subject.view.files.values():
+        if memory.status:
+            continue
         days = memory.modified.date(), subject.cache.call(dates.written, memory)
         told = set()
         for prose in reversed(memory.prose()):

@@ -115,7 +115,7 @@ def _side_by_side(ask: Callable[..., T], jobs: Sequence[Job]) -> list[T]:
 
 
 def _by_repository(subject: Subject) -> dict[tuple[Path, str], list[Memory]]:
-    """By folder and commit."""
+    """By folder and commit. A memory that is kept for the record may cite what it likes."""
     known: dict[str, Path] = {}
     for folder in sorted(subject.judgement.folders, key=lambda s: s.source.info.inferred):
         info = folder.source.info
@@ -123,7 +123,7 @@ def _by_repository(subject: Subject) -> dict[tuple[Path, str], list[Memory]]:
             known.setdefault(folder.shown.project, info.repository)
     memories = defaultdict(list)
     for memory in subject.view.files.values():
-        if repository := known.get(memory.folder.project):
+        if (repository := known.get(memory.folder.project)) and not memory.status:
             memories[repository].append(memory)
     return {(at, head): own for at, own in memories.items() if (head := removals.head(at))}
 

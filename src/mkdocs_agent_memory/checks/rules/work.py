@@ -39,7 +39,7 @@ def overtaken_summary(subject: Subject) -> Iterator[Fault]:
         if _is_overtaken(opened, done):
             yield _fault(subject, opened, done)
     for project in subject.view.projects.values():
-        current = {memory.key: memory for memory in project.memories}
+        current = {memory.key: memory for memory in project.memories if not memory.status}
         for memory in current.values():
             yield from _retired_in_body(subject, memory)
         for index in project.indexes:
