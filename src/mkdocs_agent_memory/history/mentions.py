@@ -23,7 +23,10 @@ Mentions = Mapping[str, Mapping[Mention, str]]
 _MAX_COMMITS = 2000
 _ENOUGH_COMMITS = 30
 """To tell from their subjects how far a repository's numbers go."""
-_OWN_NUMBER = re.compile(rb"(?:pull request |(?:fix|clos|resolv)es |\()#(\d{1,6})\b", re.IGNORECASE)
+_OWN_NUMBER = re.compile(
+    rb"(?:pull request |(?:fix|clos|resolv)es |\((?=#\d+\)$))#(\d{1,6})\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class _Checkout(NamedTuple):
@@ -78,11 +81,12 @@ def _checkout(root: Path, head: str, folders: frozenset[Path]) -> _Checkout:
     memory = tuple(f"{x.relative_to(root).as_posix()}/" for x in folders if root in x.parents)
     log = git.run(root, "log", "--format=%s", f"--max-count={_MAX_COMMITS}", head, "--") or b""
     last = max(map(int, _OWN_NUMBER.findall(log)), default=0)
+    margin = 200 if log.count(b"\n") >= _ENOUGH_COMMITS else 2000 if last else math.inf
     return _Checkout(
         # A bare name that several files have may mean any of them.
         frozenset(path for path in paths if names[path] < 2 and not path.startswith(memory)),
         last,
-        3 * last + 200 if log.count(b"\n") >= _ENOUGH_COMMITS else math.inf,
+        3 * last + margin,
     )
 
 
