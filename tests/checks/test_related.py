@@ -38,3 +38,9 @@ def test_at_most_eight_with_room_for_a_rule(tmp_path):
     found = nearest(tmp_path, MEMORY | many, published=False)
     assert len(found) == 8
     assert "CLAUDE.md" in {file for file, _, _ in found}
+
+
+def test_the_top_instruction_file_is_not_crowded_out(tmp_path):
+    nested = {f"part{n}/CLAUDE.md": f"{MEMORY['by-hand.md']} Part {n}." for n in range(9)}
+    found = nearest(write(tmp_path, nested), MEMORY, published=False)
+    assert {"CLAUDE.md", "part0/CLAUDE.md"} <= {file for file, _, _ in found}

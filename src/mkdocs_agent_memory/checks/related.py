@@ -45,7 +45,8 @@ class Related:
         nearby += passages.values()
         texts = (*map(_whole, memories), *passages)
         split = tuple(self._cache.call(words, text) for text in texts)
-        chosen = self._cache.call(_chosen, split, len(memories))
+        at_top = frozenset(n for n, one in enumerate(nearby) if "/" not in one.place.file)
+        chosen = self._cache.call(_chosen, split, len(memories), at_top)
         return {memories[n].key: tuple(nearby[at] for at in row) for n, row in enumerate(chosen)}
 
 
@@ -82,7 +83,7 @@ def _grouped(text: str) -> Iterator[tuple[int, str, list[str]]]:
         yield line, heading, parts
 
 
-def _chosen(texts: Sequence[str], memories: int) -> list[list[int]]:
+def _chosen(texts: Sequence[str], memories: int, at_top: frozenset[int]) -> list[list[int]]:
     """For each memory, the positions of its nearest texts. The memories come first in `texts`."""
     from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 
@@ -90,7 +91,9 @@ def _chosen(texts: Sequence[str], memories: int) -> list[list[int]]:
     for found in nearest(texts, _CANDIDATES)[:memories]:
         own = [n for n in found if n.position < memories and n.score >= _MIN_SCORE]
         others = [n for n in found if n.position >= memories and n.score >= _MIN_PASSAGE_SCORE]
-        others = others[: max(_MAX_PASSAGES, LIMIT - len(own))]
+        # An instruction file at the repository's top is loaded in every session, beside the memory.
+        loaded = [n for n in others if n.position in at_top][:1]
+        others = list(dict.fromkeys(loaded + others))[: max(_MAX_PASSAGES, LIMIT - len(own))]
         best = sorted(own[: LIMIT - len(others)] + others, key=lambda n: -n.score)
         chosen.append([n.position for n in best])
     return chosen
