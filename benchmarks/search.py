@@ -15,6 +15,7 @@ that answer it, as `file` or `project/file`. Without QUERIES, each title and fil
 import argparse
 import contextlib
 import functools
+import gc
 import http.server
 import json
 import math
@@ -164,6 +165,7 @@ def indexing(site: Path) -> None:
     """From each page's plain text to the index's files, with the imports that this needs."""
     index = BuiltSite(str(site)).index()
     pages = [index.page(row) for row in range(len(index.rows))]
+    gc.disable()  # as in a build
     start = time.process_time()
     from mkdocs_agent_memory.search.index import index_files
 

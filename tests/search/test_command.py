@@ -97,6 +97,15 @@ def test_sources_give_the_local_view_and_a_site_has_nothing_withheld(built):
     assert built.holding("okap") == built.holding("tapir") == []
 
 
+def test_what_is_superseded_comes_later_and_says_by_what(built):
+    first, *_, last = hits(built, "sign commit", "--site", "site")
+    assert "status" not in first
+    assert (last["status"], last["superseded_by"]) == ("superseded", "signing.md")
+    assert "(superseded, see signing.md)" in (built.mount / "llms.txt").read_text("utf-8")
+    copy = (built.mount / "projects/shop/old.md").read_text("utf-8")
+    assert copy.startswith('---\nstatus: "superseded"\nsuperseded_by: "signing.md"\n')
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -194,6 +203,7 @@ def test_an_agent_searches_and_reads_published_memory_only(built, arguments):
         assert text.startswith(answer["notice"]) and "without a terminal" in text
         assert "tapir" not in text
         assert "quokka" in await call("read", project="shop", file="CLAUDE.md")
+        assert 'superseded_by: "signing.md"' in await call("read", file="old.md")
         assert json.loads(await call("search", query="okapi tapir"))["hits"] == []
         for file in ("me.md", "../../mkdocs.yml", ""):
             assert (await call("read", project="shop", file=file)).startswith("error: ")

@@ -16,8 +16,8 @@ from mkdocs_agent_memory.search.record import Facets, Record
 from mkdocs_agent_memory.search.scoring import Scores, score
 from mkdocs_agent_memory.search.words import name_key
 
-_WORD_FILE_ROWS = 10_000
-_PAGE_FILE_CHARACTERS = 48_000
+_WORD_FILE_ROWS = 6000
+_PAGE_FILE_CHARACTERS = 32_000
 _SPELLING_FILE_WORDS = 6000
 _SPELLING_LENGTHS = range(3, 25)
 

@@ -70,7 +70,11 @@ def _as_written(site: Site, memory: Memory, title: str) -> str:
         text = f"{files.heading(title, _escaped)}\n\n{text}"
     if memory.is_index:
         return text
+    newer = files.successor(site, memory)
     fields = {
+        "status": memory.status,
+        "superseded_by": newer
+        and links.relative(*(links.path_of(site, m) for m in (newer, memory))),
         "name": memory.name,
         "description": links.description(site, memory),
         "type": memory.type,

@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.search.record import Facets, Record, Shown
+from mkdocs_agent_memory.search.record import Facets, Record, Shown, Successor
 from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.context import instructions
@@ -13,8 +12,6 @@ from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.site.markdown.links import path_of
 from mkdocs_agent_memory.site.site import Site
 
-_NAME_KEYS = ("title", "alias", "aliases")
-_MAX_NAMES = 50
 _MAX_INDEX_LINE = 500
 _MARKUP = re.compile(r"[*`|]|^[\s\d.+-]*[-+.] ")
 
@@ -42,6 +39,7 @@ def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
 
 def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -> Record:
     text, folder = prose.to_plain(site, memory.body), memory.folder
+    newer = site.view.successor(memory)
     return Record(
         Shown(
             url=url,
@@ -50,8 +48,8 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             description=prose.summary_text(site, memory),
             index_line=index_line,
             text=text,
-            status=None,
-            successor=None,
+            status=memory.status,
+            successor=Successor(newer.file, newer.title, site.url(newer)) if newer else None,
             markdown=path_of(site, memory),
         ),
         Facets(
@@ -64,24 +62,18 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
         words=site.cache.call(words, text),
         project_name=site.project(memory).name,
         modified=memory.modified,
-        names=(memory.name, *_other_names(memory))[:_MAX_NAMES],
+        names=(memory.name, *memory.address.aliases),
         tags=memory.tags,
     )
-
-
-def _other_names(memory: Memory) -> Iterator[str]:
-    for key, value in memory.extra.items():
-        if key.lower() in _NAME_KEYS:
-            names = value if isinstance(value, list) else [value]
-            yield from (name for name in names if isinstance(name, str))
 
 
 def _index_lines(site: Site) -> dict[str, str]:
     """What the indexes say of each memory, besides its title."""
     found: dict[str, str] = {}
     for project in site.view.projects.values():
-        for index in project.indexes:
-            found = site.cache.call(_entries, index) | found
+        for index in (*project.indexes, *(one for one in project.memories if one.is_hub)):
+            for key, line in site.cache.call(_entries, index).items():
+                found.setdefault(key, line)
     return found
 
 

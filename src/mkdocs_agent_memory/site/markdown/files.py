@@ -37,7 +37,7 @@ def markdown_files(site: Site, write: Write, escape: Escape = label) -> Iterator
         yield Asset(project_path(project), _project(site, project, write, escape))
         for memory in (*project.indexes[1:], *project.memories):
             if not memory.withheld:
-                yield Asset(path_of(site, memory), site.cached(write, memory, _title(site, memory)))
+                yield Asset(path_of(site, memory), _file(site, memory, write))
 
 
 def published_projects(site: Site) -> list[Project]:
@@ -53,7 +53,20 @@ def project_line(project: Project, url: str, escape: Escape) -> str:
 def memory_line(site: Site, memory: Memory, url: str, escape: Escape) -> str:
     hook = description(site, memory)
     hook = hook if len(hook) <= _MAX_HOOK else hook[: _MAX_HOOK - 1] + "…"
+    hook = " ".join(filter(None, (memory.status and f"({standing(site, memory)})", hook)))
     return f"- [{escape(_title(site, memory))}]({url})" + (f": {escape(hook)}" if hook else "")
+
+
+def successor(site: Site, memory: Memory) -> Memory | None:
+    """Return the memory that replaces this one, if that has a Markdown file."""
+    newer = site.view.successor(memory)
+    return None if newer is None or newer.withheld else newer
+
+
+def standing(site: Site, memory: Memory) -> str:
+    """Return why a memory no longer holds, and what does, as plain text."""
+    newer = successor(site, memory)
+    return f"{memory.status}, see {newer.file}" if newer else str(memory.status)
 
 
 def heading(title: str, escape: Escape = escaped) -> str:
@@ -65,6 +78,12 @@ def frontmatter(fields: Mapping[str, object]) -> str:
     """JSON values are YAML too, and far quicker to write."""
     lines = "".join([f"{key}: {_JSON.encode(value)}\n" for key, value in fields.items() if value])
     return "---\n" + _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", lines) + "---\n\n"
+
+
+def _file(site: Site, memory: Memory, write: Write) -> str:
+    """A successor can change or be withheld alone, so a file that names one is not kept."""
+    title = _title(site, memory)
+    return write(site, memory, title) if memory.successor else site.cached(write, memory, title)
 
 
 def _title(site: Site, memory: Memory) -> str:
