@@ -22,6 +22,8 @@ theme:
 plugins:
   agent-memory:
     mount: ""
+    # The answers to `agent-memory audit`. Personal details are masked until they are approved.
+    # audit: audit.txt
     # Without `sources`, the site shows the memory of the user who builds it.
     # sources:
     #   - ~/.claude/projects

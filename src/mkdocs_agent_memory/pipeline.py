@@ -1,8 +1,13 @@
 """From settings to all that an output needs. The plugin and every command call `run`."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from mkdocs_agent_memory.audit.answers import Answers, read_answers
+from mkdocs_agent_memory.audit.projects import withheld_projects
+from mkdocs_agent_memory.audit.review import Review, make_review
+from mkdocs_agent_memory.audit.summary import reminders
 from mkdocs_agent_memory.checks import Health, run_checks
 from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.context.reading import read_contexts
@@ -10,7 +15,7 @@ from mkdocs_agent_memory.history import History, read_history, record
 from mkdocs_agent_memory.history.mentions import Mentions, read_mentions
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.settings import Policy, Settings
 from mkdocs_agent_memory.model.source import Library
 from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy.assembly import assemble
@@ -36,6 +41,10 @@ class Build(NamedTuple):
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
     """It holds the text on disk, so it is never for an output."""
+    review: Review
+    """It holds the suspects, so it is never for an output either."""
+    answers: Answers | None
+    """None without an audit."""
 
 
 def run(
@@ -48,24 +57,40 @@ def run(
     snapshot: bool = False,
     as_build: bool = False,
     hide_projects: Callable[[Library], Collection[str]] = lambda _: (),
+    answers: Answers | None = None,
 ) -> Build:
     """Read the sources, and give the published view or the local one.
 
     A caller that writes passes the `discovery` against which it has checked its output folder.
     With `snapshot`, memory outside git is recorded first. With `as_build`, a local view reads only
     the repositories that a build would. `hide_projects` gives the ids of projects to withhold.
+    `answers` stand in for those of the audit file.
     """
+    if answers is None and settings.audit:
+        answers = read_answers(settings.audit)
     library = read(settings, cache, discovery)
     recorded = record(library, settings, cache) if snapshot else Report()
+    withheld = withheld_projects(library, answers)
+    withheld |= dict.fromkeys(hide_projects(library), "a project that is not chosen")
 
-    judgement = judge(library, settings.policy, published, hide_projects(library), cache)
-    rendered = render_all(judgement, cache)
-    contexts = Contexts()
-    if "instructions" in stages:
-        contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)
-    report = judgement.report + rendered.report + contexts.report + recorded
-    report += unused_patterns(settings.policy, [*judgement.names(), *contexts.names])
-    view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
+    def screen(policy: Policy) -> tuple[Judgement, Contexts, View, Report, Review]:
+        judgement = judge(library, policy, published, withheld, cache)
+        rendered = render_all(judgement, cache)
+        contexts = Contexts()
+        if "instructions" in stages:
+            contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)
+        report = judgement.report + rendered.report + contexts.report + recorded
+        report += unused_patterns(policy, [*judgement.names(), *contexts.names])
+        view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
+        review = make_review(judgement, view, report, is_audited=bool(answers))
+        return judgement, contexts, view, report, review
+
+    policy = replace(settings.policy, approved=answers.approved() if answers else None)
+    judgement, contexts, view, report, review = screen(policy)
+    # Which value stands in a place that is kept masked is known only now. A clash is rare.
+    if answers and (overruled := review.overruled(answers)):
+        judgement, contexts, view, report, review = screen(replace(policy, overruled=overruled))
+    report += Report(reminders=reminders(review, answers))
 
     history, health = History(), Health()
     mentions: Mentions = {}
@@ -76,7 +101,9 @@ def run(
     if "checks" in stages:
         health = run_checks(judgement, view, contexts, report, settings, cache)
     report += history.report
-    return Build(settings, view, contexts, history, mentions, health, report, judgement)
+    return Build(
+        settings, view, contexts, history, mentions, health, report, judgement, review, answers
+    )
 
 
 def read(

@@ -59,7 +59,7 @@ def test_the_worst_come_first_and_the_rest_is_paged(site):
     first, second = site.page("memory/health/"), site.page("memory/health/page--2/")
     severities = [section["data-severity"] for section in first.select(".am-health")]
     assert severities == sorted(severities, key=["error", "warning", "info"].index)
-    assert first.select_one(".am-health")["data-rule"] == "secret"
+    assert first.select_one(".am-health")["data-rule"] == "index-truncated"
     assert len(first.select(".am-health .am-rows > li")) == 100
     assert "wanted-120" in second.text
     assert site.dead_links() == []
@@ -69,7 +69,8 @@ def test_nothing_hidden_is_named_or_counted(site):
     for word in ("zebra", TOKEN, "-home-dev"):
         assert site.holding(word) == []
     page = site.page("memory/projects/shop/health--all/")
-    assert page.select_one(".am-facts").text.startswith("1 error, ")
+    assert "error" not in page.select_one(".am-facts").text
+    assert "Checks: 2 errors, " in site.log  # c.md and the skipped file
     assert not page.select('[data-rule="skipped"], [data-rule="frontmatter"]')
     assert "Skipped shop/zebra-empty.md" in site.log
 

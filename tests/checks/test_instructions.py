@@ -71,14 +71,15 @@ def test_a_site_tells_of_published_files_that_are_not_silenced(tmp_path):
         for row in section.select("li")
     }
     left_out = ("CLAUDE.local.md", ".claude/rules/hidden.md", ".rules/gone.md")
-    assert rows == {(rule, f"{file}:{n}") for rule, file, n in EXPECTED if file not in left_out}
+    shown = (one for one in EXPECTED if one[0] != "secret" and one[1] not in left_out)
+    assert rows == {(rule, f"{file}:{n}") for rule, file, n in shown}
     assert '"in_repository": true' in health.select_one(".am-prompt__text").text
     assert len(health.select(".am-row__title a")) == len(rows)
     listing = "memory/projects/shop/repo--files/"
     links = site.page(listing).select(".am-row__title a")
     pages = {a.text: site.page(listing + a["href"]) for a in links}
     notice = pages[".claude/rules/r.md"].select_one(".am-findings")
-    assert [a["data-rule"] for a in notice.select("a")] == ["secret", "rule-never-applies"]
+    assert [a["data-rule"] for a in notice.select("a")] == ["rule-never-applies"]
     assert notice.code.text == "out/<b>/**"
     assert pages["AGENTS.md"].select('.am-findings [data-rule="instructions-truncated"]')
     assert not pages[".rules/a.md"].select(".am-findings")

@@ -30,11 +30,12 @@ def test_a_teams_starter(tmp_path, ci, workflow):
     command("init", ".", "--ci", ci, cwd=tmp_path)
     assert names(tmp_path) == {
         *("mkdocs.yml", "docs/about.md", ".gitignore", "requirements.txt"),
+        *("audit.txt", ".gitattributes"),
         *("team/.gitkeep", ".ci/check_pages.py", workflow),
     }
     assert (tmp_path / ".gitignore").read_text() == "mine"
     options = yaml.safe_load((tmp_path / "mkdocs.yml").read_text())["plugins"]["agent-memory"]
-    assert options == {"mount": "", "sources": ["team"]}
+    assert options == {"mount": "", "audit": "audit.txt", "sources": ["team"]}
     text = (tmp_path / workflow).read_text()
     assert yaml.safe_load(text)
     assert re.search(r'fetch-depth: 0|GIT_DEPTH: "0"', text)

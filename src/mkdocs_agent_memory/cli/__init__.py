@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from mkdocs_agent_memory.cli import (
+    audit,
     changes,
     check,
     collect,
@@ -25,6 +26,7 @@ COMMANDS = (
     site.serve,
     site.build,
     init.init,
+    audit.audit,
     *listing.COMMANDS,
     *search.COMMANDS,
     *mcp.COMMANDS,

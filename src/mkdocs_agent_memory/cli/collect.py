@@ -1,18 +1,39 @@
 """`agent-memory collect`."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
+from mkdocs_agent_memory.cli.records import place
 from mkdocs_agent_memory.model.report import Omitted, summary
+from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.plugin.running import find_setup
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
+
+_STATES = {
+    "masked": ("mask", ""),
+    "pending": ("mask", ", pending approval"),
+    "published": ("send", ", as written"),
+}
+
+
+class _Value(NamedTuple):
+    memory: Memory
+    line: int | None
+    kind: str
+    state: str
+
+    def record(self) -> dict[str, object]:
+        where = {"project": self.memory.folder.project, "file": self.memory.file}
+        return {**where, "line": self.line, "kind": self.kind, "state": self.state}
 
 
 @click.command("collect")
@@ -58,16 +79,53 @@ def collect_(
             **outcome.changes._asdict(),
             withheld_files=_records(outcome.report.withheld),
             skipped_files=_records(outcome.report.skipped),
+            **({"values": [one.record() for one in _values(outcome)]} if dry_run else {}),
         )
     else:
         _print(outcome, team, dry_run=dry_run)
     rules = "the default rules" if setup.is_starter else f"the rules of {setup.config_file}"
-    for line in (*outcome.report.notices, f"Withheld and masked by {rules}."):
+    hints = [f"Withheld and masked by {rules}."]
+    if config_file and setup.settings().sources is None:
+        path = os.path.relpath(top, config_file.parent)
+        hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")
+    for line in (*outcome.report.notices, *hints):
         say(line, err=True)
 
 
 def _records(files: Sequence[Omitted]) -> list[dict[str, str]]:
     return [{"project": left.project, "file": left.file, "reason": left.reason} for left in files]
+
+
+def _values(outcome: Outcome) -> list[_Value]:
+    """Every secret, suspect and personal detail in the copies, by file."""
+    found = [
+        _Value(memory, hit.line, hit.kind, "masked")
+        for memory in outcome.view.files.values()
+        for hit in memory.masked
+        if hit.certain and (hit.line is None or hit.line in memory.body.text.lines)
+    ]
+    for row in outcome.audit.values:
+        state = "published" if row.state == "approved" else row.state
+        found += (_Value(at.memory, at.line, row.kind, state) for at in row.places)
+    return sorted(found, key=lambda one: (one.memory.key, one.line or 0))
+
+
+def _left_out(outcome: Outcome) -> Iterator[str]:
+    """A project that sends nothing gets one line, and any other a line for each file."""
+    whole: Counter[tuple[str, str]] = Counter()
+    for left in outcome.report.withheld:
+        if left.project in outcome.view.projects:
+            yield f"{'hide':6}  {left.folder}{left.file}  (withheld for {left.reason})"
+        else:
+            whole[left.project, left.reason] += 1
+    for (project, reason), number in whole.items():
+        yield f"{'hide':6}  {project}/  ({count(number, 'file')} withheld for {reason})"
+    for memory in outcome.view.files.values():
+        if memory.passages:
+            yield f"{'hide':6}  {place(memory)}  ({count(memory.passages, 'private passage')})"
+    for memory, line, kind, state in _values(outcome):
+        verb, remark = _STATES[state]
+        yield f"{verb:6}  {place(memory)}{f':{line}' if line else ''}  ({kind}{remark})"
 
 
 def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
@@ -79,9 +137,12 @@ def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
         say(f"{'keep':6}  {part}/  ({count(number, 'file')} that this run could not read)")
     for left in outcome.report.skipped:
         say(f"{'skip':6}  {left.folder}{left.file}  ({left.reason})")
-    published, withheld = summary(outcome.view, outcome.report)
+    for line in _left_out(outcome) if dry_run else ():
+        say(line)
+    published, *others = summary(outcome.view, outcome.report)
     say(published.replace("Published", "Would collect" if dry_run else "Collected", 1))
-    say(withheld)
+    for line in others:
+        say(line)
     totals = f"{len(added):,} added, {len(changed):,} changed, {len(removed):,} removed"
     say(f"{team / outcome.folder}: {totals}{' (dry run: nothing written)' if dry_run else ''}.")
 

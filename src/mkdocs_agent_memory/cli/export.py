@@ -9,17 +9,19 @@ import click
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.log import reading_lines
-from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.cli.common import say, say_json, takes_sources
 from mkdocs_agent_memory.export.config import CONFIG, mkdocs_config
 from mkdocs_agent_memory.export.folder import write_folder
 from mkdocs_agent_memory.export.notes import notes
 from mkdocs_agent_memory.export.tree import docs_tree
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.plugin.running import find_setup
 from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
+from mkdocs_agent_memory.team.clone import refuse_unread_team
 
 
 @click.command()
@@ -39,7 +41,9 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     if output_format == "notes" and out is not None:
         raise click.UsageError("--format notes writes to standard output, and takes no --out.")
     # Sample memory would reach the other tool without the banner that says so.
-    settings = replace(settings_for(sources), fallback=())
+    setup = find_setup(sources)
+    settings = replace(setup.settings(), fallback=())
+    refuse_unread_team(settings, setup.config_file)
     check_sources(settings)
     discovery = discover(settings)
     if out:

@@ -10,10 +10,14 @@ from urllib.parse import urlsplit
 
 import click
 
+from mkdocs_agent_memory.audit.saving import NEW_FILE, merge_as_union
 from mkdocs_agent_memory.cli.common import say
 from mkdocs_agent_memory.plugin.running import starter_site
 
 _PACKAGE = "mkdocs-agent-memory"
+_AUDIT_FILE = "audit.txt"
+_AUDIT_OPTION = f"audit: {_AUDIT_FILE}"
+"""Commented out in the template, which is also the config of a site that has none."""
 _WORKFLOWS = {"github": ".github/workflows/pages.yml", "gitlab": ".gitlab-ci.yml"}
 _SOURCES_COMMENT = re.compile(r"^    # Without `sources`.*\n(?:    #.*\n)*", re.MULTILINE)
 _TEAM_SOURCES = "    sources:\n      - team # `agent-memory collect team --author NAME` fills it\n"
@@ -34,7 +38,8 @@ def init(folder: Path, ci: str | None) -> None:
     """Write a starter site into DIR. A file that is already there stays as it is."""
     requirement = _requirement()
     files = {
-        "mkdocs.yml": _template("mkdocs.yml"),
+        "mkdocs.yml": _template("mkdocs.yml").replace(f"# {_AUDIT_OPTION}", _AUDIT_OPTION),
+        _AUDIT_FILE: NEW_FILE,
         "docs/about.md": _template("docs/about.md"),
         ".gitignore": _template("gitignore"),
         "requirements.txt": requirement or _FILL_IN,
@@ -45,12 +50,17 @@ def init(folder: Path, ci: str | None) -> None:
         files[_WORKFLOWS[ci]] = _template(f"ci/{ci}.yml")
         files[".ci/check_pages.py"] = _template("ci/check_pages.py")
     written = {name for name, text in files.items() if _write(folder / name, text)}
+    if attributes := merge_as_union(folder / _AUDIT_FILE):
+        say(f"Wrote to {attributes} how git merges {_AUDIT_FILE}")
+    if "mkdocs.yml" not in written:
+        say(f"Check that {folder / 'mkdocs.yml'} has `{_AUDIT_OPTION}` under `agent-memory`.")
     if "requirements.txt" in written and not requirement:
         say(f"Fill in {folder / 'requirements.txt'}: CI needs a git URL to install from.")
     if ci and "mkdocs.yml" not in written:
         say(f"Check that {folder / 'mkdocs.yml'} has `sources: [team]` under `agent-memory`.")
     if not ci and "mkdocs.yml" in written:
         say(f"Before you publish, set `site_url` in {folder / 'mkdocs.yml'}.")
+    say(f"Before you {'collect' if ci else 'publish'}, run `agent-memory audit` there.")
     step = "collect team --author NAME --dry-run" if ci else "serve"
     say(f"Next: cd {shlex.quote(str(folder))} && agent-memory {step}")
 

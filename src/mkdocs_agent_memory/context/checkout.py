@@ -9,6 +9,7 @@ from mkdocs_agent_memory.context.tree import File, Tree
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
+from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.privacy.judging import JudgedFolder
@@ -70,8 +71,17 @@ class Checkout(Tree):
         self.asked: set[str] = set()
         """The files that an agent loads, as against those that a link only names."""
         self.notes: dict[str, Note] = {}
+        self.occurrences: dict[str, tuple[Occurrence, ...]] = {}
+        """For the audit, by the key of each file that has a page."""
         # Those of the project, so that an instruction file takes no privacy from the folder.
-        self.rules = cache.call(Rules, redactor.cleaner.policy, owner.project.aliases, "", False)
+        self.rules = cache.call(
+            Rules,
+            redactor.cleaner.policy,
+            owner.project.aliases,
+            "",
+            False,
+            project_reason=owner.rules.project_reason,
+        )
         self._listed = frozenset(self.files)
         self._homes = [real(home) for home in agent_homes()]
         self._memory_folders = [real(one.path) for one in owner.project.folders]

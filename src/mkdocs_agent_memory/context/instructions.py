@@ -57,6 +57,7 @@ def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> 
     key = instruction_key(redactor.folder.project, name)
     address = memory.address._replace(key=key, file=name)
     memory = replace(memory, address=address, title=name, withheld=tree.reason(file.name))
+    tree.occurrences[key] = judged.draft.occurrences
     memory, links = _linked(memory, file.name, pages)
     place, scope = place_of(file.name), _scope(tree, file)
     idle = [glob for glob in scope.globs if not globs.matches(glob, tree.files)]

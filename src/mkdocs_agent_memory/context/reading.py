@@ -268,7 +268,8 @@ def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: b
     notices += (
         f"{project}/{f.file}: masked {count(len(f.masked), 'secret')}." for f in files if f.masked
     )
-    return Report(tuple(withheld), tuple(skipped), tuple(notices), files if is_built else ())
+    built, found = (files, tuple(tree.occurrences.items())) if is_built else ((), ())
+    return Report(tuple(withheld), tuple(skipped), tuple(notices), built, found)
 
 
 def _last_change(tree: Checkout) -> datetime:

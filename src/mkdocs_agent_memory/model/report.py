@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
+from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.model.wording import count
 
@@ -28,6 +29,10 @@ class Report:
     notices: tuple[str, ...] = ()
     instructions: tuple[Memory, ...] = ()
     """The instruction files of the repositories that a build reads."""
+    occurrences: tuple[tuple[str, tuple[Occurrence, ...]], ...] = ()
+    """What was found in each instruction file, by its key."""
+    reminders: tuple[str, ...] = ()
+    """What the summary says of the audit."""
 
     def __add__(self, other: "Report") -> "Report":
         return Report(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
@@ -56,3 +61,4 @@ def summary(view: View, report: Report) -> Iterator[str]:
         f"{count(passages, 'private passage')}. Masked {count(masked, 'secret')}. "
         f"Skipped {count(len(report.skipped), 'file')}."
     )
+    yield from report.reminders

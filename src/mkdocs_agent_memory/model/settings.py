@@ -31,6 +31,10 @@ class Policy:
     allow: tuple[str, ...] = ()
     emails: bool = False
     ip_addresses: bool = False
+    approved: frozenset[str] | None = None
+    """The keys of the values, domains and ranges that the audit approves. None without an audit."""
+    overruled: frozenset[str] = frozenset()
+    """The keys of the values that stay masked although they are approved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,8 @@ class Settings:
     fallback: tuple[Source, ...] = ()
     pins: Mapping[str, Pin] = field(default_factory=dict)
     policy: Policy = Policy()
+    audit: Path | None = None
+    """The file of answers. The pipeline reads it into the policy."""
     mount: str = "memory"
     agents: tuple[str, ...] = ()
     """Other agents whose homes are read."""

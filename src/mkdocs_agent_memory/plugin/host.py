@@ -55,12 +55,13 @@ def drop_raw_memory(
     """Returns the site's own pages that were dropped for being among `private`."""
     folders = set(raw_folders(config, discovery))
     repositories = {real(f.source) for f in discovery.folders if not f.info.inferred}
+    audit = discovery.audit and real(discovery.audit)
     dropped = []
     for file in list(files):
         if file.src_dir == config.docs_dir and file.abs_src_path:
             path = real(Path(file.abs_src_path))
             is_instruction = path.name in NAMES and not repositories.isdisjoint(path.parents)
-            if is_instruction or not folders.isdisjoint(path.parents):
+            if is_instruction or path == audit or not folders.isdisjoint(path.parents):
                 files.remove(file)
             elif path in private:
                 files.remove(file)

@@ -104,6 +104,18 @@ class Mount(BaseConfigOption[str]):
         return mount.strip("/")
 
 
+class AuditFile(BaseConfigOption[Path | None]):
+    def pre_validation(self, config: Config, key_name: str) -> None:
+        self._base = Path(config.config_file_path or "mkdocs.yml").parent
+
+    def run_validation(self, value: object) -> Path | None:
+        if value is None:
+            return None
+        if not (isinstance(value, str) and value.strip() and value.isprintable()):
+            raise ValidationError("Expected the name of a file, such as audit.txt.")
+        return source_path(value, self._base)
+
+
 class ProjectUrl(BaseConfigOption[str | None]):
     def run_validation(self, value: object) -> str | None:
         if value is not None and not (isinstance(value, str) and segment(value) == value):
@@ -158,6 +170,8 @@ class Options(Config):
     """Publish only what `include` or `publish: true` names."""
     withhold_types = Strings("user")
     mask = OptionGroup(MaskOptions)
+    audit = AuditFile()
+    """Where `agent-memory audit` keeps its answers. With it, personal details need approval."""
     agents = c.ListOfItems(c.Choice(("qwen", "gemini", "codex", "serena", "cline")), default=[])
     """Other agents whose memory is read."""
     inferred_repositories = c.Type(bool, default=False)
@@ -182,6 +196,8 @@ def parse_options(given: object, config_file: str | None) -> Options:
     if "sources" in given and given["sources"] is None:
         # Such as an unset !ENV. Reading this user's homes instead could publish the wrong memory.
         raise UserError("agent-memory: 'sources' is empty. List a folder, or remove the option.")
+    if "audit" in given and given["audit"] is None:
+        raise UserError("agent-memory: 'audit' is empty. Name a file, or remove the option.")
     options.load_dict(given)
     for key, problem in options.validate()[0]:
         raise UserError(f"agent-memory: option '{key}': {problem}")
@@ -193,6 +209,7 @@ def to_settings(options: Options) -> Settings:
     return Settings(
         sources=None if options.sources is None else tuple(options.sources),
         fallback=tuple(options.fallback or ()),
+        audit=options.audit,
         mount=options.mount,
         agents=tuple(options.agents),
         inferred_repositories=options.inferred_repositories,

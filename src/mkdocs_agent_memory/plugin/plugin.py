@@ -40,6 +40,7 @@ from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.survey import survey
+from mkdocs_agent_memory.team.clone import refuse_unread_team
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
@@ -104,6 +105,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             check_sources(settings)
         self._discovery = discover(settings)
         refuse_overlap(Path(config.site_dir), self._discovery, "site_dir")
+        if not self._is_local:
+            refuse_unread_team(settings, Path(config.config_file_path))
         host.refuse_taken_mount(config, settings.mount, self._discovery)
         if not self._watcher:
             self._surveyed = survey(self._discovery)
@@ -188,7 +191,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             host.prune_search_index(config, self._urls)
         view, report = self._build.view, self._build.report
         # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
-        for fails, line in checks.log_lines(self._site.health, view, report):
+        for fails, line in checks.log_lines(self._build.health, view, report):
             level = logging.WARNING if fails else logging.INFO
             log.log(level, "agent-memory: %s", printable(line))
         for line in summary(view, report):

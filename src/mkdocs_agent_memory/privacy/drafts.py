@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.frontmatter import Frontmatter, Value
+from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.source import Note
-from mkdocs_agent_memory.model.text import MASKED, Text
+from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.model.view import Masked
-from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner
-from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD
+from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner, split_ending
 
 _SESSION = re.compile(
     r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
@@ -32,6 +32,7 @@ class Draft:
     passages: int
     secrets: tuple[str, ...]
     """What was masked, so that its repeats can be. It never enters a view."""
+    occurrences: tuple[Occurrence, ...]
     summary: Document | None
     document: Document | None
     """The description and the body, parsed. None leaves that to `render`."""
@@ -39,12 +40,13 @@ class Draft:
 
 def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
     fields = _Fields(cleaner)
+    for part in split_ending(note.file)[0].split("/"):
+        fields.string(part.encode(errors="replace").decode(), "file name")
     name, description, kind = (
-        fields.string(note.frontmatter.text(key) or "").strip() or None for key in _OWN_PLACE
+        fields.string(note.frontmatter.text(key) or "", key).strip() or None for key in _OWN_PLACE
     )
     extra = fields.mapping(_other_keys(note.frontmatter))
     body = cleaner.text(note.body)
-    in_name = [Masked(None, hit.kind) for hit in cleaner.scanner.find(note.file)]
     in_fields = [hit._replace(line=None) for one in fields.cleaned for hit in one.masked]
     return Draft(
         name=name,
@@ -52,9 +54,10 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
         type=kind and kind.lower(),
         extra=extra,
         body=body.text,
-        masked=(*in_name, *in_fields, *body.masked),
+        masked=(*in_fields, *body.masked),
         passages=sum(one.passages for one in (*fields.cleaned, body)),
         secrets=tuple(secret for one in (*fields.cleaned, body) for secret in one.secrets),
+        occurrences=(*fields.occurrences, *body.occurrences),
         summary=markup.parse_inline(description) if is_shown and description else None,
         document=markup.parse(body.text.value) if is_shown else None,
     )
@@ -75,14 +78,21 @@ class _Fields:
     def __init__(self, cleaner: Cleaner) -> None:
         self._cleaner = cleaner
         self.cleaned: list[Cleaned] = []
+        self.occurrences: list[Occurrence] = []
 
-    def string(self, value: str) -> str:
-        self.cleaned.append(self._cleaner.value(value))
-        return self.cleaned[-1].text.value
+    def string(self, value: str, label: str) -> str:
+        return self._keep(self._cleaner.value(value), label)
+
+    def _keep(self, cleaned: Cleaned, label: str) -> str:
+        self.cleaned.append(cleaned)
+        for one in () if _SESSION.search(label) else cleaned.occurrences:
+            before = f"{self._cleaner.string(label)}: {one.before}"
+            self.occurrences.append(replace(one, line=None, before=before))
+        return cleaned.text.value
 
     def mapping(self, values: Mapping[str, Value], outer: str = "") -> dict[str, Value]:
         return {
-            self.string(key): self._value(key, value, outer)
+            self.string(key, "key"): self._value(key, value, outer)
             for key, value in values.items()
             if not (self._cleaner.published and _SESSION.search(key))
         }
@@ -95,9 +105,5 @@ class _Fields:
         if value is None or isinstance(value, bool):
             return value
         text = str(value)
-        if self._cleaner.scanner.is_secret_field(key, text, outer):
-            kind = POSSIBLE_PASSWORD if text.isalpha() else "secret field"
-            self.cleaned.append(Cleaned(Text.of(MASKED), (Masked(None, kind),), 0, (text,)))
-            return MASKED
-        cleaned = self.string(text)
+        cleaned = self._keep(self._cleaner.field(key, text, outer), key)
         return value if cleaned == text else cleaned

@@ -1,7 +1,7 @@
 """Decide which files are withheld, and give each folder its redactor."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby
@@ -75,10 +75,13 @@ def judge(
     library: Library,
     policy: Policy,
     published: bool,
-    hidden_projects: Collection[str],
+    withheld_projects: Mapping[str, str],
     cache: Cache,
 ) -> Judgement:
-    """All files are judged first, since what is left of one depends on which others are hidden."""
+    """All files are judged first, since what is left of one depends on which others are hidden.
+
+    `withheld_projects` has the reason for each, by its id.
+    """
     cleaner = cache.call(Cleaner, policy, published=published)
     places = [
         (
@@ -91,18 +94,15 @@ def judge(
                 source.prefix,
                 is_local(source),
                 project.possible_names,
+                withheld_projects.get(on_disk.id),
             ),
         )
-        for project in (_with_safe_urls(one, cleaner) for one in library.projects)
+        for on_disk, project in ((one, _with_safe_urls(one, cleaner)) for one in library.projects)
         for source in project.folders
     ]
     reasons = {
         note: cache.call(rules.reason, note) for _, source, rules in places for note in source.notes
     }
-    for project in library.projects:
-        if project.id in hidden_projects:
-            notes = chain.from_iterable(source.notes for source in project.folders)
-            reasons |= dict.fromkeys(notes, "a project that is not chosen")
     reasons = _spread(reasons, [source for _, source, _ in places])
     jobs = [(note, cleaner, not (published and reason)) for note, reason in reasons.items()]
     on_all_cores = partial(workers.run_all, size=lambda job: len(job[0].body.value))

@@ -12,7 +12,8 @@ MAX_VALUES = 500
 """For each project. Every one is looked for in every text."""
 
 # A plain word is left out: `password: postgres` must not mask each mention of the database.
-_DISTINCT = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}")
+# A number must be as long as a telephone's.
+_DISTINCT = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}|\+?(?:[ ().-]*\d){9,40}")
 
 
 class Repeats:

@@ -87,12 +87,15 @@ class Rules:
         prefix: str,
         is_local: bool,
         possible_names: frozenset[str] = frozenset(),
+        project_reason: str | None = None,
     ) -> None:
         """`aliases` are the project's names, and `prefix` is the folder's."""
         self._policy = policy
         self._types = {kind.lower() for kind in policy.withhold_types}
         self._include, self._exclude = globs(policy.include), globs(policy.exclude)
         self._is_local = is_local
+        self.project_reason = project_reason
+        """Why the whole project is withheld, whatever the policy says."""
         self._starts = {
             _comparable(f"{alias}/{start}") for alias in aliases for start in ("", prefix)
         }
@@ -138,8 +141,8 @@ class Rules:
 
     def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
         """What the name alone says, which also holds for an image or a file that is not there."""
-        if self._is_local:
-            return "agent-memory-local"
+        if self._is_local or self.project_reason:
+            return self.project_reason or "agent-memory-local"
         name = stem(file).lower()
         if name == "claude.local":
             return "CLAUDE.local.md"

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from mkdocs_agent_memory.audit.overview import overview
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.document import Mention
 from mkdocs_agent_memory.model.view import Memory, Project
@@ -35,7 +37,15 @@ class Site:
         self.view, self.contexts = build.view, build.contexts
         self.history, self.health = build.history, build.health
         self._mentions = build.mentions
+        if build.view.published:  # a list of the files with credentials would be a map to them
+            findings = tuple(one for one in build.health.findings if one.rule != "secret")
+            self.health = replace(build.health, findings=findings)
         self.settings = settings = build.settings
+        self.audit = (
+            None if build.view.published else overview(build.review, build.answers, build.report)
+        )
+        self.is_all_withheld = bool(build.report.withheld) and not build.view.projects
+        """Then even the path of a source may name what is withheld."""
         self.cache = cache
         self.site_url = site_url
         self._directory_urls = directory_urls

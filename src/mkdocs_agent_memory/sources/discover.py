@@ -43,6 +43,8 @@ class Discovery(NamedTuple):
     is_fallback: bool
     hints: tuple[str, ...] = ()
     skipped_sources: tuple[SkippedSource, ...] = ()
+    audit: Path | None = None
+    """The file of answers, which a build reads too."""
 
 
 def check_sources(settings: Settings) -> None:
@@ -78,6 +80,7 @@ def discover(settings: Settings) -> Discovery:
         is_fallback=is_fallback,
         hints=tuple(hint for _, one in found for hint in one.hints),
         skipped_sources=tuple(left for _, one in found for left in one.skipped_sources),
+        audit=settings.audit,
     )
 
 
@@ -110,6 +113,8 @@ def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
     for path in (*discovery.sealed, *discovery.looked):
         if real(path).is_relative_to(target):
             raise UserError(f"{label} {output} holds the source {path}. Choose another folder.")
+    if discovery.audit and real(discovery.audit).is_relative_to(target):
+        raise UserError(f"{label} {output} holds the audit file. Keep that beside mkdocs.yml.")
     for path in discovery.sealed:
         if target.is_relative_to(real(path)):
             raise UserError(f"{label} {output} lies in the source {path}. Choose another folder.")

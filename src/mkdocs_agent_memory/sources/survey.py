@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.stamps import stamp
-from mkdocs_agent_memory.sources.walk import walk
+from mkdocs_agent_memory.sources.walk import real, walk
 
 
 class Survey(NamedTuple):
@@ -30,6 +30,9 @@ def survey(discovery: Discovery) -> Survey:
         if folder.collected:  # a team's manifest lies beside the folders, and can change alone
             folders.add(folder.path.parent)
             files.append((folder.collected, folder.info, *folder.originals.items()))
+    if discovery.audit:
+        folders.add(_nearest(real(discovery.audit).parent))
+        files.append(stamp(discovery.audit))
     places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
     return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import pipeline, storage
+from mkdocs_agent_memory.audit.overview import Overview, overview
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
@@ -43,6 +44,7 @@ class Outcome(NamedTuple):
     changes: Changes
     view: View
     report: Report
+    audit: Overview
 
 
 def collect(
@@ -95,7 +97,9 @@ def collect(
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
                 _apply(machine, record, changes, plan.contents)
-        return Outcome(folder, changes, build.view, report)
+        return Outcome(
+            folder, changes, build.view, report, overview(build.review, build.answers, report)
+        )
 
 
 def _keep_rules(state: CollectState, key: str, config_file: Path | None) -> None:

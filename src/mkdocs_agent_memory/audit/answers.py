@@ -1,0 +1,127 @@
+"""The audit file, one answer to a line. docs/audit.md describes the format.
+
+Neither order nor repetition means anything, so keeping both sides is always the right merge.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs_agent_memory.model.errors import UserError
+
+VERSION = 1
+
+APPROVE_VALUE = "approve value"
+APPROVE_DOMAIN = "approve domain"
+APPROVE_RANGE = "approve range"
+MASK = "mask places"
+PUBLISH = "publish project"
+WITHHOLD = "withhold project"
+
+_IDS = r"[0-9a-f]{12}(?: [0-9a-f]{12})*"
+_KEYS = {
+    APPROVE_VALUE: r"[0-9a-f]{32}",
+    APPROVE_DOMAIN: r"[\w-]+(?:\.[\w-]+)+",
+    APPROVE_RANGE: r"[0-9a-f.:]+/[0-9]{1,3}",
+    MASK: _IDS,
+    PUBLISH: _IDS,
+    WITHHOLD: _IDS,
+}
+_VERSION_LINE = re.compile(r"version ([1-9][0-9]{0,8})")
+_CONFLICT = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+
+
+class Answer(NamedTuple):
+    verb: str
+    keys: tuple[str, ...]
+    comment: str = ""
+    """Written beside it for people, and never read back."""
+    line: int = 0
+    """In the file, counted from 1. It is 0 until the answer is saved."""
+
+
+class Answers:
+    def __init__(self, answers: Iterable[Answer] = ()) -> None:
+        self.all = tuple(answers)
+        self._by_key: dict[tuple[str, str], list[Answer]] = {}
+        for answer in self.all:
+            for key in answer.keys:
+                self._by_key.setdefault((answer.verb, key), []).append(answer)
+
+    def find(self, verb: str, keys: Iterable[str]) -> list[Answer]:
+        """The answers with that verb that have one of the keys."""
+        return [answer for key in keys for answer in self._by_key.get((verb, key), ())]
+
+    def keys(self, *verbs: str) -> frozenset[str]:
+        return frozenset(key for verb, key in self._by_key if verb in verbs)
+
+    def approved(self) -> frozenset[str]:
+        """The keys of the approved values, domains and ranges."""
+        return self.keys(APPROVE_VALUE, APPROVE_DOMAIN, APPROVE_RANGE)
+
+
+def make_id(*facts: object) -> str:
+    """The key of a place or a project. It is stored, so it must never change for the same facts."""
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
+
+
+def read_answers(file: Path) -> Answers:
+    return Answers(parse(read_lines(file), file))
+
+
+def read_lines(file: Path) -> list[str]:
+    try:
+        text = file.read_text(encoding="utf-8")
+    except FileNotFoundError:
+        raise UserError(
+            f"The audit file {file} is missing, and with it the list of withheld projects. "
+            "Restore it from git, or run `agent-memory audit` to start a new one."
+        ) from None
+    except OSError as error:
+        raise UserError(f"The audit file {file} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise _damaged(file, "it is not UTF-8 text") from None
+    # A merge can move a byte order mark to the start of any line.
+    return text.replace("\ufeff", "").removesuffix("\n").split("\n") if text else []
+
+
+def parse(lines: Iterable[str], file: Path) -> list[Answer]:
+    """An error never quotes a line, into which someone may have pasted a secret."""
+    said = {number: text for number, line in enumerate(lines, 1) if (text := content(line))}
+    versions = {n: int(m[1]) for n, text in said.items() if (m := _VERSION_LINE.fullmatch(text))}
+    if (version := max(versions.values(), default=0)) > VERSION:
+        raise UserError(
+            f"The audit file {file} has format version {version}, and this program reads "
+            f"{VERSION}. Upgrade mkdocs-agent-memory."
+        )
+    answers = [
+        _answer(text, number, file) for number, text in said.items() if number not in versions
+    ]
+    if answers and not versions:
+        raise _damaged(file, f"the line `version {VERSION}` is missing")
+    return answers
+
+
+def content(line: str) -> str:
+    """The line without its comment, with one space between its words."""
+    return " ".join(line.partition("#")[0].split())
+
+
+def _answer(text: str, number: int, file: Path) -> Answer:
+    if text.startswith(_CONFLICT):
+        raise UserError(
+            f"The audit file {file} has a merge conflict on line {number}. "
+            "Keep both sides, and delete the markers."
+        )
+    words = text.split(" ")
+    verb, keys = " ".join(words[:2]), words[2:]
+    if verb not in _KEYS or not re.fullmatch(_KEYS[verb], " ".join(keys)):
+        raise _damaged(file, f"line {number} is not an answer")
+    return Answer(verb, tuple(keys), line=number)
+
+
+def _damaged(file: Path, how: str) -> UserError:
+    return UserError(f"The audit file {file} is damaged: {how}. Restore it from git.")

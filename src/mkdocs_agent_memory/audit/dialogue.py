@@ -1,0 +1,156 @@
+"""Ask the questions, one key for each. Every answer is saved before the next question."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from mkdocs_agent_memory.audit.answers import Answer, Answers
+from mkdocs_agent_memory.audit.review import AuditedProject, Review
+from mkdocs_agent_memory.audit.saving import read_or_start, save
+from mkdocs_agent_memory.audit.summary import counted
+from mkdocs_agent_memory.audit.values import DistinctValue
+from mkdocs_agent_memory.model.wording import count, printable
+
+_TITLES = 5
+_TITLE_LENGTH = 74
+_OTHER_PLACES = 3
+_NEXT_VALUES = 8
+"""Shown so that a key which approves many does not approve them all unseen."""
+
+Ask = Callable[[Sequence[str], Sequence[str]], str]
+"""Shows the lines, and returns which of the keys was pressed."""
+
+
+class Choice(NamedTuple):
+    label: str
+    answers: Sequence[Answer] = ()
+
+
+class Question(NamedTuple):
+    id: str
+    lines: list[str]
+    choices: dict[str, Choice]
+    """By key."""
+
+
+def interview(review: Review, file: Path, ask: Ask) -> None:
+    """Return when all is answered or skipped, or when the user quits."""
+    skipped: set[str] = set()
+    done: list[tuple[str, Choice]] = []
+    while question := _next(review, read_or_start(file), skipped):
+        moves = {"s": "skip", **({"u": "undo"} if done else {}), "q": "quit"}
+        yes, no, *many = (_offer(key, choice.label) for key, choice in question.choices.items())
+        last = "   ".join([yes, no, *(_offer(key, label) for key, label in moves.items())])
+        lines = ["", *question.lines, "", *(f"  {line}" for line in (*many, last))]
+        key = ask(lines, [*question.choices, *moves])
+        if key == "q":
+            return
+        if key == "u":
+            id_, choice = done.pop()
+            skipped.discard(id_)
+            if choice.answers:
+                save(file, drop=choice.answers)
+        elif key == "s":
+            skipped.add(question.id)
+            done.append((question.id, Choice("skip")))
+        else:
+            save(file, add=question.choices[key].answers)
+            done.append((question.id, question.choices[key]))
+
+
+def _offer(key: str, label: str) -> str:
+    return f"[{click.style(key, bold=True)}] {printable(label)}"
+
+
+def _next(review: Review, answers: Answers, skipped: set[str]) -> Question | None:
+    if projects := [one for one in review.unanswered(answers) if one.keys.id not in skipped]:
+        return _about_project(projects, review, answers)
+    if values := [one for one in review.pending(answers) if one.id not in skipped]:
+        return _about_value(values, review, answers)
+    return None
+
+
+def _about_project(left: Sequence[AuditedProject], review: Review, answers: Answers) -> Question:
+    project = left[0]
+    files = (*project.memories, *project.instructions)
+    sizes = [count(len(project.memories), "memory", "memories")]
+    if project.instructions:
+        sizes.append(count(len(project.instructions), "instruction file"))
+    sizes.append(count(sum(len(file.body.text.value.split()) for file in files), "word"))
+    shown = project.memories or project.instructions
+    step = max(1, len(shown) // _TITLES)
+    lines = [
+        _heading("Project", len(left)),
+        f"  {click.style(printable(project.name), bold=True)}: {', '.join(sizes)}",
+        *(f"    {printable(_cut(file.title))}" for file in shown[::step][:_TITLES]),
+    ]
+    if project.state(answers) == "resembles":
+        lines.append("  It is withheld for now, because it is like a project that was refused.")
+    choices = {
+        "y": Choice("publish it", [project.keys.publish(project.name)]),
+        "n": Choice("withhold it", [project.keys.withhold([one.keys for one in review.projects])]),
+    }
+    plain = [one for one in left if one.state(answers) == "pending"]
+    if len(plain) > 1 and plain[0] is project:
+        all_ = [one.keys.publish(one.name) for one in plain]
+        names = ", ".join(one.name for one in plain)
+        choices["a"] = Choice(_cut(f"publish all {len(plain):,} that are left: {names}"), all_)
+    return Question(project.keys.id, lines, choices)
+
+
+def _about_value(left: Sequence[DistinctValue], review: Review, answers: Answers) -> Question:
+    value = left[0]
+    of_kind = [one for one in left if one.kind == value.kind]
+    first = value.occurrences[0]
+    marked = click.style(printable(first.value), bold=True, reverse=True)
+    lines = [
+        _heading(value.kind[0].upper() + value.kind[1:], len(of_kind)) + f": {marked}",
+        f"  {printable(str(value.places[0]))}",
+        f"    {printable(first.before.lstrip())}{marked}{printable(first.after.rstrip())}",
+    ]
+    if others := list(dict.fromkeys(map(str, value.places)))[1:]:
+        lines.append(f"  Also in {printable(_some(others, _OTHER_PLACES))}")
+    if coming := [one.occurrences[0].value for one in of_kind[1:]]:
+        lines.append(click.style(f"  Next: {printable(_some(coming, _NEXT_VALUES))}", dim=True))
+    choices = {
+        "y": Choice("approve", [value.approve()]),
+        "n": Choice("keep masked", [value.mask()]),
+    }
+    if value.group:
+        key = "r" if "/" in value.group else "d"
+        choices[key] = _whole_group(value, of_kind, review, answers)
+    if len(of_kind) > 1:
+        rest = f"all {counted(len(of_kind), value.kind)} that are left"
+        choices["a"] = Choice(f"approve {rest}", [one.approve() for one in of_kind])
+        choices["m"] = Choice(f"keep {rest} masked", [one.mask() for one in of_kind])
+    return Question(value.id, lines, choices)
+
+
+def _whole_group(
+    value: DistinctValue, left: Sequence[DistinctValue], review: Review, answers: Answers
+) -> Choice:
+    """No rule for the future where one of the group is not approved: it would come under it."""
+    assert value.group
+    members = [one for one in left if one.group == value.group]
+    keys = {one.key for one in members}
+    others = (one for one in review.values if one.group == value.group and one.key not in keys)
+    if any(one.verdict(answers)[0] != "approved" for one in others):
+        label = f"approve the {len(members):,} left in {value.group}"
+        return Choice(label, [one.approve() for one in members])
+    label = f"approve all of {value.group}: {len(members):,} now, and any later"
+    return Choice(label, [Answer(value.group_verb, (value.group,))])
+
+
+def _heading(title: str, left: int) -> str:
+    return click.style(title, fg="cyan", bold=True) + f" ({left:,} left)"
+
+
+def _some(items: Sequence[str], limit: int) -> str:
+    more = len(items) - limit
+    return ", ".join(items[:limit]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _TITLE_LENGTH else text[: _TITLE_LENGTH - 1] + "…"

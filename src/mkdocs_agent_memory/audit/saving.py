@@ -1,0 +1,71 @@
+"""Write answers to the audit file."""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from mkdocs_agent_memory import storage
+from mkdocs_agent_memory.audit.answers import (
+    VERSION,
+    Answer,
+    Answers,
+    content,
+    parse,
+    read_answers,
+    read_lines,
+)
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.wording import printable
+
+NEW_FILE = f"""\
+# The answers to `agent-memory audit`. Commit this file: it holds no secret and no hash of one.
+# Delete a line to be asked again. In a merge, keep both sides.
+version {VERSION}
+"""
+_WAIT_SECONDS = 30
+
+
+def read_or_start(file: Path) -> Answers:
+    """No answers where the file is missing. The first answer makes it."""
+    return read_answers(file) if os.path.exists(file) else Answers()
+
+
+def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()) -> None:
+    """Change only these lines. The file is read anew, since another run may have added some."""
+    target = Path(os.path.realpath(file))
+    busy = UserError("Another `agent-memory audit` is still saving. Try later.")
+    with storage.locked(storage.state_folder() / "audit.lock", _WAIT_SECONDS, busy):
+        lines = read_lines(file) if os.path.exists(file) else []
+        parse(lines, file)
+        if not any(map(content, lines)):
+            lines += NEW_FILE.splitlines()
+        dropped = set(map(_text, drop))
+        lines = [line for line in lines if content(line) not in dropped]
+        known = set(map(content, lines))
+        for text, comment in {_text(answer): answer.comment for answer in add}.items():
+            if text not in known:
+                lines.append(f"{text}  # {printable(comment)}" if comment else text)
+        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        storage.write_whole(target, data, target.with_name(f".{target.name}.tmp"), durable=True)
+        merge_as_union(file)
+
+
+def _text(answer: Answer) -> str:
+    return " ".join([answer.verb, *answer.keys])
+
+
+def merge_as_union(file: Path) -> Path | None:
+    """Have git keep both sides of a merge. Returns the .gitattributes, if that had to change."""
+    target = Path(os.path.realpath(file))
+    attributes = target.with_name(".gitattributes")
+    # `?` stands for any byte that a pattern would need quotes or a backslash for.
+    name = re.sub(rb"[^\w.-]", b"?", os.fsencode(target.name))
+    line = b"/" + name + b" merge=union"
+    before = attributes.read_bytes() if attributes.exists() else b""
+    if line in before.splitlines():
+        return None
+    with attributes.open("ab") as stream:
+        stream.write((b"" if before[-1:] in (b"", b"\n") else b"\n") + line + b"\n")
+    return attributes

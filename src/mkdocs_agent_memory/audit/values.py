@@ -1,0 +1,112 @@
+"""The distinct suspects and personal details that a build would publish, each with its places."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mkdocs_agent_memory.audit.answers import (
+    APPROVE_DOMAIN,
+    APPROVE_RANGE,
+    APPROVE_VALUE,
+    MASK,
+    Answer,
+    Answers,
+    make_id,
+)
+from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.model.occurrence import Occurrence
+from mkdocs_agent_memory.model.text import MASKED
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.privacy.approvals import DETAILS, group_of, value_key
+from mkdocs_agent_memory.privacy.masking import EMAIL
+from mkdocs_agent_memory.sources.files import read_text
+
+ValueState = Literal["approved", "masked", "pending"]
+
+
+class ValuePlace(NamedTuple):
+    id: str
+    """From the file and the words around the value, and in no way from the value."""
+    memory: Memory
+    """A memory, an index or an instruction file."""
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.memory.folder.key}{self.memory.file}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class DistinctValue:
+    kind: str
+    key: str = field(repr=False)
+    """A hash of the value, so it may be written down only to approve it."""
+    group: str | None = field(repr=False)
+    """Its domain or private range."""
+    places: tuple[ValuePlace, ...]
+    occurrences: tuple[Occurrence, ...]
+    """One for each place."""
+
+    @property
+    def id(self) -> str:
+        return self.places[0].id
+
+    @property
+    def group_verb(self) -> str:
+        return APPROVE_DOMAIN if self.kind == EMAIL else APPROVE_RANGE
+
+    def verdict(self, answers: Answers) -> tuple[ValueState, list[Answer]]:
+        """Its state, and the answers that give it. Kept masked in one place, it is so in all."""
+        if masks := answers.find(MASK, (place.id for place in self.places)):
+            return "masked", masks
+        approvals = answers.find(APPROVE_VALUE, [self.key])
+        approvals += answers.find(self.group_verb, [self.group or ""])
+        return "approved" if approvals else "pending", approvals
+
+    def approve(self) -> Answer:
+        return Answer(APPROVE_VALUE, (self.key,), self.kind)
+
+    def mask(self) -> Answer:
+        return Answer(MASK, tuple(place.id for place in self.places), self.kind)
+
+
+def distinct_values(files: Mapping[Memory, Iterable[Occurrence]]) -> list[DistinctValue]:
+    """In the order of their first places, which is that of `files`."""
+    found: dict[str, list[tuple[ValuePlace, Occurrence]]] = {}
+    for place, one in _places(files):
+        found.setdefault(value_key(one.kind, one.value), []).append((place, one))
+    values = []
+    for key, pairs in found.items():
+        places, occurrences = zip(*pairs, strict=True)
+        kind, value = occurrences[0].kind, occurrences[0].value
+        values.append(DistinctValue(kind, key, group_of(kind, value), places, occurrences))
+    return values
+
+
+def _places(
+    files: Mapping[Memory, Iterable[Occurrence]],
+) -> Iterator[tuple[ValuePlace, Occurrence]]:
+    seen: Counter[tuple[object, ...]] = Counter()
+    for memory, all_in_file in files.items():
+        occurrences = [one for one in all_in_file if not one.is_certain]
+        # The same whether a value in the name is masked or not.
+        name = memory.file.replace(MASKED, "")
+        for one in occurrences:
+            name = name.replace(one.value, "")
+        head = _head(memory) if any(one.line is None for one in occurrences) else ""
+        for one in occurrences:
+            # Not a suspect's own kind, which may change with the scanner.
+            kind = one.kind if one.kind in DETAILS else "suspect"
+            facts = (memory.folder.key, name, kind, one.line is None, one.context)
+            seen[facts] += 1
+            line = one.line or head.count("\n", 0, max(0, head.find(one.value))) + 1
+            yield ValuePlace(make_id("place", *facts, seen[facts]), memory, line), one
+
+
+def _head(memory: Memory) -> str:
+    """The frontmatter, read again: parsed keys keep no line, and few files need one."""
+    lines = memory.body.text.lines[0] - 1
+    try:
+        return "\n".join(read_text(memory.path).split("\n", lines)[:lines])
+    except UnreadableError:
+        return ""

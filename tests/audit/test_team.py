@@ -1,0 +1,69 @@
+"""From `init` to a team's site."""
+
+import json
+
+import pytest
+from support.secrets import Secrets
+from support.site import Built, command, holding, note, write
+from support.terminal import answer
+
+SUSPECT = Secrets(1).password()
+TOKEN = Secrets(1).make("github")
+COLLECT = ("collect", "team", "--author", "Ann")
+
+
+@pytest.fixture
+def clone(site, home):
+    shop = {
+        "a.md": f"The demo has {SUSPECT} today.\nAsk ann@one.test.\nOn 10.61.72.83.\nUse {TOKEN}",
+        "b.md": "One.\n<!-- private -->\nTwo.\n<!-- /private -->",
+        "user_me.md": note(type="user"),
+    }
+    write(home / ".claude/projects/-home-dev-shop/memory", shop)
+    write(home / ".claude/projects/-home-dev-jobs/memory", {"a.md": "Headhunted."})
+    site.file.unlink()
+    (site.folder / "mkdocs.yml").unlink()
+    return site
+
+
+def test_the_audit_in_a_clone_decides_what_the_team_gets(clone):
+    clone.run("init", ".", "--ci", "github")
+    clone.run(*COLLECT)
+    assert holding(clone.folder / "team", "Headhunted")
+
+    answer("nyyns", clone.folder)
+    plan = clone.run(*COLLECT, "--dry-run").stdout
+    for line in (
+        "hide    jobs/  (1 file withheld for the audit)",
+        "hide    shop/user_me.md  (withheld for type: user)",
+        "hide    shop/b.md  (1 private passage)",
+        "send    shop/a.md:1  (possible password, as written)",
+        "mask    shop/a.md:2  (e-mail address)",
+        "mask    shop/a.md:3  (IP address, pending approval)",
+        "mask    shop/a.md:4  (GitHub token)",
+    ):
+        assert line in plan.splitlines()
+    values = json.loads(clone.run(*COLLECT, "--dry-run", "--format", "json").stdout)["values"]
+    assert [one["state"] for one in values] == ["published", "masked", "pending", "masked"]
+
+    clone.run(*COLLECT)
+    command("build", cwd=clone.folder)
+    assert Built(clone.folder / "site", "").holding(SUSPECT)
+    for word in ("Headhunted", "ann@one.test", "10.61.72.83", TOKEN):
+        assert holding(clone.folder, word) == []
+    assert clone.pending("team") == clone.pending("team", projects=True) == []
+
+
+def test_projects_that_were_not_chosen_are_not_asked_about(clone):
+    clone.run("init", ".", "--ci", "github")
+    clone.run(*COLLECT, "--project", "shop")
+    assert [item["places"][0]["project"] for item in clone.pending(projects=True)] == ["shop"]
+
+
+def test_a_site_with_a_team_folder_does_not_publish_its_builders_memory(clone):
+    clone.run("init", ".")
+    assert "ann@one.test" not in clone.published()
+    assert "add `sources: [team]`" in clone.run(*COLLECT, "--project", "shop").output
+    assert "Add `sources: [team]`" in command("build", cwd=clone.folder, status=2).stderr
+    assert "Add `sources: [team]`" in clone.run("export", "--format", "notes", status=2).output
+    assert not (clone.folder / "site").exists()
