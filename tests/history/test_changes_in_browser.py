@@ -67,11 +67,11 @@ def test_keys_step_through_the_unreviewed(sites, page):
     expect(page.locator(STATUS)).to_have_text("52 to review.")
     for key in "jrrjk":
         page.keyboard.press(key)
-    expect(page.locator(f"{ROWS}:focus a")).to_have_text("M02")
+    expect(page.locator(f"{ROWS}:focus .am-change__head a")).to_have_text("M02")
     expect(page.locator(STATUS)).to_have_text("50 to review.")
     page.locator(ROWS).last.focus()
     page.keyboard.press("j")
-    expect(page.locator(f"{ROWS}:focus a")).to_have_text("X")
+    expect(page.locator(f"{ROWS}:focus .am-change__head a")).to_have_text("X")
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Next unreviewed")).to_be_visible()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby
 
 import click
@@ -48,7 +48,7 @@ def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_fo
         records = [_record(change, with_diffs) for change in found]
         say_json(since=since.isoformat(), changes=records, notices=past.notices)
         return
-    for day, of_day in groupby(found, lambda change: change.when.date()):
+    for day, of_day in groupby(found, _day):
         say(day.isoformat())
         for change in of_day:
             say(f"  {change.kind:7}  {_summary(change)}")
@@ -56,6 +56,11 @@ def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_fo
                 say(f"      {line}".rstrip())
     for line in (*past.notices, f"{count(len(found), 'change')} since {since:%Y-%m-%d %H:%M} UTC."):
         say(line, err=True)
+
+
+def _day(change: Change) -> date:
+    """In the user's time zone. A date without a time is read as midnight UTC, and keeps its day."""
+    return change.when.astimezone().date() if change.when.time() != time.min else change.when.date()
 
 
 def _pieces(change: Change) -> Sequence[Piece] | None:
@@ -77,6 +82,7 @@ def _summary(change: Change) -> str:
         change.old_file and f"was {change.old_file}",
         change.author and f"by {change.author}",
         change.basis == "date" and "date only",
+        change.masked_changed and "a masked value changed",
         memory.withheld and "withheld",
     )
     extra = "; ".join(remark for remark in remarks if remark)

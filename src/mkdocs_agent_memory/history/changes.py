@@ -1,8 +1,9 @@
 """History after the privacy stage: all that an output may be given."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory.model.report import Report
@@ -11,6 +12,14 @@ from mkdocs_agent_memory.model.view import Memory
 Kind = Literal["added", "changed", "renamed", "deleted"]
 Basis = Literal["git", "snapshot", "unrecorded", "date"]
 """`unrecorded` is on disk alone so far. With `date`, nothing is known of what came before."""
+
+
+class Wording(NamedTuple):
+    """The text of one version. Both are empty where there is no file."""
+
+    with_keys: str = ""
+    plain: str = ""
+    """The description and the body, which read better where there is nothing to compare."""
 
 
 class Change(NamedTuple):
@@ -24,8 +33,31 @@ class Change(NamedTuple):
     seed: str
     """Unique, and the same in every build. It may hold an old name, so show only a hash."""
     old_file: str | None = None
-    texts: tuple[str, str] | None = None
+    wordings: tuple[Wording, Wording] | None = None
     """Before and after, where they may be shown."""
+    masked_changed: bool = False
+    """Whether a masked value was replaced, which no diff shows."""
+    old_key: str | None = None
+    """From before a rename, where the old URL may lead to the new one."""
+
+    @property
+    def texts(self) -> tuple[str, str] | None:
+        """What to compare."""
+        if not self.wordings:
+            return None
+        before, after = self.wordings
+        if self.kind in ("added", "deleted"):
+            return before.plain, after.plain
+        return before.with_keys, after.with_keys
+
+
+class Origin(NamedTuple):
+    """Where a tracked file is on its repository's host."""
+
+    remote: str
+    branch: str | None
+    path: str | None
+    """None where it holds what must not be shown, such as the slug of a local folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +70,9 @@ class History:
     notices: tuple[str, ...] = ()
     """What is missing from this history, and why."""
     report: Report = field(default_factory=Report)
+    project_names: Mapping[str, str] = field(default_factory=dict)
+    """By id. It has the view's projects, and those whose last memory was deleted."""
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+    """By key."""
+    stamps: Mapping[Path, Hashable] = field(default_factory=dict, repr=False)
+    """What a commit of the unrecorded changes would change. `serve` watches it."""

@@ -2,22 +2,17 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_agent_memory.history.changes import Basis, Kind
+from mkdocs_agent_memory.history.renames import is_same_memory
 from mkdocs_agent_memory.history.repository import Repository, blobs, locate
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.files import decode
 
 MAX_COMMITS = 2000
-_SHARED_WORDS = 1 / 3
-"""Of the shorter text, for a rename to be believed."""
 
 
 class Version(NamedTuple):
@@ -97,7 +92,7 @@ def read_log(repository: Repository) -> Log | None:
 
 
 def _without_false_renames(repository: Repository, events: list[Event]) -> Iterator[Event]:
-    """Split a rename that git saw only because two short memories have the same keys."""
+    """Split a rename that git saw only because two short memories have the same stock lines."""
     doubtful = {
         event: (event.old.blob, event.new.blob)
         for event in events
@@ -105,21 +100,11 @@ def _without_false_renames(repository: Repository, events: list[Event]) -> Itera
     }
     texts = blobs(repository, tuple(dict.fromkeys(chain(*doubtful.values()))))
     for event in events:
-        words = [_words(texts.get(blob, b"")) for blob in doubtful.get(event, ())]
-        if words and len(words[0] & words[1]) < _SHARED_WORDS * min(map(len, words)):
+        sides = [texts[blob] for blob in doubtful.get(event, ()) if blob in texts]
+        if len(sides) == 2 and not is_same_memory(*sides):
             yield from (event._replace(old=None), event._replace(new=None))
         else:
             yield event
-
-
-def _words(data: bytes) -> set[str]:
-    """Empty for what cannot be read, so that git's verdict stands."""
-    try:
-        fields, body = frontmatter.split(decode(data).text)
-    except UnreadableError:
-        return set()
-    text = f"{fields.text('name') or ''} {fields.text('description') or ''} {body.value}"
-    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _commit(repository: Repository, number: int, header: str) -> _Commit:

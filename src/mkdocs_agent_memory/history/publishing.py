@@ -1,12 +1,16 @@
 """Which part of the past may be published. Whatever is in doubt is left out."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
 from mkdocs_agent_memory.history.log import Event, Version
+from mkdocs_agent_memory.history.scrubbing import hidden_passages
 from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, is_index
 from mkdocs_agent_memory.links.resolver import fold, stem
 from mkdocs_agent_memory.model.view import View
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class PublishedEvents:
@@ -104,3 +108,25 @@ class PublishedEvents:
             return self.allows(event.new)
         assert event.old
         return self._with_diffs and event.commit not in self._suspect and self.allows(event.old)
+
+
+def unpublishable_names(shown: Mapping[Timeline, list[Event]]) -> set[tuple[str, str]]:
+    """The places, as `Version.place`, at which a published site must leave no trace.
+
+    Those are the names from a hidden part of any file's past, and old names with a word that the
+    file has kept only in a private passage.
+    """
+    places: set[tuple[str, str]] = set()
+    for timeline, events in shown.items():
+        public = {version for event in events for version in (event.new, event.old) if version}
+        places.update(version.place for version in set(timeline.versions()) - public)
+        renames = [event.old for event in events if event.old and event.kind == "renamed"]
+        if timeline.now and renames:
+            note = timeline.now.note
+            hidden = _words(" ".join(hidden_passages(note))) - _words(note.file)
+            places.update(old.place for old in renames if hidden & _words(old.file))
+    return places
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))

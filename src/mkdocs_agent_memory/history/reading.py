@@ -6,14 +6,23 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 
-from mkdocs_agent_memory.history.changes import Change, History
-from mkdocs_agent_memory.history.log import MAX_COMMITS, Event, read_log
-from mkdocs_agent_memory.history.publishing import PublishedEvents
+from mkdocs_agent_memory.history import store
+from mkdocs_agent_memory.history.changes import Change, History, Origin, Wording
+from mkdocs_agent_memory.history.emptied import judge_emptied
+from mkdocs_agent_memory.history.following import only_follows
+from mkdocs_agent_memory.history.log import MAX_COMMITS, Event, Version, read_log
+from mkdocs_agent_memory.history.origins import origins
+from mkdocs_agent_memory.history.publishing import PublishedEvents, unpublishable_names
 from mkdocs_agent_memory.history.repository import (
+    Folders,
     Repository,
     own_repositories,
+    prefix_in,
+    recorded,
     snapshot_repository,
+    started_after,
     tree,
 )
 from mkdocs_agent_memory.history.scrubbing import Scrubber
@@ -21,12 +30,16 @@ from mkdocs_agent_memory.history.texts import Texts
 from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import SourceFolder
 from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.judging import Judgement
+from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
+from mkdocs_agent_memory.sources.stamps import stamp
+from mkdocs_agent_memory.sources.walk import real
 
 MAX_DIFFS = 1000
 """For one repository."""
@@ -38,15 +51,26 @@ Shown = Mapping[Timeline, list[Event]]
 
 def read_history(judgement: Judgement, view: View, settings: Settings, cache: Cache) -> History:
     has_diffs = settings.publish_diffs or not view.published
-    pasts, gaps, problems = _read(judgement, settings, cache)
+    folders = [one for one in judgement.folders if one.files or one.unread]
+    redactors, names = dict(judgement.redactors), {p.id: p.name for p in view.projects.values()}
+    if not view.published:
+        emptied = judge_emptied(judgement, settings, cache)
+        folders = [*judgement.folders, *emptied.folders]
+        redactors = {**emptied.redactors, **redactors}
+        names = {f.project.id: judgement.cleaner.string(f.project.name) for f in folders} | names
+    pasts, gaps, problems = _read([] if view.is_fallback else folders, settings, cache)
+    stamps = {path: stamp(path) for path in _reflogs(pasts)}
     scrubber = Scrubber(view) if view.published and has_diffs else None
     shown = [_shown(past, view, scrubber) for past in pasts]
     if scrubber:
         _hide_todays(judgement, scrubber)
     changes: list[Change] = []
+    found: dict[str, Origin] = {}
     for past, events in zip(pasts, shown, strict=True):
-        texts = Texts(past, judgement, view, scrubber, cache) if has_diffs else None
+        texts = Texts(past, redactors, view, scrubber, cache) if has_diffs else None
         changes += _Changes(past, events, texts, judgement.cleaner, view).all()
+        found.update(o for o in origins(past, judgement.cleaner, cache) if o[0] in view.files)
+    changes = [change for change in changes if change.memory.folder.project in names]
     known = {change.memory.key for change in changes if not change.is_gone}
     changes += [_dated(memory) for memory in view.memories() if memory.key not in known]
     gaps += _unrecorded(pasts, view, settings)
@@ -62,33 +86,52 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
     notices, report = (
         (gaps, Report(notices=problems)) if view.published else ([*problems, *gaps], Report())
     )
-    return History(tuple(changes), dict(by_key), has_diffs, tuple(dict.fromkeys(notices)), report)
+    said = tuple(dict.fromkeys(notices))
+    return History(tuple(changes), dict(by_key), has_diffs, said, report, names, found, stamps)
 
 
 def _read(
-    judgement: Judgement, settings: Settings, cache: Cache
+    judged_folders: Sequence[JudgedFolder], settings: Settings, cache: Cache
 ) -> tuple[list[Timelines], list[str], tuple[str, ...]]:
     """The timelines of each repository, what they lack, and why snapshots could not be read."""
-    judged = {
-        one.source.path: one for one in judgement.folders if not judgement.library.is_fallback
-    }
+    cache = cache if cache.keeps else Cache()  # several steps ask git the same
+    judged = {one.source.path: one for one in judged_folders}
     found, loose = own_repositories([one.source for one in judged.values()], cache)
     problems: tuple[str, ...] = ()
     try:
         snapshots, inside = snapshot_repository(loose if settings.snapshots else ())
         if snapshots:
-            stored = cache.call(tree, snapshots)
-            found[snapshots] = {p: folder for p, folder in inside.items() if p in stored}
+            found[snapshots] = recorded(inside, cache.call(tree, snapshots))
     except UserError as error:
         problems = (f"Snapshots were not read: {error}.",)
     pasts, gaps = [], list[str]()
-    for repository, folders in found.items():
+    for repository, folders in _with_new_folders(found, loose, cache).items():
         if folders and (log := cache.call(read_log, repository)) is not None:
             gaps += _gaps(repository, log.is_cut)
             pasts.append(
                 Timelines(repository, {p: judged[f.path] for p, f in folders.items()}, log, cache)
             )
     return pasts, gaps, problems
+
+
+def _with_new_folders(
+    found: Mapping[Repository, Folders], loose: Sequence[SourceFolder], cache: Cache
+) -> Mapping[Repository, Folders]:
+    """A folder that is newer than a repository's last commit is an unrecorded part of it."""
+    whole = {repository: dict(folders) for repository, folders in found.items()}
+    known = {folder.path for folders in found.values() for folder in folders.values()}
+    for folder in loose:
+        if folder.path not in known and (repository := started_after(folder, found, cache)):
+            root, path = repository.root, real(folder.path)
+            whole[repository][prefix_in(root, path) if root else store.prefix_of(path)] = folder
+    return whole
+
+
+def _reflogs(pasts: Sequence[Timelines]) -> Iterator[Path]:
+    for past in pasts:
+        events = (event for timeline in past.files for event in timeline.events[:1])
+        if past.repository.root and any(event.basis == "unrecorded" for event in events):
+            yield past.repository.root / past.repository.reflog
 
 
 def _gaps(repository: Repository, is_cut: bool) -> Iterator[str]:
@@ -152,7 +195,11 @@ class _Changes:
         told = (event for event in every if texts and event.basis != "date")
         self._diffed = set(heapq.nlargest(MAX_DIFFS, told, key=lambda event: event.when))
         past.load(v for e in every if e in self._diffed for v in (e.new, e.old))
-        self._reshaped = {(e.commit, e.version.prefix) for e in every if e.kind != "changed"}
+        self._reshaped: dict[tuple[int, str], list[Event]] = defaultdict(list)
+        for event in every:
+            if event.kind != "changed":
+                self._reshaped[event.commit, event.version.prefix].append(event)
+        self._unpublishable = unpublishable_names(shown) if view.published else set()
 
     def all(self) -> Iterator[Change]:
         for timeline, events in self._shown.items():
@@ -160,7 +207,7 @@ class _Changes:
                 self._texts.hide_doubtful(timeline, events)
             now = self._view.files.get(timeline.now.address.key) if timeline.now else None
             memory = now or self._deleted(events)
-            if memory and memory.folder.project in self._view.projects:
+            if memory:
                 yield from reversed(list(self._of_file(memory, now, events)))
 
     def _deleted(self, events: Sequence[Event]) -> Memory | None:
@@ -174,7 +221,8 @@ class _Changes:
         for event in reversed(events):
             texts = self._texts if event in self._diffed else None
             pair = texts.pair(event, now) if texts else None
-            if self._says_nothing(event, pair, memory):
+            masked_changed = bool(texts and pair and texts.masked_changed(event))
+            if not masked_changed and self._says_nothing(event, pair, memory):
                 continue
             when = self._when(event)
             seed = f"{memory.folder.key}{event.version.file} {when.isoformat()}"
@@ -190,24 +238,35 @@ class _Changes:
                 is_gone=not now,
                 seed=f"{seed} {seeds[seed]}",
                 old_file=texts.old_file(old) if texts and old else None,
-                texts=pair,
+                wordings=pair,
+                masked_changed=masked_changed,
+                old_key=self._old_key(old) if old and now else None,
             )
+
+    def _old_key(self, old: Version) -> str | None:
+        if old.place in self._unpublishable or self._cleaner.file(old.file) != old.file:
+            return None
+        key = self._past.folders[old.prefix].shown.key + file_path(old.file)
+        return None if key in self._view.files else key
 
     def _when(self, event: Event) -> datetime:
         note = self._past.note(event.version) if event.basis == "date" else None
         return note.modified if note and note.date_source == "frontmatter" else event.when
 
-    def _says_nothing(self, event: Event, pair: tuple[str, str] | None, memory: Memory) -> bool:
+    def _says_nothing(
+        self, event: Event, pair: tuple[Wording, Wording] | None, memory: Memory
+    ) -> bool:
         """True for a change of white space, and for an index that only follows its memories."""
-        if pair and event.kind == "changed" and pair[0].split() == pair[1].split():
+        before, after = (side.with_keys for side in pair or (Wording(), Wording()))
+        if pair and event.kind == "changed" and before.split() == after.split():
             return True
         if not memory.is_index:
             return False
         if not (event.old and pair):
-            return bool(self._view.projects[memory.folder.project].memories)
-        lines = set(pair[0].splitlines()) ^ set(pair[1].splitlines())
-        only_links = all("](" in line or "[[" in line for line in lines if line.strip())
-        return only_links and (event.commit, event.version.prefix) in self._reshaped
+            project = self._view.projects.get(memory.folder.project)
+            return not project or bool(project.memories)
+        others = self._reshaped.get((event.commit, event.version.prefix))
+        return bool(others and only_follows(before, after, others))
 
 
 def _dated(memory: Memory) -> Change:

@@ -1,11 +1,12 @@
 """Read a repository that holds memory: the user's own, or the one with the snapshots."""
 
 import hashlib
+import math
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mkdocs_agent_memory.history import store
@@ -30,6 +31,8 @@ class Repository:
     is_shallow: bool
     prefixes: tuple[str, ...]
     """Of the memory folders in it: empty, or ending in `/`."""
+    reflog: str = field(default="", compare=False)
+    """The file that each commit adds to, relative to the root."""
 
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
         if self.root:
@@ -52,35 +55,71 @@ Folders = Mapping[str, SourceFolder]
 def own_repositories(
     folders: Sequence[SourceFolder], cache: Cache
 ) -> tuple[dict[Repository, Folders], list[SourceFolder]]:
-    """The folders that git tracks, and the rest: one that it ignores has no history there."""
+    """The folders that git tracks, and the rest: one that it ignores has no history there.
+
+    An empty folder that git does not track now may have done, so it is among both.
+    """
     by_root: dict[Path, dict[str, SourceFolder]] = defaultdict(dict)
     for folder in folders:
         path = real(folder.path)
         if root := git.root_of(path):
-            by_root[root]["".join(f"{part}/" for part in path.relative_to(root).parts)] = folder
+            by_root[root][prefix_in(root, path)] = folder
     found: dict[Repository, Folders] = {}
+    tracked: set[Path] = set()
     for root, inside in by_root.items():
-        repository = _open(root, inside)
+        repository = open_repository(root, inside)
         files = cache.call(tree, repository) if repository else {}
-        if repository and (kept := {p: folder for p, folder in inside.items() if p in files}):
+        tracked.update(inside[prefix].path for prefix in files)
+        if repository and (kept := recorded(inside, files)):
             found[repository] = kept
-    tracked = {folder.path for kept in found.values() for folder in kept.values()}
     return found, [folder for folder in folders if folder.path not in tracked]
+
+
+def recorded(folders: Folders, files: Container[str]) -> Folders:
+    """Those that have files in the last commit, or none on disk."""
+    return {p: one for p, one in folders.items() if p in files or not (one.notes or one.skipped)}
+
+
+def prefix_in(root: Path, folder: Path) -> str:
+    return "".join(f"{part}/" for part in folder.relative_to(root).parts)
+
+
+def started_after(
+    folder: SourceFolder, repositories: Iterable[Repository], cache: Cache
+) -> Repository | None:
+    """For a folder with no record: the repository at whose last commit it was not there yet.
+
+    Its files are then new. Without one, they may be old memory that is only newly a source.
+    """
+    root = git.root_of(real(folder.path))
+    # A repository of the user's knows more than the snapshots do.
+    near = sorted((r for r in repositories if r.root in (root, None)), key=lambda r: not r.root)
+    try:
+        written = min(note.path.stat().st_mtime for note in folder.notes)
+    except (OSError, ValueError):
+        return None
+    return near[0] if near and written >= cache.call(_committed_at, near[0]) else None
+
+
+def _committed_at(repository: Repository) -> float:
+    stamp = (repository.git("log", "-1", "--format=%ct", repository.head) or b"").strip()
+    return int(stamp) if stamp.isdigit() else math.inf
 
 
 def snapshot_repository(folders: Iterable[SourceFolder]) -> tuple[Repository | None, Folders]:
     inside = {store.prefix_of(real(folder.path)): folder for folder in folders}
-    return _open(None, inside) if inside and store.exists() else None, inside
+    return open_repository(None, inside) if inside and store.exists() else None, inside
 
 
-def _open(root: Path | None, prefixes: Iterable[str]) -> Repository | None:
+def open_repository(root: Path | None, prefixes: Iterable[str]) -> Repository | None:
     """None if it has no commit yet, or git is missing or refuses it."""
     blank = Repository(root, "", False, tuple(prefixes))
-    state = blank.git("rev-parse", "--is-shallow-repository", "--verify", "HEAD")
+    asked = ("--git-path", "logs/HEAD", "--is-shallow-repository", "--verify", "HEAD")
+    state = blank.git("rev-parse", *asked)
     if not state:
         return None
-    shallow, head = state.decode().split()
-    return replace(blank, head=head, is_shallow=shallow == "true")
+    reflog, shallow, head = os.fsdecode(state).rstrip().rsplit("\n", 2)
+    return replace(blank, head=head, is_shallow=shallow == "true", reflog=reflog)
 
 
 def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:

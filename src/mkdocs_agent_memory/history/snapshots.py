@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mkdocs_agent_memory.history import store
@@ -16,6 +16,7 @@ from mkdocs_agent_memory.history.repository import (
     on_disk,
     own_repositories,
     snapshot_repository,
+    started_after,
     tree,
 )
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
@@ -55,7 +56,7 @@ def record(library: Library, settings: Settings, cache: Cache) -> Report:
 
 def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
     """A folder that is not in the library keeps its last state: it may only be unmounted."""
-    if library.is_fallback or not library.projects:
+    if library.is_fallback or not (library.projects or library.emptied):
         return Recorded(0, 0)
     try:
         return _snapshot(library, cache)
@@ -73,9 +74,10 @@ def _snapshot(library: Library, cache: Cache) -> Recorded:
     if not shutil.which("git"):
         raise UserError("git is not installed")
     folders = [folder for project in library.projects for folder in project.folders]
-    loose = own_repositories(folders, cache)[1]
-    if not any(_plan(*snapshot_repository(loose), cache)):
-        return Recorded(0, len(loose))
+    own, loose = own_repositories([*folders, *library.emptied], cache)
+    covered = len({folder.path for folder in loose} & {folder.path for folder in folders})
+    if not any(_plan(*snapshot_repository(loose), own, cache)):
+        return Recorded(0, covered)
     for source in (*library.looked, *(folder.path for folder in folders)):
         if real(store.home()).is_relative_to(real(source)):
             raise UserError(
@@ -83,20 +85,23 @@ def _snapshot(library: Library, cache: Cache) -> Recorded:
             )
     with store.writing():
         repository, inside = snapshot_repository(loose)  # another writer may have come first
-        plan = _plan(repository, inside, cache)
+        plan = _plan(repository, inside, own, cache)
         if any(plan):
             store.git("fast-import", "--quiet", "--done", stdin=b"".join(_commit(repository, plan)))
             with contextlib.suppress(OSError):  # the snapshot is safe, packed or not
                 store.git("gc", "--auto", "--quiet")
-    return Recorded(len(plan.written) + len(plan.removed), len(loose))
+    return Recorded(len(plan.written) + len(plan.removed), covered)
 
 
-def _plan(repository: Repository | None, folders: Folders, cache: Cache) -> _Plan:
+def _plan(
+    repository: Repository | None, folders: Folders, own: Iterable[Repository], cache: Cache
+) -> _Plan:
     plan = _Plan({}, [], [])
     stored = cache.call(tree, repository) if repository else {}
+    earlier = [*own, *filter(None, [repository])]
     for prefix, folder in folders.items():
         known = stored.get(prefix, {})
-        if folder.notes and not known:
+        if folder.notes and not known and not started_after(folder, earlier, cache):
             plan.first.append(prefix)
         for note in folder.notes:
             if not known:

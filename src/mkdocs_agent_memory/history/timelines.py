@@ -1,6 +1,8 @@
 """Follow each file through its renames, and read its old versions. None of it is safe to show."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -40,7 +42,9 @@ class Timelines:
     ) -> None:
         self.folders = folders
         self.current: dict[Version, JudgedFile] = {}
-        self._repository, self._cache = repository, cache
+        self.repository, self._cache = repository, cache
+        self.committed = cache.call(tree, repository)
+        """For each folder's prefix, the blob of each of its files in the last commit."""
         self._notes: dict[Version, Note | None] = {}
         events = [*self._unrecorded(), *filter(None, map(self._within, log.events))]
         self.files = self._follow(events)
@@ -49,7 +53,7 @@ class Timelines:
     def load(self, versions: Iterable[Version | None]) -> None:
         wanted = [v for v in versions if v and v not in self.current and v not in self._notes]
         found = self._cache.call(
-            blobs, self._repository, tuple(dict.fromkeys(v.blob for v in wanted))
+            blobs, self.repository, tuple(dict.fromkeys(v.blob for v in wanted))
         )
         for version in dict.fromkeys(wanted):
             data = found.get(version.blob)
@@ -72,10 +76,12 @@ class Timelines:
 
     def _unrecorded(self) -> Iterator[Event]:
         """How the disk differs from the last commit."""
-        stored, digits = self._cache.call(tree, self._repository), len(self._repository.head)
+        digits = len(self.repository.head)
         for prefix, folder in self.folders.items():
-            known = stored[prefix]
-            gone = {file: known[file] for file in deleted(folder.source, known)}
+            known = self.committed.get(prefix, {})
+            # Git removes a folder with its last file. Any other that is missing may be unmounted.
+            is_removed = self.repository.root and not os.path.lexists(folder.source.path)
+            gone = {f: known[f] for f in (known if is_removed else deleted(folder.source, known))}
             moved = {blob: file for file, blob in gone.items()}
             for judged in folder.files:
                 note = judged.note
@@ -147,7 +153,8 @@ def is_index(file: str) -> bool:
 
 
 def _folder_time(folder: JudgedFolder) -> datetime:
-    try:
-        return from_timestamp(folder.source.path.stat().st_mtime)
-    except OSError:
-        return from_timestamp(0)
+    """When it, or the nearest folder above it that is still there, last lost or gained an entry."""
+    for path in (folder.source.path, *folder.source.path.parents):
+        with suppress(OSError):
+            return from_timestamp(path.stat().st_mtime)
+    return from_timestamp(0)

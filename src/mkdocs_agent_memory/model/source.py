@@ -162,3 +162,5 @@ class Library:
     hints: tuple[str, ...] = ()
     """Lines for the terminal."""
     skipped_sources: tuple[SkippedSource, ...] = ()
+    emptied: tuple[SourceFolder, ...] = ()
+    """Folders without a file. They belong to no project, but may have a past."""

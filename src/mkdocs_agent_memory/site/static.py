@@ -18,7 +18,7 @@ def emit(site: Site) -> Iterator[Asset]:
     sources = {path.name: path.read_text("utf-8") for path in _FOLDER.glob("*.js")}
     for name, text in bundle(sources, [*_SCRIPTS, *(s for f in FEATURES for s in f.scripts)]):
         yield Asset(f"{ASSETS}/{name}", text)
-    for path in sorted(_FOLDER.glob("vendor/*/*")):
+    for path in sorted(_FOLDER.glob("vendor/*/LICENSE")):
         yield Asset(f"{ASSETS}/{path.relative_to(_FOLDER).as_posix()}", path)
     for key, path in site.view.images.items():
         yield Asset(f"projects/{key}", path)

@@ -37,9 +37,9 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
     bare = [f for f in folders if not (f.info.inferred or f.notes or f.skipped)]
     projects, hints = group(filled + bare, settings.pins)
     said = (*discovery.hints, *hints)
-    return Library(
-        tuple(projects), discovery.looked, discovery.is_fallback, said, discovery.skipped_sources
-    )
+    emptied = tuple(f for f in folders if f.info.inferred and not (f.notes or f.skipped))
+    looked, unread = discovery.looked, discovery.skipped_sources
+    return Library(tuple(projects), looked, discovery.is_fallback, said, unread, emptied)
 
 
 def _with_remote_name(folder: SourceFolder, cache: Cache) -> SourceFolder:

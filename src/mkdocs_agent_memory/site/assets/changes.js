@@ -1,145 +1,156 @@
-// The list of changes: filters over all of its pages, and marks on its rows.
+// The digest: one row for each memory that changed in a range, with marks on the rows.
+import { dayHeading, dayOfIso } from "./days.js";
+import { isReviewed, marksBefore, marksFor, readFile, rowsOf } from "./digest-data.js";
+import { restorePlace, savedPlace, savePlace } from "./digest-place.js";
+import { rowElement } from "./digest-rows.js";
 import { element, keepInUrl, queryOf } from "./dom.js";
-import { load, mount, root } from "./loader.js";
-import { isMarked, markButton, paintButton, setMarks, subjectOf, toggle, warning } from "./review.js";
+import { button, paintButton, setMarks, warning } from "./marks.js";
 
-export function listView(container, queue) {
+/** From the URL. A later page of the plain list opens at the days that it covers. */
+function fillForm(form, { from, to }) {
+  const query = new URLSearchParams(!location.search && from ? { from: dayOfIso(from), to: dayOfIso(to) } : location.search);
+  const ranges = [...form.elements.range.options].map(({ value }) => value);
+  if (!ranges.includes(query.get("range"))) query.set("range", query.get("from") || query.get("to") ? "dates" : "review");
+  for (const field of form.elements) {
+    const value = query.get(field.name) ?? "";
+    if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
+    if (field.type === "checkbox") field.checked = Boolean(value);
+    else field.value = value;
+  }
+}
+
+/** The choices, once the fields that the range has no use for are out of the way. */
+function readForm(form) {
+  const { range, from, to, unreviewed } = form.elements;
+  for (const field of [from, to, unreviewed]) {
+    field.disabled = field === unreviewed ? range.value === "review" : range.value !== "dates";
+    field.parentElement.hidden = field.disabled;
+  }
+  return /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+}
+
+export function digestView(container, listed, isReturn) {
+  const files = listed.map(readFile);
+  const size = Number(container.dataset.size);
   const tools = container.querySelector(".am-changes__tools");
   const form = tools.querySelector("form");
   const status = tools.querySelector("[role=status]");
   const markAll = tools.querySelector("[data-am-all]");
   const list = container.querySelector("[data-am-list]");
-  const unfiltered = [...list.children];
-  const rows = () => [...list.querySelectorAll(".am-change")];
-  const isOpen = (row) => !isMarked(...subjectOf(row));
-  const more = markButton("Show more", () => showMore()?.focus());
+  const more = button("Show more", async () => (await showMore())?.focus());
 
-  let matches = null; // null without a filter
-  let shown = 0;
+  let rows = [];
+  /** The row of each element on the page. */
+  let shown = new Map();
+  let isFiltered = false;
   let undo = null;
+  let turn = 0;
 
-  function unreviewed() {
-    const subjects = matches?.map((row) => row.slice(4, 6)) ?? queue;
-    const open = subjects.filter(([key, print]) => !isMarked(key, print));
-    return [...new Map(open.map((subject) => [subject[0], subject])).values()];
-  }
+  const items = () => [...shown.keys()];
+  const isOpen = (item) => !isReviewed(shown.get(item));
+  const labelOf = (name, value) => [...form.elements[name].options].find((option) => option.value === value)?.text ?? value;
 
   function paint() {
-    for (const row of rows()) {
-      const button = row.querySelector(".am-mark") ?? row.appendChild(markButton("", () => toggle(row)));
-      row.toggleAttribute("data-reviewed", !isOpen(row));
-      paintButton(button, !isOpen(row));
+    if (!turn) return;
+    for (const item of items()) {
+      item.toggleAttribute("data-reviewed", !isOpen(item));
+      paintButton(item.querySelector(".am-change__buttons > .am-mark"), !isOpen(item));
     }
-    const left = unreviewed().length;
-    const progress = left ? `${left.toLocaleString("en")} to review.` : "Nothing left to review.";
-    status.textContent = progress + warning();
+    const left = rows.filter((row) => !isReviewed(row)).length;
+    status.textContent = (left ? `${left.toLocaleString("en")} to review.` : "Nothing left to review.") + warning();
     if (left) undo = null;
     markAll.hidden = !left && !undo;
-    markAll.textContent = undo ? "Undo" : `Mark ${matches ? "these" : "all"} reviewed`;
+    markAll.textContent = undo ? "Undo" : `Mark ${isFiltered ? "these" : "all"} reviewed`;
   }
 
-  // Returns the first new row.
-  function showMore() {
-    const first = shown;
-    more.remove();
-    shown = Math.min(matches.length, shown + Number(container.dataset.size));
-    for (let at = first; at < shown; at++) {
-      const [day, , , , , , html] = matches[at];
-      if (day !== matches[at - 1]?.[0]) {
-        list.append(element("h2", { class: "am-day" }, day));
-        list.append(element("ul", { class: "am-change-list" }));
-      }
-      list.lastChild.insertAdjacentHTML("beforeend", html);
-      const link = list.lastChild.lastElementChild.querySelector("a");
-      if (link) link.href = root + link.getAttribute("href");
-    }
-    if (shown < matches.length) list.append(more);
-    paint();
-    return rows()[first];
+  function toggle(row) {
+    if (isReviewed(row)) setMarks(row.undo ?? marksBefore(row));
+    else row.undo = setMarks(marksFor(row));
   }
 
-  const chosen = () => /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
-  let allRows;
-
-  async function filter() {
-    try {
-      if (queryOf(chosen())) allRows = await load(`${mount}changes/rows.js`);
-    } catch {
+  /** Adds rows, to an empty list if `first` is 0. Returns the first new one. */
+  async function show(all, first, number) {
+    const own = ++turn;
+    const next = all.slice(first, first + number);
+    const making = next.map((row) => rowElement(row, labelOf, button("", () => toggle(row))));
+    const made = await Promise.all(making).catch(() => null);
+    if (own !== turn) return; // a later choice has overtaken this one
+    if (!made) {
       status.textContent = "The changes could not be loaded. Try again.";
       return;
     }
-    const wanted = chosen(); // which may have changed while that loaded
-    if (!queryOf(wanted)) {
-      matches = null;
-      list.replaceChildren(...unfiltered);
-      return paint();
+    rows = all;
+    more.remove();
+    if (!first) {
+      shown = new Map();
+      list.replaceChildren();
     }
-    const fits = (name, value) => !wanted[name] || wanted[name] === value;
-    matches = allRows.filter(
-      ([, project, author, type, key, print]) =>
-        fits("project", project) &&
-        fits("author", author) &&
-        fits("type", type) &&
-        !(wanted.unreviewed && isMarked(key, print)),
-    );
-    shown = 0;
-    const advice = "No change matches. Loosen a filter, or come back when agents have saved more.";
-    list.replaceChildren(...(matches.length ? [] : [element("p", { class: "am-empty" }, advice)]));
-    showMore();
+    for (const [at, item] of made.entries()) {
+      if (next[at].day !== rows[first + at - 1]?.day) {
+        list.append(element("h2", { class: "am-day" }, dayHeading(next[at].day)), element("ul", { class: "am-change-list" }));
+      }
+      list.lastChild.append(item);
+      shown.set(item, next[at]);
+    }
+    if (shown.size < rows.length) list.append(more);
+    if (!rows.length) list.append(element("p", { class: "am-empty" }, advice()));
+    paint();
+    return made[0];
+  }
+
+  const showMore = () => show(rows, shown.size, size);
+  const advice = () =>
+    isFiltered
+      ? "No change matches. Widen the range or loosen a filter."
+      : "Nothing has changed since your last review. Choose another range to look back.";
+
+  function choose(number) {
+    const wanted = readForm(form);
+    isFiltered = queryOf(wanted) !== "?range=review" || location.search.includes("unreviewed");
+    return show(rowsOf(files, wanted), 0, number);
   }
 
   const focused = () => document.activeElement?.closest(".am-change");
 
-  function step(direction) {
-    const all = direction > 0 ? rows() : rows().reverse();
-    const row = all.slice(all.indexOf(focused()) + 1).find(isOpen);
-    if (row) {
-      row.focus({ preventScroll: true });
-      row.scrollIntoView({ block: "nearest" });
-    } else if (direction > 0 && more.isConnected) {
-      showMore();
-      step(1);
-    } else if (direction > 0 && !matches && container.dataset.next && unreviewed().length) {
-      location.assign(`${new URL(container.dataset.next, location.href)}#am-next`);
-    }
-    return row;
+  async function step(direction) {
+    const all = direction > 0 ? items() : items().reverse();
+    const item = all.slice(all.indexOf(focused()) + 1).find(isOpen);
+    item?.focus({ preventScroll: true });
+    item?.scrollIntoView({ block: "nearest" });
+    if (!item && direction > 0 && more.isConnected && (await showMore())) step(1);
   }
 
   function mark() {
-    const row = focused();
-    if (!row) return step(1);
-    toggle(row);
-    if (!isOpen(row)) step(1);
+    const item = focused();
+    if (!shown.has(item)) return step(1);
+    toggle(shown.get(item));
+    if (!isOpen(item)) step(1);
   }
 
   markAll.onclick = () => {
     const taken = undo;
-    undo = taken ? null : unreviewed();
-    setMarks(taken ?? undo, !taken);
+    const before = setMarks(taken ?? rows.flatMap(marksFor));
+    undo = taken ? null : before;
+    paint();
   };
   form.onsubmit = (event) => event.preventDefault();
   form.onchange = () => {
-    keepInUrl(chosen());
-    filter();
+    keepInUrl(readForm(form));
+    choose(size);
   };
   list.onkeydown = (event) => {
-    if (event.key === "Enter" && event.target.matches(".am-change")) event.target.querySelector("a")?.click();
+    if (event.key === "Enter" && event.target.matches(".am-change")) event.target.querySelector(".am-change__head a")?.click();
   };
 
-  const query = new URLSearchParams(location.search);
-  for (const field of form.elements) {
-    const value = query.get(field.name) ?? "";
-    if (field.type === "checkbox") field.checked = Boolean(value);
-    else {
-      if (![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
-      field.value = value;
-    }
-  }
+  fillForm(form, container.dataset);
   tools.hidden = false;
-  filter().then(() => {
-    if (location.hash !== "#am-next") return;
-    history.replaceState(history.state, "", location.href.split("#")[0]);
-    step(1);
+  const place = isReturn && savedPlace();
+  choose(Math.max(size, place?.shown ?? 0)).then(() => {
+    if (place) restorePlace(items(), place);
+    const { pathname } = location;
+    const save = () => container.isConnected && location.pathname === pathname && savePlace(items());
+    // Instant navigation leaves by a click, and gives no other notice.
+    for (const type of ["pagehide", "click", "scrollend"]) addEventListener(type, save, true);
   });
   return { paint, step, mark };
 }

@@ -1,16 +1,18 @@
 // Copies a project's prompt.
 import { onCopyButton } from "./dom.js";
 
-document.documentElement.classList.add("am-can-copy");
-onCopyButton(".am-prompt__copy", async (button) => {
-  const text = button.parentElement.querySelector(".am-prompt__text");
+/** Copies an element's text, and resolves to what a button should say of it. */
+export async function copyText(holder) {
   try {
-    await navigator.clipboard.writeText(text.textContent);
+    await navigator.clipboard.writeText(holder.textContent);
     return "Copied";
   } catch {
     // A site on plain HTTP has no clipboard.
-    text.closest("details").open = true;
-    getSelection().selectAllChildren(text);
+    holder.closest("details")?.setAttribute("open", "");
+    getSelection().selectAllChildren(holder);
     return document.execCommand("copy") ? "Copied" : "Selected: copy it";
   }
-});
+}
+
+document.documentElement.classList.add("am-can-copy");
+onCopyButton(".am-prompt__copy", (button) => copyText(button.parentElement.querySelector(".am-prompt__text")));

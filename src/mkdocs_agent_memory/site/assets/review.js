@@ -1,111 +1,81 @@
-// Review marks, and stepping through the unreviewed. The list's own code is in changes.js.
+// Review on a memory's page, the keys, and the start of the digest, whose code is in changes.js.
+import { dayLabel, dayOfIso } from "./days.js";
 import { element, isTyping, onEachPage } from "./dom.js";
 import { load, mount, root } from "./loader.js";
+import { button, markOf, paintButton, setMarks, store, warning } from "./marks.js";
+import { onStored } from "./stored.js";
 
-const VERSION = 1;
-// Sites that take turns at one address may hold one key with different texts.
-const PRINTS_KEPT = 3;
-const item = `agent-memory:reviewed:${new URL(mount).pathname}`;
-
-let marks = new Map();
-let isStored = true;
-
-function read() {
-  let stored;
-  try {
-    stored = JSON.parse(localStorage.getItem(item));
-  } catch {
-    return;
-  }
-  // A newer release's marks are left alone.
-  if (stored?.version > VERSION) isStored = false;
-  if (!isStored) return;
-  marks = new Map(Object.entries(stored?.marks ?? {}).filter(([, v]) => Array.isArray(v)));
-}
-
-function write() {
-  try {
-    const value = JSON.stringify({ version: VERSION, marks: Object.fromEntries(marks) });
-    if (isStored) localStorage.setItem(item, value);
-  } catch {
-    isStored = false;
-  }
-}
-
-export const isMarked = (key, print) => marks.get(key)?.includes(print) ?? false;
-export const warning = () => (isStored ? "" : " This browser cannot keep the marks.");
-export function setMarks(subjects, isReviewed) {
-  read(); // another tab may have written
-  for (const [key, print] of subjects) {
-    const others = (marks.get(key) ?? []).filter((one) => one !== print);
-    const prints = isReviewed ? [print, ...others].slice(0, PRINTS_KEPT) : others;
-    if (prints.length) marks.set(key, prints);
-    else marks.delete(key);
-  }
-  write();
-  view?.paint();
-}
-
-export const subjectOf = ({ dataset }) => [dataset.amKey, dataset.amPrint];
-export function toggle(place) {
-  const subject = subjectOf(place);
-  setMarks([subject], !isMarked(...subject));
-}
-
-const loadQueue = () => load(`${mount}changes/queue.js`);
-
-export const markButton = (label, onclick) => element("button", { type: "button", class: "am-mark", onclick }, label);
-
-export function paintButton(button, isReviewed) {
-  button.textContent = isReviewed ? "✓ Reviewed" : "Mark reviewed";
-  button.title = isReviewed ? "Take the mark back (r)" : "Until its text changes (r)";
-  button.toggleAttribute("data-reviewed", isReviewed);
-}
+const isMarked = (key, print) => markOf(key).prints.includes(print);
 
 function memoryView(place) {
+  const { amKey: key, amPrint: print } = place.closest(".am-controls").dataset;
   const status = element("span", { role: "status" });
-  const mark = markButton("", () => toggle(place));
-  const next = markButton("Next unreviewed", () => step(1));
+  const mark = button("", toggle);
+  const next = button("Next unreviewed", () => step(1));
   next.title = "Next (j), previous (k)";
   place.replaceChildren(status, mark, next);
   place.hidden = false;
+  let undo = [{ key, prints: [] }];
+
+  const unfold = () => place.closest("details")?.setAttribute("open", "");
+
+  function toggle() {
+    unfold();
+    if (isMarked(key, print)) setMarks(undo);
+    else undo = setMarks([{ key, prints: [print], date: Number(place.dataset.amChanged) }]);
+  }
 
   async function step(direction) {
-    const all = await loadQueue().catch(() => null);
+    unfold();
+    const all = await load(`${mount}changes/files.js`).catch(() => null);
     if (!all) {
       status.textContent = "The list could not be loaded. Try again.";
       return;
     }
-    const queue = all.filter(([, , url]) => url);
+    const queue = all.filter(([, , , type, url]) => url && type !== "index");
     if (direction < 0) queue.reverse();
-    const at = queue.findIndex(([key]) => key === place.dataset.amKey);
+    const at = queue.findIndex(([other]) => other === key);
     const others = [...queue.slice(at + 1), ...queue.slice(0, Math.max(at, 0))];
-    const found = others.find(([key, print]) => !isMarked(key, print));
-    if (found) location.assign(root + found[2]);
+    const found = others.find(([other, text]) => !isMarked(other, text));
+    if (found) location.assign(root + found[4]);
     else status.textContent = "Nothing else is unreviewed.";
   }
 
   function paint() {
-    paintButton(mark, isMarked(...subjectOf(place)));
+    paintButton(mark, isMarked(key, print));
     status.textContent = warning();
   }
-  return { paint, step, mark: () => toggle(place) };
+  return { paint, step, mark: toggle };
 }
+
+// Instant navigation brings a page without a new entry in `performance`.
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+let isReturn = arrival?.type !== "navigate";
+addEventListener("popstate", () => {
+  isReturn = true;
+});
 
 let view;
 async function onPage() {
+  const wasReturn = isReturn;
+  isReturn = false;
   view = null;
+  for (const time of document.querySelectorAll(":is(.am-history, .am-facts, .am-row__facts) time[datetime*=T]")) {
+    time.textContent = dayLabel(dayOfIso(time.getAttribute("datetime")));
+  }
   const place = document.querySelector(".am-review");
   const list = document.querySelector("[data-am-changes]");
   if (!place && !list) return;
-  read();
+  store.read();
   if (list) {
-    const loaded = await Promise.all([import("./changes.js"), loadQueue()]).catch(() => null);
+    const loaded = await Promise.all([import("./changes.js"), load(`${mount}changes/files.js`)]).catch(() => null);
     if (!loaded || !list.isConnected) return; // the list reads as it does without scripts
-    const [{ listView }, queue] = loaded;
-    view = listView(list, queue);
-  } else view = memoryView(place);
-  view.paint();
+    const [{ digestView }, files] = loaded;
+    view = digestView(list, files, wasReturn);
+  } else {
+    view = memoryView(place);
+    view.paint();
+  }
 }
 
 addEventListener("keydown", (event) => {
@@ -117,10 +87,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-function refresh() {
-  read();
+onStored(() => {
+  store.read();
   view?.paint();
-}
-addEventListener("storage", refresh);
-addEventListener("pageshow", refresh);
+});
 onEachPage(onPage);

@@ -1,8 +1,8 @@
-"""What changed: the list, each memory's history, the feed and the review marks."""
+"""What changed: the digest and its pages, each memory's history, the feed and old URLs."""
 
 from collections.abc import Iterator
 
-from mkdocs_agent_memory.site.changes import feed, listing, panel, review
+from mkdocs_agent_memory.site.changes import digest, feed, listing, panel, redirects
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Output
 from mkdocs_agent_memory.site.site import Site
@@ -10,13 +10,13 @@ from mkdocs_agent_memory.site.site import Site
 
 def emit(site: Site) -> Iterator[Output]:
     yield from listing.emit(site)
-    yield review.queue(site)
+    yield from digest.emit(site)
+    yield from redirects.emit(site)
     yield feed.feed(site)
 
 
 FEATURE = Feature(
     emit=emit,
-    actions=review.button,
     below_memory=panel.history,
     styles=("changes.css",),
     scripts=("review.js",),

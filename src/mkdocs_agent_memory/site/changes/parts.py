@@ -1,6 +1,6 @@
-"""What the list, the panel and the feed share."""
+"""What the digest, the list, the panel and the feed share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -8,18 +8,19 @@ from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import diff
+from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site.prose import summary_text
+from mkdocs_agent_memory.site.rows import shorten
 from mkdocs_agent_memory.site.site import Site, templates
 
 ROUTE = "changes/"
-MAX_LISTED = 2000
+_MAX_SUMMARY = 240
 
 _TAGS = {"removed": "del", "added": "ins"}
 _SKIPPED = '<span class="am-diff__gap" aria-hidden="true"></span>'
+_MASKED = Markup('<em class="am-diff__masked">A masked value changed.</em>')
 _CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
-
-
-def listed(site: Site) -> Sequence[Change]:
-    return site.history.changes[:MAX_LISTED]
 
 
 def verb(change: Change) -> str:
@@ -31,6 +32,14 @@ def title(change: Change) -> str:
     return "Index" if change.memory.is_index else change.memory.title
 
 
+def row_type(memory: Memory) -> str:
+    return "index" if memory.is_index else labels.type_of(memory)
+
+
+def summary(site: Site, change: Change) -> str:
+    return "" if change.is_gone else shorten(summary_text(site, change.memory), _MAX_SUMMARY)
+
+
 @cache
 def macros() -> Any:
     """Calling a macro costs a fraction of a whole render."""
@@ -38,7 +47,8 @@ def macros() -> Any:
 
 
 def diff_html(site: Site, change: Change) -> Markup:
-    return site.cache.call(_diff_html, *change.texts) if change.texts else Markup()
+    html = site.cache.call(_diff_html, *change.texts) if change.texts else Markup()
+    return _MASKED + html if change.masked_changed else html
 
 
 def _diff_html(before: str, after: str) -> Markup:

@@ -29,10 +29,8 @@ class FindingIndex:
             own.append(finding)
 
     def route(self, project: str) -> str:
-        """Of a project's own findings. With only one project, those are all there are."""
-        if len(self.by_project) == 1 or project not in self._site.view.projects:
-            return ROUTE
-        return f"projects/{project}/health--all"
+        """Of a project's own findings."""
+        return f"projects/{project}/health--all" if project in self._site.view.projects else ROUTE
 
     def url(self, project: str, position: int) -> str:
         route = self.route(project)

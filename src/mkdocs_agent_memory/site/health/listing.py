@@ -5,12 +5,13 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from mkdocs_agent_memory.checks import tally
-from mkdocs_agent_memory.checks.prompt import prompt
 from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.finding import Finding
 from mkdocs_agent_memory.model.view import Project
+from mkdocs_agent_memory.site import file_links
+from mkdocs_agent_memory.site.health.citations import citations
 from mkdocs_agent_memory.site.health.comparison import compare
 from mkdocs_agent_memory.site.health.finding_index import (
     PAGE_SIZE,
@@ -19,7 +20,8 @@ from mkdocs_agent_memory.site.health.finding_index import (
     url_in,
     worded,
 )
-from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.health.prompts import Prompts
+from mkdocs_agent_memory.site.outputs import Output, Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
@@ -39,12 +41,13 @@ class FindingGroup(NamedTuple):
     url: str
 
 
-def emit(site: Site) -> Iterator[Page]:
+def emit(site: Site) -> Iterator[Output]:
+    """A project keeps its page when its last finding goes: a reviewer may be looking at it."""
     ledger = site.derived(FindingIndex)
     yield from _pages(site, site.health.findings, ROUTE, None)
-    for id_, findings in ledger.by_project.items():
-        if (route := ledger.route(id_)) != ROUTE:
-            yield from _pages(site, findings, route, site.view.projects[id_])
+    for id_, project in site.view.projects.items():
+        yield from _pages(site, ledger.by_project.get(id_, ()), ledger.route(id_), project)
+        yield site.derived(Prompts).data(project)
 
 
 def _pages(
@@ -71,6 +74,8 @@ def _pages(
             ledger=site.derived(FindingIndex),
             worded=worded,
             compare=compare,
+            citations=citations,
+            links=file_links,
             line_fragment=line_fragment,
         )
         yield Page(
@@ -103,5 +108,5 @@ def _groups(
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
     ledger = site.derived(FindingIndex)
     for id_ in [project.id] if project else islice(filter(None, ledger.by_project), MAX_PROMPTS):
-        findings = ledger.by_project[id_]
-        yield id_, tally(f.severity for f in findings), prompt(findings, ledger.folders)
+        if findings := ledger.by_project.get(id_):
+            yield id_, tally(f.severity for f in findings), site.derived(Prompts).text(id_)

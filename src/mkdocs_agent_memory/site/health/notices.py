@@ -5,20 +5,21 @@ from markupsafe import Markup
 from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.model.finding import Finding
 from mkdocs_agent_memory.model.view import Memory, Project
+from mkdocs_agent_memory.site import file_links
+from mkdocs_agent_memory.site.health.citations import citations
 from mkdocs_agent_memory.site.health.finding_index import ROUTE, FindingIndex, worded
-from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
 
 MAX_ON_PAGE = 4
 
 
-def on_memory(site: Site, memory: Memory) -> Markup | None:
-    found = site.derived(FindingIndex).by_file.get(memory.key)
+def on_memory(site: Site, file: Memory) -> Markup | None:
+    found = site.derived(FindingIndex).by_file.get(file.key)
     if not found:
         return None
     more = f"{len(found) - MAX_ON_PAGE:,} more" if len(found) > MAX_ON_PAGE else ""
     route = site.derived(FindingIndex).route(found[-1][0].place.project)
-    return _notice(site, memory, found, more, route)
+    return _notice(site, file, found, more, route, found[0][0].severity)
 
 
 def on_project(site: Site, project: Project) -> Markup | None:
@@ -38,52 +39,49 @@ def on_overview(site: Site) -> Markup | None:
     findings = site.health.findings
     if not findings:
         return None
-    summary = f"Health: {tally(finding.severity for finding in findings)}"
-    return _notice(site, "", [], summary, ROUTE, findings[0].severity)
+    link = Markup('<p class="am-quiet"><a href="{}">Health: {}</a></p>')
+    return link.format(site.root("") + site.url(ROUTE), tally(f.severity for f in findings))
 
 
 def _notice(
     site: Site,
-    at: Memory | Project | str,
+    at: Memory | Project,
     found: list[tuple[Finding, int]],
     more: str,
     more_route: str,
-    severity: str | None = None,
+    severity: str,
 ) -> Markup:
-    ledger = site.derived(FindingIndex)
-    items = [
-        (
-            finding,
-            _told(site, finding, at),
-            ledger.url(finding.place.project, position),
-            _line(site, finding, at),
-        )
-        for finding, position in found[:MAX_ON_PAGE]
-    ]
-    severity = severity or found[0][0].severity
+    items = []
+    for finding, position in found[:MAX_ON_PAGE]:
+        file = file_links.file_at(site, finding.place)
+        page_of = at if isinstance(at, Memory) else file
+        editor = file and file_links.editor_url(site, file, finding.line)
+        link = next_step(site, finding, position)
+        items.append((finding, told(site, finding, page_of, site.root(at)), editor, link))
     values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
     return site.render("health-notice.html", at, **values)
 
 
-def _line(site: Site, finding: Finding, at: Memory | Project | str) -> str:
-    """The fragment of the finding's line, if that is on this page."""
-    memory = at if isinstance(at, Memory) else site.view.files.get(finding.place.key or "")
-    is_here = memory and memory.key == finding.place.key
-    return line_fragment(site, memory, finding.line) if memory and is_here else ""
+def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
+    """The label and URL of a link to the finding's line, or else to its entry on a health page."""
+    file = file_links.file_at(site, finding.place)
+    is_pair = finding.rule in ("conflict", "duplicate")
+    if file and not is_pair and "#" in (url := file_links.line_url(site, file, finding.line)):
+        return f"Show line {finding.line}", url
+    url = site.derived(FindingIndex).url(finding.place.project, position)
+    return "Compare" if is_pair else "Details", url
 
 
-def _told(site: Site, finding: Finding, at: Memory | Project | str) -> Markup:
-    """The message, as it reads on a page that may be another file's."""
-    if not isinstance(at, Memory) or finding.place.key == at.key:
-        return worded(finding.message)
-    if finding.rule == "index-truncated":
-        return Markup("Its index entry is past the load limit, so it is not loaded.")
-    if finding.rule not in ("conflict", "duplicate") or not finding.place.key:
-        return worded(finding.message)
-    other = site.view.files[finding.place.key]
-    verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
-    elsewhere = (
-        f" in {site.project(other).name}" if other.folder.project != at.folder.project else ""
-    )
-    link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
-    return link.format(verb, site.root(at) + site.url(other), other.title, elsewhere)
+def told(site: Site, finding: Finding, about: Memory | None, root: str) -> Markup:
+    """The message with its links, as it reads beside one of the files that it affects."""
+    other = file_links.file_at(site, finding.place)
+    if about and other and other is not about:
+        if finding.rule == "index-truncated":
+            return Markup("Its index entry is past the load limit: never loaded.")
+        if finding.rule in ("conflict", "duplicate"):
+            verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
+            is_elsewhere = other.folder.project != about.folder.project
+            elsewhere = f" in {site.project(other).name}" if is_elsewhere else ""
+            link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
+            return link.format(verb, root + site.url(other), other.title, elsewhere)
+    return worded(finding.message) + citations(site, finding, root, about)

@@ -8,16 +8,17 @@
 <link rel="alternate" type="text/html" href="{{ page_url }}"/>
 {% for entry in entries %}
 {% set change = entry.change %}
-{% set project = site.project(change.memory) %}
+{% set project = change.memory.folder.project %}
+{% set name = site.history.project_names[project] %}
 <entry>
 <id>{{ entry.id }}</id>
-<title>{{ entry.title }} ({{ project.name }})</title>
+<title>{{ entry.title }} ({{ name }})</title>
 <updated>{{ change.when | iso }}</updated>
 {% if change.author %}
 <author><name>{{ change.author }}</name></author>
 {% endif %}
 <link rel="alternate" type="text/html" href="{{ entry.url }}"/>
-<category term="{{ project.id }}" label="{{ project.name }}"/>
+<category term="{{ project }}" label="{{ name }}"/>
 {% if entry.summary %}
 <summary>{{ entry.summary }}</summary>
 {% endif %}

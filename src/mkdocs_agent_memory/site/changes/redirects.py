@@ -1,0 +1,17 @@
+"""A page at each old URL of a renamed memory, which leads to the new one."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.site import Site
+
+
+def emit(site: Site) -> Iterator[Asset]:
+    """Of several memories that had one name, the last to leave it gets it."""
+    moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
+    for key, memory in moved.items():
+        route = f"projects/{key}"
+        path = unquote(site.url(route)).removeprefix(site.path(""))
+        html = site.render("moved.html", route, memory=memory)
+        yield Asset(f"{path}index.html" if path.endswith("/") else path, str(html))
