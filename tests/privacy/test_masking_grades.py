@@ -4,7 +4,9 @@ import pytest
 from support.secrets import ALNUM, HEX, URL_SAFE, Secrets
 from support.site import build, command, note, write_memory
 
+from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.privacy.masking import Scanner
+from mkdocs_agent_memory.privacy.repeats import Repeats
 
 SCANNER = Scanner()
 
@@ -142,3 +144,9 @@ def test_only_a_certain_secret_is_an_error_and_both_are_masked(tmp_path):
         errors = [line for line in lines if "is masked" in line]
         assert len(errors) == 1
         assert "db.md" in errors[0]
+
+
+def test_a_repeat_of_a_passphrase_is_masked_but_not_of_one_word():
+    phrase = Secrets().hyphenated()
+    repeats = Repeats([phrase, "postgres"])
+    assert repeats.string(f"postgres takes {phrase}") == f"postgres takes {MASKED}"

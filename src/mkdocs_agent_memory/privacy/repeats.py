@@ -13,7 +13,10 @@ MAX_VALUES = 500
 
 # A plain word is left out: `password: postgres` must not mask each mention of the database.
 # A number must be as long as a telephone's.
-_DISTINCT = re.compile(r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}|\+?(?:[ ().-]*\d){9,40}")
+_DISTINCT = re.compile(
+    r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}|\+?(?:[ ().-]*\d){9,40}"
+    r"|(?=.{16})[A-Za-z]+(?:[_-][A-Za-z]+){2,}"
+)
 
 
 class Repeats:
