@@ -14,6 +14,7 @@ MEMORY = {
     "stray.md": note("[[cents]] [[tests]]", type="reference", modified="2026-06-01"),
     "user_quokka.md": note("[[stray]]", type="user", modified="2026-07-01"),
     **{f"f{n}.md": note() for n in range(100)},
+    "f0.md": note(type="feedback", status="outdated", modified="2026-08-01"),
 }
 
 

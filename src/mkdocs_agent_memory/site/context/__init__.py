@@ -16,7 +16,6 @@ def emit(site: Site) -> Iterator[Page]:
 
 FEATURE = Feature(
     emit=emit,
-    below_project=instructions.panel,
     styles=("context.css",),
     scripts=("context.js",),
 )

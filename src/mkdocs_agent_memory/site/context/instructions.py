@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from urllib.parse import quote
 
-from markupsafe import Markup
-
 from mkdocs_agent_memory.context.contexts import Instruction
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import prose
@@ -14,11 +12,11 @@ from mkdocs_agent_memory.site.context.places import context_route, listing_route
 from mkdocs_agent_memory.site.health.notices import on_memory
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.sidebar import window
 from mkdocs_agent_memory.site.site import Site
 
 TYPE = "instructions"
 
-_ON_PROJECT_PAGE = 8
 _IN_SIDEBAR = 9
 _RULES = {
     "claude": "Claude Code rule",
@@ -44,9 +42,9 @@ def pages(site: Site, project: Project) -> Iterator[Page]:
         html = site.render("instructions.html", page.route, page=page, **_shared(project))
         title = page.titled(f"Instructions of {project.name}")
         yield Page(page.route, title, html, sidebar=menu(site, project, []))
+    items = [MenuItem(one.file, one.route) for one in every]
     for position, one in enumerate(every):
-        start = max(0, min(position - _IN_SIDEBAR // 2, len(every) - _IN_SIDEBAR))
-        nearby = [MenuItem(other.file, other.route) for other in every[start : start + _IN_SIDEBAR]]
+        title, nearby = window(project.name, items, position, _IN_SIDEBAR)
         summary = prose.summary_text(site, one.content)
         text = _text(site, one, files)
         html = site.render(
@@ -60,19 +58,8 @@ def pages(site: Site, project: Project) -> Iterator[Page]:
             importers=importers.get(one.file, []),
             **_shared(project),
         )
-        sidebar = menu(site, project, nearby)
+        sidebar = menu(site, project, nearby)._replace(title=title)
         yield Page(one.route, one.file, html, summary, text.toc, sidebar, findable=True)
-
-
-def panel(site: Site, project: Project) -> Markup:
-    every = list(site.contexts.projects[project.id].instructions.values())
-    return site.render(
-        "instructions-panel.html",
-        project,
-        items=every[:_ON_PROJECT_PAGE],
-        total=len(every),
-        **_shared(project),
-    )
 
 
 def _shared(project: Project) -> dict[str, object]:

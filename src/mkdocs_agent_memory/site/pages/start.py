@@ -17,7 +17,7 @@ def start_here(site: Site, project: Project) -> Markup:
     def citations(memory: Memory) -> int:
         return len(site.view.backlinks[memory.key])
 
-    current = [memory for memory in project.memories if not getattr(memory, "status", None)]
+    current = [memory for memory in project.memories if not memory.status]
     rules = [memory for memory in current if memory.type == "feedback"]
     cited = heapq.nlargest(_LISTED, filter(citations, current), key=citations)
     instructions = list(site.contexts.projects[project.id].instructions.values())
