@@ -161,3 +161,10 @@ def test_codexs_second_memory_folder_is_read(home):
     both = {*KEYS["codex"], "codex/tool--codex/part--2/new"}
     assert keys(home / ".codex") == keys(agents=("codex",)) - {"shop/own"} == both
     assert keys(home / ".codex/memories_v2") == {"codex/tool--codex/new"}
+
+
+def test_a_lower_cased_windows_slug_is_the_same_project(home):
+    slugs = (".qwen/projects/e--lab", ".claude/projects/E--Lab")
+    folders = [write(home / slug / "memory", {"a.md": "A"}) for slug in slugs]
+    (project,) = read(*folders)[0].projects.values()
+    assert (project.name, len(project.memories)) == ("E--Lab", 2)

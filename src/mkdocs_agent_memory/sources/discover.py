@@ -1,14 +1,16 @@
 """From the configured sources to the memory folders in them."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.model.source import SkippedSource, SourceFolder
+from mkdocs_agent_memory.model.source import MAIN_AGENTS, SkippedSource, SourceFolder
 from mkdocs_agent_memory.sources import homes
 from mkdocs_agent_memory.sources.layouts import (
     Found,
@@ -71,7 +73,7 @@ def discover(settings: Settings) -> Discovery:
     if settings.fallback and not any(walk(f.path).files for _, one in found for f in one.folders):
         found += [(source.path, detect(source, settings.agents)) for source in settings.fallback]
         is_fallback = True
-    folders = _once([folder for _, one in found for folder in one.folders])
+    folders = _with_windows_twins(_once([folder for _, one in found for folder in one.folders]))
     return Discovery(
         folders,
         looked,
@@ -140,6 +142,23 @@ def _once(folders: list[SourceFolder]) -> tuple[SourceFolder, ...]:
         if first.source == folder.source and _is_linked(first) and not _is_linked(folder):
             chosen[path] = folder
     return tuple(chosen.values())
+
+
+def _with_windows_twins(folders: tuple[SourceFolder, ...]) -> tuple[SourceFolder, ...]:
+    """Qwen Code and Gemini CLI lower-case a Windows path, and Claude Code does not."""
+    cased = {
+        folder.info.slug.lower(): folder.info.identities
+        for folder in reversed(folders)
+        if folder.agent in MAIN_AGENTS and re.match("[A-Za-z]--", folder.info.slug)
+    }
+
+    def joined(folder: SourceFolder) -> SourceFolder:
+        if folder.agent in MAIN_AGENTS or not (twin := cased.get(folder.info.slug.lower())):
+            return folder
+        identities = (*folder.info.identities, *twin)
+        return replace(folder, info=replace(folder.info, identities=identities, rank=0))
+
+    return tuple(map(joined, folders))
 
 
 def _is_linked(folder: SourceFolder) -> bool:
