@@ -88,6 +88,13 @@ def test_an_event_put_into_the_servers_emitter_starts_a_rebuild(config):
         thread.join()
 
 
+def test_the_server_can_put_its_reload_script_into_a_page(config):
+    """`reload_error_pages` in plugin/serving.py."""
+    with LiveReloadServer(print, "127.0.0.1", 0, config.site_dir) as server:
+        assert server.error_handler(404) is None
+        assert b"livereload(" in server._inject_js_into_html(b"</body>", server._visible_epoch)
+
+
 def test_mkdocs_keeps_dot_entries_when_it_cleans(tmp_path):
     """plugin/writer.py keeps the last build's pages in one, and plugin/site_dir.py does alike."""
     clean_directory(str(write(tmp_path, {".kept/a": "", "gone/a": ""})))

@@ -33,10 +33,11 @@ from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.searching import Search
-from mkdocs_agent_memory.plugin.serving import prepare_server
+from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_pages
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
 from mkdocs_agent_memory.plugin.writer import SiteWriter
+from mkdocs_agent_memory.site.pages.not_found import with_offers
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.survey import survey
@@ -178,7 +179,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output
-        return self._outputs.chrome.add(output, urlsplit(config.site_url or "/").path)
+        root = urlsplit(config.site_url or "/").path
+        return self._outputs.chrome.add(with_offers(self._site, output, root), root)
 
     @event_priority(-50)  # after the host's search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -203,6 +205,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     ) -> None:
         # MkDocs waits 0.1 s for changes to stop, which our watcher and its own polling have done.
         server.build_delay = 0.02
+        reload_error_pages(server)
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
         self._watcher.look_at(self._build.contexts.stamps)
 

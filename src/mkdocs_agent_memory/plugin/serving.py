@@ -31,6 +31,17 @@ def prepare_server(*, is_local: bool) -> None:
             server.set_app(_loopback_only(server.serve_request))
 
 
+def reload_error_pages(server: LiveReloadServer) -> None:
+    """MkDocs leaves its reload script out of the 404 page, where a removed memory's tab ends up."""
+    plain = server.error_handler
+
+    def with_script(code: int) -> bytes | None:
+        page = plain(code)
+        return page and server._inject_js_into_html(page, server._visible_epoch)
+
+    server.error_handler = with_script
+
+
 def stop_as_on_ctrl_c() -> None:
     """Let SIGTERM and SIGHUP run the clean-up that Ctrl-C does, unless `nohup` ignores them."""
     once = threading.Lock()  # a closing terminal sends two, and the second must not cut it short
