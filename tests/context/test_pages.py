@@ -207,6 +207,7 @@ def test_a_repository_that_git_refuses_publishes_no_instructions(tmp_path, monke
     site = build(tmp_path, sources=["shop"])
     assert site.files() == {"fact.md"} and site.holding("Quokka") == []
     assert "1 for being in a repository that git refuses as unsafe" in site.log
+    assert f"git config --global --add safe.directory {tmp_path / 'shop'}" in site.log
 
 
 def test_a_pipe_or_folder_named_like_an_instruction_file_is_reported(tmp_path):

@@ -1,7 +1,7 @@
 """Work out each project's instruction files, and what each agent loads."""
 
 import os
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -16,12 +16,12 @@ from mkdocs_agent_memory.context.contexts import (
     ShownStep,
 )
 from mkdocs_agent_memory.context.instructions import render_instruction, safe_names
-from mkdocs_agent_memory.context.layers import Layer, Step
+from mkdocs_agent_memory.context.layers import Step
+from mkdocs_agent_memory.context.memory_steps import memory_steps
 from mkdocs_agent_memory.context.tree import File
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import MAIN_AGENTS, SourceFolder
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
@@ -29,14 +29,12 @@ from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT, Rules
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import from_timestamp
-from mkdocs_agent_memory.sources.homes import apr_root, claude_root
 from mkdocs_agent_memory.sources.instruction_files import (
     AGENT_FOLDERS,
     folders_to,
     list_impostors,
     place_of,
 )
-from mkdocs_agent_memory.sources.places import apr_memory, claude_memory
 from mkdocs_agent_memory.sources.walk import real
 
 WATCHED_FOLDERS = 32
@@ -73,7 +71,7 @@ def read_contexts(
             private |= _private(tree, context.instructions) if is_built else set()
             stamps |= tree.stamps
             names += ((tree.rules, name) for name in tree.asked)
-        plans = {a: (*plan, *_memory(files, folders, a)) for a, plan in context.plans.items()}
+        plans = {a: (*plan, *memory_steps(files, folders, a)) for a, plan in context.plans.items()}
         if project.id in with_memory or context.instructions:
             projects[project.id] = replace(context, plans=plans)
     return Contexts(projects, frozenset(private), report, stamps, tuple(names))
@@ -210,44 +208,6 @@ def _watch(tree: Checkout, folders: list[str]) -> None:
     for name in dict.fromkeys([*paths, *(f"{folder}.gitignore" for folder in folders)]):
         if os.path.exists(tree.root / name):
             tree.follow(tree.root / name)
-
-
-def _memory(
-    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
-) -> Iterator[ShownStep]:
-    """The memory that an agent loads. None loads a folder that is kept in a repository unasked."""
-    own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
-    folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
-    for note, _, address, _ in sorted(
-        folder.files if folder else (), key=lambda f: os.fsencode(f.note.file)
-    ):
-        is_loaded = note.file == "MEMORY.md" if agent == "claude" else note.file.endswith(".md")
-        if not is_loaded or "/" in note.file or not (memory := files.get(address.key)):
-            continue
-        try:
-            size = note.path.stat().st_size
-        except OSError:  # deleted since it was read
-            continue
-        if agent == "claude":
-            layer = replace(claude.index_layer(note.body, size), text="")
-        else:
-            layer = Layer(memory.file, "memory", size, size)
-        route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
-        yield ShownStep(Step(layer), route, bool(memory.withheld))
-
-
-def _is_loaded_by(agent: str, folder: SourceFolder) -> bool:
-    """Each agent has its own folder, which may be a symlink to the other's."""
-    info = folder.info
-    if not info.inferred or folder.subagent or not {agent, folder.agent} <= set(MAIN_AGENTS):
-        return False
-    if agent == ("apr" if folder.path.is_relative_to(apr_root()) else folder.agent):
-        return True
-    if not info.repository:
-        own = (apr_root() if agent == "apr" else claude_root()) / info.slug / "memory"
-    else:
-        own = (apr_memory if agent == "apr" else claude_memory)(str(info.repository))
-    return real(own) == real(folder.path)
 
 
 def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: bool) -> Report:

@@ -1,7 +1,8 @@
 """Read everything that was discovered."""
 
+import shlex
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -36,7 +37,7 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
     # A repository's empty folder comes last, so that it takes no prefix from one with memory.
     bare = [f for f in folders if not (f.info.inferred or f.notes or f.skipped)]
     projects, hints = group(filled + bare, settings.pins)
-    said = (*discovery.hints, *hints)
+    said = (*discovery.hints, *hints, *_refusals(folders, committed))
     emptied = tuple(f for f in folders if f.info.inferred and not (f.notes or f.skipped))
     looked, unread = discovery.looked, discovery.skipped_sources
     return Library(tuple(projects), looked, discovery.is_fallback, said, unread, emptied)
@@ -56,6 +57,19 @@ def _with_remote_name(folder: SourceFolder, cache: Cache) -> SourceFolder:
 
 def _remote(repository: Path, _stamp: Hashable) -> str | None:
     return git.remote(repository)
+
+
+def _refusals(folders: list[SourceFolder], committed: Iterable[Path]) -> Iterator[str]:
+    """A line for each repository that git refuses. One that gave dates need not be asked."""
+    answered = {git.root_of(folder) for folder in {file.parent for file in committed}}
+    for root in dict.fromkeys(git.root_of(real(folder.path)) for folder in folders):
+        if root and root not in answered and git.is_unsafe(root):
+            yield (
+                f"Git refuses the repository {root} as unsafe, because another user owns it. "
+                "Its history is not read, and its instruction files are not published. If you "
+                "trust it, run "
+                f"`git config --global --add safe.directory {shlex.quote(str(root))}`."
+            )
 
 
 def _with_date(note: Note, modified: datetime, source: DateSource) -> Note:
