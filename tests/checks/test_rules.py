@@ -138,6 +138,7 @@ QUIET = [
     ),
     ("old", {"a.md": note(type="project", modified="2026-01-02")}),
     ("old", {"a.md": note(type="feedback", modified="2020-01-01")}),
+    ("old", {"a.md": note(type="project", modified="2020-01-01", status="archived")}),
     ("secret", {"a.md": "Set `GITHUB_TOKEN=$TOKEN` first."}),
 ]
 

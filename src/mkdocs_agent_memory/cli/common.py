@@ -2,11 +2,13 @@
 
 import functools
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import click
 
+from mkdocs_agent_memory.links.resolver import fold
+from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin.running import find_setup
@@ -48,3 +50,14 @@ def say(line: str = "", *, err: bool = False) -> None:
 
 def say_json(**fields: object) -> None:
     click.echo(json.dumps({"version": 1, **fields}, indent=2))
+
+
+def choose_projects(aliases: Mapping[str, frozenset[str]], wanted: str | None) -> set[str]:
+    """The ids of the projects that `--project` names, or of all."""
+    if not wanted:
+        return set(aliases)
+    if wanted in aliases:
+        return {wanted}
+    if found := {id_ for id_, names in aliases.items() if fold(wanted) in map(fold, names)}:
+        return found
+    raise UserError(f"No project is called '{wanted}'. Found: {', '.join(aliases) or 'none'}.")

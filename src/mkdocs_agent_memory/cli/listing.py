@@ -1,15 +1,20 @@
 """`agent-memory list`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
-from mkdocs_agent_memory.cli.records import place, record, remarks, status
+from mkdocs_agent_memory.cli.common import (
+    choose_projects,
+    format_option,
+    say,
+    say_json,
+    settings_for,
+    takes_sources,
+)
+from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
 from mkdocs_agent_memory.cli.show import show
-from mkdocs_agent_memory.links.resolver import fold
-from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
@@ -32,7 +37,7 @@ def list_(
         settings_for(sources), published=False, stages=["instructions"], as_build=True
     )
     view, report = build.view, build.report
-    projects = _projects(build.judgement.aliases(), project)
+    projects = choose_projects(build.judgement.aliases(), project)
     words = query.casefold().split()
 
     def is_wanted(memory: Memory) -> bool:
@@ -51,9 +56,9 @@ def list_(
     ]
     if output_format == "json":
         say_json(
-            memories=[record(memory) for memory in files if not memory.is_index],
-            indexes=[record(memory) for memory in files if memory.is_index],
-            instructions=list(map(record, instructions)),
+            memories=[record(memory, view) for memory in files if not memory.is_index],
+            indexes=[record(memory, view) for memory in files if memory.is_index],
+            instructions=[record(file, view) for file in instructions],
             skipped_files=[
                 {"project": left.project, "file": left.file, "reason": left.reason}
                 for left in skipped
@@ -64,7 +69,8 @@ def list_(
     rows += [(file, "Instructions") for file in instructions]
     width = min(max((len(place(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
     for memory, title in rows:
-        say(f"{status(memory):9}  {place(memory):{width}}  {title}{remarks(memory)}")
+        mark = f"  [{standing(memory, view)}]" if memory.status else ""
+        say(f"{status(memory):9}  {place(memory):{width}}  {title}{mark}{remarks(memory)}")
     for left in skipped:
         say(f"{'skipped':9}  {left.folder + left.file:{width}}  ({left.reason})")
     if words or project or kind:
@@ -73,16 +79,6 @@ def list_(
     else:
         for line in (*report.notices, *summary(view, report)):
             say(line, err=True)
-
-
-def _projects(aliases: Mapping[str, frozenset[str]], wanted: str | None) -> set[str]:
-    if not wanted:
-        return set(aliases)
-    if wanted in aliases:
-        return {wanted}
-    if found := {id_ for id_, names in aliases.items() if fold(wanted) in map(fold, names)}:
-        return found
-    raise UserError(f"No project is called '{wanted}'. Found: {', '.join(aliases) or 'none'}.")
 
 
 def _searched(memory: Memory) -> str:

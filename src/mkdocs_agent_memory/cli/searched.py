@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.listing import _projects as choose_projects
+from mkdocs_agent_memory.cli.common import choose_projects
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.plugin.running import find_setup
 from mkdocs_agent_memory.search.built import BuiltSite

@@ -8,7 +8,7 @@ import click
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
-from mkdocs_agent_memory.cli.records import place, record, remarks, status
+from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
 from mkdocs_agent_memory.links.resolver import Resolver, stem, without_suffix
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.view import Address, Memory
@@ -34,7 +34,7 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
     body = memory.body.text.value
     if output_format == "json":
         more = {"extra": memory.extra, "links": links, "backlinks": backlinks, "body": body}
-        say_json(memory=record(memory) | more)
+        say_json(memory=record(memory, view) | more)
         return
     facts = {
         "Title": memory.title,
@@ -45,6 +45,7 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
         "Tags": ", ".join(memory.tags),
         "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
         "Status": status(memory) + remarks(memory),
+        "Standing": standing(memory, view),
         "Links to": ", ".join(links),
         "Linked from": ", ".join(backlinks),
     }

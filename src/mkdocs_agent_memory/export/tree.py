@@ -9,7 +9,8 @@ from mkdocs_agent_memory.export.portable import Links, Portable, one_line
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.view import Memory, Prose
 from mkdocs_agent_memory.site.markdown import files
-from mkdocs_agent_memory.site.markdown.links import link_runs, path_of, project_path
+from mkdocs_agent_memory.site.markdown.inline import label
+from mkdocs_agent_memory.site.markdown.links import link_runs, path_of, project_path, relative
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.prose import find_heading, repeats_title
 from mkdocs_agent_memory.site.site import Site
@@ -32,11 +33,21 @@ def _file(site: Site, memory: Memory, title: str) -> str:
     blocks = (
         files.heading(title),
         summary and one_line(summary.text.value, _links(site, memory, summary)),
+        memory.status and _standing(site, memory),
         text.write(without_title=repeats_title(body.document, title)),
     )
     is_projects = path_of(site, memory) == project_path(site.project(memory))
     head = "" if is_projects else _frontmatter(memory, title)
     return head + "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _standing(site: Site, memory: Memory) -> str:
+    """In the text, since themes give the key `status` a meaning of their own."""
+    notice = f"> **{str(memory.status).capitalize()}.** This memory may no longer hold."
+    if not (newer := files.successor(site, memory)):
+        return notice
+    url = relative(path_of(site, newer), path_of(site, memory))
+    return f"{notice} Read [{label(newer.title)}]({url}) instead."
 
 
 def _links(site: Site, memory: Memory, text: Prose) -> Links:

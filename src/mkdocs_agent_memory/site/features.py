@@ -11,10 +11,12 @@ from mkdocs_agent_memory.site import (
     previews,
     properties,
     related,
+    status,
     team,
 )
 
 FEATURES = (
+    status.FEATURE,
     backlinks.FEATURE,
     previews.FEATURE,
     properties.FEATURE,

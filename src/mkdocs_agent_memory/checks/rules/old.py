@@ -49,7 +49,7 @@ def old(subject: Subject) -> Iterator[Fault]:
     dated = (m for m in subject.view.memories() if m.type == "project" and m.date_source != "file")
     for memory in sorted(dated, key=lambda memory: memory.modified):
         changed = memory.modified.date()
-        if (today - changed).days > days:
+        if (today - changed).days > days and not memory.status:
             yield Fault(memory, 1, f"Unchanged since {changed}, over {count(days, 'day')} ago.")
 
 
