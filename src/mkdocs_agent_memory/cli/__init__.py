@@ -16,6 +16,7 @@ from mkdocs_agent_memory.cli import (
     init,
     listing,
     mcp,
+    review,
     search,
     site,
 )
@@ -31,6 +32,7 @@ COMMANDS = (
     *search.COMMANDS,
     *mcp.COMMANDS,
     *check.COMMANDS,
+    review.review,
     *changes.COMMANDS,
     *collect.COMMANDS,
     *context.COMMANDS,

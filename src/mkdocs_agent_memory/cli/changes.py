@@ -28,9 +28,7 @@ def _moment(_context: click.Context, _option: click.Parameter, value: str) -> da
     raise click.BadParameter("give an age such as 12h, 7d or 2w, or a date such as 2026-03-01.")
 
 
-@click.command()
-@takes_sources
-@click.option(
+since_option = click.option(
     "--since",
     default="7d",
     show_default=True,
@@ -38,6 +36,11 @@ def _moment(_context: click.Context, _option: click.Parameter, value: str) -> da
     metavar="WHEN",
     help="An age (12h, 7d, 2w) or an ISO date.",
 )
+
+
+@click.command()
+@takes_sources
+@since_option
 @click.option("--diff", "with_diffs", is_flag=True, help="Show the words that changed.")
 @format_option
 def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_format: str) -> None:
