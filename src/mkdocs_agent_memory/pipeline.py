@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
+from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.audit.answers import Answers, read_answers
 from mkdocs_agent_memory.audit.projects import withheld_projects
 from mkdocs_agent_memory.audit.review import Review, make_review
@@ -15,7 +17,7 @@ from mkdocs_agent_memory.history import History, read_history, record
 from mkdocs_agent_memory.history.mentions import Mentions, read_mentions
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Policy, Settings
+from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.source import Library
 from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.privacy.assembly import assemble
@@ -36,7 +38,8 @@ class Build(NamedTuple):
     contexts: Contexts
     history: History
     mentions: Mentions
-    health: Health
+    checking: workers.Task[Health]
+    """It may still run on another core. `health` waits for it."""
     report: Report
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
@@ -45,6 +48,10 @@ class Build(NamedTuple):
     """It holds the suspects, so it is never for an output either."""
     answers: Answers | None
     """None without an audit."""
+
+    @property
+    def health(self) -> Health:
+        return self.checking.result()
 
 
 def run(
@@ -73,7 +80,8 @@ def run(
     withheld = withheld_projects(library, answers)
     withheld |= dict.fromkeys(hide_projects(library), "a project that is not chosen")
 
-    def screen(policy: Policy) -> tuple[Judgement, Contexts, View, Report, Review]:
+    policy = replace(settings.policy, approved=answers.approved() if answers else None)
+    while True:
         judgement = judge(library, policy, published, withheld, cache)
         rendered = render_all(judgement, cache)
         contexts = Contexts()
@@ -83,26 +91,25 @@ def run(
         report += unused_patterns(policy, [*judgement.names(), *contexts.names])
         view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
         review = make_review(judgement, view, report, is_audited=bool(answers))
-        return judgement, contexts, view, report, review
-
-    policy = replace(settings.policy, approved=answers.approved() if answers else None)
-    judgement, contexts, view, report, review = screen(policy)
-    # Which value stands in a place that is kept masked is known only now. A clash is rare.
-    if answers and (overruled := review.overruled(answers)):
-        judgement, contexts, view, report, review = screen(replace(policy, overruled=overruled))
+        # Two people may have answered differently for one value. That shows only now, and is rare.
+        if policy.overruled or not (answers and (overruled := review.overruled(answers))):
+            break
+        policy = replace(policy, overruled=overruled)
     report += Report(reminders=reminders(review, answers))
 
-    history, health = History(), Health()
+    checking = workers.Task(Health, in_worker=False)
+    if "checks" in stages:
+        check = partial(run_checks, judgement, view, contexts, report, settings, cache)
+        checking = workers.Task(check, in_worker=workers.pays(view.files) and not cache.keeps)
+    history = History()
     mentions: Mentions = {}
     if "history" in stages:
         history = read_history(judgement, view, settings, cache)
         texts = (x.content for one in contexts.projects.values() for x in one.instructions.values())
         mentions = read_mentions(judgement, view, texts, cache)
-    if "checks" in stages:
-        health = run_checks(judgement, view, contexts, report, settings, cache)
     report += history.report
     return Build(
-        settings, view, contexts, history, mentions, health, report, judgement, review, answers
+        settings, view, contexts, history, mentions, checking, report, judgement, review, answers
     )
 
 

@@ -1,88 +1,108 @@
-"""Call a pure function on many inputs, on all cores.
+"""Use the other cores.
 
-The workers are plain subprocesses that run this module. `multiprocessing` would either fork a
-process that has threads, or import the main script again, which may be a user's own.
+A worker is a fork, so it starts at once and has all that the build has made so far. Only its result
+is copied. Where a fork is unsafe or fails, this process does the work, with the same result.
 """
 
-import gc
 import os
 import pickle
-import subprocess
-import sys
+import signal
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from itertools import accumulate
-from typing import TypeVar
+import threading
+import weakref
+from collections.abc import Callable, Sequence, Sized
+from contextlib import suppress
+from functools import partial
+from typing import IO, Generic, TypeVar
 
 from mkdocs_agent_memory.model.cache import Job
 
 T = TypeVar("T")
 
+MIN_JOBS = 100
+"""Files or pages. Fewer are done sooner than a worker could pay for itself."""
 MAX_WORKERS = 7
-_START_UP = 400_000
-"""The characters that this process gets through while a worker starts."""
+IDLE_THREAD = "progress"
+"""The name of a thread that holds no lock which a worker needs."""
 
 
-def run_all(function: Callable[..., T], jobs: Sequence[Job], size: Callable[[Job], int]) -> list[T]:
-    """The result of each job, in order. `size` gives the characters of text in one."""
-    ends = list(accumulate(map(size, jobs)))
-    total = ends[-1] if ends else 0
-    workers = max(0, min(_cores() - 1, total // _START_UP - 1, MAX_WORKERS))
-    shares: list[list[Job]] = [[] for _ in range(workers + 1)]
-    for job, end in zip(jobs, ends, strict=True):
-        shares[workers and max(0, end - 1 - _START_UP) * len(shares) // (total - _START_UP)].append(
-            job
-        )
-    with ExitStack() as stack:
-        waits = [lambda: None, *(_start(function, share, stack) for share in shares[1:])]
-        return [
-            result
-            for share, wait in zip(shares, waits, strict=True)
-            for result in wait() or [function(*job) for job in share]
-        ]
+class Task(Generic[T]):
+    """A call that runs beside this process, if `in_worker`. It ends once nobody waits for it."""
+
+    def __init__(self, work: Callable[[], T], *, in_worker: bool) -> None:
+        self._work = work
+        self._results: list[T] = []
+        self._worker: _Worker | None = None
+        if in_worker and _spare_cores():
+            with suppress(OSError):
+                self._worker = _Worker(work)
+
+    def result(self) -> T:
+        """What the call returns or raises. If the worker failed, the call is repeated here."""
+        if not self._results:
+            self._results = (self._worker and self._worker.results()) or [self._work()]
+            self._worker = None
+        return self._results[0]
 
 
-def _start(
-    function: Callable[..., T], jobs: list[Job], stack: ExitStack
-) -> Callable[[], list[T] | None]:
-    """Start a worker. What is returned waits for its results, which are None if it failed."""
-    # Nameless files, not pipes: a full pipe would stall the worker while this process is busy.
-    try:
-        output = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        with tempfile.TemporaryFile() as work:
-            pickle.dump((function, jobs), work)
-            work.seek(0)
-            # -P keeps the working directory off the worker's import path.
-            command = [sys.executable, "-P", "-m", __name__]
-            process = subprocess.Popen(
-                command, stdin=work, stdout=output, stderr=subprocess.DEVNULL
-            )
-    except OSError:
-        return lambda: None
-    stack.enter_context(process)
-    stack.callback(process.kill)
+def pays(items: Sized) -> bool:
+    """Whether that many files are worth a worker."""
+    return len(items) >= MIN_JOBS
 
-    def wait() -> list[T] | None:
-        results = None
-        if process.wait() == 0:
+
+def run_all(function: Callable[..., T], jobs: Sequence[Job], *, in_workers: bool = True) -> list[T]:
+    """The result of each job, in order."""
+    shares = 1 + max(0, min(_spare_cores(), len(jobs) // MIN_JOBS - 1)) if in_workers else 1
+    tasks = [
+        Task(partial(_each, function, jobs[number::shares]), in_worker=number > 0)
+        for number in range(shares)
+    ]
+    done = [task.result() for task in tasks]
+    return [done[number % shares][number // shares] for number in range(len(jobs))]
+
+
+def _each(function: Callable[..., T], jobs: Sequence[Job]) -> list[T]:
+    return [function(*job) for job in jobs]
+
+
+class _Worker:
+    def __init__(self, work: Callable[[], object]) -> None:
+        # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                pickle.dump([work()], self._output, pickle.HIGHEST_PROTOCOL)
+                self._output.flush()
+                os._exit(0)
+            finally:
+                os._exit(1)  # never back into the build, nor through its clean-up
+        self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
+
+    def results(self) -> list[T]:
+        """The one result, or none if the worker failed."""
+        _, status = os.waitpid(self._pid, 0)
+        self._stop.detach()
+        with self._output as output:
             output.seek(0)
-            with suppress(pickle.UnpicklingError, EOFError):
-                results = pickle.load(output)
-        return results
+            return [] if status else pickle.load(output)
 
-    return wait
+
+def _stop(parent: int, pid: int, output: IO[bytes]) -> None:
+    if os.getpid() == parent:
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        output.close()
+
+
+def _spare_cores() -> int:
+    """None beside another thread, since a lock that it holds would stay locked in the fork."""
+    threads = [thread for thread in threading.enumerate() if thread.name != IDLE_THREAD]
+    return min(_cores() - 1, MAX_WORKERS) if hasattr(os, "fork") and len(threads) == 1 else 0
 
 
 def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-if __name__ == "__main__":
-    gc.disable()  # all that it makes lives to its end
-    work, share = pickle.load(sys.stdin.buffer)
-    pickle.dump([work(*job) for job in share], sys.stdout.buffer)
-    sys.stdout.flush()
-    os._exit(0)  # freeing every object one by one would only keep the build waiting

@@ -156,7 +156,7 @@ def test_a_new_project_shows_with_the_events_of_macos(folder, monkeypatch):
 @pytest.mark.skipif(workers._cores() < 2, reason="one core gets no workers")
 def test_no_worker_outlives_a_server_that_is_stopped_in_its_build(tmp_path):
     write_memory(
-        tmp_path, {f"{n}.md": note(f"- Fact {n}, *stressed*.\n" * 2000) for n in range(60)}
+        tmp_path, {f"{n}.md": note(f"- Fact {n}, *stressed*.\n" * 500) for n in range(240)}
     )
     line = [sys.executable, "-m", CLI, "serve", "projects", "-a", "127.0.0.1:0"]
     with psutil.Popen(line, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:

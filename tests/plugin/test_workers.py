@@ -1,20 +1,67 @@
+"""In a process of its own, since a test run has threads, beside which nothing is forked."""
+
 import os
+import subprocess
 import sys
+import textwrap
 
 import pytest
+from stress.served import contents, differences
+from support.site import build, note, write_memory
 
 from mkdocs_agent_memory import workers
-from mkdocs_agent_memory.markup import parse
 
-TEXTS = [f"# Title {number}\n\nSee [[link-{number}]]. " + "word " * 6000 for number in range(60)]
+pytestmark = pytest.mark.skipif(workers._cores() < 2, reason="one core gets no workers")
 
 
-@pytest.mark.parametrize("python", [sys.executable, "/nonexistent/python", "false"])
-def test_workers_change_nothing_even_if_they_fail(monkeypatch, python):
-    monkeypatch.setattr(workers, "_cores", lambda: 3)
-    works = python == sys.executable
-    monkeypatch.setattr(sys, "executable", python)
-    parsed = workers.run_all(parse, [(text,) for text in TEXTS], lambda job: len(job[0]))
-    assert parsed == [parse(text) for text in TEXTS]
-    processes = set(workers.run_all(os.getpid, [()] * 60, lambda job: 30_000))
-    assert len(processes) == (3 if works else 1)
+def printed(script):
+    start = "import os, threading, time\nfrom mkdocs_agent_memory.workers import Task, run_all\n"
+    line = [sys.executable, "-c", start + textwrap.dedent(script)]
+    return subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
+
+
+def test_results_come_in_order_from_several_processes():
+    assert printed("""
+        results = run_all(lambda n: (n, os.getpid()), [(n,) for n in range(501)])
+        print([n for n, _ in results] == list(range(501)), len({pid for _, pid in results}) > 1)
+    """) == ["True", "True"]
+
+
+def test_the_work_of_a_failed_worker_is_done_here():
+    assert printed("""
+        here = os.getpid()
+        print(Task(lambda: os.getpid() == here or os.kill(os.getpid(), 9), in_worker=True).result())
+        try:
+            Task(lambda: 1 / 0, in_worker=True).result()
+        except ZeroDivisionError:
+            print("raised")
+    """) == ["True", "raised"]
+
+
+def test_nothing_is_forked_beside_a_thread():
+    assert printed("""
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+        print(Task(os.getpid, in_worker=True).result() == os.getpid())
+    """) == ["True"]
+
+
+def test_a_task_that_nobody_waits_for_ends():
+    assert printed("""
+        Task(lambda: time.sleep(600), in_worker=True)
+        try:
+            os.wait()
+        except ChildProcessError:
+            print("gone")
+    """) == ["gone"]
+
+
+def test_one_core_builds_the_same_site(tmp_path):
+    files = {f"n{n}.md": note(f"## Part {n % 7}\n\nSee [[n{n + 2}]], word{n}.") for n in range(250)}
+    write_memory(tmp_path, files)
+    on_all = contents(build(tmp_path).path)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        assert differences(contents(build(tmp_path).path), on_all) == []
+    finally:
+        os.sched_setaffinity(0, cores)

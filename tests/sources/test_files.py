@@ -58,7 +58,10 @@ def test_an_encoding_that_is_not_unicode_is_read_and_named(text, encoding, assum
     ("data", "text"),
     [
         ("设计文档".encode()[:-1], "设计文\ufffd"),
-        (b"one\0 stray" + b" word" * 20, "one stray" + " word" * 20),
+        (b"one\0 stray", "one stray"),
+        (b"\x1b[31mred\x1b[0m", "\x1b[31mred\x1b[0m"),
+        (b"BM25 ranks the hits.", "BM25 ranks the hits."),
+        (b"ID3 tags are kept.", "ID3 tags are kept."),
         ("\x1b[31m✗ red\x1b[0m".encode(), "\x1b[31m✗ red\x1b[0m"),
     ],
 )

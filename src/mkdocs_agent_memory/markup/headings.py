@@ -7,22 +7,26 @@ from collections import Counter
 from mkdocs_agent_memory.model.document import Document, Heading
 
 _RESERVED = ("__", "am-")  # the theme's ids and the page's own
+_SIGN = re.compile(r"[^\w-]")
 _BLOCK_NAME = re.compile(r"(?<!\S)\^[A-Za-z0-9-]++\Z")
 
 
 def heading_id(text: str) -> str:
     """The slug that GitHub gives a heading, changed only where it is empty or reserved."""
     words = unicodedata.normalize("NFC", text).lower().split()
-    slug = "".join(
-        char for char in "-".join(words) if char in "-_" or unicodedata.category(char)[0] in "LMN"
-    )
+    slug = _SIGN.sub(_if_mark, "-".join(words))
     return _unreserved(slug or "section")
 
 
 def loose_name(text: str) -> str:
     """The same for every spelling that Obsidian takes, which drops or replaces punctuation."""
     letters = unicodedata.normalize("NFKC", text).casefold()
-    return "~" + "".join([char for char in letters if unicodedata.category(char)[0] in "LMN"])
+    return "~" + _SIGN.sub(_if_mark, letters).replace("-", "").replace("_", "")
+
+
+def _if_mark(sign: re.Match[str]) -> str:
+    """An accent or a vowel sign is part of its word, though `\\w` does not match it."""
+    return sign[0] * (unicodedata.category(sign[0])[0] == "M")
 
 
 def block_name(text: str) -> str | None:

@@ -6,7 +6,7 @@ if nothing looks at those texts on the way. So `applies` rules out all code but 
 """
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from html import escape
 
@@ -15,11 +15,12 @@ from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
+from mkdocs.structure.toc import AnchorLink
 from mkdocs.theme import Theme
 
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.plugin.navigation import Menu
-from mkdocs_agent_memory.plugin.pages import MemoryPage
+from mkdocs_agent_memory.plugin.pages import MemoryPage, table_of_contents
 from mkdocs_agent_memory.site.chrome import Chrome
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
@@ -28,6 +29,7 @@ from mkdocs_agent_memory.site.site import Site
 # a heading to content that has none, so the content's slot has one.
 _SLOT = re.compile(r"(?:<h1>)?am-slot:(\d+):")
 _FILE_NAME = "am-file.html"
+_INNER = Heading(3, "am-inner", "Inner", 0)
 
 _EVENTS_WITHOUT_PAGES = (
     "startup", "config", "pre_build", "post_build", "build_error", "serve", "shutdown",
@@ -73,6 +75,10 @@ class Frames:
         self._template = env.get_template("main.html")
         self._site_url = escape(site.site_url.rstrip("/") + "/")
         self._frames: dict[Hashable, Frame] = {}
+        self._toc_item = env.get_template("partials/toc-item.html")
+        outer = Heading(2, "{0}", "{1}", 0)
+        self._leaf = _unindented(self._entry(outer))
+        self._branch = _unindented(self._entry(outer, _INNER).replace(self._entry(_INNER), "{2}"))
         probe, url = _probe(), "probe/" if config.use_directory_urls else "probe/page.html"
         # Whatever changes the theme's output changes this, so older frames are told apart by it.
         self.version = hash((self._site_url, site.url("a"), *self._render(probe, url)[0]))
@@ -92,8 +98,8 @@ class Frames:
         steps = [step for step in (page.previous, page.next) if step]
         values = [page.html, self._site_url + url, url.rpartition("/")[2]]
         values += map(escape, (page.title, page.description, sidebar.title))
-        for heading in page.toc:
-            values += (heading.id, escape(heading.text))
+        links = list(table_of_contents(page.toc))
+        values += (self._contents(links), links[0].id if links else "")
         for item in (*sidebar.children, *steps):
             values += (root + url_of(item.route), escape(item.title))
         shape = (
@@ -101,7 +107,7 @@ class Frames:
             bool(page.description),
             page.previous is None,
             page.next is None,
-            tuple(heading.level for heading in page.toc),
+            bool(links),
             tuple(item.route == page.route for item in sidebar.children),
         )
         if (frame := self._frames.get(shape)) is None:
@@ -112,12 +118,26 @@ class Frames:
         pieces[1::2] = [values[number] for number in frame[1]]
         return "".join(pieces)
 
+    def _contents(self, links: Iterable[AnchorLink]) -> str:
+        """The entries of a table of contents. Left in the frames, each shape would need its own."""
+        return "\n".join(
+            (self._branch if link.children else self._leaf).format(
+                link.id, link.title, self._contents(link.children)
+            )
+            for link in links
+        )
+
+    def _entry(self, *headings: Heading) -> str:
+        (link,) = table_of_contents(headings)
+        return self._toc_item.render(toc_item=link).strip()
+
     def _render(self, page: Page, url: str) -> Frame:
         """The slots are numbered as `fill` lists its values."""
         assert page.sidebar
         slots = (f"am-slot:{number}:" for number in range(10**9))
         content, canonical, file_name, title, description, section = (next(slots) for _ in range(6))
-        toc = [Heading(heading.level, next(slots), next(slots), 0) for heading in page.toc]
+        toc_slot, first_heading = next(slots), Heading(2, next(slots), "First", 0)
+        toc = [first_heading] if len(table_of_contents(page.toc)) else []
         children = [MenuItem(route=next(slots), title=next(slots)) for _ in page.sidebar.children]
         previous, following = (
             step and MenuItem(route=next(slots), title=next(slots))
@@ -138,8 +158,7 @@ class Frames:
         stand_in = self._page_at(anywhere, hollow)
         stand_in.canonical_url = stand_in.canonical_url and canonical
         html = self._themed(stand_in, str)
-        if "<pre" not in html:  # the theme's indentation is two fifths of a page
-            html = re.sub(r"\n\s+", "\n", html)
+        html = _unindented(html.replace(self._entry(first_heading), toc_slot))
         pieces = _SLOT.split(html.replace(_FILE_NAME, file_name))
         return pieces, [int(number) for number in pieces[1::2]]
 
@@ -165,6 +184,11 @@ def _render(example: tuple[Frames, Page, str]) -> Frame:
     return frames._render(page, url)
 
 
+def _unindented(html: str) -> str:
+    """The theme's indentation is two fifths of a page."""
+    return html if "<pre" in html else "\n".join(filter(None, map(str.lstrip, html.split("\n"))))
+
+
 def _root(url: str) -> str:
     return "../" * url.count("/") or "./"
 
@@ -181,7 +205,7 @@ def _probe() -> Page:
         text("title"),
         f"<h1>{escape(text('content'))}</h1>",
         description=text("description"),
-        toc=[Heading(2, "Its-id", text("heading"), 0)],
+        toc=[Heading(2, "Its-id", "A heading", 0), Heading(3, "Inner-id", text("heading"), 0)],
         sidebar=MenuItem(text("section"), children=[other, MenuItem(text("title"), "probe")]),
         previous=other,
         next=other,

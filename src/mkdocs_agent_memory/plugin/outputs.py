@@ -1,5 +1,6 @@
 """One build's outputs, on their way through MkDocs."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_build_date
 
+from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.plugin import frames, host
 from mkdocs_agent_memory.plugin.navigation import Menu
 from mkdocs_agent_memory.plugin.pages import MemoryPage
@@ -33,7 +35,7 @@ class _OwnFile(File):
 
 
 class Outputs:
-    def __init__(self, site: Site, config: MkDocsConfig, bundle: str) -> None:
+    def __init__(self, site: Site, config: MkDocsConfig) -> None:
         self._site, self._config = site, config
         self.chrome = Chrome(site, host_has_search=bool(host.search_plugins(config)))
         made = list(build.outputs(site))
@@ -71,17 +73,19 @@ class Outputs:
 
     def write(self, env: Environment, writer: SiteWriter) -> None:
         """All that MkDocs does not write."""
-        site = self._site
+        site, files = self._site, list[tuple[str, object, Callable[[], str]]]()
         if self._framed:
             made = frames.Frames(site, self._config, env, self._nav, self.menu, self.chrome)
             for page, file in self._framed:
                 made_from = (made.version, page, page.sidebar or self.menu.projects)
-                writer.write(file.dest_uri, made_from, partial(made.html, page))
+                files.append((file.dest_uri, made_from, partial(made.html, page)))
         for path, content in self._assets:
             if isinstance(content, Path):
                 writer.copy(site.path(path), content)
             else:
-                writer.write(site.path(path), content, content.__str__)
+                files.append((site.path(path), content, content.__str__))
+        # `serve` must keep here what each file was made from.
+        workers.run_all(writer.write, files, in_workers=not site.cache.keeps)
 
     def tell_host_search(self) -> None:
         """Of the pages that MkDocs does not render, and so does not show to it."""

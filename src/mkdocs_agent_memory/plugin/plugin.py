@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import click
 from jinja2 import Environment
@@ -37,6 +37,7 @@ from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_page
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
 from mkdocs_agent_memory.plugin.writer import SiteWriter
+from mkdocs_agent_memory.site import related
 from mkdocs_agent_memory.site.pages.not_found import with_offers
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
@@ -59,7 +60,7 @@ class Refusal(Abort):
 class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
-        self._search = Search(serving=False)
+        self._search = Search()
         self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
         self._writer = SiteWriter()
@@ -81,7 +82,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._is_serving = self._is_local = command == "serve"
         self._is_dirty = dirty
         self._cache = Cache(keeps=self._is_serving)
-        self._search = Search(serving=self._is_serving)
+        self._search = Search()
 
     def on_config(self, config: MkDocsConfig) -> None:
         # Never back to local: the server keeps its first address when mkdocs.yml changes.
@@ -125,7 +126,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 directory_urls=config.use_directory_urls,
                 site_url=config.site_url or "",
             )
+            self._site.derived(related.rows)  # while the checks run on another core
             self._search.start(self._site)
+            self._build.checking.result()  # which may refuse an option
         if self._watcher:
             self._watcher.look_at(self._build.contexts.stamps)
         self._writer.set_aside(config.site_dir)
@@ -142,7 +145,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 printable(name),
             )
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
-            self._outputs = Outputs(self._site, config, quote(self._search.bundle(self._site)))
+            self._outputs = Outputs(self._site, config)
         self._outputs.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation

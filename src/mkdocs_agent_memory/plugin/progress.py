@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from mkdocs_agent_memory.workers import IDLE_THREAD
+
 _QUIET_SECONDS = 1.0
 _CLEAR = "\r\x1b[K"
 
@@ -23,7 +25,7 @@ def progress(doing: str) -> Iterator[None]:
             _show(f"{_CLEAR}agent-memory: {doing}… {time.monotonic() - start:.0f} s")
         _show(_CLEAR)
 
-    thread = threading.Thread(target=tick, daemon=True)
+    thread = threading.Thread(target=tick, name=IDLE_THREAD, daemon=True)
     thread.start()
     try:
         yield

@@ -1,6 +1,6 @@
 """Take out of a text what must not be seen, whichever file it is in."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.occurrence import Occurrence
@@ -45,10 +45,6 @@ class Cleaner:
             lambda text, label="": self.text(Text.of(text), label)
         )
         """As `text`, for keys and short values, most of which recur in every file."""
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """How a worker process gets it."""
-        return partial(Cleaner, published=self.published), (self.policy,)
 
     def text(self, text: Text, label: str = "") -> Cleaned:
         """`label` is the key that a value of the frontmatter stands under."""

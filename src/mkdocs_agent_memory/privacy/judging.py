@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -105,8 +104,7 @@ def judge(
     }
     reasons = _spread(reasons, [source for _, source, _ in places])
     jobs = [(note, cleaner, not (published and reason)) for note, reason in reasons.items()]
-    on_all_cores = partial(workers.run_all, size=lambda job: len(job[0].body.value))
-    drafts = dict(zip(reasons, cache.map(make_draft, jobs, on_all_cores), strict=True))
+    drafts = dict(zip(reasons, cache.map(make_draft, jobs, workers.run_all), strict=True))
     folders = tuple(_judged(*place, reasons, drafts, cleaner, cache) for place in places)
     redactors = {one.folder.key: one for one in _redactors(folders, cleaner, cache)}
     return Judgement(library, cleaner, folders, redactors, _report(library, folders, cleaner))

@@ -9,7 +9,6 @@ from mkdocs_agent_memory.links.entries import (
     is_dangling,
     is_named_as_index,
     lists_memories,
-    starts_entry,
 )
 from mkdocs_agent_memory.links.resolver import Resolver, fold, stem, without_suffix
 from mkdocs_agent_memory.model.document import Document, Link
@@ -32,7 +31,8 @@ _IDENTIFIER = re.compile(
     r"(?<![\w-])[^\W_]+(?:[-_][^\W_]+)+"
     r"|(?:(?<=[-*+] )|(?<=[-*+] \*\*))[^\W_]+(?=(?:\*\*)?(?::| [-–—] ))"  # one word, as a title
 )
-_BARE_ENTRY = re.compile(r"[*_`]*(?::| [-–—] | *\|)")
+_BARE_ENTRY = re.compile(r"(?m)^[ \t]*+[-*+|] [*`]*+([\w-]++[*`]*+(?::| [-–—] | *\|))")
+_MAX_PATH = 520
 
 Role = Literal["index", "memory", "instructions", "description"]
 """What a text is."""
@@ -163,16 +163,20 @@ class Traces:
         ]
 
     def _file_names(self, text: str, origin: Address) -> list[Edit]:
-        if not self._rules or not _ENDING.search(text):
+        if not self._rules or not (spans := _around_endings(text)):
             return []
-        found = [m for m in _FILE_NAME.finditer(text) if m[0][:-3].casefold() in self._stems]
-        found += [m for m in self._odd_file_name.finditer(text) if len(m[0]) > len(".md")]
+
+        def matches(pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+            return (match for span in spans for match in pattern.finditer(text, *span))
+
+        found = [m for m in matches(_FILE_NAME) if m[0][:-3].casefold() in self._stems]
+        found += [m for m in matches(self._odd_file_name) if len(m[0]) > len(".md")]
         found += [
             match
-            for match in _IN_PROJECT.finditer(text)
+            for match in matches(_IN_PROJECT)
             if not self._hidden.isdisjoint(self._resolver.named(match[0], origin).keys)
         ]
-        for match in _MEMORY_PATH.finditer(text):
+        for match in matches(_MEMORY_PATH):
             # It may name a project that was not even read, so only a published file keeps it.
             name = f"{match[1]}/{match[2]}".replace("\\", "/")
             keys = self._resolver.named(name, origin).keys
@@ -184,16 +188,27 @@ class Traces:
         """An index may name a file bare, as in `- user_role: hook`."""
         if not self._folded:
             return []
+        spans = (
+            [m.span(1) for m in _BARE_ENTRY.finditer(text)] if only_entries else [(0, len(text))]
+        )
         return [
             Edit(*match.span(), WITHHELD)
-            for match in _IDENTIFIER.finditer(text)
-            if fold(match[0]) in self._folded
-            and not _in_link(text, match)
-            and (
-                not only_entries
-                or (_BARE_ENTRY.match(text, match.end()) and starts_entry(text, match.start()))
-            )
+            for span in spans
+            for match in _IDENTIFIER.finditer(text, *span)
+            if fold(match[0]) in self._folded and not _in_link(text, match)
         ]
+
+
+def _around_endings(text: str) -> list[tuple[int, int]]:
+    """The stretches in which a file's name can stand. Searching only these is far quicker."""
+    spans: list[tuple[int, int]] = []
+    for ending in _ENDING.finditer(text):
+        earliest = max(0, ending.start() - _MAX_PATH)
+        start = max(earliest, text.rfind("\n", earliest, ending.start()))
+        if spans and start < spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, ending.end() + 1))
+    return spans
 
 
 def _entries_without_file(prose: Prose, origin: Address, *, is_index: bool) -> Iterator[Edit]:

@@ -25,13 +25,13 @@ _ENOUGH = ((3, 0.115), (7, 0.08))
 
 def panel(site: Site, memory: Memory) -> Markup | None:
     """Not a template: on every memory's page, that would cost more than finding them does."""
-    rows = site.derived(_rows).get(memory.key)
-    if not rows:
+    own = site.derived(rows).get(memory.key)
+    if not own:
         return None
     start = f'<li><div class="am-row__title"><a href="{site.root(memory)}'
     return Markup(
         '<section class="am-related am-panel"><h2 id="am-related">Related memories</h2>\n'
-        f'<ul class="am-rows">\n{start}{start.join(rows)}</ul></section>'
+        f'<ul class="am-rows">\n{start}{start.join(own)}</ul></section>'
     )
 
 
@@ -53,7 +53,8 @@ def related(
     return pairs
 
 
-def _rows(site: Site) -> dict[str, list[str]]:
+def rows(site: Site) -> dict[str, list[str]]:
+    """The HTML of each memory's related ones."""
     memories, known = list(site.view.memories()), site.derived(records)
     numbers = {memory.key: number for number, memory in enumerate(memories)}
     summaries = [summary_text(site, memory) for memory in memories]
@@ -62,12 +63,12 @@ def _rows(site: Site) -> dict[str, list[str]]:
         for memory, summary in zip(memories, summaries, strict=True)
     ]
     linked = {(numbers[a], numbers[b]) for a, others in site.view.links.items() for b in others}
-    rows: dict[int, str] = {}
+    made: dict[int, str] = {}
     found: dict[str, list[str]] = {}
     for number, other in related(texts, linked, site.cache):
-        if other not in rows:
-            rows[other] = _row(site, memories[other], summaries[other])
-        found.setdefault(memories[number].key, []).append(rows[other])
+        if other not in made:
+            made[other] = _row(site, memories[other], summaries[other])
+        found.setdefault(memories[number].key, []).append(made[other])
     return found
 
 

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mkdocs_agent_memory.audit.overview import overview
+from mkdocs_agent_memory.checks import Health
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.document import Mention
 from mkdocs_agent_memory.model.view import Memory, Project
@@ -35,11 +36,8 @@ class Site:
     ) -> None:
         """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
-        self.history, self.health = build.history, build.health
+        self.history, self._checking = build.history, build.checking
         self._mentions = build.mentions
-        if build.view.published:  # a list of the files with credentials would be a map to them
-            findings = tuple(one for one in build.health.findings if one.rule != "secret")
-            self.health = replace(build.health, findings=findings)
         self.settings = settings = build.settings
         self.audit = (
             None if build.view.published else overview(build.review, build.answers, build.report)
@@ -63,6 +61,13 @@ class Site:
                 for p in view.projects.values()
             ),
         )
+
+    @functools.cached_property
+    def health(self) -> Health:
+        """A published site does not say which files hold credentials."""
+        health = self._checking.result()
+        shown = (one for one in health.findings if one.rule != "secret" or not self.view.published)
+        return replace(health, findings=tuple(shown))
 
     def cached(
         self, function: Callable[Concatenate["Site", P], T], *args: P.args, **kwargs: P.kwargs

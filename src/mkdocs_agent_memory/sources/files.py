@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from mkdocs_agent_memory.model.errors import UnreadableError
 MAX_BYTES = 5 * 1024 * 1024
 
 _TOO_LARGE = f"it is larger than {MAX_BYTES // 1024**2} MB"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+"""Random bytes have one in ten. White space and the escape of pasted terminal output are text."""
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -53,9 +56,12 @@ def decode(data: bytes, *, allow_empty: bool = True) -> Decoded:
         exclude_encodings=["cp1258"],  # hardly in use, and taken for a tenth of Windows-1252 files
         max_bytes=MAX_BYTES,
     )["encoding"]
-    if encoding is None:
+    # chardet names none for a note that starts with "BM25", like a bitmap, or has an escape code.
+    encoding = encoding or "utf-8"
+    text = data.decode(encoding, "replace")
+    if (controls := len(_CONTROL.findall(text))) > 1 and controls * 50 > len(text):
         raise UnreadableError("it is a binary file")
-    text = normalised(data.decode(encoding, "replace")).removesuffix("\x1a")  # from `copy a+b`
+    text = normalised(text).removesuffix("\x1a")  # from `copy a+b`
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
     is_unicode = text.isascii() or encoding.lower().startswith("utf")
