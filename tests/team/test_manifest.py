@@ -27,7 +27,7 @@ def test_version_1(read):
     assert memory.masked == ((8, "GitHub token"),)
     assert memory.problems == ((3, "a line belongs to no key"),)
     assert project.indexes[0].load == Load(2, 60, None)
-    assert report.notices == []
+    assert report.notices == ()
     assert list(read(FROZEN, opt_in=True)[0].files) == [memory.key]
     assert not read(FROZEN, exclude=("code-shop/**",))[0].files
     assert read(FROZEN / "ann")[0].files.keys() == view.files.keys()
