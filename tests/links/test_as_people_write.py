@@ -108,3 +108,16 @@ def test_frontmatter_links_bare_names_and_attachments_show(tmp_path):
     assert page.select_one(".am-body img")
     assert site.page("memory/projects/shop/").find("a", string="leaf.md")
     assert site.holding("zqlabel") == site.holding("zqplain") == site.dead_links() == []
+
+
+def test_only_logs_stay_unread_and_they_are_counted(tmp_path):
+    unread = ["sessions/today.md", "ops/logs/2026/07/01.md", ".trash/old.md", "other.markdown"]
+    write_memory(tmp_path, dict.fromkeys(unread, "Zqlog.") | {"auth/sessions/cookie.md": note()})
+    site = build(tmp_path)
+    assert site.files() == {"auth/sessions/cookie.md"}
+    assert site.holding("zqlog") == []
+    assert "Did not read 4 files" in site.log
+    listed = command("list", cwd=tmp_path).stdout.splitlines()
+    assert {line.split()[2] for line in listed if line.startswith("not read")} == {
+        f"shop/{file}" for file in unread
+    }

@@ -69,8 +69,8 @@ class MemoryRoot:
     def get(self, slug: str, stem: str) -> StoredMemory | None:
         """None if there is no such memory. OSError if it is there but cannot be read."""
         folder = self._folder(slug)
-        *parents, name = (_plain(part, stem) for part in stem.split("/"))
-        if any(map(is_left_out, parents)):
+        *_, name = (_plain(part, stem) for part in stem.split("/"))
+        if is_left_out(stem):
             return None
         for ending in (*_ENDINGS, "") if is_markdown(name) else _ENDINGS:
             path = folder / (stem + ending)

@@ -10,7 +10,7 @@ import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
 from mkdocs_agent_memory.cli.records import place
-from mkdocs_agent_memory.model.report import Omitted, summary
+from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.plugin.running import find_setup
@@ -77,8 +77,8 @@ def collect_(
             dry_run=dry_run,
             folder=outcome.folder,
             **outcome.changes._asdict(),
-            withheld_files=_records(outcome.report.withheld),
-            skipped_files=_records(outcome.report.skipped),
+            withheld_files=[left.record() for left in outcome.report.withheld],
+            skipped_files=[left.record() for left in outcome.report.skipped],
             **({"values": [one.record() for one in _values(outcome)]} if dry_run else {}),
         )
     else:
@@ -90,10 +90,6 @@ def collect_(
         hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")
     for line in (*outcome.report.notices, *hints):
         say(line, err=True)
-
-
-def _records(files: Sequence[Omitted]) -> list[dict[str, str]]:
-    return [{"project": left.project, "file": left.file, "reason": left.reason} for left in files]
 
 
 def _values(outcome: Outcome) -> list[_Value]:

@@ -15,7 +15,7 @@ from mkdocs_agent_memory.cli.common import (
 )
 from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
 from mkdocs_agent_memory.cli.show import show
-from mkdocs_agent_memory.model.report import summary
+from mkdocs_agent_memory.model.report import Omitted, summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.labels import type_of
@@ -49,20 +49,19 @@ def list_(
 
     files = list(filter(is_wanted, view.files.values()))
     instructions = [] if kind else list(filter(is_wanted, report.instructions))
-    skipped = [
-        left
-        for left in report.skipped
-        if (left.project in projects or not project) and not kind and _has_all(words, left.file)
-    ]
+
+    def wanted(omitted: Sequence[Omitted]) -> list[Omitted]:
+        own = (left for left in omitted if left.project in projects or not project)
+        return [left for left in own if not kind and _has_all(words, left.file)]
+
+    skipped, ignored = wanted(report.skipped), wanted(report.ignored)
     if output_format == "json":
         say_json(
             memories=[record(memory, view) for memory in files if not memory.is_index],
             indexes=[record(memory, view) for memory in files if memory.is_index],
             instructions=[record(file, view) for file in instructions],
-            skipped_files=[
-                {"project": left.project, "file": left.file, "reason": left.reason}
-                for left in skipped
-            ],
+            skipped_files=[left.record() for left in skipped],
+            unread_files=[left.record() for left in ignored],
         )
         return
     rows = [(memory, "Index" if memory.is_index else memory.title) for memory in files]
@@ -71,11 +70,14 @@ def list_(
     for memory, title in rows:
         mark = f"  [{standing(memory, view)}]" if memory.status else ""
         say(f"{status(memory):9}  {place(memory):{width}}  {title}{mark}{remarks(memory)}")
-    for left in skipped:
-        say(f"{'skipped':9}  {left.folder + left.file:{width}}  ({left.reason})")
+    omitted = [*(("skipped", left) for left in skipped), *(("not read", left) for left in ignored)]
+    for verb, left in omitted:
+        say(f"{verb:9}  {left.folder + left.file:{width}}  ({left.reason})")
     if words or project or kind:
-        total = count(len(view.files) + len(report.instructions) + len(report.skipped), "file")
-        say(f"Listed {len(rows) + len(skipped):,} of {total}.", err=True)
+        total = count(
+            sum(map(len, (view.files, report.instructions, report.skipped, report.ignored))), "file"
+        )
+        say(f"Listed {len(rows) + len(omitted):,} of {total}.", err=True)
     else:
         for line in (*report.notices, *summary(view, report)):
             say(line, err=True)

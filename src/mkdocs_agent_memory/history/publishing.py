@@ -75,6 +75,9 @@ class PublishedEvents:
         folder, note = self._past.folders[version.prefix], self._past.note(version)
         if not note or folder.shown.key not in self._shown or folder.rules.reason(note):
             return False
+        # What is there but cannot be read, such as a link out of the folder, may be private now.
+        if version.file.startswith(tuple(skipped.file for skipped in folder.source.skipped)):
+            return False
         names = filter(None, (stem(version.file), note.frontmatter.text("name")))
         return self._withheld.isdisjoint((version.prefix, fold(name)) for name in names)
 

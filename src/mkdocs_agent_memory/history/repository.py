@@ -131,7 +131,7 @@ def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:
         end = path.rfind("/", 0, end - 1) + 1
         if path[:end] in prefixes:
             file = path[end:]
-            return None if any(map(is_left_out, file.split("/")[:-1])) else (path[:end], file)
+            return None if is_left_out(file) else (path[:end], file)
     return None
 
 

@@ -15,7 +15,7 @@ from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.judging import JudgedFile, JudgedFolder
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode
-from mkdocs_agent_memory.sources.notes import INDEX, make_note
+from mkdocs_agent_memory.sources.notes import INDEX, is_memory, make_note
 
 MAX_EVENTS = 20
 """Of one file."""
@@ -69,16 +69,22 @@ class Timelines:
         return judged.note if judged else self._notes.get(version)
 
     def _within(self, event: Event) -> Event | None:
-        old, new = (v if v and v.prefix in self.folders else None for v in (event.old, event.new))
+        old, new = (
+            v if v and self._is_memory(v.prefix, v.file) else None for v in (event.old, event.new)
+        )
         if old is event.old and new is event.new:
             return event
         return event._replace(old=old, new=new) if old or new else None
+
+    def _is_memory(self, prefix: str, file: str) -> bool:
+        return prefix in self.folders and is_memory(self.folders[prefix].source, file)
 
     def _unrecorded(self) -> Iterator[Event]:
         """How the disk differs from the last commit."""
         digits = len(self.repository.head)
         for prefix, folder in self.folders.items():
-            known = self.committed.get(prefix, {})
+            stored = self.committed.get(prefix, {})
+            known = {file: stored[file] for file in stored if self._is_memory(prefix, file)}
             # Git removes a folder with its last file. Any other that is missing may be unmounted.
             is_removed = self.repository.root and not os.path.lexists(folder.source.path)
             gone = {f: known[f] for f in (known if is_removed else deleted(folder.source, known))}

@@ -19,6 +19,10 @@ class Omitted(NamedTuple):
     file: str
     reason: str
 
+    def record(self) -> dict[str, str]:
+        """As the commands' JSON has it."""
+        return {"project": self.project, "file": self.file, "reason": self.reason}
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -33,6 +37,8 @@ class Report:
     """What was found in each instruction file, by its key."""
     reminders: tuple[str, ...] = ()
     """What the summary says of the audit."""
+    ignored: tuple[Omitted, ...] = ()
+    """Markdown in a memory folder that is not memory, such as session logs."""
 
     def __add__(self, other: "Report") -> "Report":
         return Report(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
@@ -61,4 +67,7 @@ def summary(view: View, report: Report) -> Iterator[str]:
         f"{count(passages, 'private passage')}. Masked {count(masked, 'secret')}. "
         f"Skipped {count(len(report.skipped), 'file')}."
     )
+    if report.ignored:
+        number = count(len(report.ignored), "file")
+        yield f"Did not read {number}, such as logs. `agent-memory list` says why."
     yield from report.reminders

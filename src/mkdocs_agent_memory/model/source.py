@@ -60,9 +60,11 @@ class SourceFolder:
     """In a team folder, by file and in the index's order."""
     notes: tuple["Note", ...] = ()
     skipped: tuple["Skipped", ...] = ()
+    ignored: tuple["Skipped", ...] = ()
+    """Markdown that is not memory, such as session logs."""
     images: tuple[str, ...] = ()
     prefix: str = ""
-    """What its pages' paths start with below the project. These four are set once it is read."""
+    """What its pages' paths start with below the project."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,7 +79,7 @@ class Finder(NamedTuple):
             if not path.is_relative_to(top) or not os.path.exists(path) or not is_image(path.name):
                 continue
             inside = path.relative_to(top)
-            if any(map(is_left_out, inside.parts[:-1])):
+            if is_left_out(inside.as_posix()):
                 continue
             data = read_bytes(path)
             if not (data.startswith(_SIGNATURES) or data[8:12] in (b"WEBP", b"avif")):

@@ -108,7 +108,7 @@ class Cleaner:
         return hit.certain or not is_approved(self.policy, hit.kind, text[hit.start : hit.end])
 
     def _by_option(self, text: str) -> list[Edit]:
-        details = personal_details(text, examples=True) if self._always_masked else []
+        details = personal_details(text, doubtful=True) if self._always_masked else []
         return [Edit(a, b, MASKED) for a, b, kind in details if kind in self._always_masked]
 
     def string(self, value: str) -> str:

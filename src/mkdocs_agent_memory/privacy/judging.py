@@ -214,7 +214,7 @@ def _collected_entries(folder: JudgedFolder, cleaner: Cleaner) -> Iterator[Entry
             yield Entry(file.address.key, original.index_line, title)
 
 
-def _report(library: Library, folders: Iterable[JudgedFolder], cleaner: Cleaner) -> Report:
+def _report(library: Library, folders: Sequence[JudgedFolder], cleaner: Cleaner) -> Report:
     withheld = []
     skipped = [Omitted("", "", cleaner.file(s.file), s.reason) for s in library.skipped_sources]
     notices = list(map(cleaner.string, library.hints))
@@ -226,4 +226,9 @@ def _report(library: Library, folders: Iterable[JudgedFolder], cleaner: Cleaner)
             notices += file_notices(note, key + address.file, bool(reason) and cleaner.published)
             if reason:
                 withheld.append(Omitted(project, key, address.file, reason))
-    return Report(tuple(withheld), tuple(skipped), tuple(notices))
+    ignored = tuple(
+        Omitted(folder.project.id, folder.shown.key, cleaner.file(one.file), one.reason)
+        for folder in folders
+        for one in folder.source.ignored
+    )
+    return Report(tuple(withheld), tuple(skipped), tuple(notices), ignored=ignored)

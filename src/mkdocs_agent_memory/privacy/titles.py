@@ -33,9 +33,10 @@ def _texts(extra: Mapping[str, Value], wanted: str) -> Iterator[str]:
 
 
 def own_title(document: Document, extra: Mapping[str, Value], name: str | None, file: str) -> str:
-    """The `title` key, else the H1, else a free-text name, else the name made readable."""
+    """`title` where `name` is a slug, else the H1, else the name, made readable if it is a slug."""
     heading = next((heading.text for heading in document.headings if heading.level == 1), None)
-    if title := next(_texts(extra, "title"), "").strip() or heading:
+    stated = None if name and " " in name else next(_texts(extra, "title"), "").strip()
+    if title := stated or heading:
         return _one_line(title)
     if name and " " in name:
         return _one_line(name)

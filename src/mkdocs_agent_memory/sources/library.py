@@ -1,7 +1,6 @@
 """Read everything that was discovered."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -11,21 +10,18 @@ from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.source import DateSource, Library, Note, SourceFolder
+from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import git_dates
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.grouping import group
-from mkdocs_agent_memory.sources.notes import read_folder
+from mkdocs_agent_memory.sources.notes import read_folders
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
 
 
 def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Library:
-    by_source = defaultdict(list)
-    for folder in discovery.folders:
-        by_source[folder.source].append(folder)
-    folders = [read_folder(folder, by_source[folder.source], cache) for folder in discovery.folders]
-    folders = [_with_remote_name(folder, cache) for folder in folders]
+    folders = [_with_remote_name(one, cache) for one in read_folders(discovery.folders, cache)]
     committed = git_dates(real(f.path) for f in folders if any(map(_is_undated, f.notes)))
 
     def dated(note: Note) -> Note:
@@ -39,6 +35,11 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
     projects, hints = group(filled + bare, settings.pins)
     said = (*discovery.hints, *hints, *_refusals(folders, committed))
     emptied = tuple(f for f in folders if f.info.inferred and not (f.notes or f.skipped))
+    said += tuple(
+        f"{one.info.name} has no memory, only {count(len(one.ignored), 'file')} such as logs."
+        for one in emptied
+        if one.ignored
+    )
     looked, unread = discovery.looked, discovery.skipped_sources
     return Library(tuple(projects), looked, discovery.is_fallback, said, unread, emptied)
 

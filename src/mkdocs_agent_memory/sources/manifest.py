@@ -73,7 +73,7 @@ def is_inside(file: str) -> bool:
         "\0" not in file
         and PurePath(file).parts == tuple(parts)
         and not PurePath(file).anchor
-        and not any(map(is_left_out, parts[:-1]))
+        and not is_left_out(file)
         and (is_markdown(file) or is_image(file))
     )
 

@@ -1,12 +1,15 @@
 """Read the files of one memory folder."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
+from mkdocs_agent_memory import workers
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache, Job
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Assignment
 from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFolder
@@ -16,37 +19,73 @@ from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
 from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
 from mkdocs_agent_memory.sources.load_limit import cut_index
 from mkdocs_agent_memory.sources.manifest import checksum
-from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real, walk
+from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, not_memory, real, walk
 
 INDEX = "MEMORY.md"
 
 
-def read_folder(
-    folder: SourceFolder, siblings: Sequence[SourceFolder], cache: Cache
-) -> SourceFolder:
-    """With its notes. A symlinked file may lead into `siblings`, the folders of its source."""
+def read_folders(folders: Sequence[SourceFolder], cache: Cache) -> list[SourceFolder]:
+    """The same folders, with what is in them."""
+    by_source = defaultdict(list)
+    for folder in folders:
+        by_source[folder.source].append(folder)
+    listed = [_list(folder, by_source[folder.source]) for folder in folders]
+    read = iter(cache.map(_read, [job for _, jobs in listed for job in jobs], workers.run_all))
+    filled = []
+    for folder, jobs in listed:
+        results = list(islice(read, len(jobs)))
+        skipped = [*folder.skipped, *(one for one in results if isinstance(one, Skipped))]
+        skipped.sort(key=lambda one: one.file)
+        notes = tuple(one for one in results if isinstance(one, Note))
+        filled.append(replace(folder, notes=notes, skipped=tuple(skipped)))
+    return filled
+
+
+def _list(folder: SourceFolder, siblings: Sequence[SourceFolder]) -> tuple[SourceFolder, list[Job]]:
+    """With the arguments of `_read` for each file. A symlink may lead into `siblings`."""
     if not os.path.lexists(folder.path):
-        return folder
+        return folder, []
     top = real(folder.path)
     if not folder.info.inferred and not top.is_relative_to(real(folder.source)):
-        return replace(folder, skipped=(Skipped(".", "it is a link out of its source"),))
-    files, images, _, skipped = walk(folder.path, folder.left_out)
+        return replace(folder, skipped=(Skipped(".", "it is a link out of its source"),)), []
+    contents = walk(folder.path, folder.left_out)
+    files, skipped = contents.files, contents.skipped
     names = {file for file, _ in files}
     if folder.originals:  # a masked name sorts elsewhere than its original did
         order = {file: position for position, file in enumerate(folder.originals)}
         files.sort(key=lambda pair: order.get(pair[0], len(order)))
-    notes = []
+    jobs: list[Job] = []
     for file, entry in files:
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
-            decoded = cache.call(decode, read_bytes(path), allow_empty=False)
-            found = (file, path, decoded, _time(path), _is_index(file, names))
-            notes.append(cache.call(make_note, folder.agent, folder.originals.get(file), *found))
+            found = (file, path, read_bytes(path), _time(path), _is_index(file, names))
+            jobs.append((folder.agent, folder.originals.get(file), *found))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
-    return replace(
-        folder, notes=tuple(notes), skipped=tuple(skipped), images=tuple(name for name, _ in images)
-    )
+    images = tuple(name for name, _ in contents.images)
+    ignored = tuple(not_memory(folder.path, contents))
+    return replace(folder, skipped=tuple(skipped), images=images, ignored=ignored), jobs
+
+
+def _read(
+    agent: str,
+    original: Original | None,
+    file: str,
+    path: Path,
+    data: bytes,
+    file_time: datetime,
+    is_index: bool,
+) -> Note | Skipped:
+    try:
+        text = decode(data, allow_empty=False)
+        return make_note(agent, original, file, path, text, file_time, is_index)
+    except UnreadableError as error:
+        return Skipped(file, str(error))
+
+
+def is_memory(folder: SourceFolder, file: str) -> bool:
+    """Whether a file of that name would be read."""
+    return is_markdown(file) and not is_left_out(file) and file.split("/")[0] not in folder.left_out
 
 
 def make_note(
@@ -130,11 +169,9 @@ def _followed(link: Path, siblings: Sequence[SourceFolder]) -> Path:
     if not os.path.exists(target):
         return link  # reading it says whether it is broken or loops
     for folder in siblings:
-        if target.is_relative_to(top := real(folder.path)):
-            *parents, name = target.relative_to(top).parts or ("",)
-            is_memory = is_markdown(name) and not any(map(is_left_out, parents))
-            if is_memory and [*parents, name][0] not in folder.left_out:
-                return target
+        top = real(folder.path)
+        if target.is_relative_to(top) and is_memory(folder, target.relative_to(top).as_posix()):
+            return target
     raise UnreadableError("it is a link that leads out of the source's memory")
 
 

@@ -1,6 +1,7 @@
 """List what a memory folder holds."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from mkdocs_agent_memory.model.source import Skipped
 MAX_DEPTH = 16
 ACTIVITY = frozenset({"logs", "sessions", "session-memory"})
 """Subfolders that record what an agent did. They are not memory."""
+_NEVER_NOTES = (".git", "node_modules")
+_DATE_OR_ID = re.compile(r"\d{4}[-_/]?\d\d[-_/]?\d\d|[0-9a-f]{8}-[0-9a-f]{4}")
+_LOOKS_LIKE_MARKDOWN = re.compile(r"(?i)\.(?:md|mdx|markdown|mdown|mkd)$")
 
 
 class FolderContents(NamedTuple):
@@ -18,6 +22,8 @@ class FolderContents(NamedTuple):
     images: list[tuple[str, os.DirEntry[str]]]
     folders: list[Path]
     skipped: list[Skipped]
+    left_out: list[str]
+    """The files and folders that are not memory, but may hold Markdown."""
 
 
 def children(folder: Path) -> Iterator[Path]:
@@ -47,15 +53,36 @@ def is_image(name: str) -> bool:
     return name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"))
 
 
-def is_left_out(folder_name: str) -> bool:
-    return (
-        folder_name.lower() in ACTIVITY or folder_name[:1] == "." or folder_name == "node_modules"
-    )
+def is_left_out(path: str) -> bool:
+    """Whether a path in a memory folder is in no memory. That of a folder ends in `/`."""
+    *folders, _ = path.split("/")
+    for depth, folder in enumerate(folders):
+        if folder[:1] == "." or folder == "node_modules":
+            return True
+        # Further down, `sessions/` may be a topic. There only what is named by date or id is a log.
+        is_at_top = folders[:depth] in ([], ["team"])  # Claude Code's shared memory has its own
+        if folder.lower() in ACTIVITY and (is_at_top or _DATE_OR_ID.search(path)):
+            return True
+    return False
+
+
+def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
+    """The Markdown files that are left out on purpose, with the reason."""
+    for name in contents.left_out:
+        below = sorted((folder / name).rglob("*")) if name.endswith("/") else [folder / name]
+        for path in filter(lambda path: _LOOKS_LIKE_MARKDOWN.search(path.name), below):
+            file = path.relative_to(folder).as_posix()
+            if not is_markdown(file):
+                yield Skipped(file, "only files that end in .md are memory")
+            elif "/." in f"/{file}":
+                yield Skipped(file, "it is in a hidden folder")
+            else:
+                yield Skipped(file, "it is an agent's log or working file")
 
 
 def walk(folder: Path, left_out: tuple[str, ...] = ()) -> FolderContents:
     """`left_out` names entries at the top of the folder."""
-    listing = FolderContents([], [], [], [])
+    listing = FolderContents([], [], [], [], [])
     _walk(folder, "", listing, left_out)
     return listing
 
@@ -63,7 +90,7 @@ def walk(folder: Path, left_out: tuple[str, ...] = ()) -> FolderContents:
 def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, ...] = ()) -> None:
     try:
         with os.scandir(top / prefix) as found:
-            entries = sorted((e for e in found if e.name not in left_out), key=lambda e: e.name)
+            entries = sorted(found, key=lambda entry: entry.name)
     except OSError as error:
         listing.skipped.append(Skipped(prefix or ".", f"it cannot be listed: {error.strerror}"))
         return
@@ -75,12 +102,25 @@ def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, 
                 reason = "its name needs a UTF-8 locale, or PYTHONUTF8=1"
                 listing.skipped.append(Skipped(meant, reason))
             continue
-        if is_markdown(entry.name):
-            listing.files.append((file, entry))
-        elif is_image(entry.name):
-            listing.images.append((file, entry))
-        if _is_folder(entry) and not is_left_out(entry.name):
-            _enter(top, f"{file}/", entry, listing)
+        path = f"{file}/" if _is_folder(entry) else file
+        if entry.name in left_out or is_left_out(path) or _is_other_markdown(entry):
+            if entry.name not in _NEVER_NOTES and not entry.is_symlink():
+                listing.left_out.append(path)
+        else:
+            _take(top, file, entry, listing)
+
+
+def _is_other_markdown(entry: os.DirEntry[str]) -> bool:
+    return not is_markdown(entry.name) and _LOOKS_LIKE_MARKDOWN.search(entry.name) is not None
+
+
+def _take(top: Path, file: str, entry: os.DirEntry[str], listing: FolderContents) -> None:
+    if is_markdown(entry.name):
+        listing.files.append((file, entry))
+    elif is_image(entry.name):
+        listing.images.append((file, entry))
+    if _is_folder(entry):
+        _enter(top, f"{file}/", entry, listing)
 
 
 def _enter(top: Path, prefix: str, entry: os.DirEntry[str], listing: FolderContents) -> None:

@@ -33,9 +33,7 @@ _IPV6_AFTER_FIRST_GROUP = re.compile(
 _VERSION_BEFORE = re.compile(
     r"(?i)(?:\b(?:version|ver|release|build|v)[\s:=\"'`*]{0,4}|\w[=>~]=|§ ?)$"
 )
-_EXAMPLE_ADDRESS = re.compile(
-    r"(?i)192\.0\.2\.|198\.51\.100\.|203\.0\.113\.|2001:0?db8:|\d\.\d\.\d\d?\."
-)
+_LIKE_A_VERSION = re.compile(r"\d\.\d\.\d\d?\.")
 """The ranges kept for documentation, and what is more often a version."""
 
 _NUMBER = re.compile(
@@ -56,13 +54,13 @@ _PHONE_BEFORE = re.compile(
 )
 
 
-def personal_details(text: str, *, examples: bool = False) -> list[Detail]:
+def personal_details(text: str, *, doubtful: bool = False) -> list[Detail]:
     """The details in order, none overlapping.
 
-    `examples` adds those that identify nobody, such as `noreply@…` and `192.0.2.1`.
+    `doubtful` adds those that hardly identify anybody, such as `noreply@…` and `1.1.0.27`.
     """
     details: list[Detail] = []
-    for detail in sorted([*_emails(text, examples), *_addresses(text, examples), *_phones(text)]):
+    for detail in sorted([*_emails(text, doubtful), *_addresses(text, doubtful), *_phones(text)]):
         if details and detail.start < details[-1].end:
             details[-1] = details[-1]._replace(end=max(detail.end, details[-1].end))
         else:
@@ -70,14 +68,14 @@ def personal_details(text: str, *, examples: bool = False) -> list[Detail]:
     return details
 
 
-def _emails(text: str, examples: bool) -> Iterator[Detail]:
+def _emails(text: str, doubtful: bool) -> Iterator[Detail]:
     for domain in _DOMAIN.finditer(text):
         mailbox = _MAILBOX.search(text, max(0, domain.start() - 64), domain.start())
-        if mailbox and mailbox[0] != "git" and (examples or not _NOBODY.fullmatch(mailbox[0])):
+        if mailbox and mailbox[0] != "git" and (doubtful or not _NOBODY.fullmatch(mailbox[0])):
             yield Detail(mailbox.start(), domain.end(), EMAIL)
 
 
-def _addresses(text: str, examples: bool) -> Iterator[Detail]:
+def _addresses(text: str, doubtful: bool) -> Iterator[Detail]:
     spans = [match.span() for match in _IPV4.finditer(text)]
     spans += ((match.start() - 4, match.end()) for match in _IPV6_AFTER_FIRST_GROUP.finditer(text))
     for start, end in spans:
@@ -85,7 +83,7 @@ def _addresses(text: str, examples: bool) -> Iterator[Detail]:
         if (
             _is_of_a_machine(value)
             and not _VERSION_BEFORE.search(text[max(0, start - 12) : start])
-            and (examples or not _EXAMPLE_ADDRESS.match(value))
+            and (doubtful or not _LIKE_A_VERSION.match(value))
         ):
             yield Detail(start, end, IP_ADDRESS)
 
