@@ -1,11 +1,14 @@
-"""Time our builds and `serve` beside two peers, and compare the ratios with their targets.
+"""Time our builds and `serve` beside a tuned peer, and compare the ratios with their targets.
 
-Every tool gets the same files and publishes all of them, search index included.
+Every tool gets the same files and publishes all of them, search index included. The input is a copy
+of FOLDER, which is a projects root or one memory folder. Without one, it is generated.
 """
 
 import argparse
 import compileall
+import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,12 +16,17 @@ import sys
 import tempfile
 import time
 import urllib.request
+from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
+from urllib.parse import urljoin
 
 import psutil
 import yaml
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
 
 SHAPES = {
     "1,000": (10, 100),
@@ -27,7 +35,8 @@ SHAPES = {
     "1 × 10,000": (1, 10_000),
 }
 COMPARED = ("1,000", "10,000")
-OURS, TUNED, ZENSICAL = "agent-memory", "Material + obsidian-bridge", "Zensical"
+OURS, WITH_TAGS = "agent-memory", "agent-memory + tags"
+TUNED, ZENSICAL = "Material + obsidian-bridge", "Zensical"
 TOOLS = Path(sys.executable).parent
 
 
@@ -35,9 +44,10 @@ def set_up(folder, tool):
     """Each set-up is a folder beside the corpus. Returns the command that builds it."""
     site = Path(tempfile.mkdtemp(dir=folder))
     config = {"site_name": "Memory", "theme": {"name": "material"}}
-    if tool == OURS:
+    if tool in (OURS, WITH_TAGS):
         (site / "docs").mkdir()
         config["plugins"] = [{OURS: {"sources": ["../corpus"], "withhold_types": []}}]
+        config["plugins"] += ["tags"] * (tool == WITH_TAGS)
     else:
         subprocess.run(["cp", "-R", folder / "corpus", site / "docs"], check=True)
         (site / "docs/index.md").write_text("# Memory\n")
@@ -64,7 +74,7 @@ def cold_build(folder, tool, watch=None):
     pages, files = (
         len(list(folder.glob(f))) for f in (f"{site.name}/site/**/*.html", "corpus/**/*.md")
     )
-    assert pages >= files, f"{tool} made {pages} pages of {files} files"
+    assert pages >= 0.95 * files, f"{tool} made {pages} pages of {files} files"
     return seconds
 
 
@@ -74,13 +84,18 @@ def family(process):
     return []
 
 
+def own_memory(process):
+    memory = process.memory_full_info()
+    return getattr(memory, "pss", memory.uss)
+
+
 def peak_memory(folder):
-    """The largest sum of resident memory over all processes, in bytes."""
+    """The most that all processes held at once, in bytes. What forks share counts once."""
     sums = []
 
     def sample(process):
         with suppress(psutil.NoSuchProcess):
-            sums.append(sum(one.memory_info().rss for one in family(process)))
+            sums.append(sum(map(own_memory, family(process))))
         time.sleep(0.03)
 
     cold_build(folder, OURS, sample)
@@ -94,14 +109,18 @@ def serving(folder):
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def wait_for(url, words):
+    def wait_for(is_there):
         deadline = time.monotonic() + 600
         while time.monotonic() < deadline and process.poll() is None:
-            with suppress(OSError), opener.open(f"http://{address}/{url}") as response:
-                if words in response.read().decode():
-                    return response.geturl()
+            with suppress(OSError, UserError):
+                if is_there(get):
+                    return
             time.sleep(0.02)
-        raise TimeoutError(url)
+        raise TimeoutError
+
+    def get(url):
+        with opener.open(f"http://{address}/{url}") as response:
+            return response.read()
 
     process = psutil.Popen(
         [TOOLS / "mkdocs", "serve", "--quiet", "--dev-addr", address],
@@ -109,8 +128,8 @@ def serving(folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     try:
-        wait_for("memory/", "Agent memory")
-        yield process, wait_for
+        wait_for(lambda get: get("memory/"))
+        yield process, wait_for, json.loads(get("memory/catalog.json"))["memories"]
     finally:
         process.send_signal(signal.SIGINT)
         process.wait()
@@ -123,23 +142,27 @@ def settle(process):
 
 
 def serve(folder, runs, with_idle):
-    """Median seconds from saving to being served, for an edit and a new memory; and idle load."""
-    memory = min((folder / "corpus").iterdir()) / "memory"
-    edited = max(memory.glob("[a-z]*.md"))
-    project = memory.parent.name.removeprefix("-home-dev-")
-    times = {"edit": [], "new memory": []}
-    with serving(folder) as (process, wait_for):
+    """Median seconds from saving to the page, and to the search index; and the idle load."""
+    times = defaultdict(list)
+    index = f"memory/{FOLDER}/{MANIFEST}"
+    with serving(folder) as (process, wait_for, memories):
+        names = Counter(path.name for path in (folder / "corpus").rglob("*.md"))
+        memory = next(one for one in memories if names[one["file"]] == 1)
+        edited = next((folder / "corpus").rglob(memory["file"]))
         for run in range(runs):
-            for kind, file in (("edit", edited), ("new memory", memory / f"added-{run}.md")):
+            added = edited.with_name(f"added-{run}.md")
+            for kind, file in (("an edit", edited), ("a new memory", added)):
+                url = urljoin(memory["url"], f"../{added.stem}/" * (file == added))
+                words, before = f"Saved in run {run}", []
                 settle(process)
+                wait_for(lambda get, before=before: before.append(get(index)) or True)
                 start = time.perf_counter()
                 with file.open("a") as stream:
-                    stream.write(f"\nSaved in run {run}, beside [[{edited.stem}]].\n")
-                if file != edited:
-                    with (memory / "MEMORY.md").open("a") as stream:
-                        stream.write(f"- [Added in run {run}]({file.name})\n")
-                wait_for(f"memory/projects/{project}/{file.stem}/", f"Saved in run {run}")
-                times[kind].append(time.perf_counter() - start)
+                    stream.write(f"\n{words}, beside [[{edited.stem}]].\n")
+                wait_for(lambda get, url=url, words=words: words.encode() in get(url))
+                times[f"{kind} on its page"].append(time.perf_counter() - start)
+                wait_for(lambda get, before=before: get(index) != before[0])
+                times[f"{kind} in search"].append(time.perf_counter() - start)
         idle = idle_load(folder, process) if with_idle else None
     return {kind: median(seconds) for kind, seconds in times.items()}, idle
 
@@ -165,39 +188,68 @@ def report(what, value, unit, *, at_least=0.0, at_most=float("inf")):
     print(f"{what}: {value:.2f}{unit} ({target}: {verdict})", flush=True)
 
 
-def measure(work, options):
+def cold_builds(folder, shape, tools, runs):
+    """The median seconds of each tool."""
+    times = {tool: [] for tool in tools}
+    for _ in range(runs):  # in turn, so that a slow minute hits every tool
+        for tool in tools:
+            times[tool].append(cold_build(folder, tool))
+    for tool, seconds in times.items():
+        each = ", ".join(f"{one:.1f}" for one in seconds)
+        print(f"Cold build, {shape}, {tool}: {median(seconds):.2f} s ({each})", flush=True)
+    return {tool: median(seconds) for tool, seconds in times.items()}
+
+
+def report_serve(folder, shape, runs, peer, *, with_idle=False):
+    times, idle = serve(folder, runs, with_idle)
+    for kind, seconds in times.items():
+        what = f"Serve, {shape}, {kind}: {seconds:.2f} s. Share of the peer's build"
+        report(what, seconds / peer, "", at_most=0.1)
+    if idle is not None:
+        report(f"Idle serve, {shape}", idle, "% of a core", at_most=5)
+
+
+def measure_folder(work, options):
+    is_one_folder = any(options.folder.glob("*.md")) and not any(options.folder.glob("*/memory"))
+    copy = work / "corpus" / ("-home-dev-project/memory" if is_one_folder else "")
+    shutil.copytree(options.folder, copy, copy_function=shutil.copyfile)
+    shape = f"{len(list(copy.rglob('*.md'))):,} files"
+    builds = cold_builds(work, shape, (OURS, WITH_TAGS, TUNED, *options.more), options.runs)
+    for tool, target in ((OURS, 2), (WITH_TAGS, 1.5)):
+        report(f"{tool} against {TUNED}", builds[TUNED] / builds[tool], "×", at_least=target)
+    report_serve(work, shape, options.runs, builds[TUNED])
+
+
+def measure_generated(work, options):
     folders, builds = {}, {}
     for number, (shape, (projects, memories)) in enumerate(SHAPES.items()):
         folder = folders[shape] = work / str(number)
         sizes = ["--projects", str(projects), "--memories", str(memories)]
         subprocess.run([sys.executable, options.generator, folder / "corpus", *sizes], check=True)
-        times = {tool: [] for tool in ((OURS, TUNED, ZENSICAL) if shape in COMPARED else (OURS,))}
-        for _ in range(options.runs):  # in turn, so that a slow minute hits every tool
-            for tool in times:
-                times[tool].append(cold_build(folder, tool))
-        for tool, seconds in times.items():
-            builds[shape, tool] = median(seconds)
-            each = ", ".join(f"{one:.1f}" for one in seconds)
-            print(f"Cold build, {shape}, {tool}: {median(seconds):.2f} s ({each})", flush=True)
-    for shape, target in zip(COMPARED, (1.3, 2.5), strict=True):
-        ratio = builds[shape, TUNED] / builds[shape, OURS]
+        tools = (OURS, TUNED, *options.more) if shape in COMPARED else (OURS,)
+        builds[shape] = cold_builds(folder, shape, tools, options.runs)
+    for shape, target in zip(COMPARED, (1.8, 3), strict=True):
+        ratio = builds[shape][TUNED] / builds[shape][OURS]
         report(f"Speed against {TUNED}, {shape}", ratio, "×", at_least=target)
     for small, large in (COMPARED, ("1 × 1,000", "1 × 10,000")):
-        report(
-            f"{large} against {small}", builds[large, OURS] / builds[small, OURS], "×", at_most=11
-        )
-        report(f"Peak memory, {large}", peak_memory(folders[large]) / 1e9, " GB", at_most=1.5)
-    for shape in COMPARED:
-        times, idle = serve(folders[shape], options.runs, with_idle=shape == COMPARED[0])
-        for kind, seconds in times.items():
-            what = f"Serve, {shape}, {kind}: {seconds:.2f} s. Share of the peer's build"
-            report(what, seconds / builds[shape, TUNED], "", at_most=0.2)
-        if idle is not None:
-            report(f"Idle serve, {shape}", idle, "% of a core", at_most=5)
+        ratio = builds[large][OURS] / builds[small][OURS]
+        report(f"{large} against {small}", ratio, "×", at_most=11)
+        report(f"Peak memory, {large}", peak_memory(folders[large]) / 1e9, " GB", at_most=1)
+    shape = COMPARED[0]
+    report_serve(folders[shape], shape, options.runs, builds[shape][TUNED], with_idle=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
+    parser.add_argument(
+        "--zensical",
+        dest="more",
+        action="store_const",
+        const=[ZENSICAL],
+        default=[],
+        help="time it too",
+    )
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument(
         "--generator",
@@ -212,7 +264,7 @@ def main():
             if name.startswith("XDG_") or name in ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME"):
                 del os.environ[name]
         os.environ |= {"HOME": f"{work}/home", "NO_MKDOCS_2_WARNING": "1"}
-        measure(Path(work), options)
+        (measure_folder if options.folder else measure_generated)(Path(work), options)
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ def test_frontmatter_never_steers_mkdocs(site):
     page = site.memory("steer.md")
     assert page.title.text == "Own one - Test"
     assert not page.select_one(".md-sidebar--primary").has_attr("hidden")
-    assert "x.html" in page.select_one("details.am-fold").text
+    assert "x.html" in page.select_one("details.am-fold:has(dl)").text
 
 
 @pytest.mark.parametrize("file", ["stray.md", "unclosed.md"])
