@@ -30,6 +30,12 @@ def test_version_1_keeps_its_meaning(site, spell):
     assert site.pending() == site.pending(projects=True) == []
 
 
+def test_version_1_knows_a_renamed_project_by_a_memory(site):
+    site.write({"a.md": "One two three four five six seven."}, "-home-dev-new")
+    site.file.write_text("version 1\nwithhold project 03848d8cb2f7\n")
+    assert "seven" not in site.published()
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -67,3 +67,11 @@ def test_a_site_with_a_team_folder_does_not_publish_its_builders_memory(clone):
     assert "Add `sources: [team]`" in command("build", cwd=clone.folder, status=2).stderr
     assert "Add `sources: [team]`" in clone.run("export", "--format", "notes", status=2).output
     assert not (clone.folder / "site").exists()
+
+
+def test_list_in_a_clone_says_what_collect_would_send(clone):
+    clone.run("init", ".", "--ci", "github")
+    said = clone.run("list").output
+    assert "0 memories" not in said and "`collect` would send 3 memories in 2 projects" in said
+    clone.run(*COLLECT, "--project", "shop")
+    assert "would send 2 memories in 1 project" in clone.run("list").output

@@ -46,6 +46,8 @@ class Answer(NamedTuple):
 class Answers:
     def __init__(self, answers: Iterable[Answer] = ()) -> None:
         self.all = tuple(answers)
+        self.has_refusal = any(answer.verb == WITHHOLD for answer in self.all)
+        """Whether any project is withheld."""
         self._by_key: dict[tuple[str, str], list[Answer]] = {}
         for answer in self.all:
             for key in answer.keys:
@@ -55,12 +57,10 @@ class Answers:
         """The answers with that verb that have one of the keys."""
         return [answer for key in keys for answer in self._by_key.get((verb, key), ())]
 
-    def keys(self, *verbs: str) -> frozenset[str]:
-        return frozenset(key for verb, key in self._by_key if verb in verbs)
-
     def approved(self) -> frozenset[str]:
         """The keys of the approved values, domains and ranges."""
-        return self.keys(APPROVE_VALUE, APPROVE_DOMAIN, APPROVE_RANGE)
+        verbs = (APPROVE_VALUE, APPROVE_DOMAIN, APPROVE_RANGE)
+        return frozenset(key for verb, key in self._by_key if verb in verbs)
 
 
 def make_id(*facts: object) -> str:

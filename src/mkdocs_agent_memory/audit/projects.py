@@ -1,9 +1,9 @@
 """Know a project again from hashes of its names, wherever its checkout has gone."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal
 
 from mkdocs_agent_memory.audit.answers import PUBLISH, WITHHOLD, Answer, Answers, make_id
 from mkdocs_agent_memory.model.paths import slugify
@@ -20,24 +20,24 @@ ProjectState = Literal["published", "withheld", "resembles", "pending"]
 """`resembles` may be a withheld project in a new place, so it is withheld until it is answered."""
 
 
-class ProjectKeys(NamedTuple):
-    id: str
-    """Of its id on the site. This is also the id of its question."""
-    identities: tuple[str, ...]
-    """Of its paths and remotes, which no other project has."""
-    collected_as: tuple[str, ...]
-    """In a team folder, of the ids that it has on its authors' machines."""
-    names: tuple[str, ...]
-    possible_names: tuple[str, ...]
-    shapes: tuple[str, ...]
-    """Of the lengths of the first words of its memories, which outlast every name."""
+class ProjectKeys:
+    def __init__(self, project: SourceProject) -> None:
+        infos = [folder.info for folder in project.folders]
+        self._project = project
+        self.id = make_id("id", project.id)
+        """Of its id on the site. This is also the id of its question."""
+        self.identities = _keys("identity", (one for info in infos for one in info.identities))
+        """Of its paths and remotes, which no other project has."""
+        self.collected_as = _keys("id", (info.slug for info in infos if info.since))
+        """In a team folder, of the ids that it has on its authors' machines."""
+        self._names = _keys("name", map(slugify, project.aliases))
 
     def verdict(self, answers: Answers) -> tuple[ProjectState, list[Answer]]:
         """Its state, and the answers that give it. Of two as exact, the refusal wins."""
-        tests: tuple[tuple[ProjectState, str, Sequence[str]], ...] = (
+        tests: tuple[tuple[ProjectState, str, Iterable[str]], ...] = (
             ("withheld", WITHHOLD, self.identities),
             ("published", PUBLISH, self.identities),
-            ("resembles", WITHHOLD, (*self.names, *self.possible_names, *self.shapes)),
+            ("resembles", WITHHOLD, self._likenesses() if answers.has_refusal else ()),
             ("published", PUBLISH, (self.id, *self.collected_as)),
         )
         for state, verb, keys in tests:
@@ -48,41 +48,36 @@ class ProjectKeys(NamedTuple):
     def publish(self, name: str) -> Answer:
         return Answer(PUBLISH, (self.id, *self.identities), name)
 
-    def withhold(self, others: Sequence["ProjectKeys"]) -> Answer:
+    def withhold(self, others: Iterable["ProjectKeys"]) -> Answer:
         """Without the shapes of memories that were copied between projects."""
-        uses = Counter(shape for one in {self, *others} for shape in one.shapes)
-        shapes = [shape for shape in self.shapes if uses[shape] == 1][:_STORED_SHAPES]
-        return Answer(WITHHOLD, (self.id, *self.identities, *self.names, *shapes))
+        common = {shape for one in others if one.id != self.id for shape in one.shapes}
+        shapes = [shape for shape in self.shapes if shape not in common][:_STORED_SHAPES]
+        return Answer(WITHHOLD, (self.id, *self.identities, *self._names, *shapes))
+
+    def _likenesses(self) -> Iterator[str]:
+        yield from self._names
+        yield from _keys("name", map(slugify, self._project.possible_names))
+        yield from self.shapes
+
+    @cached_property
+    def shapes(self) -> list[str]:
+        """Of the lengths of each memory's first words, which outlast every name. Oldest first."""
+        notes = (note for folder in self._project.folders for note in folder.notes)
+        shapes = []
+        for note in sorted(notes, key=lambda note: note.modified):
+            words = _WORD.findall(f"{note.file} {note.body.value[:_SHAPE_CHARACTERS]}")
+            if len(words) >= _SHAPE_WORDS and not note.is_index:
+                shapes.append(make_id("shape", *map(len, words)))
+        return shapes
 
 
-def project_keys(project: SourceProject) -> ProjectKeys:
-    infos = [folder.info for folder in project.folders]
-
-    def keys(kind: str, names: Iterator[str]) -> tuple[str, ...]:
-        return tuple(make_id(kind, name) for name in sorted(set(names)) if name)
-
-    return ProjectKeys(
-        id=make_id("id", project.id),
-        identities=keys("identity", (one for info in infos for one in info.identities)),
-        collected_as=keys("id", (info.slug for info in infos if info.since)),
-        names=keys("name", map(slugify, project.aliases)),
-        possible_names=keys("name", map(slugify, project.possible_names)),
-        shapes=tuple(dict.fromkeys(_shapes(project))),
-    )
-
-
-def _shapes(project: SourceProject) -> Iterator[str]:
-    """The oldest first, since they are the least likely to change."""
-    notes = [note for folder in project.folders for note in folder.notes if not note.is_index]
-    for note in sorted(notes, key=lambda note: note.modified):
-        words = _WORD.findall(f"{note.file} {note.body.value[:_SHAPE_CHARACTERS]}")
-        if len(words) >= _SHAPE_WORDS:
-            yield make_id("shape", *map(len, words))
+def _keys(kind: str, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(make_id(kind, name) for name in sorted(set(names)) if name)
 
 
 def withheld_projects(library: Library, answers: Answers | None) -> dict[str, str]:
     """The reason for each project that the answers withhold, by its id."""
-    if not (answers and answers.keys(WITHHOLD)):
+    if not (answers and answers.has_refusal):
         return {}
-    states = {one.id: project_keys(one).verdict(answers)[0] for one in library.projects}
+    states = {one.id: ProjectKeys(one).verdict(answers)[0] for one in library.projects}
     return {id_: REASONS[state] for id_, state in states.items() if state in REASONS}

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from mkdocs_agent_memory.audit.answers import Answers
-from mkdocs_agent_memory.audit.projects import REASONS, ProjectKeys, ProjectState, project_keys
+from mkdocs_agent_memory.audit.projects import REASONS, ProjectKeys, ProjectState
 from mkdocs_agent_memory.audit.values import DistinctValue, distinct_values
 from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.report import Report
@@ -136,7 +136,7 @@ def _projects(judgement: Judgement, view: View, report: Report) -> Iterator[Audi
             or folders[0].rules.project_reason in REASONS.values()
         ):
             name = judgement.cleaner.string(source.name)
-            yield AuditedProject(safe.id, name, project_keys(source), memories, instructions)
+            yield AuditedProject(safe.id, name, ProjectKeys(source), memories, instructions)
 
 
 def _ordered(values: Iterable[DistinctValue], secrets: frozenset[str]) -> list[DistinctValue]:

@@ -1,6 +1,8 @@
 """`agent-memory list`."""
 
-from collections.abc import Sequence
+import os
+import shlex
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -19,6 +21,7 @@ from mkdocs_agent_memory.model.report import Omitted, summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.labels import type_of
+from mkdocs_agent_memory.team.clone import own_build, team_folder
 
 _MAX_COLUMN = 60
 
@@ -79,7 +82,7 @@ def list_(
         )
         say(f"Listed {len(rows) + len(omitted):,} of {total}.", err=True)
     else:
-        for line in (*report.notices, *summary(view, report)):
+        for line in (*report.notices, *_summary(build, in_clone=not sources)):
             say(line, err=True)
 
 
@@ -91,6 +94,21 @@ def _searched(memory: Memory) -> str:
 def _has_all(words: list[str], text: str) -> bool:
     text = text.casefold()
     return all(word in text for word in words)
+
+
+def _summary(build: pipeline.Build, *, in_clone: bool) -> Iterator[str]:
+    """In a team's clone, also what this machine would add."""
+    team = team_folder(build.settings) if in_clone else None
+    if team and not build.view.files:
+        yield "Nobody has collected into the team folder yet."
+    else:
+        yield from summary(build.view, build.report)
+    if team and (own := own_build(build.settings, team)).view.files:
+        first, *others = summary(own.view, own.report)
+        yield first.replace("Published", "From this machine, `collect` would send", 1)
+        yield from others
+        folder = shlex.quote(os.path.relpath(team))
+        yield f"`agent-memory collect {folder} --author NAME --dry-run` lists them by file."
 
 
 COMMANDS = (list_, show)
