@@ -1,8 +1,9 @@
 """From settings to all that an output needs. The plugin and every command call `run`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory import workers
@@ -52,6 +53,11 @@ class Build(NamedTuple):
     @property
     def health(self) -> Health:
         return self.checking.result()
+
+    @property
+    def stamps(self) -> dict[Path, Hashable]:
+        """What `serve` watches besides the memory, as it was when it was read."""
+        return {**self.contexts.stamps, **self.history.stamps}
 
 
 def run(

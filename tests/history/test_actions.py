@@ -37,6 +37,8 @@ def test_edit_leads_to_the_files_place_in_its_repository(site):
     edit = "https://github.com/acme/hub/edit/main/"
     assert links(site.memory("a b#.md"))["Edit"] == f"{edit}.claude/memory/a%20b%23.md"
     assert links(site.page("memory/projects/hub/"))["Edit"] == f"{edit}.claude/memory/MEMORY.md"
+    rules = site.page("memory/projects/hub/").find("a", string="CLAUDE.md")["href"].lstrip("./")
+    assert links(site.page(rules))["Edit"] == f"{edit}CLAUDE.md"
     lab = links(site.memory("lab.md"))
     assert lab["Edit"] == "https://gitlab.com/acme/lab/-/edit/main/.claude/memory/lab.md"
     assert lab["Report"].startswith("https://gitlab.com/acme/lab/-/issues/new?issue%5Btitle%5D=")

@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
-from support.site import commit, configure, note, serving, write, write_memory
+from support.site import commit, configure, eventually, note, serving, write, write_memory
 
 AFTER_REBUILD = {"timeout": 60_000}
 NOTE = 'It is 300 now. "} ``` <b>@everyone'
@@ -81,3 +81,7 @@ def test_see_the_week_flag_copy_the_prompt_fix_and_see_the_finding_go(tmp_path, 
         assert page.url.partition("#")[0].endswith("/projects/shop/health--all/")
         page.get_by_role("button", name="Remove").click()
         expect(page.get_by_text("Your flags")).to_be_hidden()
+
+        assert "not recorded yet" in server.get("memory/changes/")
+        commit(tmp_path, date=ago(0))
+        eventually(lambda: "not recorded yet" not in server.get("memory/changes/"))

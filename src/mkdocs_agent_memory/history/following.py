@@ -1,7 +1,7 @@
 """Tell an index that only follows its memories from one that says something new."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from urllib.parse import unquote
 
 from mkdocs_agent_memory.history.log import Event
@@ -22,19 +22,22 @@ def only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
         else:
             (added if event.new else deleted).add(_name(event.version.file))
 
-    def words(lines: Iterable[str]) -> list[str]:
-        text = "\n".join(lines)
-        return _TARGET.sub(lambda m: renamed.get(_name(m[0]), _name(m[0])), text).split()
-
     old, new = before.splitlines(), after.splitlines()
-    return words(_without(old, deleted, set(new))) == words(_without(new, added, set(old)))
+    unchanged = set(old) & set(new)
+    return _words(old, unchanged, deleted, renamed) == _words(new, unchanged, added, renamed)
 
 
-def _without(lines: Iterable[str], names: Collection[str], unchanged: set[str]) -> Iterator[str]:
+def _words(
+    lines: Iterable[str], unchanged: set[str], left_out: set[str], renamed: Mapping[str, str]
+) -> list[str]:
+    """Without the entries of the files that are left out, and with the others' new names."""
+    kept = []
     for line in lines:
-        targets = () if line in unchanged else _TARGET.findall(line)
-        if not any(_name(target) in names for target in targets):
-            yield line
+        if line in unchanged:
+            kept.append(line)
+        elif left_out.isdisjoint(map(_name, _TARGET.findall(line))):
+            kept.append(_TARGET.sub(lambda m: renamed.get(_name(m[0]), _name(m[0])), line))
+    return " ".join(kept).split()
 
 
 def _name(target: str) -> str:

@@ -68,7 +68,7 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
     found: dict[str, Origin] = {}
     for past, events in zip(pasts, shown, strict=True):
         texts = Texts(past, redactors, view, scrubber, cache) if has_diffs else None
-        changes += _Changes(past, events, texts, judgement.cleaner, view).all()
+        changes += _Changes(past, events, texts, judgement.cleaner, view, cache).all()
         found.update(o for o in origins(past, judgement.cleaner, cache) if o[0] in view.files)
     changes = [change for change in changes if change.memory.folder.project in names]
     known = {change.memory.key for change in changes if not change.is_gone}
@@ -187,10 +187,16 @@ class _Changes:
     """Turns the shown events of one repository into changes."""
 
     def __init__(
-        self, past: Timelines, shown: Shown, texts: Texts | None, cleaner: Cleaner, view: View
+        self,
+        past: Timelines,
+        shown: Shown,
+        texts: Texts | None,
+        cleaner: Cleaner,
+        view: View,
+        cache: Cache,
     ) -> None:
         self._past, self._shown, self._texts = past, shown, texts
-        self._cleaner, self._view = cleaner, view
+        self._cleaner, self._view, self._cache = cleaner, view, cache
         every = [event for events in shown.values() for event in events]
         told = (event for event in every if texts and event.basis != "date")
         self._diffed = set(heapq.nlargest(MAX_DIFFS, told, key=lambda event: event.when))
@@ -258,7 +264,7 @@ class _Changes:
     ) -> bool:
         """True for a change of white space, and for an index that only follows its memories."""
         before, after = (side.with_keys for side in pair or (Wording(), Wording()))
-        if pair and event.kind == "changed" and before.split() == after.split():
+        if pair and event.kind == "changed" and self._cache.call(_same_words, before, after):
             return True
         if not memory.is_index:
             return False
@@ -266,7 +272,11 @@ class _Changes:
             project = self._view.projects.get(memory.folder.project)
             return not project or bool(project.memories)
         others = self._reshaped.get((event.commit, event.version.prefix))
-        return bool(others and only_follows(before, after, others))
+        return bool(others and self._cache.call(only_follows, before, after, tuple(others)))
+
+
+def _same_words(before: str, after: str) -> bool:
+    return before.split() == after.split()
 
 
 def _dated(memory: Memory) -> Change:

@@ -130,7 +130,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._search.start(self._site)
             self._build.checking.result()  # which may refuse an option
         if self._watcher:
-            self._watcher.look_at(self._build.contexts.stamps)
+            self._watcher.look_at(self._build.stamps)
         self._writer.set_aside(config.site_dir)
         if self._is_dirty:
             host.remove_old_output(config, settings.mount)
@@ -210,7 +210,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         server.build_delay = 0.02
         reload_error_pages(server)
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
-        self._watcher.look_at(self._build.contexts.stamps)
+        self._watcher.look_at(self._build.stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
         gc.enable()

@@ -81,9 +81,7 @@ def report_url(site: Site, file: Memory) -> str | None:
     }
     body = "".join(f"- {name}: {value}\n" for name, value in facts.items() if value)
     texts = (f"Memory: {_code(title(site, file))}", f"{body}\nWhat is wrong or outdated:\n")
-    if _is_gitlab(host):
-        return f"{host}/-/issues/new?{_query(('issue[title]', 'issue[description]'), texts)}"
-    return f"{host}/issues/new?{_query(('title', 'body'), texts)}"
+    return site.cache.call(_new_issue, host, texts)
 
 
 def _origin(site: Site, file: Memory) -> Origin | None:
@@ -109,5 +107,9 @@ def _code(text: str) -> str:
     return f"`{shorten(line, _MAX_NAME)}`"
 
 
-def _query(names: tuple[str, str], texts: tuple[str, str]) -> str:
-    return urlencode(dict(zip(names, texts, strict=True)), errors="replace", quote_via=quote)
+def _new_issue(host: str, texts: tuple[str, str]) -> str:
+    path, names = "issues/new", ("title", "body")
+    if _is_gitlab(host):
+        path, names = f"-/{path}", ("issue[title]", "issue[description]")
+    query = urlencode(dict(zip(names, texts, strict=True)), errors="replace", quote_via=quote)
+    return f"{host}/{path}?{query}"

@@ -9,10 +9,10 @@ from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site import file_links
-from mkdocs_agent_memory.site.changes.marks import fingerprint, last_changed
 from mkdocs_agent_memory.site.health import notices
 from mkdocs_agent_memory.site.health.finding_index import FindingIndex
 from mkdocs_agent_memory.site.labels import folder_label
+from mkdocs_agent_memory.site.marks import fingerprint, last_changed
 from mkdocs_agent_memory.site.site import Site, templates
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.changes import Wording
-from mkdocs_agent_memory.site import labels
-from mkdocs_agent_memory.site.changes import marks, notes
+from mkdocs_agent_memory.site import labels, marks
+from mkdocs_agent_memory.site.changes import notes
 from mkdocs_agent_memory.site.changes.parts import ROUTE, row_type, summary, title, verb
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.scripts import data_script

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from mkdocs_agent_memory.context.contexts import Instruction
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import prose
+from mkdocs_agent_memory.site.actions.panel import on_memory
 from mkdocs_agent_memory.site.body import Body, body, changed_body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
-from mkdocs_agent_memory.site.health.notices import on_memory
 from mkdocs_agent_memory.site.outputs import MenuItem, Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.sidebar import window

@@ -6,8 +6,8 @@ from mkdocs_agent_memory.checks.prompt import FLAG_ADVICE, Record, prompt
 from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site import file_links
-from mkdocs_agent_memory.site.changes.marks import fingerprint
 from mkdocs_agent_memory.site.health.finding_index import FindingIndex
+from mkdocs_agent_memory.site.marks import fingerprint
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
