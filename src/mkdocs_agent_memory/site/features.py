@@ -1,6 +1,7 @@
 """The features, in the order of their panels and their entries in the menu."""
 
 from mkdocs_agent_memory.site import (
+    actions,
     backlinks,
     changes,
     context,
@@ -26,6 +27,7 @@ FEATURES = (
     graph.FEATURE,
     changes.FEATURE,
     health.FEATURE,
+    actions.FEATURE,
     outgoing.FEATURE,
     context.FEATURE,
     team.FEATURE,
