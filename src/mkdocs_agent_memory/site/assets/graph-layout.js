@@ -85,9 +85,9 @@ function placesOf({ px, py, radius, labelWidth: w, labelHeight: h, isHub }, widt
 // The name of a hub or a project matters more than the dots that it may have to cover.
 export function placeLabels(nodes, width, height, isWanted) {
   const boxOf = ({ px, py, radius: r }) => [px - r, py - r, px + r, py + r];
-  const isMajor = (node) => node.isHub || node.counts;
   const taken = [[width - 36, height - 94, width, height]]; // the zoom buttons
-  const [dots, majorDots] = [nodes.map(boxOf), nodes.filter(isMajor).map(boxOf)];
+  const dots = nodes.map(boxOf);
+  const [rings, hubs] = ["counts", "isHub"].map((key) => nodes.filter((node) => node[key]).map(boxOf));
   /** @type {(box: number[]) => boolean} */
   const isInView = ([left, top, right, bottom]) => left >= 2 && top >= 2 && right <= width - 2 && bottom <= height - 2;
   return nodes.map((node) => {
@@ -95,7 +95,7 @@ export function placeLabels(nodes, width, height, isWanted) {
     const inView = placesOf(node, width).filter(({ box }) => isInView(box));
     const free = inView.filter(({ box }) => !taken.some((other) => overlap(box, other)));
     const clearOf = (boxes) => free.find(({ box }) => !boxes.some((other) => overlap(box, other)));
-    const place = clearOf(dots) || (isMajor(node) && clearOf(majorDots)) || (node.isHub && free[0]);
+    const place = clearOf(dots) || (node.counts && clearOf([...rings, ...hubs])) || (node.isHub && (clearOf(hubs) || free[0]));
     if (place) taken.push([place.box[0] - 4, place.box[1], place.box[2] + 4, place.box[3]]);
     return place;
   });

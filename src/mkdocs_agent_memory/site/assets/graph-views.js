@@ -88,7 +88,7 @@ function choose(matches, links, limit) {
 // The best connected are the hubs, and in a crowded box all are drawn smaller.
 function fitted(nodes, box) {
   const { clientWidth: width, clientHeight: height } = box;
-  const scale = Math.max(0.65, Math.min(1, Math.sqrt((width * height) / nodes.length) / 55));
+  const scale = Math.max(0.65, Math.min(1, Math.sqrt((width * height) / nodes.length) / (nodes.every((node) => node.counts) ? 100 : 55)));
   const ranked = nodes.filter((node) => node.rank > 1 && !node.counts);
   const hubs = new Set((ranked.length ? ranked : nodes.filter((node) => node.counts)).slice(0, Math.max(5, width / WIDTH_PER_HUB)));
   const isAside = (node) => !node.rank && nodes.length > FEW && nodes[0].rank > 0;
