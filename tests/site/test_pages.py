@@ -85,6 +85,8 @@ def test_catalog(site):
         "description": "About stripes",
         "type": "project",
         "author": None,
+        "status": None,
+        "superseded_by": None,
         "modified": "2026-08-02T03:33:27.084000+00:00",
         "url": "memory/projects/shop/z/",
         "links": [],
@@ -97,7 +99,7 @@ def test_memory_page(site):
     facts = " ".join(page.select_one(".am-facts").text.split())
     assert facts.startswith("Project 2 Aug 2026 from frontmatter z.md")
     assert page.select_one(".am-summary").text == "About stripes"
-    assert "platform" in page.select_one("details.am-fold:not([open])").text
+    assert "platform" in page.select_one(".am-body + details.am-fold:not([open])").text
     assert page.select_one(".am-body .highlight .kn").text == "import"
     assert [a["href"] for a in page.select(".md-sidebar--secondary a")] == ["#ignored", "#steps"]
     assert len(page.select(".am-callout")) == 2
