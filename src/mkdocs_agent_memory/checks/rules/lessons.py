@@ -17,7 +17,7 @@ _OPENING = 3000
 """Characters in which a memory's first paragraph is looked for."""
 _MIN_LENGTH, _MAX_LENGTH = 25, 400
 _NEIGHBOURS = 5
-_ENOUGH = ((4, 0.5), (6, 0.36))
+_ENOUGH = ((4, 0.5), (6, 0.4))
 """Shared terms and score. A few terms may be a coincidence, so they have to weigh more."""
 _KEEP_THE_INSTRUCTION = "Move any new detail into the instruction file, and remove the memory."
 
