@@ -62,6 +62,19 @@ def test_each_value_comes_once_with_all_its_places(site):
     }
 
 
+def test_a_repeat_is_a_place_and_is_approved_with_its_value(site):
+    site.write({"a.md": note("So 4155550134.", description="4155550134"), "b.md": "Text."})
+    site.write({"user_me.md": "My phone: 4155550134"})
+    (item,) = site.pending()
+    assert [(place["file"], place["line"]) for place in item["places"]] == [
+        ("a.md", 2),
+        ("a.md", 5),
+    ]
+    assert "4155550134" not in site.published()
+    site.approve(item)
+    assert "So 4155550134." in site.published()
+
+
 def test_an_approval_is_of_the_value_and_not_of_its_place(site):
     site.write({"a.md": f"The demo has {SUSPECT} today."})
     site.approve(*site.pending())
@@ -96,7 +109,7 @@ def test_nothing_is_asked_of_text_that_does_not_go_out(site):
 
 
 def test_without_the_option_details_go_out_and_are_counted(site):
-    site.write({"a.md": f"ann@one.test, ann@one.test, 10.1.2.3 and {SUSPECT} today."})
+    site.write({"a.md": f"ann@one.test, Ann%40one.test, 10.1.2.3 and {SUSPECT} today."})
     configure(site.folder)
     done = site.run("export", "--format", "notes")
     assert "ann@one.test" in done.stdout and SUSPECT not in done.stdout
@@ -120,5 +133,7 @@ def test_a_site_does_not_say_where_secrets_are(tmp_path):
     built = build(tmp_path, audit="docs/answers.txt")
     for word in ("What goes out", "GitHub token", 'data-rule="secret"', "answers.txt"):
         assert built.holding(word) == [], word
+    found = command("search", "masked", "--site", "site", "--format", "json", cwd=tmp_path)
+    assert json.loads(found.stdout)["hits"] == []
     assert "1 error" in built.log
     assert "keys.md" in command("check", cwd=tmp_path, status=1).stdout

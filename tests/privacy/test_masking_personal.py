@@ -102,6 +102,9 @@ def test_a_home_of_slash_changes_nothing(monkeypatch):
     ("kind", "template", "value"),
     [
         (EMAIL, "Write to **{}**.", "jo.doe+ci@mail.shop.test"),
+        (EMAIL, "Write to _{}_.", r"jo\_doe@shop.test"),
+        (EMAIL, "[Jo](mailto:{})", "jo%40shop.test"),
+        (EMAIL, "<p>{}</p>", "jo&#64;shop.test"),
         (EMAIL, "연락처는{}으로", "jo@shop.test"),
         (IP_ADDRESS, "ssh root@{}", "10.0.0.4"),
         (IP_ADDRESS, "http://{}:8080/x", "100.64.3.21"),

@@ -11,9 +11,11 @@ from mkdocs_agent_memory.audit.projects import REASONS, ProjectKeys, ProjectStat
 from mkdocs_agent_memory.audit.values import DistinctValue, distinct_values
 from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.report import Report
+from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.privacy.approvals import DETAILS, value_key
 from mkdocs_agent_memory.privacy.judging import Judgement
+from mkdocs_agent_memory.privacy.occurrences import repeats
 
 UNANSWERED: tuple[ProjectState, ...] = ("pending", "resembles")
 
@@ -89,11 +91,7 @@ def _outside(projects: set[str], value: DistinctValue) -> DistinctValue:
 
 def make_review(judgement: Judgement, view: View, report: Report, *, is_audited: bool) -> Review:
     """The same from the published view and from the local one. Only an audit needs projects."""
-    found = {
-        file.address.key: file.draft.occurrences
-        for folder in judgement.folders
-        for file in folder.files
-    }
+    found = dict(_in_memory(judgement))
     found.update(report.occurrences)
     secrets = frozenset(
         value_key(one.kind, one.value) for one in chain(*found.values()) if one.is_certain
@@ -105,6 +103,19 @@ def make_review(judgement: Judgement, view: View, report: Report, *, is_audited:
     }
     projects = tuple(_projects(judgement, view, report)) if is_audited else ()
     return Review(projects, _ordered(distinct_values(files), secrets), secrets)
+
+
+def _in_memory(judgement: Judgement) -> Iterator[tuple[str, tuple[Occurrence, ...]]]:
+    """By each file's key, with the repeats that the redactor masks."""
+    for _, folders in judgement.by_project():
+        files = [file for folder in folders for file in folder.files]
+        masked = set(judgement.redactors[folders[0].shown.key].repeats.values)
+        every = (one for file in files for one in file.draft.occurrences)
+        kinds = {one.value: one.kind for one in every if one.value in masked and not one.is_certain}
+        for _, draft, address, _ in files:
+            described = repeats(Text.of(draft.description or ""), kinds)
+            more = (*(replace(one, line=None) for one in described), *repeats(draft.body, kinds))
+            yield address.key, (*draft.occurrences, *more)
 
 
 def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Iterator[Occurrence]:

@@ -56,8 +56,8 @@ def _text(answer: Answer) -> str:
     return " ".join([answer.verb, *answer.keys])
 
 
-def merge_as_union(file: Path) -> Path | None:
-    """Have git keep both sides of a merge. Returns the .gitattributes, if that had to change."""
+def merge_as_union(file: Path) -> bool:
+    """Have git keep both sides of a merge. Returns whether .gitattributes had to change."""
     target = Path(os.path.realpath(file))
     attributes = target.with_name(".gitattributes")
     # `?` stands for any byte that a pattern would need quotes or a backslash for.
@@ -65,7 +65,7 @@ def merge_as_union(file: Path) -> Path | None:
     line = b"/" + name + b" merge=union"
     before = attributes.read_bytes() if attributes.exists() else b""
     if line in before.splitlines():
-        return None
+        return False
     with attributes.open("ab") as stream:
         stream.write((b"" if before[-1:] in (b"", b"\n") else b"\n") + line + b"\n")
-    return attributes
+    return True

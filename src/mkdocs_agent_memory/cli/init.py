@@ -50,8 +50,8 @@ def init(folder: Path, ci: str | None) -> None:
         files[_WORKFLOWS[ci]] = _template(f"ci/{ci}.yml")
         files[".ci/check_pages.py"] = _template("ci/check_pages.py")
     written = {name for name, text in files.items() if _write(folder / name, text)}
-    if attributes := merge_as_union(folder / _AUDIT_FILE):
-        say(f"Wrote to {attributes} how git merges {_AUDIT_FILE}")
+    if merge_as_union(folder / _AUDIT_FILE):
+        say(f"Wrote a line for {_AUDIT_FILE} to {folder / '.gitattributes'}")
     if "mkdocs.yml" not in written:
         say(f"Check that {folder / 'mkdocs.yml'} has `{_AUDIT_OPTION}` under `agent-memory`.")
     if "requirements.txt" in written and not requirement:

@@ -1,8 +1,10 @@
 """The keys by which an audit approves a value. They are stored, so they must never change."""
 
 import hashlib
+import html
 import ipaddress
 import re
+from urllib.parse import unquote
 
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.privacy.masking import EMAIL, IP_ADDRESS, PHONE
@@ -34,17 +36,22 @@ def value_key(kind: str, value: str) -> str:
     if kind == PHONE:
         value = re.sub(r"\D", "", value)
     elif kind in (EMAIL, IP_ADDRESS):
-        value = value.lower()
+        value = _plain(value)
     return hashlib.sha256(f"approved {value}".encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def group_of(kind: str, value: str) -> str | None:
     """The domain of an e-mail address, or the private range of an IP address."""
     if kind == EMAIL:
-        domain = value.rpartition("@")[2].lower()
+        domain = _plain(value).rpartition("@")[2]
         return domain if re.fullmatch(r"[\w-]+(?:\.[\w-]+)+", domain) else None
     try:
         address = ipaddress.ip_address(value) if kind == IP_ADDRESS else None
     except ValueError:  # joined with a detail that overlaps it
         return None
     return next((str(one) for one in _PRIVATE_RANGES if address and address in one), None)
+
+
+def _plain(address: str) -> str:
+    """Without the escapes of a URL, of HTML or of Markdown."""
+    return unquote(html.unescape(address)).replace("\\", "").lower()

@@ -1,7 +1,7 @@
 """Describe what was found in a text, for the audit to ask about."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.paths import digest
@@ -45,3 +45,10 @@ def occurrences(text: Text, hits: Sequence[Hit]) -> Iterator[Occurrence]:
             value=whole[hit.start : hit.end],
             after=_BLANKS.sub(MASKED, safe[hit.end : min(end, hit.end + _AROUND)]),
         )
+
+
+def repeats(text: Text, kinds: Mapping[str, str]) -> Iterator[Occurrence]:
+    """Where cleaned text still has one of the values, for want of the words that gave it away."""
+    if found := sorted((value for value in kinds if value in text.value), key=len, reverse=True):
+        matches = re.finditer("|".join(map(re.escape, found)), text.value)
+        yield from occurrences(text, [Hit(*m.span(), kinds[m[0]], certain=False) for m in matches])

@@ -22,15 +22,18 @@ _DISTINCT = re.compile(
 class Repeats:
     def __init__(self, secrets: Iterable[str]) -> None:
         distinct = [value for value in dict.fromkeys(secrets) if _DISTINCT.fullmatch(value)]
-        self._values = distinct[:MAX_VALUES]
+        # A list of telephone numbers must not crowd out a password.
+        self.values = sorted(distinct, key=lambda value: value.lower() == value.upper())[
+            :MAX_VALUES
+        ]
 
     def text(self, text: Text) -> Text:
         return text.edit(
             Edit(*match.span(), MASKED)
-            for value in self._values
+            for value in self.values
             if value in text.value
             for match in re.finditer(re.escape(value), text.value)
         )
 
     def string(self, value: str) -> str:
-        return self.text(Text.of(value)).value if self._values else value
+        return self.text(Text.of(value)).value if self.values else value

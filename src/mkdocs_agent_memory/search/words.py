@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from mkdocs_agent_memory.model.text import MASKED
+
 UNSPACED = (
     "\u0e01-\u0e4e\u0e81-\u0ecd\u1780-\u17d3\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa"
     "\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
@@ -34,6 +36,7 @@ def words(text: str) -> str:
     An identifier gives its parts and itself: `maxIdle` and `max_idle` give `max idle maxidle`.
     Unspaced text gives each character with the next, which finds any part of it with no dictionary.
     """
+    text = text.replace(MASKED, " ")  # or one query would list the files that hold credentials
     return " ".join(filter(None, map(_indexed, _between_signs(text))))
 
 

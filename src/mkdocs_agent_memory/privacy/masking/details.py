@@ -18,10 +18,11 @@ class Detail(NamedTuple):
 
 # Each pattern starts at a rare character and looks back from it, which keeps the search quick.
 _DOMAIN = re.compile(
-    r"@(?:[\w-]{1,63}\.){1,8}(?!(?:png|jpe?g|gif|svg|webp|service|route|md|json|ya?ml|js)\b)"
-    r"[A-Za-z]{2,24}(?![A-Za-z0-9_-]|:[\w~/])"
+    r"(?:@|%40|&#64;)(?:[\w-]{1,63}\.){1,8}"
+    r"(?!(?:png|jpe?g|gif|svg|webp|service|route|md|json|ya?ml|js)\b)"
+    r"[A-Za-z]{2,24}(?![A-Za-z0-9-]|_+[^\W_]|:[\w~/])"
 )
-_MAILBOX = re.compile(r"[0-9A-Za-zÀ-ӿ][0-9A-Za-zÀ-ӿ_.+%-]{0,63}$")
+_MAILBOX = re.compile(r"[0-9A-Za-zÀ-ӿ](?:[0-9A-Za-zÀ-ӿ_.+%-]|\\_){0,63}$")
 _NOBODY = re.compile(r"(?i)(?:no|do-?not)-?reply")
 
 _IPV4 = re.compile(r"[0-9](?<![A-Za-z0-9.].)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![A-Za-z0-9]|\.\d)")
