@@ -60,7 +60,7 @@ class Refusal(Abort):
 class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
-        self._search = Search()
+        self._search = Search(serving=False)
         self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
         self._writer = SiteWriter()
@@ -82,7 +82,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._is_serving = self._is_local = command == "serve"
         self._is_dirty = dirty
         self._cache = Cache(keeps=self._is_serving)
-        self._search = Search()
+        self._search = Search(serving=self._is_serving)
 
     def on_config(self, config: MkDocsConfig) -> None:
         # Never back to local: the server keeps its first address when mkdocs.yml changes.
@@ -127,7 +127,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 site_url=config.site_url or "",
             )
             self._site.derived(related.rows)  # while the checks run on another core
-            self._search.start(self._site)
             self._build.checking.result()  # which may refuse an option
         if self._watcher:
             self._watcher.look_at(self._build.stamps)
@@ -146,6 +145,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             )
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
             self._outputs = Outputs(self._site, config)
+        self._search.start(self._site)  # only now, or a large site would take far more memory
         self._outputs.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation

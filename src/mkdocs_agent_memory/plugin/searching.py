@@ -28,7 +28,8 @@ class Search:
     a hit that is gone.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, serving: bool) -> None:
+        self._is_serving = serving
         self._background = ThreadPoolExecutor(1, "search-index")
         self._lock = threading.Lock()
         self._wanted: _Index | None = None
@@ -47,7 +48,7 @@ class Search:
         assert self._wanted
         folder, is_first = Path(site_dir, site.path(FOLDER)), not self._last
         self._last = self._wanted
-        if is_first:
+        if is_first or not self._is_serving:
             self._write(self._wanted, folder)
         else:
             self._background.submit(self._catch_up, self._wanted, folder)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory import markup
+from mkdocs_agent_memory import markup, workers
 from mkdocs_agent_memory.links.entries import is_a_listing, starts_entry
 from mkdocs_agent_memory.links.resolver import is_reference, stem
 from mkdocs_agent_memory.model.cache import Cache
@@ -40,21 +40,25 @@ class Rendered(NamedTuple):
 
 
 def render_all(judgement: Judgement, cache: Cache) -> Rendered:
+    jobs = [
+        (file, judgement.redactors[folder.shown.key])
+        for folder in judgement.folders
+        for file in folder.files
+        if not (judgement.published and file.reason)
+    ]
     files, images, skipped = {}, {}, []
-    for folder in judgement.folders:
-        key = folder.shown.key
-        redactor = judgement.redactors[key]
-        for file in folder.files:
-            if judgement.published and file.reason:
-                continue
-            files[file.address.key] = memory = cache.call(render, file, redactor)
-            # From the finished text, which has lost the lines about withheld files.
-            for link in memory.body.document.links if redactor.attachments else ():
-                image, problem, _ = _attachment(file, redactor, link.target)
-                if image and link.kind != "code":
-                    images[key + image.url] = image.path
-                elif problem:
-                    skipped.append(Omitted(folder.project.id, key, link.target, problem))
+    for (file, redactor), memory in zip(
+        jobs, cache.map(render, jobs, workers.run_all), strict=True
+    ):
+        key = redactor.folder.key
+        files[file.address.key] = memory
+        # From the finished text, which has lost the lines about withheld files.
+        for link in memory.body.document.links if redactor.attachments else ():
+            image, problem, _ = _attachment(file, redactor, link.target)
+            if image and link.kind != "code":
+                images[key + image.url] = image.path
+            elif problem:
+                skipped.append(Omitted(redactor.folder.project, key, link.target, problem))
     return Rendered(files, images, Report(skipped=tuple(skipped)))
 
 
