@@ -20,6 +20,8 @@ _MAX_LINE = 4000
 _MARKER = r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++(?:\[.\] )?|#{1,6} )?"
 _LABEL = r"(?![\W_]*(?i:see|also|cf|via|from|source)\b)[^\n\[\]`:：‹]{1,48}[:：]"
 _START = re.compile(rf"{_MARKER}(?:{_LABEL})?(?:[^\w(\n]|_)*")
+_JOINED = re.compile(r"\[[^\[\]\n]*\]\([^()\s]*\) (?:and|or|&|\+) ")
+"""As in `- [A](a.md) and [B](b.md)`, where both have an entry."""
 _CELL_START = re.compile(r"(?:^|\|)(?:[^\w(|]|_)*$")
 _SEPARATOR = re.compile(r"[ \t]*(?:[·•;,、|]| /)[ \t]*(?=[*_]*$)")
 _NAME_AND_HOOK = re.compile(r"[*_]*[ \t]*(?:$|\.$|[-–—:：(（→])")
@@ -107,7 +109,7 @@ def starts_entry(text: str, start: int) -> bool:
         return False
     if before.lstrip().startswith("|"):
         return _CELL_START.search(before[-40:]) is not None
-    if _START.fullmatch(before):
+    if _START.fullmatch(_JOINED.sub("", before)):
         return True
     line = before + text[start : start + _MAX_LINE].partition("\n")[0]
     return any(not before[a:].strip("*_") for a, _ in packed(line) if a <= len(before))
