@@ -9,6 +9,7 @@ from support.site import build, command, commit, git, note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.history import snapshot
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.settings import Settings, Source
 
 FIRST, SECOND = "2026-03-01T10:00:00Z", "2026-03-02T10:00:00Z"
@@ -114,6 +115,19 @@ def test_a_new_projects_first_memory_is_added(tmp_path, history, record, is_reco
     found = history().by_key
     assert [(c.kind, c.texts) for c in found["new/first"]] == [("added", ("", "The first."))]
     assert [change.basis for change in found["old/old"]] == ["date"]
+
+
+def test_the_very_first_memory_under_serve_is_added(tmp_path):
+    def rebuild():
+        cache.start_build()
+        return pipeline.run(settings, published=False, cache=cache, snapshot=True).history.changes
+
+    memory = write_memory(tmp_path, {})
+    memory.mkdir(parents=True)
+    cache, settings = Cache(), Settings(sources=(Source(tmp_path / "projects"),))
+    assert rebuild() == ()
+    os.utime(write(memory, {"a.md": "The first."}) / "a.md", (time.time() + 0.1,) * 2)
+    assert [(c.kind, c.texts) for c in rebuild()] == [("added", ("", "The first."))]
 
 
 @pytest.mark.parametrize("is_recorded", [False, True])

@@ -94,11 +94,15 @@ def started_after(
     root = git.root_of(real(folder.path))
     # A repository of the user's knows more than the snapshots do.
     near = sorted((r for r in repositories if r.root in (root, None)), key=lambda r: not r.root)
+    return near[0] if near and is_newer(folder, cache.call(_committed_at, near[0])) else None
+
+
+def is_newer(folder: SourceFolder, seconds: float) -> bool:
+    """Whether it has files, and all of them were written since then."""
     try:
-        written = min(note.path.stat().st_mtime for note in folder.notes)
+        return min(note.path.stat().st_mtime for note in folder.notes) >= seconds
     except (OSError, ValueError):
-        return None
-    return near[0] if near and written >= cache.call(_committed_at, near[0]) else None
+        return False
 
 
 def _committed_at(repository: Repository) -> float:

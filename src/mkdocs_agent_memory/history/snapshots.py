@@ -13,6 +13,7 @@ from mkdocs_agent_memory.history.repository import (
     Folders,
     Repository,
     deleted,
+    is_newer,
     on_disk,
     own_repositories,
     snapshot_repository,
@@ -23,7 +24,7 @@ from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library, Note
+from mkdocs_agent_memory.model.source import Library, Note, SourceFolder
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.walk import real
@@ -56,6 +57,7 @@ def record(library: Library, settings: Settings, cache: Cache) -> Report:
 
 def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
     """A folder that is not in the library keeps its last state: it may only be unmounted."""
+    cache.call(_first_look)
     if library.is_fallback or not (library.projects or library.emptied):
         return Recorded(0, 0)
     try:
@@ -68,6 +70,11 @@ def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
             f"No snapshot was taken: {store.home()} cannot be written ({reason}). Check its free "
             "space and permissions. If it is damaged, move it away to start a new history."
         ) from None
+
+
+def _first_look() -> float:
+    """Through the cache, when `serve` started. What comes later is new, with no record to tell."""
+    return time.time()
 
 
 def _snapshot(library: Library, cache: Cache) -> Recorded:
@@ -101,7 +108,7 @@ def _plan(
     earlier = [*own, *filter(None, [repository])]
     for prefix, folder in folders.items():
         known = stored.get(prefix, {})
-        if folder.notes and not known and not started_after(folder, earlier, cache):
+        if folder.notes and not known and not _is_new(folder, earlier, cache):
             plan.first.append(prefix)
         for note in folder.notes:
             if not known:
@@ -110,6 +117,10 @@ def _plan(
                 plan.written[prefix + note.file] = (note, min(found[1], time.time()))
         plan.removed.extend(prefix + file for file in deleted(folder, known))
     return plan
+
+
+def _is_new(folder: SourceFolder, earlier: Iterable[Repository], cache: Cache) -> bool:
+    return is_newer(folder, cache.call(_first_look)) or bool(started_after(folder, earlier, cache))
 
 
 def _commit(repository: Repository | None, plan: _Plan) -> Iterator[bytes]:

@@ -60,7 +60,7 @@ class Prompts:
             path=file_links.local_path(site, file),
             in_repository=file_links.is_instruction(site, file),
             index=index and (file_links.local_path(site, index) or index.file),
-            index_line=line,
+            index_line=not site.view.published and line,  # a gap would tell of a withheld entry
         )
 
 
