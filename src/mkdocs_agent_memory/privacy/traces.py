@@ -214,8 +214,13 @@ def _around_endings(text: str) -> list[tuple[int, int]]:
 def _entries_without_file(prose: Prose, origin: Address, *, is_index: bool) -> Iterator[Edit]:
     """A file that is gone may have been withheld, and its entry says as much as it did then."""
     if is_index or lists_memories(prose) or is_named_as_index(origin.file):
-        for link, target in prose.links():
-            if is_dangling(prose.text.value, link, target, is_index=is_index):
+        text = prose.text.value
+        gone = [k for k, target in prose.links() if is_dangling(text, k, target, is_index=is_index)]
+        # Without its definition, `[label][ref]` would stay behind as text.
+        undefined = {link.target for link in gone if link.kind == "definition"}
+        starts = {link.start for link in gone}
+        for link in prose.document.links:
+            if link.start in starts or link.target in undefined:
                 yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
 
 
