@@ -17,6 +17,7 @@ def site(tmp_path_factory):
     write(folder / "hub/.claude/memory", files)
     write(folder / "hub", {"CLAUDE.md": "Be brief."})
     write(folder / "lab/.claude/memory", {"lab.md": "Lab."})
+    write(folder / "lab/.claude/memory", {"plan.md": "Phase 2 is next.\n\nPhase 2 is complete."})
     write_memory(folder / "backup", {"slug.md": "In a backup."}, "-home-zqann-blog")
     write_memory(folder / "laptop", {"copy.md": note("Collected.")})
     command("collect", "team", "laptop/projects", "--author", "Cy", "--project", "shop", cwd=folder)
@@ -53,6 +54,13 @@ def test_a_report_names_the_author_and_keeps_text_as_text(site):
     report = links(site.memory("copy.md"))["Report"]
     assert report.startswith("https://github.com/acme/team/issues/new?")
     assert "Author: `Cy`\n" in parse_qs(urlsplit(report).query)["body"][0]
+
+
+def test_a_findings_evidence_links_to_its_line(site):
+    link = site.page("memory/health/").select_one('[data-rule="closed-work"] .am-cite')
+    url, _, anchor = link["href"].lstrip("./").partition("#")
+    assert link.text == "plan.md:3"
+    assert site.page(url).find(id=anchor).text == "Phase 2 is complete."
 
 
 def test_no_local_path_is_published(site):

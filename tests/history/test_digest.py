@@ -99,7 +99,9 @@ def test_a_later_page_opens_at_its_days(url, page):
 @pytest.mark.parametrize("site", ["plain", "site"], ids=["plain", "instant navigation"])
 def test_a_reload_and_back_keep_the_place(url, page, site):
     page.goto(url(site))
-    page.get_by_role("button", name="Show more").click()
+    for shown in (50, 74):
+        page.get_by_role("button", name="Show more").click()
+        expect(page.locator(ROWS)).to_have_count(shown)
     target = row(page, "M60")
     target.get_by_text("Compare with").click()
     target.focus()

@@ -19,8 +19,8 @@ _UNSAFE = re.compile(
 _OPENING = """\
 Please mend this project's memory files. A checker or a reviewer found the problems below.
 Read each file before you change it, and change only what a problem calls for. Mend the memory's \
-description and its line in the index too, where they repeat the fault: `index` \
-names the file with that line. To keep a memory for the record, put `status: superseded` (or `outdated`, \
+description and its line in the index too, where they repeat the fault: `index` names the file \
+with that line. To keep a memory for the record, put `status: superseded` (or `outdated`, \
 `archived`) in its frontmatter, with `superseded_by: NEWER_FILE.md` if there is one. Ask me before \
 you delete a memory, and whenever you cannot tell which version is true. Never repeat a secret.
 

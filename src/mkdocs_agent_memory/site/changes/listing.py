@@ -44,7 +44,7 @@ def emit(site: Site) -> Iterator[Page]:
             choices=choices,
             feed=site.file_url(FEED),
             limit=MAX_LISTED,
-            size=PAGE_SIZE,
+            size=PAGE_SIZE // 2 if site.history.has_diffs else PAGE_SIZE,  # rows of the digest
         )
         is_first = page.number == 1
         yield Page(page.route, page.titled("Changes"), html, in_menu=is_first, findable=is_first)
