@@ -18,7 +18,7 @@ from mkdocs_agent_memory.cli.common import (
 from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
 from mkdocs_agent_memory.cli.show import show
 from mkdocs_agent_memory.model.report import Omitted, summary
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.team.clone import own_build, team_folder
@@ -67,23 +67,36 @@ def list_(
             unread_files=[left.record() for left in ignored],
         )
         return
+    lines = list(_lines(view, files, instructions, skipped, ignored))
+    for line in lines:
+        say(line)
+    if words or project or kind:
+        total = count(
+            sum(map(len, (view.files, report.instructions, report.skipped, report.ignored))), "file"
+        )
+        say(f"Listed {len(lines):,} of {total}.", err=True)
+    else:
+        for line in (*report.notices, *_summary(build, in_clone=not sources)):
+            say(line, err=True)
+
+
+def _lines(
+    view: View,
+    files: Sequence[Memory],
+    instructions: Sequence[Memory],
+    skipped: Sequence[Omitted],
+    ignored: Sequence[Omitted],
+) -> Iterator[str]:
+    """One line for each file."""
     rows = [(memory, "Index" if memory.is_index else memory.title) for memory in files]
     rows += [(file, "Instructions") for file in instructions]
     width = min(max((len(place(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
     for memory, title in rows:
         mark = f"  [{standing(memory, view)}]" if memory.status else ""
-        say(f"{status(memory):9}  {place(memory):{width}}  {title}{mark}{remarks(memory)}")
-    omitted = [*(("skipped", left) for left in skipped), *(("not read", left) for left in ignored)]
-    for verb, left in omitted:
-        say(f"{verb:9}  {left.folder + left.file:{width}}  ({left.reason})")
-    if words or project or kind:
-        total = count(
-            sum(map(len, (view.files, report.instructions, report.skipped, report.ignored))), "file"
-        )
-        say(f"Listed {len(rows) + len(omitted):,} of {total}.", err=True)
-    else:
-        for line in (*report.notices, *_summary(build, in_clone=not sources)):
-            say(line, err=True)
+        yield f"{status(memory):9}  {place(memory):{width}}  {title}{mark}{remarks(memory)}"
+    for verb, omitted in (("skipped", skipped), ("not read", ignored)):
+        for left in omitted:
+            yield f"{verb:9}  {left.folder + left.file:{width}}  ({left.reason})"
 
 
 def _searched(memory: Memory) -> str:

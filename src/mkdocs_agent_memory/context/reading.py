@@ -97,32 +97,10 @@ def _repositories(
 
 
 def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> ProjectContext:
-    places = {file: place for file in tree.files if (place := place_of(file))}
-    folders = sorted({"", *(f for place in places.values() for f in folders_to(place.folder))})
-    _watch(tree, [*folders, *(folder for file in places for folder in folders_to(file))])
-    for name in list_impostors(tree.root, tree.files, top_only=tree.top_only):
-        tree.read(name)  # which reports it
-    steps = {
-        "claude": claude.steps(tree, folders),
-        "codex": models.codex(tree, folders, has_root=bool(tree.git_root)),
-        "layered": models.layered(tree, folders),
-    }
-    layered = [step.layer.file for plan in steps.values() for step in plan]
-    files = [file for name in dict.fromkeys([*places, *layered]) if (file := tree.read(name))]
-    if not tree.published:
-        tops = [step.layer.file for step in steps["claude"] if not step.layer.imported_by]
-        tree.withhold_stranded(tops, [file.name for file in files if file.name not in places])
+    steps, files = _steps_and_files(tree)
     names = safe_names(tree.redactor.cleaner, [file.name for file in files])
     withheld = {file.name for file in files if tree.reason(file.name)}
-    files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
-    same = _same_files(tree, files)
-    pages = {one.name: names[group[0].name] for group in same for one in group}
-    instructions = {
-        pages[file.name]: replace(
-            render_instruction(tree, file, pages), aliases=tuple(names[o.name] for o in others)
-        )
-        for file, *others in same
-    }
+    instructions, pages = _instructions(tree, files, names)
     routes = {name: instructions[safe].route for name, safe in pages.items()}
     routes |= _memory_routes(tree, names.keys() - pages.keys(), memories)
     plans: Plans = dict.fromkeys(LABELS, ())
@@ -145,6 +123,42 @@ def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> 
         is_in_git=bool(tree.git_root),
         top_only=tree.top_only and tree.published,
     )
+
+
+def _steps_and_files(tree: Checkout) -> tuple[Mapping[str, Sequence[Step]], list[File]]:
+    """What each agent loads, and every file that is an instruction file or is loaded."""
+    places = {file: place for file in tree.files if (place := place_of(file))}
+    folders = sorted({"", *(f for place in places.values() for f in folders_to(place.folder))})
+    _watch(tree, [*folders, *(folder for file in places for folder in folders_to(file))])
+    for name in list_impostors(tree.root, tree.files, top_only=tree.top_only):
+        tree.read(name)  # which reports it
+    steps = {
+        "claude": claude.steps(tree, folders),
+        "codex": models.codex(tree, folders, has_root=bool(tree.git_root)),
+        "layered": models.layered(tree, folders),
+    }
+    layered = [step.layer.file for plan in steps.values() for step in plan]
+    files = [file for name in dict.fromkeys([*places, *layered]) if (file := tree.read(name))]
+    if not tree.published:
+        tops = [step.layer.file for step in steps["claude"] if not step.layer.imported_by]
+        tree.withhold_stranded(tops, [file.name for file in files if file.name not in places])
+    return steps, files
+
+
+def _instructions(
+    tree: Checkout, files: list[File], names: Mapping[str, str]
+) -> tuple[dict[str, Instruction], dict[str, str]]:
+    """The files that get a page, by masked name; and for each real name, that masked name."""
+    files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
+    same = _same_files(tree, files)
+    pages = {one.name: names[group[0].name] for group in same for one in group}
+    instructions = {
+        pages[file.name]: replace(
+            render_instruction(tree, file, pages), aliases=tuple(names[o.name] for o in others)
+        )
+        for file, *others in same
+    }
+    return instructions, pages
 
 
 def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
@@ -170,7 +184,7 @@ def _memory_routes(
 
 
 def _safe(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
-    """Without its text, and with masked names."""
+    """The step without its text, and with masked names."""
     importer = step.layer.imported_by
     layer = replace(
         step.layer, file=names[step.layer.file], imported_by=importer and names[importer], text=""

@@ -38,6 +38,7 @@ from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
+from mkdocs_agent_memory.privacy.redactor import Redactor
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
 
@@ -51,13 +52,7 @@ Shown = Mapping[Timeline, list[Event]]
 
 def read_history(judgement: Judgement, view: View, settings: Settings, cache: Cache) -> History:
     has_diffs = settings.publish_diffs or not view.published
-    folders = [one for one in judgement.folders if one.files or one.unread]
-    redactors, names = dict(judgement.redactors), {p.id: p.name for p in view.projects.values()}
-    if not view.published:
-        emptied = judge_emptied(judgement, settings, cache)
-        folders = [*judgement.folders, *emptied.folders]
-        redactors = {**emptied.redactors, **redactors}
-        names = {f.project.id: judgement.cleaner.string(f.project.name) for f in folders} | names
+    folders, redactors, names = _folders(judgement, view, settings, cache)
     pasts, gaps, problems = _read([] if view.is_fallback else folders, settings, cache)
     stamps = {path: stamp(path) for path in _reflogs(pasts)}
     scrubber = Scrubber(view) if view.published and has_diffs else None
@@ -70,15 +65,10 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
         texts = Texts(past, redactors, view, scrubber, cache) if has_diffs else None
         changes += _Changes(past, events, texts, judgement.cleaner, view, cache).all()
         found.update(o for o in origins(past, judgement.cleaner, cache) if o[0] in view.files)
-    changes = [change for change in changes if change.memory.folder.project in names]
-    known = {change.memory.key for change in changes if not change.is_gone}
-    changes += [_dated(memory) for memory in view.memories() if memory.key not in known]
+    changes = _with_dated([one for one in changes if one.memory.folder.project in names], view)
     gaps += _unrecorded(pasts, view, settings)
 
-    by_key = defaultdict(list)
-    for change in changes:
-        if not change.is_gone:
-            by_key[change.memory.key].append(change)
+    by_key = _by_key(changes)
     # By what is shown alone, so that the order says nothing of what is not.
     changes.sort(key=lambda change: change.memory.key)
     changes.sort(key=lambda change: change.when, reverse=True)
@@ -87,7 +77,35 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
         (gaps, Report(notices=problems)) if view.published else ([*problems, *gaps], Report())
     )
     said = tuple(dict.fromkeys(notices))
-    return History(tuple(changes), dict(by_key), has_diffs, said, report, names, found, stamps)
+    return History(tuple(changes), by_key, has_diffs, said, report, names, found, stamps)
+
+
+def _folders(
+    judgement: Judgement, view: View, settings: Settings, cache: Cache
+) -> tuple[list[JudgedFolder], dict[str, Redactor], dict[str, str]]:
+    """The folders whose past is read, their redactors, and their projects' names by id."""
+    redactors, names = dict(judgement.redactors), {p.id: p.name for p in view.projects.values()}
+    if view.published:
+        return [one for one in judgement.folders if one.files or one.unread], redactors, names
+    emptied = judge_emptied(judgement, settings, cache)
+    folders = [*judgement.folders, *emptied.folders]
+    names = {f.project.id: judgement.cleaner.string(f.project.name) for f in folders} | names
+    return folders, {**emptied.redactors, **redactors}, names
+
+
+def _with_dated(changes: list[Change], view: View) -> list[Change]:
+    """The changes, and one at its last date for each memory that has none."""
+    known = {change.memory.key for change in changes if not change.is_gone}
+    return changes + [_dated(memory) for memory in view.memories() if memory.key not in known]
+
+
+def _by_key(changes: Sequence[Change]) -> dict[str, list[Change]]:
+    """The changes of each file that still exists."""
+    by_key: dict[str, list[Change]] = {}
+    for change in changes:
+        if not change.is_gone:
+            by_key.setdefault(change.memory.key, []).append(change)
+    return by_key
 
 
 def _read(

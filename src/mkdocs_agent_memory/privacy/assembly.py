@@ -82,13 +82,7 @@ def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
     """A folder's memories, with the titles and the order that its indexes give them."""
     indexes = _indexes(files)
     memories = {memory.key: memory for memory in files if not memory.is_index}
-    entries: dict[str, list[Entry]] = defaultdict(list)
-    listings = list(indexes)
-    for listing in listings:  # it grows by the further indexes that these lead to
-        for entry in listing.entries:
-            if entry.key not in entries and (hub := memories.get(entry.key)) and hub.entries:
-                listings.append(hub)
-            entries[entry.key].append(entry)
+    listings, entries = _follow_indexes(indexes, memories)
     own = [entry.key for listing in listings for entry in listing.entries if entry.is_own]
     for key in dict.fromkeys([*own, *entries]):
         if memory := memories.pop(key, None):
@@ -98,6 +92,20 @@ def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
     for memory in memories.values():
         is_unindexed = indexes and not any(_is_named(memory.file, *one) for one in named)
         yield cache.call(replace, memory, unindexed=True) if is_unindexed else memory
+
+
+def _follow_indexes(
+    indexes: Iterable[Memory], memories: Mapping[str, Memory]
+) -> tuple[list[Memory], dict[str, list[Entry]]]:
+    """The indexes with the further ones that they lead to, and their entries for each memory."""
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    listings = list(indexes)
+    for listing in listings:  # it grows in the loop
+        for entry in listing.entries:
+            if entry.key not in entries and (hub := memories.get(entry.key)) and hub.entries:
+                listings.append(hub)
+            entries[entry.key].append(entry)
+    return listings, entries
 
 
 def _is_named(file: str, names: frozenset[str], globs: tuple[str, ...]) -> bool:

@@ -33,9 +33,13 @@ def group(
         if names[name.casefold()] > 1 and not pin.name and slugify(name) != id_:
             name = f"{name} ({id_})"
         groups.append(SourceProject(id_, name, _prefixed(members), _possible_names(members, pins)))
-    known = {key for folder in folders for key in _keys(folder)}
-    hints += [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
+    hints += _unused_pins(folders, pins)
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
+
+
+def _unused_pins(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> list[str]:
+    known = {key for folder in folders for key in _keys(folder)}
+    return [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
 
 
 def _possible_names(members: list[SourceFolder], pins: Mapping[str, Pin]) -> frozenset[str]:

@@ -30,13 +30,7 @@ def describe(
     infos = [folder.info for folder in project.folders]
     info = max(infos, key=lambda info: info.rank)
     remote = next(filter(None, (_remote(info, cleaner) for info in infos)), None)
-    alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
-    if slugs.is_slug(info.slug) and (below := cleaner.string(info.slug)).startswith("~"):
-        # A home outside /home and /Users, which only the cleaner knows, is still in the id.
-        short = slugify(below) or "home"
-        if len(short) < len(alias):
-            name = short if slugify(name).endswith(f"-{short}") or short == "home" else name
-            alias = short
+    alias, name = _alias_and_name(info, cleaner)
     is_pinned = any(pin.url == project.id for pin in pins.values())
     if is_pinned:
         id_ = judged.shown.project
@@ -59,6 +53,17 @@ def describe(
         subagent=judged.shown.subagent,
         files={},
     )
+
+
+def _alias_and_name(info: ProjectInfo, cleaner: Cleaner) -> tuple[str, str]:
+    """The project's own id and name, without a home folder in them."""
+    alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
+    if slugs.is_slug(info.slug) and (below := cleaner.string(info.slug)).startswith("~"):
+        # A home outside /home and /Users, which only the cleaner knows, is still in the id.
+        short = slugify(below) or "home"
+        if len(short) < len(alias):
+            return short, short if slugify(name).endswith(f"-{short}") or short == "home" else name
+    return alias, name
 
 
 def author_folder(author: str) -> str:

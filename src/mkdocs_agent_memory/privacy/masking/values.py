@@ -146,12 +146,15 @@ def _is_key(value: str, strength: Strength, setting: Setting) -> bool:
     if strength is Strength.KEY:
         is_id = shapes.UUID.fullmatch(value) or (len(value) == 40 and shapes.HEX.fullmatch(value))
         return not is_id and (shapes.could_be_token(value) or shapes.looks_like_token(value))
-    is_words = _WORDS.fullmatch(value)
     if strength is Strength.SECRET and setting is not Setting.RUNNING:
         is_name = _NAMING.search(value) or _INFLECTED.fullmatch(value) or not value.islower()
-        if setting is Setting.LITERAL or not (is_words and is_name):
+        if setting is Setting.LITERAL or not (_WORDS.fullmatch(value) and is_name):
             return True
-    if is_words:
+    return _has_shape_of_key(value, setting)
+
+
+def _has_shape_of_key(value: str, setting: Setting) -> bool:
+    if _WORDS.fullmatch(value):
         return shapes.looks_like_token(value)
     if shapes.could_be_token(value) or shapes.looks_like_token(value):
         return True
