@@ -1,7 +1,6 @@
 """The MkDocs plugin: run the pipeline, and hand its pages to MkDocs."""
 
 import errno
-import gc
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +26,7 @@ from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.wording import printable
-from mkdocs_agent_memory.plugin import host
+from mkdocs_agent_memory.plugin import garbage, host
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
 from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
@@ -95,9 +94,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All that can be refused is, here, before MkDocs empties `site_dir`."""
-        # A build makes millions of objects that live to its end. Looking for cycles among them
-        # would take a fifth of its time.
-        gc.disable()
+        garbage.pause(serving=self._is_serving)
         self._search.cancel()
         settings = self._settings
         self._cache.start_build()
@@ -143,9 +140,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 "it, and it holds a secret or private text, which MkDocs would publish.",
                 printable(name),
             )
+        self._search.start(self._site)
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
             self._outputs = Outputs(self._site, config)
-        self._search.start(self._site)  # only now, or a large site would take far more memory
         self._outputs.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation
@@ -201,7 +198,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             log.log(level, "agent-memory: %s", printable(line))
         for line in summary(view, report):
             log.info("agent-memory: %s", printable(line))
-        gc.enable()
+        garbage.resume(serving=self._is_serving)
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
@@ -213,7 +210,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._watcher.look_at(self._build.stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
-        gc.enable()
+        garbage.resume(serving=self._is_serving)
         self._search.cancel()
         self._writer.forget()
         if isinstance(error, UserError):

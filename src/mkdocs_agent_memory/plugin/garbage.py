@@ -1,0 +1,22 @@
+"""Keep Python's search for garbage cycles out of a build, whose objects all live to its end.
+
+docs/performance.md has the measurement.
+"""
+
+import atexit
+import gc
+
+
+def pause(*, serving: bool) -> None:
+    if not serving:
+        gc.collect()  # what `resume` left of an earlier build in this process
+    gc.disable()
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)  # or Python would look through it all on the way out
+
+
+def resume(*, serving: bool) -> None:
+    if not serving:  # make it all old, which spares the search that would start at once
+        gc.freeze()
+        gc.unfreeze()
+    gc.enable()
