@@ -3,12 +3,12 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.search.terms import terms
 from mkdocs_agent_memory.site.related import related
 
 
 def pairs(*texts, linked=()):
-    return related([words(text) for text in texts], linked)
+    return related([terms(text) for text in texts], linked)
 
 
 def test_leads_to_another_project(page, any_site):

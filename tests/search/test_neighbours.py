@@ -3,11 +3,11 @@ import random
 import pytest
 
 from mkdocs_agent_memory.search.neighbours import nearest
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.search.terms import terms
 
 
 def neighbours(*texts, limit=4):
-    return nearest([words(text) for text in texts], limit)
+    return nearest([terms(text) for text in texts], limit)
 
 
 def test_the_nearest_comes_first_with_its_cosine():

@@ -1,6 +1,6 @@
 """What to compare a memory with: its nearest memories, and passages of the instruction files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mkdocs_agent_memory.checks.content.passages import blocks, plain, shortened
 from mkdocs_agent_memory.checks.subject import instruction_places, place_of
@@ -8,7 +8,7 @@ from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.finding import Evidence
 from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.search.terms import terms
 
 LIMIT = 8
 _MAX_PASSAGES = 2
@@ -23,8 +23,16 @@ _PASSAGE_SIZE = 300
 class Related:
     """It does a project's work when one of its memories is first asked for."""
 
-    def __init__(self, view: View, contexts: Contexts, cache: Cache = NO_CACHE) -> None:
+    def __init__(
+        self,
+        view: View,
+        contexts: Contexts,
+        cache: Cache = NO_CACHE,
+        bodies: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """`bodies` has the `terms` of each memory's body by its key, if the caller has them."""
         self._view, self._contexts, self._cache = view, contexts, cache
+        self._bodies = bodies or {}
         self._projects: dict[str, dict[str, tuple[Evidence, ...]]] = {}
 
     def of(self, memory: Memory) -> tuple[Evidence, ...]:
@@ -43,15 +51,15 @@ class Related:
                 evidence = Evidence(place, one.content.body.text.lines[line], quote)
                 passages.setdefault(text, evidence)
         nearby += passages.values()
-        texts = (*map(_whole, memories), *passages)
-        split = tuple(self._cache.call(words, text) for text in texts)
+        texts = (*map(self._terms, memories), *(self._cache.call(terms, text) for text in passages))
         at_top = frozenset(n for n, one in enumerate(nearby) if "/" not in one.place.file)
-        chosen = self._cache.call(_chosen, split, len(memories), at_top)
+        chosen = self._cache.call(_chosen, texts, len(memories), at_top)
         return {memories[n].key: tuple(nearby[at] for at in row) for n, row in enumerate(chosen)}
 
-
-def _whole(memory: Memory) -> str:
-    return "\n".join((memory.title, *(p for one in memory.prose() for p in one.document.plain)))
+    def _terms(self, memory: Memory) -> bytes:
+        head = "\n".join((memory.title, *(memory.summary.document.plain if memory.summary else ())))
+        body = self._bodies.get(memory.key) or terms("\n".join(memory.body.document.plain))
+        return self._cache.call(terms, head) + body
 
 
 def _opening(memory: Memory) -> Evidence:
@@ -83,7 +91,7 @@ def _grouped(text: str) -> Iterator[tuple[int, str, list[str]]]:
         yield line, heading, parts
 
 
-def _chosen(texts: Sequence[str], memories: int, at_top: frozenset[int]) -> list[list[int]]:
+def _chosen(texts: Sequence[bytes], memories: int, at_top: frozenset[int]) -> list[list[int]]:
     """For each memory, the positions of its nearest texts. The memories come first in `texts`."""
     from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 

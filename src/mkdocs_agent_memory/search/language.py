@@ -1,7 +1,7 @@
 """What search knows of languages. The index carries the lists, so that its readers need none."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 
 import Stemmer
 
@@ -45,7 +45,7 @@ _SCRIPTS = (
 """A range of first letters, its stemmer, and the longest stem."""
 
 
-@lru_cache(1 << 18)
+@cache
 def stem(word: str) -> str:
     """Return a word's stem, by the stemmer of the commonest language in its script."""
     for first, last, stemmer, longest in _SCRIPTS:

@@ -5,28 +5,17 @@ keeps only its heaviest terms, and through each it meets only the texts on eithe
 ranked by that term's weight. Meeting the top of each ranking instead would favour short texts.
 """
 
-import re
-from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.search.language import FILLERS, stem
 from mkdocs_agent_memory.search.vocabulary import Ints
-from mkdocs_agent_memory.search.words import UNSPACED
 
 _TERMS_IN_ALL, _LEAST_TERMS = 100_000, 32
 _PRODUCTS, _LEAST_REACH = 1_500_000, 5
 _SCALE = 2**16 - 1
 """Weights are whole numbers up to this: they sort fast, and add up alike on every machine."""
-
-_IDLE = FILLERS | {"apply", "masked", "withheld"}
-# Short words and numbers say little, and hiragana alone is mostly grammar.
-_TELLING = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}|(?!\d+$).{{3}}")
 
 
 class Neighbour(NamedTuple):
@@ -38,10 +27,10 @@ class Neighbour(NamedTuple):
     """How many terms the two texts were found to have in common."""
 
 
-def nearest(texts: Sequence[str], limit: int, cache: Cache = NO_CACHE) -> list[list[Neighbour]]:
-    """Return the nearest other texts for each, best first. `words` must have split the texts."""
+def nearest(texts: Sequence[bytes], limit: int) -> list[list[Neighbour]]:
+    """Return the nearest other texts for each, best first. Each is given as its `terms`."""
     found: list[list[Neighbour]] = [[] for _ in texts]
-    text, term, weight = _weights([cache.call(_terms, text) for text in texts])
+    text, term, weight = _weights(texts)
     if not len(text):
         return found
     pair, score, shared = _scores(text, term, weight, len(texts))
@@ -52,16 +41,6 @@ def nearest(texts: Sequence[str], limit: int, cache: Cache = NO_CACHE) -> list[l
     for position, *neighbour in zip(*(column.tolist() for column in columns), strict=True):
         found[position].append(Neighbour(*neighbour))
     return found
-
-
-def _terms(text: str) -> bytes:
-    """A 32-bit number for each word that tells something."""
-    return array("I", filter(None, map(_term, text.split()))).tobytes()
-
-
-@lru_cache(1 << 18)
-def _term(word: str) -> int:
-    return crc32(stem(word).encode()) if word not in _IDLE and _TELLING.match(word) else 0
 
 
 def _weights(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:

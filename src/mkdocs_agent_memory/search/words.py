@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache
 
 from mkdocs_agent_memory.model.text import MASKED
 
@@ -87,7 +87,7 @@ def _parts(chunk: str) -> list[str]:
     return spaced.replace("_", " ").replace(".", " ").replace("-", " ").split()
 
 
-@lru_cache(1 << 17)
+@cache
 def _indexed(piece: bytes) -> str:
     """Most pieces need no folding, which would take most of the time."""
     text = piece.decode().strip("_.-")

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.search.record import Facets, Record, Shown, Successor
+from mkdocs_agent_memory.search.terms import terms_of_words
 from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.context import instructions
@@ -28,6 +29,14 @@ def records(site: Site) -> dict[str, Record]:
             )
             found[one.content.key] = record._replace(facets=facets, modified=None)
     return found
+
+
+def body_terms(site: Site) -> dict[str, bytes]:
+    """Return the `terms` of each memory's body, by its key."""
+    known = site.derived(records)
+    return {
+        m.key: site.cache.call(terms_of_words, known[m.key].words) for m in site.view.memories()
+    }
 
 
 def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:

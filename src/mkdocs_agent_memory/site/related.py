@@ -5,13 +5,12 @@ from html import escape
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.search.terms import terms
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.labels import type_label, type_of
 from mkdocs_agent_memory.site.prose import summary_text
-from mkdocs_agent_memory.site.records import records
+from mkdocs_agent_memory.site.records import body_terms
 from mkdocs_agent_memory.site.rows import shorten
 from mkdocs_agent_memory.site.site import Site
 
@@ -35,18 +34,16 @@ def panel(site: Site, memory: Memory) -> Markup | None:
     )
 
 
-def related(
-    texts: Sequence[str], linked: Collection[tuple[int, int]], cache: Cache = NO_CACHE
-) -> list[tuple[int, int]]:
+def related(texts: Sequence[bytes], linked: Collection[tuple[int, int]]) -> list[tuple[int, int]]:
     """Return pairs of a text's position and a like one's, best first, but for those linked."""
     from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 
     pairs = []
-    for position, neighbours in enumerate(nearest(texts, _CANDIDATES, cache)):
+    for position, neighbours in enumerate(nearest(texts, _CANDIDATES)):
         pairs += [
             (position, other)
             for other, score, shared in neighbours
-            if any(shared >= terms and score >= least for terms, least in _ENOUGH)
+            if any(shared >= count and score >= least for count, least in _ENOUGH)
             and (position, other) not in linked
             and (other, position) not in linked
         ][:MAX_RELATED]
@@ -55,25 +52,21 @@ def related(
 
 def rows(site: Site) -> dict[str, list[str]]:
     """The HTML of each memory's related ones."""
-    memories, known = list(site.view.memories()), site.derived(records)
+    memories, bodies = list(site.view.memories()), site.derived(body_terms)
     numbers = {memory.key: number for number, memory in enumerate(memories)}
     summaries = [summary_text(site, memory) for memory in memories]
     texts = [
-        site.cache.call(_text, f"{memory.title}\n{summary}", known[memory.key].words)
+        site.cache.call(terms, f"{memory.title}\n{summary}") * _HEAD_WEIGHT + bodies[memory.key]
         for memory, summary in zip(memories, summaries, strict=True)
     ]
     linked = {(numbers[a], numbers[b]) for a, others in site.view.links.items() for b in others}
     made: dict[int, str] = {}
     found: dict[str, list[str]] = {}
-    for number, other in related(texts, linked, site.cache):
+    for number, other in related(texts, linked):
         if other not in made:
             made[other] = _row(site, memories[other], summaries[other])
         found.setdefault(memories[number].key, []).append(made[other])
     return found
-
-
-def _text(head: str, body: str) -> str:
-    return f"{words(head)} " * _HEAD_WEIGHT + body
 
 
 def _row(site: Site, memory: Memory, summary: str) -> str:

@@ -11,7 +11,7 @@ from mkdocs_agent_memory.checks.rules.copies import SHARE, pairs
 from mkdocs_agent_memory.checks.subject import Subject, instruction_places, key_line
 from mkdocs_agent_memory.model.finding import Evidence, Place
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.search.terms import terms
 
 _OPENING = 3000
 """Characters in which a memory's first paragraph is looked for."""
@@ -115,7 +115,7 @@ def _alike(texts: Sequence[str]) -> list[list[tuple[float, int]]]:
         [
             (score, position)
             for position, score, shared in found
-            if any(shared >= terms and score >= least for terms, least in _ENOUGH)
+            if any(shared >= count and score >= least for count, least in _ENOUGH)
         ]
-        for found in nearest([words(text) for text in texts], _NEIGHBOURS)
+        for found in nearest(list(map(terms, texts)), _NEIGHBOURS)
     ]
