@@ -202,6 +202,13 @@ def test_an_agent_searches_and_reads_published_memory_only(built, arguments):
         text = await call("read", url=answer["hits"][0]["url"])
         assert text.startswith(answer["notice"]) and "without a terminal" in text
         assert "tapir" not in text
+        page = answer["hits"][0]["url"]
+        for url in (
+            f"https://example.test/team/{page}#why",
+            f"/{page}",
+            "projects/shop/signing.md",
+        ):
+            assert await call("read", url=url) == text
         assert "quokka" in await call("read", project="shop", file="CLAUDE.md")
         assert 'superseded_by: "signing.md"' in await call("read", file="old.md")
         assert json.loads(await call("search", query="okapi tapir"))["hits"] == []

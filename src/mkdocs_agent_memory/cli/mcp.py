@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
+from urllib.parse import unquote
 
 import click
 
@@ -25,7 +26,8 @@ search. A hit with a `status` no longer holds. Pass a hit's `url` to `read` for 
 {_NOTICE}"""
 _READ = f"""Read one memory or instruction file as Markdown.
 
-Give the `url` of a hit from `search`, or its `project` and `file`.
+Give the `url` of a hit from `search`, or its `project` and `file`. The address of a page of the
+site will do as `url` too.
 
 {_NOTICE}"""
 _MAX_LIMIT = 50
@@ -71,7 +73,8 @@ class _Tools:
             found = {
                 own_url: markdown
                 for own_project, own_file, own_url, markdown in index.markdown_files()
-                if (own_url == url if url else own_file == file and own_project in projects)
+                if _leads_to(url, own_url, markdown)
+                or (not url and own_file == file and own_project in projects)
             }
             if not found:
                 raise UserError(
@@ -95,6 +98,12 @@ class _Tools:
                 yield index
         except (UserError, OSError) as error:
             raise ToolError(str(error)) from None
+
+
+def _leads_to(url: str, *paths: str) -> bool:
+    """Whether it ends in one of the paths, as a whole address or one under a sub-path does."""
+    given = f"/{unquote(url.partition('#')[0]).strip('/')}"
+    return given.endswith(tuple(f"/{unquote(path).strip('/')}" for path in paths))
 
 
 COMMANDS = (mcp,)
