@@ -48,6 +48,9 @@ def test_an_index_leads_to_further_indexes(tmp_path):
         ("Archived: phase-*.md", "phase-1.md"),
         ("Archived: `phase_*`", "old/phase_1.md"),
         ("Done: phase-1, phase-2", "phase-1.md"),
+        ("- **cache** — the other way\n- other things", "cache.md"),
+        ("| cache | other |", "cache.md"),
+        ("Done: `sprint3`, and other work", "sprint3.md"),
         ("Older notes are in `old/`.", "old/first.md"),
     ],
 )
@@ -121,3 +124,12 @@ def test_only_logs_stay_unread_and_they_are_counted(tmp_path):
     assert {line.split()[2] for line in listed if line.startswith("not read")} == {
         f"shop/{file}" for file in unread
     }
+
+
+def test_an_attachment_is_no_unwritten_memory(tmp_path):
+    write_memory(tmp_path, {"a.md": "![[plan.PDF#page=2]] [[map.canvas]] ![[x.png]] [[later]]"})
+    site = build(tmp_path)
+    assert [p.text.strip() for p in site.page("memory/health/").select(".am-rows p")] == [
+        "later is not written yet."
+    ]
+    assert not [path for path in site.holding("map.canvas") if "graph" in path.name]

@@ -30,6 +30,11 @@ _MEMORY_PATH = re.compile(r"(?:\./)?\w[^:]*\.md")
 _ITEM = re.compile(r"[ \t]*(?:[-*+] |\d{1,9}[.)] |\|)")
 _CONTENT = re.compile(r"(?!#|[ \t]).*\w")
 _NAME = re.compile(r"(?<![\w-])[^\W_]++(?:(?:[-_][^\W_]++)++|(?=\.md\b))")
+_LISTED_WORD = re.compile(
+    r"(?m)^ {0,8}(?:[-*+|]|\d{1,9}[.)]) {1,4}"
+    r"[*_`]{0,3}([^\W_]++)[*_`]{0,3} ?(?:$|[-–—:：(（|](?!\w))|`([^\W_]++)`"
+)
+"""A name of one word is an ordinary word, unless it is all of an entry's head, or code."""
 _GLOB = re.compile(
     r"(?<![\w./-])\w[\w./-]{0,99}(?:(?:\*[\w./-]{0,40}){1,3}(?<=\.md)|(?<=[-_/])\*(?![\w*.])|/(?![\w*./-]))"
 )
@@ -73,7 +78,8 @@ def is_a_listing(prose: Prose, file: str) -> bool:
 def named_without_link(text: str) -> tuple[frozenset[str], tuple[str, ...]]:
     """The folded names such as `phase-1` in an index, and its globs and folders such as `old/`."""
     globs = (glob + "*" * glob.endswith("/") for glob in _GLOB.findall(text))
-    return frozenset(map(fold, _NAME.findall(text))), tuple(dict.fromkeys(globs))[:_MAX_GLOBS]
+    names = [*_NAME.findall(text), *map("".join, _LISTED_WORD.findall(text))]
+    return frozenset(map(fold, names)), tuple(dict.fromkeys(globs))[:_MAX_GLOBS]
 
 
 def is_dangling(text: str, link: Link, target: Target, *, is_index: bool) -> bool:

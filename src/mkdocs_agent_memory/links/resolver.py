@@ -13,6 +13,9 @@ TYPES = ("project", "feedback", "reference", "user")
 
 _PUNCTUATION = re.compile(r"(?:[^\w/]|_)+")
 _ELSEWHERE = re.compile(r"^(?:[/~]|\.\./|[A-Za-z][\w+.-]*:)")
+_ATTACHMENT = re.compile(
+    r"(?i)\.(?:png|jpe?g|gif|webp|avif|svg|bmp|pdf|canvas|base|mp[34]|m4a|wav|ogg|flac|webm|mov)$"
+)
 _IN_MEMORY_FOLDER = re.compile(r"(?:^|([^/]*)/)memory/(.+)")
 
 
@@ -38,6 +41,11 @@ def is_reference(link: Link, *, in_index: bool) -> bool:
     if link.kind == "code":
         return in_index or link.target.startswith("mem:")
     return link.kind != "definition"
+
+
+def is_attachment(link: Link) -> bool:
+    """Whether it names a file of a kind that Obsidian embeds, and so no unwritten memory."""
+    return _ATTACHMENT.search(link.target) is not None
 
 
 class Resolver:

@@ -7,7 +7,7 @@ from itertools import islice
 from mkdocs_agent_memory.checks.names import near_name
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
-from mkdocs_agent_memory.links.resolver import fold, without_suffix
+from mkdocs_agent_memory.links.resolver import fold, is_attachment, without_suffix
 from mkdocs_agent_memory.model.view import Memory
 
 _MAX_CANDIDATES = 5
@@ -42,7 +42,7 @@ def unwritten(subject: Subject) -> Iterator[Fault]:
     wanted: dict[tuple[str, str], dict[str, tuple[Memory, int, str]]] = defaultdict(dict)
     for memory in (one for one in subject.view.memories() if not one.is_hub):
         for link, line in islice(subject.dead_links(memory), _MAX_PER_FILE):
-            if not subject.is_silenced("unwritten-link", memory):
+            if not (is_attachment(link) or subject.is_silenced("unwritten-link", memory)):
                 target = link.target.removeprefix("mem:")
                 name = fold(without_suffix(target)) or target
                 wanted[memory.folder.project, name].setdefault(memory.key, (memory, line, target))

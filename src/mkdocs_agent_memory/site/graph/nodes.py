@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
+from mkdocs_agent_memory.links.resolver import fold, is_attachment, is_reference, stem
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.site.rows import shorten
 from mkdocs_agent_memory.site.site import Site
@@ -33,7 +33,8 @@ def network(site: Site) -> Network:
         unwritten: dict[str, None] = {}
         for prose in memory.prose():
             for link, target in prose.links():
-                if target.kind == "missing" and is_reference(link, in_index=False):
+                is_unwritten = target.kind == "missing" and not is_attachment(link)
+                if is_unwritten and is_reference(link, in_index=False):
                     # No memory's key has a question mark.
                     other = f"{memory.folder.project}?{fold(stem(link.target)) or link.target}"
                     nodes.setdefault(other, GraphNode(shorten(link.target, _MAX_TITLE), "", ""))
