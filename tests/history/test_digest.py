@@ -81,6 +81,29 @@ def test_a_row_folds_a_long_text_and_has_findings_and_neighbours(url, page):
     expect(page.locator(":target")).to_contain_text("nowhere")
 
 
+def test_a_mark_folds_a_row_and_looking_back_shows_it_again(url, page):
+    page.goto(url())
+    diff = row(page, "Ttl").locator(".am-diff")
+    expect(diff).to_be_visible()
+    page.get_by_role("button", name="Mark all reviewed").click()
+    expect(diff).to_be_hidden()
+    page.get_by_label("Range").select_option("all")
+    expect(diff).to_be_visible()
+
+
+def test_an_edit_of_a_few_lines_is_not_folded(tmp_path, page):
+    lines = [f"- Rule {number} is on." for number in range(12)]
+    memory = write_memory(tmp_path, {"rules.md": "\n".join(lines)})
+    commit(tmp_path, date="2026-01-05T10:00:00Z")
+    write(memory, {"rules.md": "\n".join(lines).replace("on.", "off.")})
+    commit(tmp_path, date="2026-02-05T10:00:00Z")
+    site = build(tmp_path, **DIFFS)
+    assert not site.memory("rules.md").select(".am-history li:first-child .am-long")
+    page.goto(f"{site.mount.as_uri()}/changes/index.html?from=2026-02-01")
+    expect(page.locator(f"{ROWS}[data-am-key] ins").last).to_be_visible()
+    expect(page.get_by_text("Show all")).to_have_count(0)
+
+
 def test_days_are_the_readers(url, browser):
     with browser.new_context(timezone_id="America/Los_Angeles") as context:
         page = context.new_page()

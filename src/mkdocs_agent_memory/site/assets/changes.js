@@ -91,6 +91,8 @@ export function digestView(container, listed, isReturn) {
       }
       list.lastChild.append(item);
       shown.set(item, next[at]);
+      // A mark folds its row away. One that comes reviewed is there to be read again.
+      item.toggleAttribute("data-was-open", isOpen(item));
     }
     if (shown.size < rows.length) list.append(more);
     if (!rows.length) list.append(element("p", { class: "am-empty" }, advice()));

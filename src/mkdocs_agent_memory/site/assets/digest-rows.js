@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 import { flagging } from "./flags.js";
 import { assets, load, mount, root } from "./loader.js";
 
-const LONG = { characters: 600, lines: 6 };
+const LONG = { characters: 600, lines: 8 };
 
 const fact = (...children) => element("span", {}, ...children);
 const remark = (text) => element("em", { class: "am-diff__masked" }, text);
@@ -38,7 +38,9 @@ async function netNodes(span, { lines, texts = {}, maskedAt = [] }) {
 function folded(nodes) {
   const box = element("div", { class: "am-diff", dir: "auto" }, ...nodes);
   const text = box.textContent;
-  const isLong = text.length > LONG.characters || text.split("\n").length > LONG.lines + 1;
+  // The start of a new text says what it is about. The start of an edit says nothing of its rest.
+  const room = box.querySelector("ins, del") ? 2 : 1;
+  const isLong = text.length > room * LONG.characters || text.split("\n").length > room * LONG.lines;
   const fold = isLong && element("details", { class: "am-fold am-long" }, element("summary", {}, "Show all"));
   return [box, fold];
 }
@@ -73,13 +75,13 @@ function facts({ spans, changes }, details, labelOf) {
   const [{ file, newest, oldest }] = spans;
   const authors = [...new Set(changes.map(({ author }) => author).filter(Boolean))].join(", ");
   const [, oldFile] = Object.entries(details.oldFiles ?? {}).findLast(([at]) => +at >= newest && +at <= oldest) ?? [];
-  const since = changes.map(({ day }) => day).sort()[0];
+  const days = changes.filter(({ verb }) => verb !== "Saved").map(({ day }) => day);
   return [
     file.type !== "index" && element("span", { class: "am-type", "data-type": file.type }, labelOf("type", file.type)),
     fact(labelOf("project", file.project)),
     authors && fact(authors),
     spans.length === 1 && details.folder && details.folder !== authors && fact(details.folder.replace(`${authors} · `, "")),
-    changes.length > 1 && fact(`${changes.length} changes since ${dayLabel(since)}`),
+    days.length > 1 && fact(`${days.length} changes since ${dayLabel(days.sort()[0])}`),
     oldFile && fact("was ", element("code", {}, oldFile)),
     newest > 0 && fact("changed again later"),
     !newest && details.isUnrecorded && fact("not recorded yet"),
