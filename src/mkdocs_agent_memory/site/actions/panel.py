@@ -15,6 +15,11 @@ from mkdocs_agent_memory.site.labels import folder_label
 from mkdocs_agent_memory.site.marks import fingerprint, last_changed
 from mkdocs_agent_memory.site.site import Site, templates
 
+_OUTDATING = frozenset(
+    ("closed-work", "conflict", "old", "past-deadline", "removed-identifier", "stale-path")
+)
+"""The rules whose findings a reader has to know of before trusting the text."""
+
 
 def on_memory(site: Site, file: Memory) -> Markup:
     """For an instruction file too. In the local view, whose reader is the reviewer, it is open."""
@@ -23,6 +28,8 @@ def on_memory(site: Site, file: Memory) -> Markup:
         return content
     found = site.derived(FindingIndex).by_file.get(file.key, ())
     summary = f"Review: {count(len(found), 'finding')}" if found else "Review"
+    if any(finding.rule in _OUTDATING for finding, _ in found):
+        summary = f"May be out of date. {summary}"
     return Markup(_macros().quiet(summary, content, follows_review=True))
 
 

@@ -14,7 +14,7 @@ from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
 _KIB = BUDGET // 1024
 _ABOUT = {
     "claude": "Loads CLAUDE.md files with their imports, or AGENTS.md where there is none; then "
-    f"rules; then the first {MAX_LINES} lines or {MAX_UNITS // 1000} KB of MEMORY.md.",
+    f"rules; then the first {MAX_LINES} lines or {MAX_UNITS:,} characters of MEMORY.md.",
     "codex": f"Loads one AGENTS file from each folder, root first, until {_KIB} KiB are spent.",
     "apr": "Loads every file at the top of the memory folder, with no limit.",
     "layered": f"Loads AGENTS.md and CLAUDE.md from each folder, root first, until {_KIB} KiB are "

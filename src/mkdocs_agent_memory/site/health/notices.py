@@ -59,7 +59,7 @@ def _notice(
         link = next_step(site, finding, position)
         items.append((finding, told(site, finding, page_of, site.root(at)), editor, link))
     values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
-    return site.render("health-notice.html", at, **values)
+    return site.render("health-notice.html", at, worded=worded, **values)
 
 
 def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
