@@ -10,10 +10,10 @@ import signal
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from contextlib import suppress
 from functools import partial
-from typing import IO, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 from mkdocs_agent_memory.model.cache import Job
 
@@ -29,13 +29,16 @@ IDLE_THREAD = "progress"
 class Task(Generic[T]):
     """A call that runs beside this process, if `in_worker`. It ends once nobody waits for it."""
 
-    def __init__(self, work: Callable[[], T], *, in_worker: bool) -> None:
+    def __init__(
+        self, work: Callable[[], T], *, in_worker: bool, known: Iterable[object] = ()
+    ) -> None:
+        """`known` are large objects that the result may hold. They come back as they are."""
         self._work = work
         self._results: list[T] = []
         self._worker: _Worker | None = None
         if in_worker and _spare_cores():
             with suppress(OSError):
-                self._worker = _Worker(work)
+                self._worker = _Worker(work, {id(one): one for one in known})
 
     def result(self) -> T:
         """What the call returns or raises. If the worker failed, the call is repeated here."""
@@ -50,11 +53,17 @@ def pays(items: Sized) -> bool:
     return len(items) >= MIN_JOBS
 
 
-def run_all(function: Callable[..., T], jobs: Sequence[Job], *, in_workers: bool = True) -> list[T]:
+def run_all(
+    function: Callable[..., T],
+    jobs: Sequence[Job],
+    *,
+    in_workers: bool = True,
+    known: Sequence[object] = (),
+) -> list[T]:
     """The result of each job, in order."""
     shares = 1 + max(0, min(_spare_cores(), len(jobs) // MIN_JOBS - 1)) if in_workers else 1
     tasks = [
-        Task(partial(_each, function, jobs[number::shares]), in_worker=number > 0)
+        Task(partial(_each, function, jobs[number::shares]), in_worker=number > 0, known=known)
         for number in range(shares)
     ]
     done = [task.result() for task in tasks]
@@ -66,13 +75,14 @@ def _each(function: Callable[..., T], jobs: Sequence[Job]) -> list[T]:
 
 
 class _Worker:
-    def __init__(self, work: Callable[[], object]) -> None:
+    def __init__(self, work: Callable[[], object], known: dict[int, object]) -> None:
+        self._known = known
         # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._pid = os.fork()
         if not self._pid:
             try:
-                pickle.dump([work()], self._output, pickle.HIGHEST_PROTOCOL)
+                self._send([work()])
                 self._output.flush()
                 os._exit(0)
             finally:
@@ -85,7 +95,26 @@ class _Worker:
         self._stop.detach()
         with self._output as output:
             output.seek(0)
-            return [] if status else pickle.load(output)
+            return [] if status else self._receive()
+
+    def _send(self, value: object) -> None:
+        """An object has the same `id` in a fork, so that can stand for it."""
+        known = self._known
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, one: object) -> int | None:
+                return id(one) if id(one) in known else None
+
+        (Pickler if known else pickle.Pickler)(self._output, pickle.HIGHEST_PROTOCOL).dump(value)
+
+    def _receive(self) -> Any:
+        known = self._known
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, key: int) -> object:
+                return known[key]
+
+        return Unpickler(self._output).load()
 
 
 def _stop(parent: int, pid: int, output: IO[bytes]) -> None:

@@ -5,6 +5,7 @@ Today's memories, their old versions and instruction files all go through `rende
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +47,15 @@ def render_all(judgement: Judgement, cache: Cache) -> Rendered:
         for file in folder.files
         if not (judgement.published and file.reason)
     ]
+    known = [
+        part
+        for (note, draft, _, _), redactor in jobs
+        for part in (draft.body, draft.document, draft.summary, note.path, redactor.folder)
+        if part
+    ]
+    memories = cache.map(render, jobs, partial(workers.run_all, known=known))
     files, images, skipped = {}, {}, []
-    for (file, redactor), memory in zip(
-        jobs, cache.map(render, jobs, workers.run_all), strict=True
-    ):
+    for (file, redactor), memory in zip(jobs, memories, strict=True):
         key = redactor.folder.key
         files[file.address.key] = memory
         # From the finished text, which has lost the lines about withheld files.

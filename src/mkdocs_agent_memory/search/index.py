@@ -87,32 +87,35 @@ def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
 
 def _word_files(scores: Scores, names: dict[str, list[int]], add: Add) -> Iterator[tuple[str, str]]:
     """Each file's first word and name. A term is in every file whose range has one of its forms."""
-    known, starts = scores.known, scores.starts
-    steps = np.diff(scores.rows, prepend=0)
-    steps[starts[:-1]] = scores.rows[starts[:-1]]
-    packed = (steps * SCORES + scores.scores).tolist()
-    entries = [packed[start:end] for start, end in pairwise(starts.tolist())]
+    known, starts = scores.known, scores.starts.tolist()
+    packed = np.diff(scores.rows, prepend=0)
+    packed[starts[:-1]] = scores.rows[starts[:-1]]
+    packed *= SCORES
+    packed += scores.scores
     term_of = dict(zip(known.words, known.term_of_word, strict=True))
     for term, stem in enumerate(known.stems):
         term_of.setdefault(base_form(stem), term)
-    term_of.update(zip(names, range(len(entries), len(entries) + len(names)), strict=True))
-    entries += names.values()
-    words = sorted(term_of)
-    terms = [term_of[word] for word in words]
-    forms = [""] * len(entries)
-    for word, term in zip(words, terms, strict=True):
-        forms[term] = f"{forms[term]} {word}" if forms[term] else word
-    start = size = 0
+    words = sorted([*term_of, *names])
+    forms = [""] * len(known.stems)
+    for word in words:
+        if (term := term_of.get(word, -1)) >= 0:
+            forms[term] = f"{forms[term]} {word}" if forms[term] else word
+    first, size = "", 0
     own: dict[str, list[int]] = {}
-    for at, term in enumerate(terms):
-        if forms[term] not in own:
+    for word in words:
+        term = term_of.get(word, -1)
+        if (key := forms[term] if term >= 0 else word) not in own:
             if size > _WORD_FILE_ROWS:
-                yield words[start], add(list(own.items()))
-                start, size, own = at, 0, {}
-            own[forms[term]] = entries[term]
-            size += len(entries[term]) + 3
+                yield first, add(list(own.items()))
+                size, own = 0, {}
+            first = first if own else word
+            # One file at a time: all rows as lists would take most of a large build's memory.
+            own[key] = (
+                packed[starts[term] : starts[term + 1]].tolist() if term >= 0 else names[word]
+            )
+            size += len(own[key]) + 3
     if own:
-        yield words[start], add(list(own.items()))
+        yield first, add(list(own.items()))
 
 
 def _spelling(scores: Scores) -> Iterator[tuple[int, list[str]]]:
