@@ -27,6 +27,15 @@ def test_results_come_in_order_from_several_processes():
     """) == ["True", "True"]
 
 
+def test_a_known_object_comes_back_as_itself():
+    assert printed("""
+        large, other = ["large"], ["other"]
+        task = Task(lambda: (large, other, os.getpid()), in_worker=True, known=[large])
+        same, copy, pid = task.result()
+        print(same is large, copy == other and copy is not other, pid != os.getpid())
+    """) == ["True", "True", "True"]
+
+
 def test_the_work_of_a_failed_worker_is_done_here():
     assert printed("""
         here = os.getpid()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import call
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -20,7 +21,7 @@ from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.site import build
 from mkdocs_agent_memory.site.chrome import Chrome
-from mkdocs_agent_memory.site.outputs import Asset, Page
+from mkdocs_agent_memory.site.outputs import Asset, Page, PlannedPage
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -39,18 +40,18 @@ class Outputs:
         self._site, self._config = site, config
         self.chrome = Chrome(site, host_has_search=bool(host.search_plugins(config)))
         made = list(build.outputs(site))
-        pages = [output for output in made if isinstance(output, Page)]
+        pages = [_planned(output) for output in made if not isinstance(output, Asset)]
         can_frame = frames.applies(config)
         self._assets = [output for output in made if isinstance(output, Asset)]
         self._framed = [
-            (page, self._page_file(page, _OwnFile))
+            (page, self._page_file(page.outline, _OwnFile))
             for page in pages
-            if can_frame and not page.in_menu
+            if can_frame and not page.outline.in_menu
         ]
         self._themed = [
-            MemoryPage(page, self._page_file(page, File), config)
-            for page in pages
-            if page.in_menu or not can_frame
+            MemoryPage(make(), self._page_file(outline, File), config)
+            for outline, make in pages
+            if outline.in_menu or not can_frame
         ]
 
     def add_files(self, files: Files, writer: SiteWriter, *, keep: bool) -> None:
@@ -73,25 +74,30 @@ class Outputs:
 
     def write(self, env: Environment, writer: SiteWriter) -> None:
         """All that MkDocs does not write."""
-        site, files = self._site, list[tuple[str, object, Callable[[], str]]]()
+        site, jobs = self._site, list[Callable[[], None]]()
         if self._framed:
             made = frames.Frames(site, self._config, env, self._nav, self.menu, self.chrome)
-            for page, file in self._framed:
-                made_from = (made.version, page, page.sidebar or self.menu.projects)
-                files.append((file.dest_uri, made_from, partial(made.html, page)))
+            jobs += (partial(self._write_page, *one, made, writer) for one in self._framed)
         for path, content in self._assets:
             if isinstance(content, Path):
                 writer.copy(site.path(path), content)
             else:
-                files.append((site.path(path), content, content.__str__))
+                jobs.append(partial(writer.write, site.path(path), content, content.__str__))
         # `serve` must keep here what each file was made from.
-        workers.run_all(writer.write, files, in_workers=not site.cache.keeps)
+        workers.run_all(call, [(job,) for job in jobs], in_workers=not site.cache.keeps)
+
+    def _write_page(
+        self, planned: PlannedPage, file: File, made: frames.Frames, writer: SiteWriter
+    ) -> None:
+        page = planned.make()
+        made_from = (made.version, page, page.sidebar or self.menu.projects)
+        writer.write(file.dest_uri, made_from, partial(made.html, page))
 
     def tell_host_search(self) -> None:
         """Of the pages that MkDocs does not render, and so does not show to it."""
         for plugin in host.search_plugins(self._config):
-            for made, file in self._framed:
-                page = MemoryPage(made, file, self._config)
+            for planned, file in self._framed:
+                page = MemoryPage(planned.outline, file, self._config)
                 page.read_source(self._config)
                 page.render(self._config, Files([]))
                 if page.made.findable:
@@ -127,3 +133,7 @@ class Outputs:
         file = kind.generated(self._config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = path
         return file
+
+
+def _planned(page: Page | PlannedPage) -> PlannedPage:
+    return PlannedPage(page, lambda: page) if isinstance(page, Page) else page

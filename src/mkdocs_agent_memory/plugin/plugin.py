@@ -140,9 +140,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 "it, and it holds a secret or private text, which MkDocs would publish.",
                 printable(name),
             )
+        self._search.start(self._site)
         with progress(f"Making the pages of {len(self._site.view.files):,} files"):
             self._outputs = Outputs(self._site, config)
-        self._search.start(self._site)  # only now, or a large site would take far more memory
         self._outputs.add_files(files, self._writer, keep=self._is_serving)
 
     @event_priority(-50)  # after plugins that rebuild the navigation

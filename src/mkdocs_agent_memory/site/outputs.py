@@ -1,6 +1,6 @@
 """What the site is made of. Every path is relative to the mount."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,14 @@ class Page:
     in_menu: bool = False
     findable: bool = False
     """Whether a host site's own search gets its title and description."""
+
+
+class PlannedPage(NamedTuple):
+    """A page that is made only when it is written, so on any core, and is never held for long."""
+
+    outline: Page
+    """With only its route, title, description and `findable`."""
+    make: Callable[[], Page]
 
 
 class Asset(NamedTuple):

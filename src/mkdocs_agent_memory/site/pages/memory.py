@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,7 +13,7 @@ from mkdocs_agent_memory.site import prose, sidebar
 from mkdocs_agent_memory.site.body import Body, body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
-from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.outputs import MenuItem, Page, PlannedPage
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -27,25 +29,30 @@ class _Surroundings(NamedTuple):
     sidebar: MenuItem
 
 
-def emit(site: Site) -> Iterator[Page]:
-    facts = [feature.facts for feature in FEATURES if feature.facts]
-    actions = [feature.actions for feature in FEATURES if feature.actions]
-    above = [feature.above_memory for feature in FEATURES if feature.above_memory]
-    below = [feature.below_memory for feature in FEATURES if feature.below_memory]
+def emit(site: Site) -> Iterator[PlannedPage]:
     for project in site.view.projects.values():
         items = [sidebar.item(memory) for memory in project.memories]
         for position, memory in enumerate(project.memories):
-            text = body(site, memory)
-            around = _Surroundings(
-                facts=tuple([panel(site, memory) for panel in facts]),
-                actions=tuple([panel(site, memory) for panel in actions]),
-                above=tuple([panel(site, memory) for panel in above]),
-                below=tuple([panel(site, memory) for panel in below]),
-                previous=items[position - 1] if position else None,
-                following=items[position + 1] if position + 1 < len(items) else None,
-                sidebar=sidebar.neighbours(project, items, position),
-            )
-            yield site.cached(_page, memory, text, around)
+            yield PlannedPage(_outline(site, memory), partial(_make, site, memory, items, position))
+
+
+def _outline(site: Site, memory: Memory) -> Page:
+    return Page(
+        site.route(memory), memory.title, "", prose.summary_text(site, memory), findable=True
+    )
+
+
+def _make(site: Site, memory: Memory, items: list[MenuItem], position: int) -> Page:
+    around = _Surroundings(
+        facts=tuple([f.facts(site, memory) for f in FEATURES if f.facts]),
+        actions=tuple([f.actions(site, memory) for f in FEATURES if f.actions]),
+        above=tuple([f.above_memory(site, memory) for f in FEATURES if f.above_memory]),
+        below=tuple([f.below_memory(site, memory) for f in FEATURES if f.below_memory]),
+        previous=items[position - 1] if position else None,
+        following=items[position + 1] if position + 1 < len(items) else None,
+        sidebar=sidebar.neighbours(site.project(memory), items, position),
+    )
+    return site.cached(_page, memory, body(site, memory), around)
 
 
 def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page:
@@ -63,14 +70,11 @@ def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page
         ],
         **around._asdict(),
     )
-    return Page(
-        site.route(memory),
-        memory.title,
-        html,
-        description=prose.summary_text(site, memory),
+    return replace(
+        _outline(site, memory),
+        html=html,
         toc=text.toc,
         sidebar=around.sidebar,
         previous=around.previous,
         next=around.following,
-        findable=True,
     )
