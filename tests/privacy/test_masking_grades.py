@@ -75,6 +75,34 @@ def test_a_shape_or_an_account_gives_a_suspect(kind, template):
         assert found(template, value) == [(value, False)]
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Grafana: admin / §",
+        "Tester: `qa@shop.test` / `§` (owner)",
+        "| Host | User | Pass |\n|---|---|---|\n| db | app | § |",
+        "| Env | Password for seeded users |\n|---|---|\n| dev | § |",
+        "`§` is the root password.",
+        "## Credentials\n\n- Grafana: `§`\n",
+        "**Passwords**\n\n- nas: §\n",
+        'ConvertTo-SecureString "§" -AsPlainText',
+    ],
+)
+@pytest.mark.parametrize(
+    "shape",
+    ["{W}.{n}", "{W}{n}?", "{W}{n}+", "#{W}{n}", "{W}-{W}-{n}", "{n}@{W}", "k7(Qx;{n}]w-Z!p"],
+)
+def test_a_password_with_any_symbol_is_masked_whole(template, shape):
+    value = shape.format(W=Secrets().word().title(), n=Secrets().characters(4, "123456789"))
+    assert [masked for masked, _ in found(template, value)] == [value]
+
+
+@pytest.mark.parametrize("shape", ["Grüße#{n}", "Mậtkhẩu{n}!", "OTTER@{n}", "bafeco-dufa7i-Kaceob"])
+def test_accents_capitals_and_syllables_need_no_label(shape):
+    value = shape.format(n=Secrets().characters(4, "123456789"))
+    assert found("Nimm § dafür.", value) == [(value, False)]
+
+
 @pytest.mark.parametrize("template", ["Grafana (§/§)", "Seeds `§` / `§` on first run"])
 @pytest.mark.parametrize("account", ["admin", "shopadmin", "guest"])
 def test_a_default_account_gives_a_suspect(template, account):
@@ -92,6 +120,13 @@ def test_every_recovery_code_in_a_list_is_a_suspect(gap):
     secrets = Secrets()
     codes = [f"{secrets.characters(4, HEX)}-{secrets.characters(4, HEX)}" for _ in range(3)]
     assert found("Recovery codes: §", gap.join(codes)) == [(code, False) for code in codes]
+
+
+def test_a_value_that_a_mask_brings_near_its_label_is_found_in_a_long_text():
+    token, weak = "ghp_" + Secrets().characters(120), Secrets().weak()
+    filler = "Some words.\n\n" * 200
+    text = f"{filler}The password, unlike {token}, used to be § last week.\n\n{filler}"
+    assert found(text, weak) == [(token, True), (weak, False)]
 
 
 def test_a_suspect_within_a_pattern_is_certain():
@@ -119,6 +154,7 @@ def test_a_suspect_within_a_pattern_is_certain():
         "videos `q7W281FmpGE` and `Vy3JoRHl8uI`; glTexImage2D, s2cLevelUp, C2G_LuaNPCDialog",
         "proxy_pass -> localhost:3301; QR token = HMAC-SHA256 of the id; SetApiKey: 0x17B2AE4",
         r"redis-cli -a \$CACHE_PASSWORD PING, api_key: os.environ/MAPS_KEY, redis://:<PASSWORD>@h:1/2",
+        "the password path uses JWT+pbkdf2 on deploy@build02; password=args.password2",
         "docker run -u node:node app; chown root:root x; GET /admin/users",
     ],
 )

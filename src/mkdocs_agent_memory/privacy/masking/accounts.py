@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mkdocs_agent_memory.privacy.masking import shapes
 from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD, Hit
 from mkdocs_agent_memory.privacy.masking.labels import Strength
+from mkdocs_agent_memory.privacy.masking.runs import WHOLE
 from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
 
 _SECOND = re.compile(
@@ -17,9 +18,10 @@ _SECOND = re.compile(
     (?: (?=[A-Za-z][^\s/]{0,40}[\d!@\#$]|\d{6}|\d\w{0,9}[A-Z]|\w{0,12}admin|root|guest|postgres)
       | (?<=[ ]/[ ]) | (?<=[/ ]`)                               # a plain word must be set off
     )
-    (?P<value>[\w!@\#$%^&+=?-][\w!@\#$%^&*+=?-]{3,63}(?<!\*))
-    (?=[`"'),;|*]|[.:]?(?:\s|\Z))
-    """,
+    (?P<value>[\w!@\#$%^&+=?-][\w!@\#$%^&*+=?-]{3,63}(?<!\*)(?=[`"'),;|*]|[.:]?(?:\s|\Z))
+      | (?:(?<=[ ]/[ ])|(?<=/[ ]`)|(?<=`/`))(?:WHOLE)
+    )
+    """.replace("WHOLE", WHOLE),
     re.VERBOSE | re.ASCII,
 )
 _FIRST = re.compile(
@@ -34,6 +36,7 @@ _LEADS_TO_LOGIN = re.compile(
     r"(?i)(?:log ?in|cred(?:ential)?s|basic auth|/ ?pass(?:word)?)"
     r"(?: (?:for|to|on) [^.:]{1,40})?(?:\**:\**| (?:is|are|as|with|[—=])) `?$"
 )
+_MIXED = re.compile(r"^(?=[^/]{8,}$).*[A-Za-z]\d")
 _RUNS_ON = re.compile(r":| \w")
 _SET_OFF = ("/ ", "/`")
 _REACH = 120
@@ -43,7 +46,7 @@ def find(text: str) -> Iterator[Hit]:
     for second in _SECOND.finditer(text):
         value = second["value"]
         has_shape = shapes.could_be_password(value) or (value.isdigit() and 6 <= len(value) != 8)
-        if has_shape or (second[0][0] == "/" and value[0].isalpha()):
+        if has_shape or (second[0][0] == "/" and not value.isdigit()):
             before = text[max(0, second.start() - _REACH) : second.start()].rpartition("\n")[2]
             first = _FIRST.search(before)
             if first and (_is_login if has_shape else _is_plain_login)(first, second):
@@ -76,6 +79,6 @@ def _is_plain_login(first: re.Match[str], second: re.Match[str]) -> bool:
         return True
     is_last = not _RUNS_ON.match(second.string, second.end())
     is_announced = _LEADS_TO_LOGIN.search(lead) or (
-        is_known and ("@" in account or _ABOUT_ACCOUNTS.search(lead))
+        is_known and ("@" in account or _MIXED.search(value) or _ABOUT_ACCOUNTS.search(lead))
     )
     return bool(is_last and is_announced) and is_secret(value, Strength.PASSWORD, Setting.ALONE)

@@ -67,7 +67,9 @@ _NEXT_CODE = re.compile(
 
 _CELL = re.compile(r"(?:\\.|[^|\\])+")
 _DIVIDER = re.compile(r"[ \t>|:]*-[ \t|:-]*\r?\n")
-_END_OF_HEADING = re.compile(r"[*`]{0,2}(?: \([^()|\n]{1,40}\))?[ \t]{0,80}(?:\||\r?\n)")
+_END_OF_HEADING = re.compile(
+    r"[*`]{0,2}(?: \([^()|\n]{1,40}\)| (?:for|of|on|de|für) [^|\n]{1,40})?[ \t]{0,80}(?:\||\r?\n)"
+)
 _ROW = re.compile(r"[^\n|]*\|[^\n]*\n?")
 _WIDEST_HEADING = 400
 

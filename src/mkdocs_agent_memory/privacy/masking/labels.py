@@ -21,6 +21,8 @@ class Label(NamedTuple):
     end: int
     strength: Strength
     is_english: bool
+    may_be_password: bool
+    """Also true of "credentials", which may be of any kind."""
 
 
 _ENGLISH = {
@@ -86,7 +88,9 @@ _VARIANT = re.compile(r"\d+|[_-](?:\d+|prod\w*|dev|stag\w+|test|live|old|new|bas
 _NOT_THE_VALUE = re.compile(
     r".*[_-](?:id|name|file|path|dir|url|uri|ref|arn|type|prefix|format|fingerprint|sha\d*|at)"
 )
-_NAMED_PASS = re.compile(r"[\w.]$|\b(?:user(?:name)?|login)\W{1,6}[\w.@+-]*\w[^\w.]{1,12}$")
+_NAMED_PASS = re.compile(
+    r"[\w.]$|\b(?:user(?:name)?|login)(?:\W{1,6}[\w.@+-]*\w[^\w.]{1,12}| *\| *)$"
+)
 
 
 def find_labels(text: str, lower: str) -> list[Label]:
@@ -96,7 +100,8 @@ def find_labels(text: str, lower: str) -> list[Label]:
         word = _WORDS[int((match.lastgroup or "")[1:])]
         start, ending = match.end() - len(word), _ENDING.match(lower, match.end())
         if ending and (strength := _strength(text, start, word, ending["suffix"])):
-            labels.append(Label(start, ending.end(), strength, _STRENGTHS[word][1]))
+            is_chosen = strength is Strength.PASSWORD or word.startswith("cred")
+            labels.append(Label(start, ending.end(), strength, _STRENGTHS[word][1], is_chosen))
     return labels
 
 

@@ -24,6 +24,21 @@ _TELLING = (
     re.compile(rb"![aA][^ ]*"),
 )
 _SHORTEST = 6
+_ACCENTED = re.compile("[À-ÖØ-öø-ɏḀ-ỿ]")
+_STARTS_ACCENTED = bytes([*range(0xC3, 0xCA), 0xE1])
+"""In UTF-8. Most texts have none, which is far quicker to tell than by a search."""
+
+WHOLE = (
+    r"""(?<=`)[^\s`]{7,40}(?=`)|(?<=")[^\s"]{7,40}(?=")|(?<=')[^\s']{7,40}(?=')"""
+    r"""|(?<=[ |])[\w!@#$][!#-&(-_a-{}~]{6,39}?(?=[.,;:)]{0,2}(?:[\s|]|\*\*|<br|\Z))"""
+)
+"""A value that quotes or spaces set off, whichever symbols it holds."""
+
+
+def unaccented(text: str) -> str:
+    """With a plain letter for each accented one, so that `Grüße#2031` is one word."""
+    data = text.encode(errors="replace")
+    return _ACCENTED.sub("e", text) if any(byte in data for byte in _STARTS_ACCENTED) else text
 
 
 def find_runs(text: str) -> list[tuple[int, int]]:

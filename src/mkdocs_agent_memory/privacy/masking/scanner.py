@@ -18,10 +18,11 @@ from mkdocs_agent_memory.privacy.masking import (
 )
 from mkdocs_agent_memory.privacy.masking.hit import Hit
 from mkdocs_agent_memory.privacy.masking.labels import Strength, find_labels, strength_of
-from mkdocs_agent_memory.privacy.masking.runs import find_runs
+from mkdocs_agent_memory.privacy.masking.runs import find_runs, unaccented
 from mkdocs_agent_memory.privacy.masking.values import Setting, is_secret
 
 _RESCANS = 3
+_REACH = 700
 _NOT_THE_VALUE = re.compile(r"(?i)user|login|name|host|url|mail|\bid\b|_id|algorithm|hash")
 
 
@@ -57,17 +58,21 @@ class Scanner:
             position = end
             shifts.append(shifts[-1] + end - start - len(MASKED))
             mask_ends.append(end - shifts[-1])
-        return [
-            hit._replace(
-                start=hit.start + shifts[bisect(mask_ends, hit.start)],
-                end=hit.end + shifts[bisect(mask_ends, hit.end)],
-            )
-            for hit in self._scan(MASKED.join([*pieces, text[position:]]))
-        ]
+        masked = MASKED.join([*pieces, text[position:]])
+        # Only the paragraphs near the masks can have changed their meaning.
+        first = max(0, masked.rfind("\n\n", 0, max(0, hits[0].start - _REACH)))
+        last = masked.find("\n\n", mask_ends[-1] + _REACH)
+
+        def unmasked(at: int) -> int:
+            return first + at + shifts[bisect(mask_ends, first + at)]
+
+        found = self._scan(masked[first : last + 2 if last > 0 else None])
+        return [hit._replace(start=unmasked(hit.start), end=unmasked(hit.end)) for hit in found]
 
     def _scan(self, text: str) -> list[Hit]:
         lower = text.replace("İ", "I").lower()  # it would lower to two characters, and shift spans
-        labels, runs = find_labels(text, lower), find_runs(text)
+        plain = unaccented(text)
+        labels, runs = find_labels(text, lower), find_runs(plain)
         # Of two equal spans, the earlier names the hit.
         hits = [
             *private_keys.find(text),
@@ -77,7 +82,7 @@ class Scanner:
             *accounts.find(text),
         ]
         # A rule that knows the context also knows better where the value ends.
-        hits += _outside(_join(hits), suspects.find(text, runs, labels))
+        hits += _outside(_join(hits), suspects.find(plain, runs, labels))
         if self._patterns:
             hits += self._custom_hits(text)
         if not hits:

@@ -9,21 +9,32 @@ _PARTS = re.compile(r"[_.@+-]")
 _JUDGED_LENGTH = 200
 
 _DECORATED = re.compile(
-    r"""(?!(?i:issue|bug|ticket|pull|build|run|step|task|item|case|order|line|rule)s?\#)
-    (?: (?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d)
+    r"""(?: (?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d)
         (?:[A-Z][A-Za-z\d]*[_-])?[A-Za-z\d]+(?:[_-]\d+)?(?:[!@\#$%^&][A-Za-z\d]*){1,4}
-        (?<![A-Za-z][@\#]\d)(?<![A-Za-z][@\#]\d\d)(?<!\d%)  # not `React@18` or `Repo#7`
-      | [a-z]{4,}(?:[!@$]\d{3,6}|\d{3,6}[!@\#$])!*                          # without a capital
+      | (?:[a-z]{4,}|[A-Z]{4,}(?!\$))(?:[!@$]\d{3,6}|\d{3,6}[!@\#$])!*      # in one case
       | (?=.*!)[A-Z][A-Za-z]{2,}(?:[!@\#$%&][A-Za-z]+){2,}                  # without a digit
       | ![A-Z][a-z]+\d[A-Za-z\d]*                                           # the symbol first
       | (?:[a-z]+[_-])+(?:pwd?|password|secret)(?:[_-][a-z]+)?[_-]\d{3,6}   # saying what it is
       | [A-Z][a-z]*(?:[0134][a-z]+)+\d{2,4}                                 # digits for letters
+      | (?=\D*\d\D*$)(?=[^A-Z]*[A-Z][^A-Z]*$)(?:\w{6}-){2}\w{6}             # as Apple makes them
     )""",
     re.VERBOSE,
 )
 _NOT_DECORATED = re.compile(
     r"%[0-9A-F]{2}|![A-Z]\$?\d+$|@(?:v\d+|[0-9a-f]{7,}|[23]x)$|#L\d+$|&#|&[a-z]+$|[Ii]18n"
+    r"|[A-Za-z][@#]\d\d?$|\d%$"  # `React@18`, `Repo#7`
+    r"|^(?i:issue|bug|ticket|pull|pr|build|run|step|task|item|case|order|line|rule)s?#"
 )
+_DRESSED = re.compile(
+    r"""(?=.*[A-Za-z]{2})(?=.*\d)(?![a-z\d._-]+@[a-z])(?:
+        [!@\#]?[A-Za-z\d]++(?:[._-][A-Za-z\d]+)*+(?:[!@\#$%^&*?][A-Za-z\d]*+|\+$)+
+      | [!@\#$][A-Z][a-z]+\d+
+      | [A-Z][a-z]+(?:[._-][A-Z][a-z]+)+[._-]?\d+
+    )""",
+    re.VERBOSE,
+)
+"""Words and digits with a symbol, or capitalised words and a number. Not `user@host2`."""
+_GENERATED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&*?~;])[!-~]{10,}")
 _SHORT_RANDOM = re.compile(r"(?=.*[a-z].*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d!@#$%^&*]+")
 _NAME_PART = r"[A-Z](?=[a-z]?[a-z]?[aeiou])[a-z]{2,}"
 _IN_CAMEL_CASE = re.compile(rf"{_NAME_PART}[a-z]{{2}}|{_NAME_PART}.*{_NAME_PART}")
@@ -64,20 +75,25 @@ def looks_random(word: str, *, in_words: float = 0.6, piece_length: float = 20) 
 
 def looks_like_password(word: str) -> bool:
     """Whether it needs no label: a word dressed in digits and symbols, or a short random one."""
-    if not 8 <= len(word) <= 40 or HEX.fullmatch(word) or _NOT_DECORATED.search(word):
+    if not 8 <= len(word) <= 40 or word.isalpha():
         return False
-    if _DECORATED.fullmatch(word):
-        return True
-    is_varied = _SHORT_RANDOM.fullmatch(word) and len(_PIECE.findall(word)) >= 5
-    is_name = _IN_CAMEL_CASE.search(word)
-    return bool(is_varied and not is_name) and looks_random(word, in_words=0.51, piece_length=2.45)
+    has_shape = _DECORATED.fullmatch(word) or (
+        _SHORT_RANDOM.fullmatch(word)
+        and len(_PIECE.findall(word)) >= 5
+        and not _IN_CAMEL_CASE.search(word)
+        and looks_random(word, in_words=0.51, piece_length=2.45)
+    )
+    return bool(has_shape) and not (HEX.fullmatch(word) or _NOT_DECORATED.search(word))
 
 
 def could_be_password(word: str) -> bool:
     """Whether it is likely one beside a label or an account, as a word with a number is."""
-    if not 7 <= len(word) <= 40 or is_technical(word) or HEX.fullmatch(word):
+    if not 7 <= len(word) <= 40 or word.isalpha() or is_technical(word) or HEX.fullmatch(word):
         return False
-    is_random = word.isalnum() and not word.isalpha() and not word.isupper() and len(word) >= 8
+    if _DRESSED.fullmatch(word) and not _NOT_DECORATED.search(word):
+        return True
+    is_plain = word.isalnum() and not word.isupper() and len(word) >= 8
+    is_random = is_plain or _GENERATED.fullmatch(word)
     return bool(
         _NUMBERED.fullmatch(word)
         or looks_like_password(word)

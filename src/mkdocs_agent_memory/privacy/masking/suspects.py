@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from mkdocs_agent_memory.privacy.masking import shapes
 from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD, POSSIBLE_TOKEN, Hit
 from mkdocs_agent_memory.privacy.masking.labels import Label, Strength
-from mkdocs_agent_memory.privacy.masking.values import is_placeholder
+from mkdocs_agent_memory.privacy.masking.runs import WHOLE
+from mkdocs_agent_memory.privacy.masking.values import Setting, is_placeholder, is_secret
 
 _BASE64 = re.compile(r"\**([A-Za-z0-9+/]{32,}+={0,2})[.*]*")
 _LOCATION = re.compile(r"\\|^[~.]*/|/.*/|\.[A-Za-z][a-z\d]{0,9}(?![^\W_])|@\d+\.\d|%2[02F]")
@@ -37,22 +38,46 @@ _VIDEO_ID = re.compile(r"\w{10}[AEIMQUYcgkosw048]")  # 64 bits in Base64
 _COMMIT = re.compile(r"(?:.*[@+])?[0-9a-f]{40}")
 _PACKED_UUID = re.compile(r"\w{12}[478]\w{3}[89ab]\w{15}")
 _DIGITS = re.compile(r"\d{6}|(?!20\d\d[01])\d{8}")
-_ACCOUNT_BEFORE = re.compile(r"(?:\w@[\w.-]+`? ?[,|—–→-]|in as \S+ with) [`*]*$")
+_ACCOUNT_BEFORE = re.compile(
+    r"(?:(?:\w@[\w.-]+|\b(?i:admin|root))`?(?: \([^()]+\):| ?[,|—–→-])|in as \S+ with) [`*]*$"
+)
+_WHOLE = re.compile(rf"""[ |`"'](?=\S{{0,39}}\d)({WHOLE})""")
 _BREAK = re.compile(r"[.。!?]\s|\n")
 _HEAD = re.compile(r"[^\n]{0,40}(?<=[:：*])\s*?\n|\r?\n")
 _NEXT_BLOCK = re.compile(r"\S[ \t\r]*\n[ \t\r]*\n(?=\S)(?![-*+] |`)|\n#")
+_LONGEST = 44
 _REACH = 100
 _REACH_BELOW = 600
 
 
 def find(text: str, runs: Iterable[tuple[int, int]], labels: Sequence[Label]) -> Iterator[Hit]:
     """`runs` are the stretches of text without spaces, quotes or brackets that may hold one."""
+    yield from _whole_values(text, labels)
     for start, end in runs:
         for first, last in _words(text, start, end):
             word = text[first:last]
             kind = _by_label(text, first, last, labels) or _by_shape(text, first, last)
             if kind and not is_placeholder(word) and not _is_id(text, first, last):
                 yield Hit(first, last, kind, certain=False)
+
+
+def _whole_values(text: str, labels: Sequence[Label]) -> Iterator[Hit]:
+    """Near "password" or "credentials", a dot, a star or a bracket may be part of the value."""
+    position = 0
+    for label in labels:
+        if label.may_be_password:
+            start = max(position, label.start - _REACH)
+            for value in _WHOLE.finditer(text, start, label.end + _REACH_BELOW):
+                word, (first, position) = value[1], value.span(1)
+                if (
+                    not (word.isalnum() and word.islower())
+                    and shapes.could_be_password(word)
+                    and is_secret(word, Strength.PASSWORD, Setting.ALONE)
+                    and any(one.may_be_password for one in _near(text, first, position, labels))
+                    and not _is_id(text, first, position)
+                ):
+                    yield Hit(first, position, POSSIBLE_PASSWORD, certain=False)
+            position = max(position, label.end + _REACH_BELOW - _LONGEST)
 
 
 def _words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +116,7 @@ def _by_label(text: str, start: int, end: int, labels: Sequence[Label]) -> str |
         around = text[max(0, start - 60) : end + 16]
         if _OF_HASHES.search(around) or _COMMIT.fullmatch(word):
             return None
-        near = _strengths_near(text, start, end, labels)
+        near = {label.strength for label in _near(text, start, end, labels)}
         if shapes.UUID.fullmatch(word):
             return POSSIBLE_TOKEN if near - {Strength.KEY} else None
         is_long = _LONG.fullmatch(word) and not _PACKED_UUID.fullmatch(word)
@@ -101,20 +126,20 @@ def _by_label(text: str, start: int, end: int, labels: Sequence[Label]) -> str |
     follows_account = (
         _ACCOUNT_BEFORE.search(text[max(0, start - 60) : start]) and not word.isdigit()
     )
-    is_near = follows_account or Strength.PASSWORD in _strengths_near(text, start, end, labels)
+    is_near = follows_account or any(
+        label.strength is Strength.PASSWORD for label in _near(text, start, end, labels)
+    )
     return POSSIBLE_PASSWORD if is_near else None
 
 
-def _strengths_near(text: str, start: int, end: int, labels: Sequence[Label]) -> set[Strength]:
-    """Of the labels in the same sentence, and of one that heads the block."""
+def _near(text: str, start: int, end: int, labels: Sequence[Label]) -> Iterator[Label]:
+    """The labels in the same sentence, and one that heads the block."""
     at = bisect(labels, (start,))
-    near = set()
     for label in labels[max(0, at - 3) : at + 2]:
         left, right = (label.end, start) if label.start < start else (end, label.start)
         if 0 <= right - left <= _REACH and not _BREAK.search(text, left, right):
-            near.add(label.strength)
+            yield label
         elif label.end < start < label.end + _REACH_BELOW:
             head = _HEAD.match(text, label.end, start)
             if head and not _NEXT_BLOCK.search(text, head.end(), start):
-                near.add(label.strength)
-    return near
+                yield label

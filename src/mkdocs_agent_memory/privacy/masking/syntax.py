@@ -37,6 +37,7 @@ _BEFORE_PASSWORD = (
     rf"snmp{_COMMAND}-[cAX] ",
     rf"htpasswd -\w{{0,4}}b\w{{0,4}} (?:{_WORD}){{1,2}}",
     r"sshpass -p ?",
+    r"SecureString (?:-String )?(?!-)",
     r"-pass(?:in|out|word)? pass:",
     rf"(?:(?:curl|wget|lftp|smbclient){_COMMAND}|(?<![^\n]) +)-(?:[uU] ?|-(?:proxy-)?user[ =])"
     r"""["']?[\w.@\\$-]{1,128}[:%,](?!\d+\s)""",

@@ -54,6 +54,7 @@ _REFERENCE = re.compile(
 _NAME_OF_SECRET = re.compile(
     r"(?:[a-z]+[_-])*(?:password|passwd|pass|pwd|pw|secret|token|key)s?(?:[_-][a-z]+)*"
     r"|[a-z]+(?:[A-Z][a-z]+)*(?:Password|Secret|Token|Key)|PASSWORD|PASS|SECRET|TOKEN|KEY"
+    r"|[a-z_.]+\.[a-z_]*(?:password|secret|token|key)\d"
 )
 _ORDINARY = frozenset(
     re.findall(
@@ -82,7 +83,7 @@ _NAMING = re.compile(r"[_/]|cred|cert|tls|conf|auth|env|api|db|prod|stag|dev|adm
 _ASSIGNED = re.compile(r"""[A-Z]=["']?$""")
 _TEMPLATE = re.compile(r"<\w.*>|\w\|\w+\||\}:|\w:\w+:")
 _TIDY = re.compile(r"[\w!@#$%^&*+=?.~ -]+", re.ASCII)
-_NUMBERED_NAME = re.compile(r"[a-z]+(?:[_-][a-z]+)*[_-]\d+")
+_NUMBERED_NAME = re.compile(r"[a-z]+(?:[._-][a-z]+)*[._-]\d+")
 _CHOSEN = (Strength.PASSWORD, Strength.PIN, Strength.CODE)
 _PIN = re.compile(r"\d{4,12}|\d{3,6}(?: \d{3,6})+")
 _JUDGED_LENGTH = 200
