@@ -1,11 +1,14 @@
 """From `init` to a team's site."""
 
 import json
+import subprocess
 
 import pytest
 from support.secrets import Secrets
 from support.site import Built, command, holding, note, write
 from support.terminal import answer
+
+from mkdocs_agent_memory.sources.slugs import claude_slug
 
 SUSPECT = Secrets(1).password()
 TOKEN = Secrets(1).make("github")
@@ -60,6 +63,19 @@ def test_projects_that_were_not_chosen_are_not_asked_about(clone):
     assert [item["places"][0]["project"] for item in clone.pending(projects=True)] == ["shop"]
 
 
+def test_a_project_that_the_team_calls_otherwise_is_asked_about_once(clone, home):
+    checkout = home / "our-api"
+    subprocess.run(["git", "init", "-q", checkout], check=True)
+    remote = ["git", "remote", "add", "origin", "https://git.test/acme/api.git"]
+    subprocess.run(remote, cwd=checkout, check=True)
+    write(home / ".claude/projects" / claude_slug(str(checkout)) / "memory", {"a.md": "One."})
+    clone.run("init", ".", "--ci", "github")
+    clone.run(*COLLECT, "--project", "api")
+    assert [item["places"][0]["project"] for item in clone.pending(projects=True)] == ["our-api"]
+    answer("y", clone.folder)
+    assert clone.pending("team", projects=True) == []
+
+
 def test_a_site_with_a_team_folder_does_not_publish_its_builders_memory(clone):
     clone.run("init", ".")
     assert "ann@one.test" not in clone.published()
@@ -71,7 +87,12 @@ def test_a_site_with_a_team_folder_does_not_publish_its_builders_memory(clone):
 
 def test_list_in_a_clone_says_what_collect_would_send(clone):
     clone.run("init", ".", "--ci", "github")
+    config = clone.folder / "mkdocs.yml"
+    config.write_text(
+        config.read_text().replace("  sources:", "  exclude: [user_me]\n    sources:")
+    )
     said = clone.run("list").output
+    assert "matches no file" not in said
     assert "0 memories" not in said and "`collect` would send 3 memories in 2 projects" in said
     clone.run(*COLLECT, "--project", "shop")
     assert "would send 2 memories in 1 project" in clone.run("list").output

@@ -56,10 +56,11 @@ class Review:
     def unanswered(self, answers: Answers) -> list[AuditedProject]:
         """A project that is both on this machine and in the team folder comes once."""
         states = [(project, project.state(answers)) for project in self.projects]
-        refused = {project.keys.id for project, state in states if state == "withheld"}
+        own = {p.keys.id for p, state in states if state in UNANSWERED and not p.keys.collected_as}
+        covered = own | {project.keys.id for project, state in states if state == "withheld"}
         first: dict[str, AuditedProject] = {}
         for project, state in states:
-            if state in UNANSWERED and refused.isdisjoint(project.keys.collected_as):
+            if state in UNANSWERED and covered.isdisjoint(project.keys.collected_as):
                 first.setdefault(project.id, project)
         return list(first.values())
 

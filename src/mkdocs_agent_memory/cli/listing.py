@@ -76,7 +76,7 @@ def list_(
         )
         say(f"Listed {len(lines):,} of {total}.", err=True)
     else:
-        for line in (*report.notices, *_summary(build, in_clone=not sources)):
+        for line in _summary(build, in_clone=not sources):
             say(line, err=True)
 
 
@@ -115,6 +115,7 @@ def _summary(build: pipeline.Build, *, in_clone: bool) -> Iterator[str]:
     if team and not build.view.files:
         yield "Nobody has collected into the team folder yet."
     else:
+        yield from build.report.notices
         yield from summary(build.view, build.report)
     if team and (own := own_build(build.settings, team)).view.files:
         first, *others = summary(own.view, own.report)
