@@ -1,5 +1,7 @@
 """What is left of a list of memories once one of them is withheld or gone."""
 
+import re
+
 import pytest
 from support.site import build, command, note, write_memory
 from support.views import by_file, view_of
@@ -47,6 +49,12 @@ def test_a_line_of_several_entries_loses_only_the_withheld(tmp_path, line, left)
         "- [X](gone.md) — x",
         "- [[gone]] — x",
         "\n[X](my_role.md) — x\n",
+        "\n[X](my_role.md)\n\n: x\n",
+        "• [X](my_role.md) — x",
+        "- [X](my_role.md) — x\n  - x nested, see [A](a.md)",
+        "- [X](my_role.md) — x\n  ```\n  # x\n\n  x\n  ```",
+        "> - [X](my_role.md) — x\n>   - x nested",
+        "- **X** — x ([details](gone.md))",
         "\n## [X](my_role.md)\n\nx\n\n## Rest\n",
     ],
 )
@@ -55,6 +63,29 @@ def test_any_list_of_memories_is_an_index(tmp_path, name, entry):
     assert "x" not in left.lower()
     assert "withheld" not in left
     assert left.startswith("- [[a]] — one") and left.endswith("- [[b]] — two")
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "MEMORY-archive.md"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "File | About\n--- | ---\n{[X](my_role.md) | x\n}[B](b.md) | b",
+        "```\nmemory/\n{├── my_role.md  # x\n}└── b.md  # b\n```",
+        "• [B](b.md) — b{\n• [X](my_role.md) — x}",
+        "{- [X](my_role.md) — x\n}  - [B](b.md) — b",
+        "{### X (my_role.md)\n- x\n}### B\nb",
+        "| About | File |\n|-|-|\n{| x | my_role |\n}| b | b |",
+    ],
+)
+def test_the_other_entries_stay_in_any_shape_of_list(tmp_path, name, template):
+    before, entry, after = re.split("[{}]", f"- [A](a.md) — a\n\n{template}")
+    assert left_of(tmp_path, name, before + entry + after) == before + after
+
+
+def test_a_subfolders_index_goes_with_its_last_memory(tmp_path):
+    files = {"health/MEMORY.md": "# Health\n- [X](x.md)", "health/x.md": note(private="true")}
+    write_memory(tmp_path, {**OTHERS, **files, "ops/MEMORY.md": "Notes."})
+    assert set(by_file(view_of(tmp_path / "projects"))) == {"a.md", "b.md", "ops/MEMORY.md"}
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,8 @@ def test_options(tmp_path, policy, expected):
         ("a\n<private>x", "a"),
         ("a %%x: 20% x%% b\n\n%%\nx\n%%\nc", "a  b\n\nc"),
         ("a\n%% x\n\nx", "a"),
+        ('a\n\n[//]: # (x)\n[comment]: <> (x)\n[x x]: #\n[//]: # "x"', "a"),
+        ("[top]: #top\n\n```\n[//]: # (b)\n```", "[top]: #top\n\n```\n[//]: # (b)\n```"),
         ("`%%a%%` 100%% sure\n\n```\n%% b %%\n```", "`%%a%%` 100%% sure\n\n```\n%% b %%\n```"),
         ("unix:///home/jane/s /mnt/data/home/jane/t", "unix://~/s ~/t"),
         ("\\/Users\\/jane\\/t %2FUsers%2Fjane%2Ft", "~\\/t ~%2Ft"),
@@ -274,3 +276,15 @@ def test_an_unclosed_passage_is_named_in_the_log(tmp_path):
     write_memory(tmp_path, {"a.md": "One.\n\n`<!-- private -->` two.", "b.md": closed})
     lines = [line for line in build(tmp_path).log.splitlines() if "never closed" in line]
     assert [line.split()[3] for line in lines] == ["shop/a.md:3:"]
+
+
+@pytest.mark.parametrize(
+    "head", ["+++\ndraft = true\n+++", '+++\ntype = "user"\n+++', "---\nprivate：true\n---"]
+)
+def test_a_flag_with_another_sign_withholds(tmp_path, head):
+    assert set(published(tmp_path, {"a.md": f"{head}\nx", "b.md": "type = 3"})) == {"b.md"}
+
+
+def test_a_path_in_the_frontmatter_is_withheld_without_its_ending_too(tmp_path):
+    files = {"a.md": note(related="[health/me, src/me]"), "health/me.md": note(type="user")}
+    assert published(tmp_path, files)["a.md"].extra["related"] == ["‹withheld›", "src/me"]

@@ -15,13 +15,16 @@ from mkdocs_agent_memory.model.text import WITHHELD, Edit, Text
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})[ \t]*")
-_ITEM = re.compile(r"[ \t>]*(?:[-*+][ \t]|\d{1,9}[.)][ \t]|\||```|~~~)")
+_ITEM = re.compile(r"[ \t>]*(?:[-*+:][ \t]|\d{1,9}[.)][ \t]|[|•・◦‣▪])")
+_FENCE = re.compile(r"[ \t>]*+(?:[-*+] |\d{1,9}[.)] )?(`{3,}+(?=[^`]*$)|~{3,})")
+_DIVIDER = re.compile(r"[ \t>:]*-+[ :]*\|[ |:-]*")
+_QUOTE = re.compile(r"> ?")
 _LEADING_LINK = re.compile(rf"[*_`]*(?:\[|{WITHHELD})")
 _LINK = re.compile(r"\]\(|\[\[|\.md`")
 _MARK = re.compile(WITHHELD)
 _WITH_MARK = re.compile(rf"^.*{WITHHELD}.*", re.MULTILINE)
 _NAMES_MEMORY = re.compile(rf"{WITHHELD}|\[\[|\.md\b")
-_HOOK = re.compile(r"[*_`]*[ \t]*(?:[-–—] |[:：])")
+_HOOK = re.compile(r"[*_`]*[ \t]*(?:[-–—] |[:：]|\n+: )")
 _WORD = re.compile(r"\w+")
 _MAX_BRIEF = 400
 """Characters. A longer item that only mentions a file is the memory's own text."""
@@ -37,6 +40,9 @@ class _Block:
     level: int
     """Of a heading; else 0."""
     is_item: bool
+    """Of a list, a table or a block of code."""
+    is_listed: bool
+    """An item that is not code."""
     starts_with_link: bool
     dropped: bool = False
 
@@ -53,14 +59,14 @@ def drop_entries(text: Text, *, is_index: bool = True) -> Text:
         return text
     owner: _Block | None = None
     for entry in entries:
-        words = text.value[entry.start : entry.end]
         if owner and not _is_under(entry, owner):
             owner = None
         if entry.start in doomed:
             entry.dropped = True
             owner = owner or entry
         elif owner:
-            entry.dropped = not _LINK.search(words)
+            mentions = MENTION.finditer(text.value, entry.start, entry.end)
+            entry.dropped = not any(starts_entry(text.value, one.start()) for one in mentions)
     _drop_containers(entries, text.value)
     _drop_emptied_headings(entries)
     return text.edit(Edit(entry.start, entry.end) for entry in entries if entry.dropped)
@@ -84,8 +90,7 @@ def _packed_entries(text: str) -> Iterator[Edit]:
 
 def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
     """The blocks that start with a withheld file, and the lists that mostly name memories."""
-    unfenced = (b for b in blocks if not text[b.start : b.end].lstrip().startswith(("```", "~~~")))
-    for is_list, group in groupby(unfenced, lambda block: block.is_item):
+    for is_list, group in groupby(blocks, lambda block: block.is_listed):
         members = list(group)
         top = [block for block in members if block.indent == members[0].indent]
         naming = sum(bool(_NAMES_MEMORY.search(text, b.start, b.end)) for b in members)
@@ -101,16 +106,22 @@ def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
 
 def _is_entry(text: str, block: _Block, start: int, end: int) -> bool:
     """A paragraph is one only if a hook follows its link, as against the rest of a sentence."""
-    is_set_off = block.is_item or block.level or _HOOK.match(text, end)
+    is_set_off = block.is_listed or block.level or _HOOK.match(text, end)
     return bool(is_set_off) and starts_entry(text, start)
 
 
 def _entries(text: str) -> list[_Block]:
     entries: list[_Block] = []
-    position, continues = 0, False
+    position, continues, fence, in_table = 0, False, "", False
     for line in text.split("\n"):
         end = min(position + len(line) + 1, len(text))
-        heading, item = _HEADING.match(line), _ITEM.match(line)
+        marks = _FENCE.match(line)
+        is_code = bool(fence or marks)
+        if marks and marks[1].startswith(fence):
+            fence = "" if fence else marks[1]
+        in_table = (in_table and "|" in line) or bool(_DIVIDER.fullmatch(line))
+        heading = None if is_code else _HEADING.match(line)
+        item = is_code or in_table or bool(_ITEM.match(line))
         link = bool(_LEADING_LINK.match(line))
         if not line.strip():
             continues = False
@@ -121,10 +132,11 @@ def _entries(text: str) -> list[_Block]:
         elif continues and not (heading or item or (link and entries[-1].starts_with_link)):
             entries[-1].end = end
         else:
-            indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+            unquoted = _QUOTE.sub("", line.expandtabs(4))
+            indent = len(unquoted) - len(unquoted.lstrip())
             level = len(heading[1]) if heading else 0
-            entries.append(_Block(position, end, indent, level, bool(item), link))
-            continues = not heading
+            entries.append(_Block(position, end, indent, level, item, item and not is_code, link))
+            continues = not (heading or is_code)
         position = end
     return entries
 

@@ -140,8 +140,11 @@ def _spread(
     by_path: dict[Path, str] = {note.path: reason for note, reason in own.items() if reason}
     reasons = {note: reason or by_path.get(note.path) for note, reason in own.items()}
     for folder in folders:
-        if {bool(reasons[note]) for note in folder.notes if not note.is_index} == {True}:
-            reasons |= {n: reasons[n] or "listing only withheld files" for n in folder.notes}
+        for index in (note for note in folder.notes if note.is_index and not reasons[note]):
+            top = index.file[: index.file.rfind("/") + 1]
+            below = (reasons[n] for n in folder.notes if n.file.startswith(top) and not n.is_index)
+            if next(below, None) and all(below):
+                reasons[index] = "listing only withheld files"
     return reasons
 
 

@@ -1,4 +1,4 @@
-"""Private passages, and the comments of HTML and Obsidian."""
+"""Private passages, and the comments of HTML, Obsidian and Markdown."""
 
 import re
 from bisect import bisect_left
@@ -12,8 +12,11 @@ _CANDIDATE = re.compile(r"<!--([^<>]*+)(?<=--)>|<(/?)private>", re.IGNORECASE)
 _OPENS = re.compile(r"(?:(?:start|begin)\W*+)?private(?:\W*+(?:start|begin))?")
 _CLOSES = re.compile(r"(?:/|end)[\W_]*private\b.*|private\W*end", re.DOTALL)
 _MAY_OPEN = re.compile(r"private\b.*", re.DOTALL)
+_AS_DEFINITION = r"\[[^\[\]\n]{1,500}\]: (?:#|<>)(?: [(\"'].*)?$"
+"""`[//]: # (text)` defines a link that nothing uses, so no renderer shows it."""
 _TOKEN = re.compile(
-    r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--|%%",
+    r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--|%%"
+    rf"|^ {{0,3}}(?P<definition>{_AS_DEFINITION})",
     re.MULTILINE,
 )
 _CLOSING = re.compile(r"\n[ \t>]*+(`{3,}+|~{3,}+)[ \t]*+$", re.MULTILINE)
@@ -71,7 +74,8 @@ def unclosed_line(text: Text) -> int | None:
 
 def may_hide(text: str) -> bool:
     """A quick test that most texts fail."""
-    return "%%" in text or ("<" in text and ("<!--" in text or "private>" in text.lower()))
+    has_sign = "%%" in text or "]: #" in text or "]: <>" in text
+    return has_sign or ("<" in text and ("<!--" in text or "private>" in text.lower()))
 
 
 def _markers(text: str) -> Iterator[_Marker]:
@@ -102,6 +106,8 @@ def comments(text: str) -> list[Edit]:
             position = fences[token["fence"][0]].end(token)
         elif token["ticks"]:
             position = _span_end(text, token)
+        elif token["definition"]:
+            edits.append(Edit(start, position))
         elif closing := _COMMENT_ENDS.get(token[0]):
             starts_line = start == 0 or text[start - 1] == "\n"
             end = text.index(closing, start + 2) if last[closing] >= start + 2 else None

@@ -6,6 +6,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from mkdocs_agent_memory.links.entries import (
+    is_a_listing,
     is_dangling,
     is_named_as_index,
     lists_memories,
@@ -86,6 +87,9 @@ class Traces:
         `is_withheld` tells whether a link's target is a withheld file that is not memory.
         """
         first = current = self.parsed(text, origin, parse)
+        is_memory = bool(self._rules) and role == "memory"
+        has_entries = is_memory and (lists_memories(first) or is_named_as_index(origin.file))
+        is_index = role == "index" or (has_entries and is_a_listing(first, origin.file))
         while True:
             edits = [
                 Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
@@ -93,12 +97,12 @@ class Traces:
                 if self._hides(link, target) or (not target.keys and is_withheld(link.target))
             ]
             edits += self._file_names(current.text.value, origin)
-            if self._rules and role in ("index", "memory"):
-                edits += _entries_without_file(current, origin, is_index=role == "index")
+            if self._rules and (is_index or has_entries):
+                edits += _entries_without_file(current, role, is_index=is_index)
             text = current.text.edit(edits)
             if role != "description":
-                text = text.edit(self._identifiers(text.value, only_entries=role != "index"))
-                text = drop_entries(text, is_index=role == "index")
+                text = text.edit(self._identifiers(text.value, only_entries=not is_index))
+                text = drop_entries(text, is_index=is_index)
             if text.value == current.text.value:
                 return first, current
             current = self.parsed(text, origin, parse)
@@ -120,15 +124,19 @@ class Traces:
 
     def field(self, value: str, origin: Address) -> str:
         """For a frontmatter value, which may be a bare name, as in `related: [user_role]`."""
-        if self._folded and fold(value) in self._folded:
+        if self._folded and self._is_name(value, origin):
             return WITHHELD
         if self._folded and "," in value:
             items = (
-                item if fold(item) not in self._folded else f" {WITHHELD}"
-                for item in value.split(",")
+                f" {WITHHELD}" if self._is_name(item, origin) else item for item in value.split(",")
             )
             value = ",".join(items).strip()
         return self.string(value, origin)
+
+    def _is_name(self, value: str, origin: Address) -> bool:
+        is_path = "/" in value and fold(stem(value)) in self._folded
+        keys = self._resolver.named(value.strip(), origin).keys if is_path else ()
+        return fold(value) in self._folded or not self._hidden.isdisjoint(keys)
 
     def _hides(self, link: Link, target: Target) -> bool:
         if target.keys or not self._rules:
@@ -211,17 +219,21 @@ def _around_endings(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _entries_without_file(prose: Prose, origin: Address, *, is_index: bool) -> Iterator[Edit]:
+def _entries_without_file(prose: Prose, role: Role, *, is_index: bool) -> Iterator[Edit]:
     """A file that is gone may have been withheld, and its entry says as much as it did then."""
-    if is_index or lists_memories(prose) or is_named_as_index(origin.file):
-        text = prose.text.value
-        gone = [k for k, target in prose.links() if is_dangling(text, k, target, is_index=is_index)]
-        # Without its definition, `[label][ref]` would stay behind as text.
-        undefined = {link.target for link in gone if link.kind == "definition"}
-        starts = {link.start for link in gone}
-        for link in prose.document.links:
-            if link.start in starts or link.target in undefined:
-                yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
+
+    def is_gone(link: Link, target: Target) -> bool:
+        may_be_unwritten = role == "memory" and link.kind == "wiki"
+        return is_dangling(text, link, target, is_index=is_index and not may_be_unwritten)
+
+    text = prose.text.value
+    gone = [link for link, target in prose.links() if is_gone(link, target)]
+    # Without its definition, `[label][ref]` would stay behind as text.
+    undefined = {link.target for link in gone if link.kind == "definition"}
+    starts = {link.start for link in gone}
+    for link in prose.document.links:
+        if link.start in starts or link.target in undefined:
+            yield Edit(link.start, link.end, "" if link.kind == "definition" else WITHHELD)
 
 
 def _with_its_label(text: str, name: re.Match[str]) -> Edit:

@@ -18,7 +18,7 @@ LEFT_OUT = "not being included"
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _STRAY_FLAG = re.compile(
-    rf"""(?i)[ \t]*({"|".join(sorted(FLAGS))}) *:\s*["']?(\w+)["']?\s*(?:#.*)?"""
+    rf"""(?i)[ \t]*({"|".join(sorted(FLAGS))}) *[:=：]\s*["']?(\w+)["']?\s*(?:#.*)?"""
 )
 _TOP_LINES = 15
 
