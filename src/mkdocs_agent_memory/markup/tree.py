@@ -14,7 +14,7 @@ _ANCHORS = frozenset(
 """The blocks that a URL can lead to. Of those that start on one line, it is the outermost."""
 
 
-class Tree:
+class TreeBuilder:
     def __init__(self) -> None:
         self._parts: list[Part] = []
         self._html: list[str] = []

@@ -14,7 +14,7 @@ from mkdocs_agent_memory.markup.headings import HeadingIds, block_name, loose_na
 from mkdocs_agent_memory.markup.highlight import Highlighter
 from mkdocs_agent_memory.markup.inline import render
 from mkdocs_agent_memory.markup.source import Reference, SourceText
-from mkdocs_agent_memory.markup.tree import Tree
+from mkdocs_agent_memory.markup.tree import TreeBuilder
 from mkdocs_agent_memory.model.document import (
     Document,
     Element,
@@ -38,7 +38,7 @@ class Writer:
         self._dir = self._source.direction.block
         self._tokens: list[Token] = []
         self._index = 0
-        self._tree = Tree()
+        self._tree = TreeBuilder()
         self._plain: list[list[str]] = [[]]
         self._links: list[Link] = []
         self._headings: list[Heading] = []

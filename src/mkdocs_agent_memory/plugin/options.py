@@ -84,14 +84,14 @@ class SourceOption(OptionGroup):
         return Source(source_path(options.path, base), options.author)
 
 
-class Sources(c.ListOfItems[Source]):
+class SourceList(c.ListOfItems[Source]):
     def run_validation(self, value: object) -> list[Source]:
         if not isinstance(value, list):
             raise ValidationError("Expected a list of folders, such as [~/.claude/projects].")
         return super().run_validation(value)
 
 
-class OneOrMoreSources(Sources):
+class OneOrMoreSources(SourceList):
     def run_validation(self, value: object) -> list[Source]:
         return super().run_validation(value if isinstance(value, list) else [value])
 
@@ -155,7 +155,7 @@ class CheckOptions(Config):
 
 
 class Options(Config):
-    sources = c.Optional(Sources(SourceOption()))
+    sources = c.Optional(SourceList(SourceOption()))
     """Where memory is. By default, this user's agent homes."""
     fallback = c.Optional(OneOrMoreSources(SourceOption()))
     """Shown under a banner where no source has any memory."""

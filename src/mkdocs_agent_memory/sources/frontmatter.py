@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Assignment, Frontmatter, Problem, Value
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Block, Line, match_key
+from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Line, YamlBlock, match_key
 from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
 
 MAX_BLOCK_BYTES = 64 * 1024
@@ -37,7 +37,7 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     lines = list(enumerate(region.removesuffix("\n").split("\n"), first_line))
     fits = len(region.encode(errors="replace")) <= MAX_BLOCK_BYTES
 
-    block = Block(lines) if closing and fits else None
+    block = YamlBlock(lines) if closing and fits else None
     is_sound = block and not block.strays and not _HEADING.search(region)
     if closing and (is_sound or _is_closed(lines)):
         if not block:
@@ -47,7 +47,7 @@ def split(text: str) -> tuple[Frontmatter, Text]:
             return fields, _body(text, closing.end(), block.strays)
 
     head = _within_limit(lines[: _count_key_lines(lines)])
-    block = Block(head)
+    block = YamlBlock(head)
     if not block.pairs:
         suspected = _suspected_flags(region if closing else "", first_line, set())
         return Frontmatter(assignments=tuple(suspected)), _body(text, 0, [])
@@ -108,7 +108,7 @@ def _within_limit(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _assemble(block: Block, region: str, first_line: int, length: int) -> Frontmatter:
+def _assemble(block: YamlBlock, region: str, first_line: int, length: int) -> Frontmatter:
     """The block is the first `length` characters of the region."""
     top: list[Pair] = []
     lifted: list[Pair] = []

@@ -45,7 +45,7 @@ def match_key(content: str) -> re.Match[str] | None:
     return _TIGHT_KEY.match(content) or _KEY.match(content)
 
 
-class Block:
+class YamlBlock:
     def __init__(self, lines: list[Line]) -> None:
         self.problems: list[Problem] = []
         self.strays: list[Line] = []
