@@ -40,7 +40,7 @@ FLAG_ADVICE = {
 
 
 def prompt(findings: Sequence[Finding], locate: Callable[[Place], Record]) -> str:
-    """Outside the fences there are only our own words."""
+    """The prompt for the worst findings. Outside its fences there are only our own words."""
     groups: dict[tuple[str, str], list[str]] = {}
     for finding in findings[:MAX_FINDINGS]:
         record = _record(finding, locate(finding.place))

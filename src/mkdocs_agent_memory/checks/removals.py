@@ -47,7 +47,7 @@ def head(repository: Path) -> str | None:
 
 
 def gone_files(repository: Path, head: str) -> dict[str, GoneFile]:
-    """By path. One at the top is left out if a file in another folder has its name."""
+    """The deleted and renamed files by path, less any at the top whose name another file has."""
     log = (*_LOG, _COMMIT, "-z", "--name-status", "--diff-filter=DR", f"-n{MAX_COMMITS}")
     output = git.run(repository, *log, "-M", head, "--")
     if output is None:  # a partial clone lacks the files to compare, but knows exact renames
@@ -66,7 +66,7 @@ def gone_files(repository: Path, head: str) -> dict[str, GoneFile]:
 
 
 def ignored(repository: Path, paths: tuple[str, ...]) -> frozenset[str]:
-    """Git tracks these no longer, but they may well exist wherever the project runs."""
+    """The paths that git ignores, which may well exist wherever the project runs."""
     command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
     output = git.run(repository, *command, stdin=os.fsencode("\0".join(paths)))
     return frozenset(os.fsdecode(output or b"").split("\0"))

@@ -136,7 +136,7 @@ def _numbered(memory: Memory, longest: int) -> Iterator[str]:
 
 
 def _within(lines: list[str], room: int) -> list[str]:
-    """The start and the end, since updates go to one or the other."""
+    """The first and last lines that fit, since updates go to one end or the other."""
     for turn in range(len(lines)):
         at = len(lines) - 1 - turn // 2 if turn % 2 else turn // 2
         if (room := room - len(lines[at]) - 1) < 0:

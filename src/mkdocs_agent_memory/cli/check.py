@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import click
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.checks.sarif import sarif
-from mkdocs_agent_memory.cli.common import say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.cli.common import say, say_json, settings_for, shown_path, takes_sources
 from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.model.view import Folder
 from mkdocs_agent_memory.model.wording import count
@@ -36,12 +36,7 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
     # The sample's faults are nobody's to mend.
     settings = replace(settings_for(sources), fallback=())
     build = pipeline.run(settings, published=False, stages=["instructions", "checks"])
-    view, contexts, findings, judgement = (
-        build.view,
-        build.contexts,
-        build.health.findings,
-        build.judgement,
-    )
+    view, findings, judgement = build.view, build.health.findings, build.judgement
     if output_format == "json":
         folders = {one.shown.key: one.shown for one in judgement.folders}
         say_json(findings=[_record(f, folders.get(f.place.folder)) for f in findings])
@@ -51,7 +46,7 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         _say_text(_located(findings, judgement))
     for notice in build.report.notices:
         say(notice, err=True)
-    files = len(view.files) + sum(len(one.instructions) for one in contexts.projects.values())
+    files = len(view.files) + sum(len(one.instructions) for one in build.contexts.projects.values())
     if files or findings:
         found = tally(finding.severity for finding in findings)
         say(f"Checked {count(files, 'file')}: {found}.", err=True)
@@ -82,12 +77,7 @@ def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Fi
     sources = {
         judgement.cleaner.file(left.file): left.source for left in judgement.library.skipped_sources
     }
-
-    @cache
-    def shown(folder: Path) -> Path:
-        here = Path.cwd()
-        folder = folder.relative_to(here) if folder.is_relative_to(here) else folder
-        return Path(judgement.cleaner.file(folder.as_posix()))
+    shown = cache(partial(shown_path, judgement))
 
     def top(place: Place) -> Path:
         return place.root or (folders[place.folder] if place.folder else sources[place.file])

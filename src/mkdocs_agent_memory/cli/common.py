@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin.running import find_setup
+from mkdocs_agent_memory.privacy.judging import Judgement
 
 Command = Callable[..., None]
 
@@ -42,6 +44,13 @@ def takes_sources(command: Command) -> Command:
 
 def settings_for(sources: Sequence[str]) -> Settings:
     return find_setup(sources).settings()
+
+
+def shown_path(judgement: Judgement, path: Path) -> Path:
+    """The path with secrets masked, and relative if it is below the working directory."""
+    here = Path.cwd()
+    path = path.relative_to(here) if path.is_relative_to(here) else path
+    return Path(judgement.cleaner.file(path.as_posix()))
 
 
 def say(line: str = "", *, err: bool = False) -> None:

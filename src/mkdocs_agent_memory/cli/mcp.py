@@ -87,7 +87,7 @@ class _Tools:
 
     @contextmanager
     def _index(self) -> Iterator[Index]:
-        """One call at a time, and only an error that is marked as a tool's reaches the agent."""
+        """The index, for one call at a time. An error reaches the agent only as a `ToolError`."""
         from mcp.server.mcpserver.exceptions import ToolError
 
         try:

@@ -5,7 +5,7 @@ from mkdocs_agent_memory.model.wording import count
 
 
 def place(memory: Memory) -> str:
-    """Unique, and accepted by `show`."""
+    """The file's project and path, which are unique and which `show` accepts."""
     return memory.folder.key + memory.file
 
 

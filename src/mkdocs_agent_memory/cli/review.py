@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from functools import partial
 
 import click
 
@@ -18,6 +18,7 @@ from mkdocs_agent_memory.cli.common import (
     say,
     say_json,
     settings_for,
+    shown_path,
     takes_sources,
 )
 from mkdocs_agent_memory.model.finding import Evidence, Finding
@@ -61,7 +62,8 @@ def review(
     if output_format == "json":
         say_json(items=list(map(_record, items)))
     elif items:
-        click.echo(review_prompt(items, _files(build), lambda memory: _path(build, memory)))
+        path_of = partial(shown_path, build.judgement)
+        click.echo(review_prompt(items, _files(build), lambda m: path_of(m.path).as_posix()))
     else:
         say("There is no memory to review.")
     for line in (*build.report.notices, summary):
@@ -69,7 +71,7 @@ def review(
 
 
 def _last_changes(build: Build) -> dict[str, datetime]:
-    """By key. History knows of edits that the `modified` key does not."""
+    """When each memory last changed. History knows of edits that the `modified` key does not."""
     return {
         memory.key: max(
             [memory.modified, *(c.when for c in build.history.by_key.get(memory.key, ()))]
@@ -114,13 +116,6 @@ def _files(build: Build) -> dict[str, Memory]:
     contexts = build.contexts.projects.values()
     instructions = (one.content for context in contexts for one in context.instructions.values())
     return {**build.view.files, **{one.key: one for one in instructions}}
-
-
-def _path(build: Build, memory: Memory) -> str:
-    """Masked, and relative if the file is below the working directory."""
-    path, here = memory.path, Path.cwd()
-    shown = path.relative_to(here) if path.is_relative_to(here) else path
-    return build.judgement.cleaner.file(shown.as_posix())
 
 
 def _record(item: Item) -> dict[str, object]:

@@ -24,8 +24,8 @@ site_option = click.option(
 )
 
 
-class Sources:
-    """Read again for each use, so that what has become private is gone at once."""
+class LiveSources:
+    """The sources, read again for each use, so that what has become private is gone at once."""
 
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
         self._sources, self._published = sources, published
@@ -63,17 +63,17 @@ class Sources:
         return str(text).encode(errors="replace")
 
 
-Searched = Sources | BuiltSite
+Searched = LiveSources | BuiltSite
 
 
 def searched(sources: Sequence[str], site: str | None, *, published: bool) -> Searched:
     if sources and site is not None:
         raise click.UsageError("Give --source or --site, not both.")
-    return Sources(sources, published=published) if site is None else BuiltSite(site)
+    return LiveSources(sources, published=published) if site is None else BuiltSite(site)
 
 
 def projects_called(where: Searched, index: Index, name: str | None) -> set[str]:
     """Return the ids of the index's projects that have this id, name or slug. None means all."""
-    aliases = where.aliases if isinstance(where, Sources) else {}
+    aliases = where.aliases if isinstance(where, LiveSources) else {}
     names = {id_: aliases.get(id_, frozenset()) | {own} for id_, own in index.projects.items()}
     return choose_projects(names, name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.context.imports import MAX_HOPS
-from mkdocs_agent_memory.context.tree import File, Tree
+from mkdocs_agent_memory.context.tree import File, FileTree
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
@@ -44,8 +44,8 @@ def _public(file: File) -> str:
     return text.edit(comments(text.value)).value
 
 
-class Checkout(Tree):
-    """For a published site, a file that is withheld does not exist."""
+class Checkout(FileTree):
+    """A repository as a site sees it. For a published site, a withheld file does not exist."""
 
     def __init__(
         self,

@@ -11,7 +11,7 @@ from mkdocs_agent_memory.context import globs
 from mkdocs_agent_memory.context.imports import MAX_HOPS
 from mkdocs_agent_memory.context.layers import Kind, Layer, Step
 from mkdocs_agent_memory.context.models import files_in, globs_of, layer_of
-from mkdocs_agent_memory.context.tree import File, Tree
+from mkdocs_agent_memory.context.tree import File, FileTree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources.files import read_text
@@ -26,7 +26,7 @@ _FRONTMATTER = re.compile(r"\ufeff?---[ \t\r]*+\n(?:[^\n]*+\n)*?---[ \t\r]*+(?:\
 _EXCLUDED = "The setting claudeMdExcludes leaves it out."
 
 
-def steps(tree: Tree, folders: Sequence[str]) -> list[Step]:
+def steps(tree: FileTree, folders: Sequence[str]) -> list[Step]:
     excludes = list(_excludes(tree))
 
     def is_excluded(file: File) -> bool:
@@ -48,20 +48,20 @@ def steps(tree: Tree, folders: Sequence[str]) -> list[Step]:
 
 
 def index_layer(body: Text, size: int) -> Layer:
-    """Claude Code's MEMORY.md."""
+    """The layer for MEMORY.md, cut where Claude Code stops reading."""
     text, load = cut_index(body)
     layer = Layer("MEMORY.md", "memory", size, len(text.encode()), text)
     return replace(layer, status="cut", cut_line=load.cut_line) if load.cut_line else layer
 
 
-def _users(tree: Tree) -> Iterator[tuple[File, Step]]:
+def _users(tree: FileTree) -> Iterator[tuple[File, Step]]:
     for file in files_in(tree, claude_config(), ["CLAUDE.md"]):
         yield file, Step(layer_of(file, "user"))
     for file, scope in _scoped(tree, claude_config() / "rules", ""):
         yield file, Step(layer_of(file, "rule"), globs=scope)
 
 
-def _instructions(tree: Tree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
+def _instructions(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
     config = real(claude_config())
     for path, folder in _places(tree, folders):
         for is_fallback, names in enumerate((_OWN_NAMES, _FALLBACK_NAMES)):
@@ -73,7 +73,7 @@ def _instructions(tree: Tree, folders: Sequence[str]) -> Iterator[tuple[File, St
                 yield file, Step(layer, folder, is_fallback=bool(is_fallback), on_touch=True)
 
 
-def _rules(tree: Tree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
+def _rules(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
     for path, folder in _places(tree, folders):
         if real(path / ".claude") == real(claude_config()):
             continue
@@ -82,19 +82,19 @@ def _rules(tree: Tree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
             yield file, Step(layer_of(file, "rule"), folder, scope, base, on_touch=True)
 
 
-def _places(tree: Tree, folders: Sequence[str]) -> list[tuple[Path, str]]:
+def _places(tree: FileTree, folders: Sequence[str]) -> list[tuple[Path, str]]:
     """From the disk's root down, each with the folder of the project in which its files load."""
     above = [(path, "") for path in reversed(tree.root.parents) if tree.is_shared(path)]
     return [*above, *((tree.root / folder, folder) for folder in folders)]
 
 
-def _scoped(tree: Tree, rules: Path, folder: str) -> Iterator[tuple[File, tuple[str, ...]]]:
+def _scoped(tree: FileTree, rules: Path, folder: str) -> Iterator[tuple[File, tuple[str, ...]]]:
     for file in filter(None, map(tree.read, tree.markdown_in(f"{tree.name(rules)}/"))):
         if (scope := globs_of(tree, file, "claude", folder)) is not None:
             yield file, scope
 
 
-def _excludes(tree: Tree) -> Iterator[str]:
+def _excludes(tree: FileTree) -> Iterator[str]:
     """The globs of `claudeMdExcludes`, which add up across the settings files."""
     names = (".claude/settings.json", ".claude/settings.local.json")
     for path in (claude_config() / "settings.json", *(tree.root / name for name in names)):
@@ -112,7 +112,7 @@ def _excludes(tree: Tree) -> Iterator[str]:
 
 
 def _with_imports(
-    tree: Tree, top: File, kind: Kind, excluded: frozenset[str]
+    tree: FileTree, top: File, kind: Kind, excluded: frozenset[str]
 ) -> dict[str, tuple[File, Layer]]:
     """By name: the file, then what it imports, each followed by its own imports."""
     found: dict[str, tuple[File, Layer]] = {}

@@ -82,5 +82,5 @@ class Contexts:
     """Each file's name, with the rules that it was judged by."""
 
     def dates(self) -> dict[str, datetime]:
-        """Of the projects that have no memory."""
+        """The date of each project that has instructions but no memory."""
         return {id_: one.changed for id_, one in self.projects.items() if one.changed}

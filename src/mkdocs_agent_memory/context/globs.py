@@ -20,7 +20,7 @@ _FOLDERS = "(?:[^/]*/)*"
 
 
 def split(text: str) -> list[str]:
-    """At the commas outside braces."""
+    """The globs in a string, split at the commas outside braces."""
     parts, depth, start = [], 0, 0
     for sign in _BRACE.finditer(text):
         depth = max(0, depth + (sign[0] == "{") - (sign[0] == "}"))
@@ -36,14 +36,14 @@ def escape(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def expressions(glob: str) -> tuple[str, ...]:
-    """To be tried on a path with `/` added. There are none for a glob that is over a limit."""
+    """Regular expressions for a path with `/` added. A glob that is over a limit has none."""
     if len(glob) > MAX_LENGTH or len(re.findall(r"\*+", glob)) > MAX_WILDCARDS:
         return ()
     return tuple(map(_translate, _expand(glob)))
 
 
 def matches(glob: str, paths: Iterable[str]) -> bool:
-    """Whether any of the paths does."""
+    """Whether any of the paths matches."""
     patterns = [re.compile(expression) for expression in expressions(glob)]
     return any(pattern.fullmatch(f"{path}/") for path in paths for pattern in patterns)
 

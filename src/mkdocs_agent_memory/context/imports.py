@@ -20,7 +20,7 @@ class Import(NamedTuple):
 
 
 def find_imports(text: str) -> tuple[Import, ...]:
-    """Whether a word such as `@ann` is one shows only when a file of that name exists."""
+    """The possible imports. A word such as `@ann` is one only if a file of that name exists."""
     found = []
     for start, end in _outside_code(text) if "@" in text else ():
         for match in _IMPORT.finditer(text, start, end):

@@ -105,7 +105,7 @@ def _is_hidden(tree: Checkout, name: str) -> bool:
 
 
 def _path(origin: str, link: Link) -> str:
-    """As on a forge, a leading `/` means the repository's root."""
+    """The path that a link names. As on a forge, a leading `/` means the root."""
     joined = posixpath.join(posixpath.dirname(origin), link.target) if link.target else origin
     return posixpath.normpath(joined).lstrip("/")
 

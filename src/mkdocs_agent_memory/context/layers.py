@@ -54,7 +54,7 @@ class Step:
 
 
 def select(steps: Iterable[Step], folder: str, touched: Sequence[str]) -> list[Layer]:
-    """`site/assets/context.js` does the same."""
+    """The layers that load for a folder and touched paths. `context.js` does the same."""
     reached = [step for step in steps if not step.skipped and _is_reached(step, folder, touched)]
     own = {s.folder for s in reached if s.layer.kind == "instructions" and not s.is_fallback}
     has_own = any(map(folder.startswith, own))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mkdocs_agent_memory.context import claude, memory, models
 from mkdocs_agent_memory.context.layers import Context, Layer, Step, select
-from mkdocs_agent_memory.context.tree import Tree
+from mkdocs_agent_memory.context.tree import FileTree
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.instruction_files import folders_to
@@ -14,7 +14,7 @@ from mkdocs_agent_memory.sources.walk import real
 
 AGENTS = ("claude", "codex", "apr", "layered")
 
-_MODELS: Mapping[str, Callable[[Tree, Sequence[str]], list[Step]]] = {
+_MODELS: Mapping[str, Callable[[FileTree, Sequence[str]], list[Step]]] = {
     "claude": claude.steps,
     "codex": models.codex,
     "layered": models.layered,
@@ -111,7 +111,7 @@ def _absolute(path: StrPath) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path)))
 
 
-def _locate(directory: StrPath, root: StrPath | None) -> tuple[Tree, str]:
+def _locate(directory: StrPath, root: StrPath | None) -> tuple[FileTree, str]:
     here = real(_absolute(directory))
     top = (git.root_of(here) or here) if root is None else real(_absolute(root))
     for path in (here, top):
@@ -121,7 +121,7 @@ def _locate(directory: StrPath, root: StrPath | None) -> tuple[Tree, str]:
         raise ContextError(
             f"The folder {here} is outside the project root {top}. Name a root that holds it."
         )
-    return Tree(top), "".join(f"{part}/" for part in here.relative_to(top).parts)
+    return FileTree(top), "".join(f"{part}/" for part in here.relative_to(top).parts)
 
 
 def _touched(root: Path, touched: Iterable[StrPath]) -> list[str]:

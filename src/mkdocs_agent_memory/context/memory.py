@@ -25,7 +25,7 @@ def claude_index(root: Path, warnings: dict[str, str]) -> list[Layer]:
 
 
 def apr_files(directory: Path, root: Path, warnings: dict[str, str]) -> list[Layer]:
-    """Those of the folder itself, else of its project."""
+    """The memory files that apr has for the folder itself, else for its project."""
     owners = (directory, real(directory), root, main_checkout(root))
     folders = (apr_memory(str(owner)) for owner in owners)
     folder = next(filter(os.path.isdir, folders), None)

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mkdocs_agent_memory.context import claude
-from mkdocs_agent_memory.context.contexts import (
-    ShownStep,
-)
+from mkdocs_agent_memory.context.contexts import ShownStep
 from mkdocs_agent_memory.context.layers import Layer, Step
 from mkdocs_agent_memory.model.source import MAIN_AGENTS, SourceFolder
 from mkdocs_agent_memory.model.view import Memory
@@ -20,7 +18,7 @@ from mkdocs_agent_memory.sources.walk import real
 def memory_steps(
     files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
 ) -> Iterator[ShownStep]:
-    """The memory that an agent loads. None loads a folder that is kept in a repository unasked."""
+    """The memory that an agent loads by itself, which is never a folder in a repository."""
     own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
     folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
     for note, _, address, _ in sorted(

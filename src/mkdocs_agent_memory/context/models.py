@@ -7,7 +7,7 @@ from pathlib import Path
 from mkdocs_agent_memory.context import globs
 from mkdocs_agent_memory.context.layers import Kind, Layer, Step
 from mkdocs_agent_memory.context.rules import scope_of
-from mkdocs_agent_memory.context.tree import File, Tree
+from mkdocs_agent_memory.context.tree import File, FileTree
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.sources.homes import codex_home
 from mkdocs_agent_memory.sources.instruction_files import Family, InstructionKind, folders_to
@@ -20,22 +20,22 @@ _CODEX_NAMES = ("AGENTS.override.md", "AGENTS.md")
 
 
 def layered_files(
-    tree: Tree, folders: Sequence[str], names: Sequence[str] = NAMES, budget: int = BUDGET
+    tree: FileTree, folders: Sequence[str], names: Sequence[str] = NAMES, budget: int = BUDGET
 ) -> Iterator[Step]:
     return _within(budget, folders, lambda folder: files_in(tree, folder, names))
 
 
-def layered_rules(tree: Tree) -> Iterator[Step]:
+def layered_rules(tree: FileTree) -> Iterator[Step]:
     for name in tree.markdown_in(".rules/", depth=0):
         if (file := tree.read(name)) and (scope := globs_of(tree, file, "layered", "")):
             yield Step(layer_of(file, "rule"), globs=scope)
 
 
-def layered(tree: Tree, folders: Sequence[str]) -> list[Step]:
+def layered(tree: FileTree, folders: Sequence[str]) -> list[Step]:
     return [*layered_files(tree, folders), *layered_rules(tree)]
 
 
-def codex(tree: Tree, folders: Sequence[str], *, has_root: bool = True) -> list[Step]:
+def codex(tree: FileTree, folders: Sequence[str], *, has_root: bool = True) -> list[Step]:
     """Outside git, Codex knows no root, and reads only the folder that it starts in."""
     own = [file for file in files_in(tree, codex_home(), _CODEX_NAMES) if file.text.strip()]
     steps = [Step(layer_of(file, "user")) for file in own[:1]]
@@ -52,8 +52,8 @@ def codex(tree: Tree, folders: Sequence[str], *, has_root: bool = True) -> list[
     return steps
 
 
-def files_in(tree: Tree, folder: str | Path, names: Iterable[str]) -> list[File]:
-    """Those that exist. A symlink to another of them is the same file."""
+def files_in(tree: FileTree, folder: str | Path, names: Iterable[str]) -> list[File]:
+    """The files of these names that exist. A symlink to another of them counts once."""
     files: dict[Path, File] = {}
     for file in filter(None, (tree.read(tree.name(tree.root / folder / name)) for name in names)):
         files.setdefault(real(tree.root / file.name), file)
@@ -66,7 +66,7 @@ def layer_of(file: File, kind: Kind, text: str | None = None) -> Layer:
     return Layer(file.name, kind, file.size, len(text.encode()), text)
 
 
-def globs_of(tree: Tree, file: File, family: Family, folder: str) -> tuple[str, ...] | None:
+def globs_of(tree: FileTree, file: File, family: Family, folder: str) -> tuple[str, ...] | None:
     """None for a rule whose frontmatter cannot be read."""
     try:
         found = scope_of(file.name, InstructionKind(family, folder), file.text).globs

@@ -51,7 +51,7 @@ def read_contexts(
     *,
     as_build: bool,
 ) -> Contexts:
-    """For each project that has one of the rendered `files`, or instructions to show."""
+    """The context of each project that has a rendered file, or instructions to show."""
     reads_inferred = settings.inferred_repositories or not (judgement.published or as_build)
     reasons = {file.note.path: file.reason for one in judgement.folders for file in one.files}
     with_memory = {memory.folder.project for memory in files.values()}

@@ -23,7 +23,7 @@ class File(NamedTuple):
     size: int
 
 
-class Tree:
+class FileTree:
     """The disk as an agent in a repository sees it. Each file is read once."""
 
     def __init__(self, root: Path, cache: Cache = NO_CACHE) -> None:
@@ -52,7 +52,7 @@ class Tree:
         return True
 
     def is_shared(self, path: Path) -> bool:
-        """Whether a settings file or a folder may count, which on a published site few do."""
+        """Whether a settings file or a folder counts. A published site takes few of them."""
         return True
 
     def follow(self, path: Path) -> None:

@@ -30,6 +30,6 @@ markdown_extensions:
 
 
 def mkdocs_config(out: Path) -> Asset:
-    """It builds the site beside `out`."""
+    """The text of a mkdocs.yml that builds the site beside `out`."""
     site_dir = json.dumps(f"../../{out.resolve().name}-site", ensure_ascii=False)
     return Asset(CONFIG, _TEXT.format(title=TITLE, site_dir=site_dir))

@@ -15,7 +15,7 @@ MANIFEST = ".agent-memory-export.json"
 
 
 def write_folder(out: Path, assets: Iterable[Asset]) -> None:
-    """All that can be refused is, before anything changes."""
+    """Write the export. Whatever can be refused is refused before any file changes."""
     top = real(out)
     before = _written_before(out)
     contents = dict(assets)

@@ -26,7 +26,7 @@ class _Node(NamedTuple):
     children: list["_Node"]
 
 
-class _Block(NamedTuple):
+class _Written(NamedTuple):
     kind: str
     text: str
     is_tight: bool = False
@@ -55,7 +55,7 @@ class Portable:
             anchor = self._anchor(next(self._headings))
         return "\n\n".join(filter(None, (anchor, _join(list(self._blocks(nodes))))))
 
-    def _blocks(self, nodes: list[_Node]) -> Iterator[_Block]:
+    def _blocks(self, nodes: list[_Node]) -> Iterator[_Written]:
         for node in nodes:
             if write := _BLOCKS.get(node.token.type.removesuffix("_open")):
                 if block := write(self, node):
@@ -63,35 +63,35 @@ class Portable:
             else:  # a labelled block or `<details>`
                 yield from self._blocks(node.children)
 
-    def _paragraph(self, node: _Node) -> _Block:
+    def _paragraph(self, node: _Node) -> _Written:
         lead = f"**{node.token.meta['label']}** " if "label" in node.token.meta else ""
-        return _Block("text", inline.at_block_start(lead + self._inline(node)))
+        return _Written("text", inline.at_block_start(lead + self._inline(node)))
 
-    def _title(self, node: _Node) -> _Block | None:
+    def _title(self, node: _Node) -> _Written | None:
         title = self._inline(node, around="strong")
-        return _Block("text", title) if title else None
+        return _Written("text", title) if title else None
 
-    def _quote(self, node: _Node) -> _Block:
+    def _quote(self, node: _Node) -> _Written:
         token, children = node
         blocks = list(self._blocks(children[token.type == "alert_open" :]))
         if token.type == "alert_open":
             title = self._inline(children[0])
             marker = f"[!{token.info}]{token.markup} {title if title.lower() != token.info else ''}"
-            blocks.insert(0, _Block("text", marker.rstrip()))
+            blocks.insert(0, _Written("text", marker.rstrip()))
         lines = _join(blocks).split("\n")
-        return _Block("quote", "\n".join(f"> {line}" if line else ">" for line in lines))
+        return _Written("quote", "\n".join(f"> {line}" if line else ">" for line in lines))
 
-    def _footnote(self, node: _Node) -> _Block:
+    def _footnote(self, node: _Node) -> _Written:
         label, number = node.token.meta["label"], node.token.meta["number"]
         text = _join(self._item(node))
         if not number:  # a renderer would leave it out
-            return _Block("text", f"{inline.escaped(f'[^{label}]:')} {text}")
-        return _Block("footnote", f"[^{number}]: {_indented(text)}")
+            return _Written("text", f"{inline.escaped(f'[^{label}]:')} {text}")
+        return _Written("footnote", f"[^{number}]: {_indented(text)}")
 
-    def _definition(self, node: _Node) -> _Block | None:
+    def _definition(self, node: _Node) -> _Written | None:
         meta = node.token.meta
         is_used = meta["first"] and meta["id"] in self._source.used_definitions
-        return None if is_used else _Block("text", inline.escaped(node.token.content))
+        return None if is_used else _Written("text", inline.escaped(node.token.content))
 
     def _inline(self, node: _Node, *, around: str = "", in_table: bool = False) -> str:
         runs = [run for child in node.children for run in _runs(child.token, self._links)]
@@ -99,18 +99,18 @@ class Portable:
             runs = [Run("open", around), *runs, Run("close", around)]
         return inline.from_runs(runs, in_table=in_table).strip()
 
-    def _heading(self, node: _Node) -> _Block:
+    def _heading(self, node: _Node) -> _Written:
         heading, text = next(self._headings), self._inline(node)
         # Each tool makes ids in its own way. They agree on plain words only.
         is_plain = _PLAIN_HEADING.fullmatch(text) and text.lower().replace(" ", "-") == heading.id
         anchor = "" if is_plain else self._anchor(heading)
         text = text[:-1] + "&#35;" if text.endswith("#") else text
-        return _Block("heading", f"{'#' * max(heading.level, 2)} {anchor}{text}")
+        return _Written("heading", f"{'#' * max(heading.level, 2)} {anchor}{text}")
 
     def _anchor(self, heading: Heading) -> str:
         return f'<a id="{heading.id}"></a>' if heading.id in self._linked else ""
 
-    def _list(self, node: _Node) -> _Block:
+    def _list(self, node: _Node) -> _Written:
         start = int(node.token.attrs.get("start", 1))
         items = [self._item(item) for item in node.children]
         is_tight = all(len(item) == 1 or (len(item) == 2 and item[1].is_tight) for item in items)
@@ -119,25 +119,27 @@ class Portable:
             marker = f"{number}." if node.token.tag == "ol" else "-"
             text = "\n".join(block.text for block in item) if is_tight else _join(item)
             written.append(f"{marker} {_indented(text)}")
-        return _Block("list", ("\n" if is_tight else "\n\n").join(written), is_tight and start == 1)
+        return _Written(
+            "list", ("\n" if is_tight else "\n\n").join(written), is_tight and start == 1
+        )
 
-    def _item(self, node: _Node) -> list[_Block]:
+    def _item(self, node: _Node) -> list[_Written]:
         blocks = list(self._blocks(node.children))
         if not blocks or blocks[0].kind != "text" or not blocks[0].text:
-            blocks.insert(0, _Block("text", _NOTHING))
+            blocks.insert(0, _Written("text", _NOTHING))
         if "checked" in node.token.meta:
             box = "[x]" if node.token.meta["checked"] else "[ ]"
-            blocks[0] = _Block("text", f"{box} {blocks[0].text}")
+            blocks[0] = _Written("text", f"{box} {blocks[0].text}")
         return blocks
 
-    def _table(self, node: _Node) -> _Block:
+    def _table(self, node: _Node) -> _Written:
         rows = [row.children for section in node.children for row in section.children]
         cells = [[self._inline(cell, in_table=True) for cell in row] for row in rows]
         cells.insert(1, [_RULERS.get(str(c.token.attrs.get("style")), "---") for c in rows[0]])
-        return _Block("table", "\n".join(f"| {' | '.join(row)} |" for row in cells))
+        return _Written("table", "\n".join(f"| {' | '.join(row)} |" for row in cells))
 
 
-_BLOCKS: dict[str, Callable[[Portable, _Node], _Block | None]] = {
+_BLOCKS: dict[str, Callable[[Portable, _Node], _Written | None]] = {
     "paragraph": Portable._paragraph,
     "summary": Portable._title,
     "heading": Portable._heading,
@@ -145,10 +147,10 @@ _BLOCKS: dict[str, Callable[[Portable, _Node], _Block | None]] = {
     "ordered_list": Portable._list,
     "blockquote": Portable._quote,
     "alert": Portable._quote,
-    "fence": lambda _, node: _Block("code", _code(node.token)),
-    "code_block": lambda _, node: _Block("code", _code(node.token)),
+    "fence": lambda _, node: _Written("code", _code(node.token)),
+    "code_block": lambda _, node: _Written("code", _code(node.token)),
     "table": Portable._table,
-    "hr": lambda *_: _Block("rule", "***"),
+    "hr": lambda *_: _Written("rule", "***"),
     "definition": Portable._definition,
     "footnote_reference": Portable._footnote,
 }
@@ -180,7 +182,7 @@ def _indented(text: str) -> str:
     return re.sub(r"\n(?=.)", "\n    ", text)
 
 
-def _join(blocks: list[_Block]) -> str:
+def _join(blocks: list[_Written]) -> str:
     texts, previous = [], ""
     for kind, text, _ in blocks:
         if kind == previous and kind in ("list", "quote"):  # Python-Markdown would merge them

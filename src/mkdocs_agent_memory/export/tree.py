@@ -42,7 +42,7 @@ def _file(site: Site, memory: Memory, title: str) -> str:
 
 
 def _standing(site: Site, memory: Memory) -> str:
-    """In the text, since themes give the key `status` a meaning of their own."""
+    """The memory's status as a line of text, since themes give the key `status` another meaning."""
     notice = f"> **{str(memory.status).capitalize()}.** This memory may no longer hold."
     if not (newer := files.successor(site, memory)):
         return notice

@@ -42,7 +42,7 @@ class Change(NamedTuple):
 
     @property
     def texts(self) -> tuple[str, str] | None:
-        """What to compare."""
+        """The text before and after the change, for its diff."""
         if not self.wordings:
             return None
         before, after = self.wordings

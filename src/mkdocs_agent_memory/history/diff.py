@@ -29,7 +29,7 @@ def diff(before: str, after: str) -> tuple[Piece, ...]:
 
 
 def compare(before: str, after: str) -> list[Piece]:
-    """All of both texts: lines first, then the words of the lines that differ."""
+    """The diff of two whole texts: by lines first, then by the words of the lines that differ."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     pieces = []
     for same, removed, added in _blocks(old, new):

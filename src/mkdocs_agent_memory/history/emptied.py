@@ -34,7 +34,7 @@ def judge_emptied(judgement: Judgement, settings: Settings, cache: Cache) -> Jud
 
 
 def _removed_from_git(living: list[SourceFolder], cache: Cache) -> Iterator[SourceFolder]:
-    """Git keeps no empty folder, so in a projects root only its log knows of them."""
+    """The emptied folders of a projects root, which only git's log still knows of."""
     roots = {one.source: one for one in living if one.path.parent.parent == one.source}
     for source, sibling in roots.items():
         top = git.root_of(real(source)) if slugs.is_slug(sibling.path.parent.name) else None

@@ -30,7 +30,7 @@ def only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
 def _words(
     lines: Iterable[str], unchanged: set[str], left_out: set[str], renamed: Mapping[str, str]
 ) -> list[str]:
-    """Without the entries of the files that are left out, and with the others' new names."""
+    """An index's words, less the entries of the files left out, and with the others' new names."""
     kept = []
     for line in lines:
         if line in unchanged:

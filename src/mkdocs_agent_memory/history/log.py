@@ -36,7 +36,7 @@ class Event(NamedTuple):
 
     @property
     def version(self) -> Version:
-        """The new one, or the one that was deleted."""
+        """The version after the event, or for a deletion the one before it."""
         version = self.new or self.old
         assert version
         return version
@@ -67,7 +67,7 @@ class _Commit(NamedTuple):
 
 
 def read_log(repository: Repository) -> Log | None:
-    """A merge counts only for files that differ from all of its parents."""
+    """The events in the memory folders. A merge counts only for files unlike all of its parents."""
     output = repository.git(
         *("log", "-z", "--raw", "-c", "--combined-all-paths", "--no-abbrev", "-M", "-l1000"),
         *("--date-order", "--no-color", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),

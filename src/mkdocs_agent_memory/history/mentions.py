@@ -40,7 +40,7 @@ class _Checkout(NamedTuple):
 def read_mentions(
     judgement: Judgement, view: View, instructions: Iterable[Memory], cache: Cache
 ) -> Mentions:
-    """A path in a memory folder gets no link, which would tell that a withheld file exists."""
+    """The URL of each mention. A path in a memory folder gets none: it may be a withheld file."""
     folders = frozenset(folder.source.path for folder in judgement.folders)
     wanted: dict[str, set[Mention]] = defaultdict(set)
     for memory in (*view.files.values(), *instructions):

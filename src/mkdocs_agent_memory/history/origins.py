@@ -14,7 +14,7 @@ _DEFAULT = "refs/remotes/origin/"
 
 
 def origins(past: Timelines, cleaner: Cleaner, cache: Cache) -> Iterator[tuple[str, Origin]]:
-    """With each file's key."""
+    """The key and the origin of each tracked file."""
     if not (root := past.repository.root):
         return
     infos = (folder.source.info for folder in past.folders.values())
@@ -39,7 +39,7 @@ def origins(past: Timelines, cleaner: Cleaner, cache: Cache) -> Iterator[tuple[s
 
 
 def _remote(_at: Repository, root: Path) -> str | None:
-    """It is asked again after each commit."""
+    """The repository's remote. It is cached until the next commit."""
     return git.remote(root)
 
 

@@ -163,7 +163,7 @@ def _gaps(repository: Repository, is_cut: bool) -> Iterator[str]:
 
 
 def _shown(past: Timelines, view: View, scrubber: Scrubber | None) -> Shown:
-    """Also tells the scrubber what the old versions hide."""
+    """The events that may be shown. On the way, the scrubber learns what old versions hide."""
     if not view.published:
         listed = (one for one in past.files if one.now or one.events[0].kind == "deleted")
         return {timeline: timeline.events[:MAX_EVENTS] for timeline in listed}

@@ -76,7 +76,7 @@ def own_repositories(
 
 
 def recorded(folders: Folders, files: Container[str]) -> Folders:
-    """Those that have files in the last commit, or none on disk."""
+    """The folders that have files in the last commit, or none on disk."""
     return {p: one for p, one in folders.items() if p in files or not (one.notes or one.skipped)}
 
 
@@ -152,7 +152,7 @@ def tree(repository: Repository) -> dict[str, dict[str, str]]:
 
 
 def blobs(repository: Repository, wanted: tuple[str, ...]) -> dict[str, bytes]:
-    """In one batch. The sizes come first, so that nothing huge is ever held."""
+    """The content of each blob, in one batch. Sizes are read first, so nothing huge is held."""
     if not wanted:
         return {}
     sizes = repository.git("cat-file", "--batch-check", stdin="\n".join(wanted).encode())
@@ -193,7 +193,7 @@ def on_disk(note: Note, cache: Cache, digits: int = 40) -> tuple[str, float] | N
 
 
 def _blob_of(note: Note, digits: int, _stamp: object) -> str:
-    """The stamp tells apart two versions whose text is the same, such as with other line ends."""
+    """A file's blob id. The stamp is for the cache: one text may have different line ends."""
     return blob_id(read_bytes(note.path), digits)
 
 

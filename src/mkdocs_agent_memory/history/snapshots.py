@@ -56,7 +56,7 @@ def record(library: Library, settings: Settings, cache: Cache) -> Report:
 
 
 def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
-    """A folder that is not in the library keeps its last state: it may only be unmounted."""
+    """Record the folders. One that the library lacks keeps its last state: it may be unmounted."""
     cache.call(_first_look)
     if library.is_fallback or not (library.projects or library.emptied):
         return Recorded(0, 0)
@@ -73,7 +73,7 @@ def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
 
 
 def _first_look() -> float:
-    """Through the cache, when `serve` started. What comes later is new, with no record to tell."""
+    """The time at which `serve` started, which the cache keeps. A later file is new."""
     return time.time()
 
 
@@ -124,7 +124,7 @@ def _is_new(folder: SourceFolder, earlier: Iterable[Repository], cache: Cache) -
 
 
 def _commit(repository: Repository | None, plan: _Plan) -> Iterator[bytes]:
-    """For `git fast-import`, which moves the branch only once it has read `done`."""
+    """The input for `git fast-import`, which moves the branch only once it has read `done`."""
     times = {path: int(seconds) for path, (_, seconds) in plan.written.items()}
     yield f"commit {store.BRANCH}\ncommitter agent-memory <> {int(time.time())} +0000\n".encode()
     yield _data(json.dumps({"first": plan.first, "times": times}).encode())

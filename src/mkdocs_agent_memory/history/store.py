@@ -30,7 +30,7 @@ def prefix_of(folder: Path) -> str:
 
 
 def exists() -> bool:
-    """Raises for a layout that this release does not know."""
+    """Whether there are snapshots. Raises for a layout that this release does not know."""
     try:
         found = (home() / "version").read_bytes().strip()
     except OSError:

@@ -99,7 +99,7 @@ def is_dangling(text: str, link: Link, target: Target, *, is_index: bool) -> boo
 
 
 def _is_only_link(text: str, link: Link) -> bool:
-    """Of a list item, which is then its entry. Otherwise `[[x]]` is a memory yet to be written."""
+    """Whether it is a list item's first link, and so its entry rather than a mention."""
     before = _before(text, link.start)
     return _ITEM.match(before) is not None and not MENTION.search(before)
 

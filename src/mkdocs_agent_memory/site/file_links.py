@@ -39,7 +39,7 @@ def line_url(site: Site, file: Memory, line: int) -> str:
 
 
 def local_path(site: Site, file: Memory) -> str | None:
-    """None on a published site, for a team's copy, which `collect` overwrites, and for a secret."""
+    """The path on disk. None if published, for a team's copy, or if it holds a secret."""
     if site.view.published or site.view.is_fallback or file.folder.collected:
         return None
     names = (file.file, file.folder.subagent or "", site.project(file).name)
@@ -102,7 +102,7 @@ def _is_gitlab(host: str) -> bool:
 
 
 def _code(text: str) -> str:
-    """In a code span, the host makes no link, mention or command of it."""
+    """The text as a code span, in which the host makes no link, mention or command."""
     line = " ".join(text.replace("`", "'").split())
     return f"`{shorten(line, _MAX_NAME)}`"
 

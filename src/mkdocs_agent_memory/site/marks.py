@@ -13,12 +13,12 @@ DELETED = "deleted"
 
 
 def text_hash(text: str) -> str:
-    """Browsers store these: a change to what is hashed makes every mark lapse."""
+    """A short hash. Browsers store these, so a change to it makes every mark lapse."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 def fingerprint(site: Site, file: Memory) -> str:
-    """Of the text in the view, so that it cannot be used to guess what is hidden."""
+    """The hash of a file's text as the view has it, which tells nothing of what is hidden."""
     known = site.derived(_fingerprints)
     if file.key not in known:
         changes = site.history.by_key.get(file.key, ())

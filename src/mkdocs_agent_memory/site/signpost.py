@@ -14,7 +14,7 @@ def signpost(site: Site, route: str, title: str, reason: str, to: MenuItem) -> P
 
 
 def to_symlinked_files(site: Site, project: Project) -> Iterator[Page]:
-    """From each other name of an instruction file."""
+    """A signpost at each symlink's URL, which leads to its instruction file."""
     for one in site.contexts.projects[project.id].instructions.values():
         for alias in one.aliases:
             route = f"projects/{instruction_key(project.id, alias)}"

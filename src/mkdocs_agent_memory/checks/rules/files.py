@@ -109,7 +109,7 @@ def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
 
 
 def _lost_a_number(description: str, body: str) -> bool:
-    """Also where the body has the description's last words with a number after them."""
+    """Whether the description ends where a `#123` would follow, by its words or the body."""
     ending = " ".join(description.split()[-2:])
     if re.match(r"\d", body.partition(f"{ending} #")[2]):
         return True

@@ -92,7 +92,7 @@ def removed_identifier(subject: Subject) -> Iterator[Fault]:
 
 
 def _removed(subject: Subject, memory: Memory, commits: Mapping[str, Commit]) -> Iterator[Fault]:
-    """One for each line."""
+    """A fault for each line that cites a removed name."""
     text = memory.body.text
     by_line = defaultdict(list)
     for name in commits:
@@ -109,13 +109,13 @@ def _removed(subject: Subject, memory: Memory, commits: Mapping[str, Commit]) ->
 
 
 def _side_by_side(ask: Callable[..., T], jobs: Sequence[Job]) -> list[T]:
-    """The work is git's, so threads are enough."""
+    """Run the jobs in threads, which is enough since the work is git's."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(lambda job: ask(*job), jobs))
 
 
 def _by_repository(subject: Subject) -> dict[tuple[Path, str], list[Memory]]:
-    """By folder and commit. A memory that is kept for the record may cite what it likes."""
+    """The memories by repository and commit, less those that are kept for the record."""
     known: dict[str, Path] = {}
     for folder in sorted(subject.judgement.folders, key=lambda s: s.source.info.inferred):
         info = folder.source.info

@@ -49,7 +49,7 @@ def overtaken_summary(subject: Subject) -> Iterator[Fault]:
 
 
 def _closings(subject: Subject) -> list[tuple[Statement, Statement]]:
-    """One for each line, and a few for each memory."""
+    """Each open statement with the one that closes it: one a line, and a few a memory."""
     found: dict[tuple[str, str, int], tuple[Statement, Statement]] = {}
     counts = Counter[tuple[str, str]]()
     for project in subject.view.projects.values():

@@ -22,7 +22,7 @@ _OUTDATING = frozenset(
 
 
 def on_memory(site: Site, file: Memory) -> Markup:
-    """For an instruction file too. In the local view, whose reader is the reviewer, it is open."""
+    """A memory's or instruction file's controls and findings. A published site folds them."""
     content = _controls(site, file, "") + (notices.on_memory(site, file) or "")
     if not site.view.published:
         return content

@@ -109,7 +109,7 @@ def _texts(wordings: Sequence[Wording]) -> dict[str, object]:
 
 
 def _diff_library() -> str:
-    """It gets a global object of its own, so a host site's names are left as they are."""
+    """jsdiff as a script with a global object of its own, so a host site's names stay."""
     code = f"{_DIFF.read_text('utf-8')}\nreturn globalThis.Diff;"
     library = f"((globalThis, exports, define) => {{\n{code}\n}})({{}})"
     return f"// The licence is under vendor/.\ndocument.currentScript.value = {library};\n"

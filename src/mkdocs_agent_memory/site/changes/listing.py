@@ -68,7 +68,7 @@ def _day(change: Change) -> str:
 
 
 def _row(site: Site, change: Change) -> str:
-    """Its links are relative to the site's root."""
+    """One change's HTML, with links relative to the site's root."""
     memory = change.memory
     difference = diff_html(site, change)
     is_latest = not change.is_gone and site.history.by_key[memory.key][0] is change

@@ -15,9 +15,9 @@ MAX_FINDINGS = 2
 
 
 def findings(site: Site, file: Memory) -> Markup:
-    """Its links are relative to the site's root."""
-    ledger = site.derived(FindingIndex)
-    if not (found := ledger.by_file.get(file.key)):
+    """The HTML of a file's first findings, with links relative to the site's root."""
+    finding_index = site.derived(FindingIndex)
+    if not (found := finding_index.by_file.get(file.key)):
         return Markup()
     items = tuple(
         (
@@ -28,7 +28,7 @@ def findings(site: Site, file: Memory) -> Markup:
         )
         for finding, at in found[:MAX_FINDINGS]
     )
-    url = site.url(ledger.route(file.folder.project))
+    url = site.url(finding_index.route(file.folder.project))
     return Markup(site.cache.call(macros().findings, items, len(found), url))
 
 

@@ -24,7 +24,7 @@ _CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
 
 
 def verb(change: Change) -> str:
-    """With a date alone, it is not known whether the file was new."""
+    """The word for a change. It is "Saved" where only a date is known."""
     return "Saved" if change.basis == "date" else change.kind.capitalize()
 
 
@@ -42,7 +42,7 @@ def summary(site: Site, change: Change) -> str:
 
 @cache
 def macros() -> Any:
-    """Calling a macro costs a fraction of a whole render."""
+    """The macros of change.html, each of which costs a fraction of a whole render."""
     return templates().get_template("change.html").module
 
 

@@ -8,7 +8,7 @@ from mkdocs_agent_memory.site.site import Site
 
 
 def emit(site: Site) -> Iterator[Asset]:
-    """Of several memories that had one name, the last to leave it gets it."""
+    """The redirects. An old name that several memories had leads to the last of them."""
     moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
     for key, memory in moved.items():
         route = f"projects/{key}"

@@ -18,7 +18,7 @@ _MAX_LINKS_READ = 64
 
 
 def panel(site: Site, memory: Memory) -> Markup | None:
-    """Not a template: on every memory's page, that would cost several times as much."""
+    """The graph's HTML. A template would cost several times as much, on every page."""
     nodes, links = site.derived(network)
     key = memory.key
     outgoing, backlinks = links[key], site.view.backlinks[key]

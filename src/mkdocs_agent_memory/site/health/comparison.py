@@ -31,7 +31,7 @@ def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
 
 
 def _cached(site: Site) -> Callable[..., list[Markup]]:
-    """A finding is listed twice: among all, and among those of its project."""
+    """`_excerpts`, cached, since a finding is listed among all and again in its project."""
     return cache(partial(site.cache.call, _excerpts))
 
 

@@ -29,7 +29,7 @@ class FindingIndex:
             own.append(finding)
 
     def route(self, project: str) -> str:
-        """Of a project's own findings."""
+        """The route of a project's own health page."""
         return f"projects/{project}/health--all" if project in self._site.view.projects else ROUTE
 
     def url(self, project: str, position: int) -> str:
@@ -40,12 +40,12 @@ class FindingIndex:
 
 
 def url_in(site: Site, route: str, position: int, anchor: str) -> str:
-    """Of an anchor on the page that lists the finding at that position."""
+    """The URL of an anchor on the page that lists the finding at that position."""
     page = ListPage((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
     return f"{site.url(page)}#{anchor}"
 
 
 def worded(message: str) -> Markup:
-    """With what is between backticks as code."""
+    """The message as HTML, with what is between backticks as code."""
     pieces = enumerate(map(escape, message.split("`")))
     return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))

@@ -23,7 +23,6 @@ from mkdocs_agent_memory.site.health.finding_index import (
 from mkdocs_agent_memory.site.health.prompts import Prompts
 from mkdocs_agent_memory.site.outputs import Output, Page
 from mkdocs_agent_memory.site.paging import paged
-from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
 
 MAX_PROMPTS = 20
@@ -42,11 +41,13 @@ class FindingGroup(NamedTuple):
 
 
 def emit(site: Site) -> Iterator[Output]:
-    """A project keeps its page when its last finding goes: a reviewer may be looking at it."""
-    ledger = site.derived(FindingIndex)
+    """The health pages. A project keeps its own without findings: a reviewer may be on it."""
+    finding_index = site.derived(FindingIndex)
     yield from _pages(site, site.health.findings, ROUTE, None)
     for id_, project in site.view.projects.items():
-        yield from _pages(site, ledger.by_project.get(id_, ()), ledger.route(id_), project)
+        yield from _pages(
+            site, finding_index.by_project.get(id_, ()), finding_index.route(id_), project
+        )
         yield site.derived(Prompts).data(project)
 
 
@@ -71,12 +72,11 @@ def _pages(
             groups=groups.values(),
             sections=sections,
             prompts=list(_prompts(site, project)) if page.number == 1 else [],
-            ledger=site.derived(FindingIndex),
+            finding_index=site.derived(FindingIndex),
             worded=worded,
             compare=compare,
             citations=citations,
             links=file_links,
-            line_fragment=line_fragment,
         )
         yield Page(
             page.route,
@@ -106,7 +106,9 @@ def _groups(
 
 
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
-    ledger = site.derived(FindingIndex)
-    for id_ in [project.id] if project else islice(filter(None, ledger.by_project), MAX_PROMPTS):
-        if findings := ledger.by_project.get(id_):
+    finding_index = site.derived(FindingIndex)
+    for id_ in (
+        [project.id] if project else islice(filter(None, finding_index.by_project), MAX_PROMPTS)
+    ):
+        if findings := finding_index.by_project.get(id_):
             yield id_, tally(f.severity for f in findings), site.derived(Prompts).text(id_)

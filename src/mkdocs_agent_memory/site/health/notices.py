@@ -24,15 +24,17 @@ def on_memory(site: Site, file: Memory) -> Markup | None:
 
 def on_project(site: Site, project: Project) -> Markup | None:
     """What concerns its indexes, which have no page of their own, and a count of all."""
-    ledger = site.derived(FindingIndex)
-    findings = ledger.by_project.get(project.id)
+    finding_index = site.derived(FindingIndex)
+    findings = finding_index.by_project.get(project.id)
     if not findings:
         return None
     indexes = {index.key for index in project.indexes}
     found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
     found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
     summary = f"Health of this project: {tally(finding.severity for finding in findings)}"
-    return _notice(site, project, found, summary, ledger.route(project.id), findings[0].severity)
+    return _notice(
+        site, project, found, summary, finding_index.route(project.id), findings[0].severity
+    )
 
 
 def on_overview(site: Site) -> Markup | None:

@@ -15,7 +15,7 @@ from mkdocs_agent_memory.site.site import Site
 
 class Prompts:
     def __init__(self, site: Site) -> None:
-        self._site, self._ledger = site, site.derived(FindingIndex)
+        self._site, self._findings = site, site.derived(FindingIndex)
         self._entries: dict[str, tuple[Memory, int]] = {}
         for project in site.view.projects.values():
             for index in project.indexes:
@@ -26,7 +26,7 @@ class Prompts:
 
     def text(self, project: str) -> str:
         if project not in self._texts:
-            self._texts[project] = prompt(self._ledger.by_project.get(project, ()), self._place)
+            self._texts[project] = prompt(self._findings.by_project.get(project, ()), self._place)
         return self._texts[project]
 
     def data(self, project: Project) -> Asset:
@@ -46,7 +46,7 @@ class Prompts:
     def _place(self, place: Place) -> Record:
         if file := file_links.file_at(self._site, place):
             return self._file(file)
-        folder = self._ledger.folders.get(place.folder)
+        folder = self._findings.folders.get(place.folder)
         author, subagent = (folder.author, folder.subagent) if folder else (None, None)
         return _filled(author=author, subagent=subagent, file=place.file)
 

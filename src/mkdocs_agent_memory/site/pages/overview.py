@@ -25,7 +25,7 @@ _RECENT = 10
 
 
 def last_change(project: Project) -> datetime:
-    """An index's file time says little, so it counts only where there is nothing else."""
+    """When the project last changed. An index's file time counts only if there is no other."""
     return project.changed or max(memory.modified for memory in project.memories or project.indexes)
 
 

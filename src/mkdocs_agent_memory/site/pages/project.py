@@ -31,7 +31,7 @@ from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.site.toc import below, panel_headings
 
 
-class _Index(NamedTuple):
+class _ShownIndex(NamedTuple):
     file: Memory
     heading: Heading
     meter: Markup
@@ -105,10 +105,10 @@ def _page(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) 
     )
 
 
-def _indexes(site: Site, project: Project) -> Iterator[_Index]:
+def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:
     for number, index in enumerate(project.indexes, 1):
         label, title = folder_label(index.folder), "Index"
         if label or len(project.indexes) > 1:
             title = " · ".join(filter(None, (label, index.file)))
         heading = Heading(2, f"am-index-{number}", title, 0)
-        yield _Index(index, heading, meter(site, index), with_cut(site, index))
+        yield _ShownIndex(index, heading, meter(site, index), with_cut(site, index))
