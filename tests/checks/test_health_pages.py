@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 from support.browser import hosted
 from support.site import build, note, serving, write_memory
 
@@ -170,3 +171,12 @@ def test_a_reader_is_told_of_outdated_text_and_each_finding_has_its_own_fix(tmp_
     assert "Rewrite the index line" in section.select_one(".am-health__why").text
     assert [x.text for x in section.select(".am-findings__fix code")][:1] == ["status: superseded"]
     assert "`" not in site.memory("work.md").select_one(".am-findings").text
+
+
+def test_a_finding_in_a_description_lands_on_it(tmp_path, page):
+    write_memory(tmp_path, {"a.md": note(name="a", description="Batch 2 — PR")})
+    with hosted(build(tmp_path).path) as url:
+        page.goto(f"{url}memory/health/")
+        page.locator(".am-row__title a").click()
+        expect(page.locator(":target")).to_have_text("Batch 2 — PR")
+        expect(page.locator(":target")).to_have_css("outline-style", "solid")
