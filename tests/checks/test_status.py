@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 from support.site import build, command, note, write_memory
 
 FILES = {
@@ -84,3 +85,13 @@ def test_the_local_commands_know_withheld_successors(site):
     assert listed["untouched.md"] == listed["by-withheld.md"] == ("superseded", "project_zebra.md")
     assert "[superseded by shop/new.md]" in command("list", cwd=folder).stdout
     assert "outdated, superseded by shop/new.md" in command("show", "by-file", cwd=folder).stdout
+
+
+def test_listings_and_the_digest_mark_it(site, page):
+    listed = site.page("memory/types/untyped/").select(".am-row__title")
+    flags = {row.a.text: [flag.text for flag in row.select(".am-flag")] for row in listed}
+    assert (flags["Alone"], flags["Untouched"]) == (["outdated"], [])
+    page.goto(f"{site.mount.as_uri()}/changes/index.html")
+    expect(page.locator(".am-change", has_text="Saved Alone").locator(".am-flag")).to_have_text(
+        "outdated"
+    )

@@ -85,6 +85,7 @@ function facts({ spans, changes }, details, labelOf) {
     oldFile && fact("was ", element("code", {}, oldFile)),
     newest > 0 && fact("changed again later"),
     !newest && details.isUnrecorded && fact("not recorded yet"),
+    details.status && element("span", { class: "am-flag" }, details.status),
     details.isWithheld && element("span", { class: "am-flag am-flag--withheld" }, "not published"),
   ];
 }

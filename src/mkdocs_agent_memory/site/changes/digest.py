@@ -83,6 +83,7 @@ def _row(site: Site, changes: Sequence[Change], *, is_compared: bool) -> dict[st
         "title": title(newest),
         "folder": labels.folder_label(memory.folder),
         "file": memory.is_index and memory.file,
+        "status": not newest.is_gone and memory.status,
         "isWithheld": bool(memory.withheld),
         "isUnrecorded": newest.basis == "unrecorded",
         "summary": summary(site, newest),
