@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from support.secrets import Secrets
 from support.site import build, commit, git, note, write, write_memory
 
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -153,3 +154,12 @@ def test_the_feed_keeps_its_ids_and_its_bytes(tmp_path):
     (memory / "a.md").rename(memory / "b.md")
     commit(tmp_path, date="2026-04-01T10:00:00Z")
     assert set(re.findall("<id>.*", first)) < set(re.findall("<id>.*", feed()))
+
+
+def test_a_secret_that_one_version_labels_is_masked_in_the_others(tmp_path):
+    weak = Secrets().weak()
+    for text in (f"Use {weak} there.", f"password: {weak}", f"No more {weak}.", "Rotated."):
+        write_memory(tmp_path, {"a.md": note(text)})
+        commit(tmp_path)
+    built = build(tmp_path, history={"publish_diffs": True})
+    assert built.holding("there.") and not built.holding(weak)

@@ -51,6 +51,8 @@ class Texts:
         self._past, self._view, self._scrubber = past, view, scrubber
         self._redactors, self._cache = redactors, cache
         self._hidden: set[Version] = set()
+        self._secrets: dict[Version, tuple[str, ...]] = {}
+        """Those of every version of its file, since only one may have the label that tells."""
         self._rendered: dict[Version, tuple[JudgedFile, Memory] | None] = {}
 
     def hide_doubtful(self, timeline: Timeline, events: Iterable[Event]) -> None:
@@ -60,7 +62,8 @@ class Texts:
         now = text_of(self._view.files[timeline.now.address.key]) if timeline.now else ""
         later = set(hidden_passages(timeline.now.note)) if timeline.now else set()
         is_hidden = False
-        for version in (v for event in events for v in (event.new, event.old) if v):
+        versions = [v for event in events for v in (event.new, event.old) if v]
+        for version in versions:
             note = self._past.note(version)
             if note and version not in self._past.current:
                 own = set(hidden_passages(note))
@@ -68,6 +71,8 @@ class Texts:
                 later |= own
                 if is_hidden or self._scrubber.repeats_hidden(note, now):
                     self._hidden.add(version)
+        drafts = (found[0].draft for found in map(self._version, versions) if found)
+        self._secrets |= dict.fromkeys(versions, tuple(s for one in drafts for s in one.secrets))
 
     def last_seen(self, version: Version) -> Memory | None:
         """A deleted memory as it last was, for its title and type."""
@@ -110,7 +115,8 @@ class Texts:
         description = memory.summary and self._scrubber.prose(memory.summary, public)
         body = self._scrubber.prose(memory.body, public)
         whole = _joined(memory, name, description, body, {})
-        return _masked_wording(whole, description, body, file.draft.secrets)
+        secrets = (*file.draft.secrets, *self._secrets.get(version, ()))
+        return _masked_wording(whole, description, body, secrets)
 
     def _redactor(self, version: Version) -> Redactor:
         return self._redactors[self._past.folders[version.prefix].shown.key]
