@@ -19,6 +19,7 @@ CITES = {
     "ignored.md": "Keys are in `local/keys.json`.",
     "story.md": "`src/sync.py` held the job. A rebase wiped it.\n\nSee the log of `src/sync.py`.",
     "titled.md": note("It began in `src/sync.py`.", description="How the job came to be deleted"),
+    "listed.md": "**Removed:**\n\n- `legacy.py`\n- `src/sync.py`, `load_basket`",
     "stale.md": "The job is `src/sync.py`.\nSee `legacy.py`, and `deploy/app.ini`.",
 }
 

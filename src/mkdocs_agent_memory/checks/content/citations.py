@@ -14,6 +14,10 @@ _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
 _BECAME = re.compile(r"\S*\s?(?:→|->|=>)")
 _INTO_FILE = re.compile(r":\d|#L\d")
 _BLOCK_END = re.compile(r"\n[ \t>]*(?:\n|[-*+|#]|\d+[.)] )")
+_LEAD_IN = re.compile(
+    r"(?m)^(#.*|.*[:：]\**)\n\s*(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n)*[ \t]*(?:[-*+]|\d+[.)]) .*\Z"
+)
+"""The heading or the line such as "Removed:" above the list in which a text ends."""
 _REACH = 400
 """Characters read on each side of a citation."""
 _MAX_MENTIONS = 50
@@ -70,6 +74,8 @@ def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
         own, *rest = (block[a:b] for a, b in (spans[at], *spans[max(0, at - 1) :]))
         # A sentence that cites nothing else may still be about this, as in "It was deleted."
         about_it = [own, *(one for one in rest if "`" not in one and "/" not in one)]
+        if lead_in := _LEAD_IN.search(text[max(0, start - _REACH) : start]):
+            about_it.append(lead_in[1])
         knows = phrases.GONE.are_in(_without_paths(" ".join(about_it))) or _BECAME.match(after)
         line = text.count("\n", 0, start)
         yield _Mention(line, _without_paths(own), bool(knows), bool(_INTO_FILE.match(after)))
