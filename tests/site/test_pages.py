@@ -41,7 +41,7 @@ def site(tmp_path_factory):
         ),
         "with_h1.md": note("# The heading\n\nOne. It needs [[z]] badly! Three.", name="A name"),
         "free.md": note(name="Prefer Vec<Row>", type="feedback"),
-        "feedback_bare_name.md": note(),
+        "feedback_bare_name.md": note(name="feedback-bare-name"),
         "stray.md": note(type="reference"),
     }
     write_memory(folder, files)

@@ -40,7 +40,9 @@ def own_title(document: Document, extra: Mapping[str, Value], name: str | None, 
         return _one_line(title)
     if name and " " in name:
         return _one_line(name)
-    name = name or stem(file)
+    # `project-ppt-lab` in `project_ppt-lab.md`: only the file tells where the type ends.
+    if not name or (fold(name) == fold(stem(file)) and _TYPE_PREFIX.match(stem(file))):
+        name = stem(file)
     words = " ".join(re.split(r"[-_\s]+", _TYPE_PREFIX.sub("", name))).strip() or name or file
     first = words.partition(" ")[0]
     return _one_line(words[0].upper() + words[1:] if first.islower() else words)
