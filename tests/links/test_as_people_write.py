@@ -132,4 +132,6 @@ def test_an_attachment_is_no_unwritten_memory(tmp_path):
     assert [p.text.strip() for p in site.page("memory/health/").select(".am-rows p")] == [
         "later is not written yet."
     ]
+    titles = [span["title"] for span in site.memory("a.md").select(".am-body .am-missing")]
+    assert titles == ["This attachment is not on the site"] * 3 + ["Not written yet"]
     assert not [path for path in site.holding("map.canvas") if "graph" in path.name]

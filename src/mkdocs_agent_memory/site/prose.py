@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.links.remotes import web_url
-from mkdocs_agent_memory.links.resolver import fold, is_reference
+from mkdocs_agent_memory.links.resolver import fold, is_attachment, is_reference
 from mkdocs_agent_memory.model.document import Document, Heading, Hole, Link, Mark, anchor_id
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory, Prose, Target
@@ -120,7 +120,8 @@ def link_html(site: Site, memory: Memory, link: Link, target: Target, root: str)
     if link.kind == "code":
         return label
     if target.kind == "missing":
-        return f'<span class="am-missing" title="Not written yet">{label}</span>'
+        why = "This attachment is not on the site" if is_attachment(link) else "Not written yet"
+        return f'<span class="am-missing" title="{why}">{label}</span>'
     if target.kind == "ambiguous":
         files = escape(" or ".join(site.view.files[key].file for key in target.keys[:5]))
         return f'<span class="am-missing am-ambiguous" title="Could be {files}">{label}</span>'
