@@ -31,13 +31,13 @@ class Hit(NamedTuple):
         return fields
 
 
-class Answer(NamedTuple):
+class Results(NamedTuple):
     hits: list[Hit]
     total: int
     corrected: dict[str, str]
 
 
-def search(index: Index, query: str, projects: set[str], kind: str | None, limit: int) -> Answer:
+def search(index: Index, query: str, projects: set[str], kind: str | None, limit: int) -> Results:
     """Return the best hits in some projects, and of one type if `kind` is given."""
 
     def passes(row: Facets) -> bool:
@@ -46,4 +46,4 @@ def search(index: Index, query: str, projects: set[str], kind: str | None, limit
     rows, wanted, corrected = rank(index, query, passes)
     pages = [(index.page(row), index.rows[row]) for row in rows[:limit]]
     hits = [Hit(page, facets, excerpt(page, wanted)) for page, facets in pages]
-    return Answer(hits, len(rows), corrected)
+    return Results(hits, len(rows), corrected)
