@@ -109,6 +109,12 @@ def test_a_default_account_gives_a_suspect(template, account):
     assert found(template, account) == [(account, False)]
 
 
+@pytest.mark.parametrize("template", ["Login: `jo` / `§`", "테스트 계정: `jo` / `§` (개발)"])
+def test_a_short_number_or_a_word_after_an_announced_account_gives_a_suspect(template):
+    for value in (Secrets().characters(4, "123456789"), Secrets().word()):
+        assert found(template, value) == [(value, False)]
+
+
 def test_an_unknown_prefix_gives_a_suspect():
     for alphabet in (ALNUM, HEX):
         value = "acme_live_" + Secrets().characters(32, alphabet)
@@ -155,6 +161,11 @@ def test_a_suspect_within_a_pattern_is_certain():
         "proxy_pass -> localhost:3301; QR token = HMAC-SHA256 of the id; SetApiKey: 0x17B2AE4",
         r"redis-cli -a \$CACHE_PASSWORD PING, api_key: os.environ/MAPS_KEY, redis://:<PASSWORD>@h:1/2",
         "the password path uses JWT+pbkdf2 on deploy@build02; password=args.password2",
+        "The password is unknown, so go in **through host2**: it has a console",
+        "Saved as pre-upgrade-20310412 (the password is in the vault)",
+        'peer add psk="$psk" allowed-range=10.1.0.X/32 keepalive=25s',
+        "Plays 30fps@50Hz; yield (gross / net@15bps / Sortino)",
+        "Contact: jo@shop.test / Acme / Berlin, and ssh root@10.1.0.9 / 2222",
         "docker run -u node:node app; chown root:root x; GET /admin/users",
     ],
 )

@@ -116,6 +116,8 @@ def test_a_home_of_slash_changes_nothing(monkeypatch):
         (PHONE, "Büro {}", "+44 20 7946 0958"),
         (PHONE, "문자({} LMS)", "010-5550-0142"),
         (PHONE, "au {}", "06 39 98 01 42"),
+        (PHONE, "Jo, {} ext 12", "0755-55501420"),
+        (PHONE, "WeChat: {}", "13855501420"),
         (PHONE, "hotline {}, email", "0905550142"),
     ],
 )

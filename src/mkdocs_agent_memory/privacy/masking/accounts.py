@@ -27,17 +27,22 @@ _SECOND = re.compile(
 _FIRST = re.compile(
     r"""(?:(?<![\w./\\@+~-])|(?<=/)(?=\w+ $))([\w.@+-]{2,64}+)(?:\([^()]{1,30}\))?[`"'*]{0,3} ?$"""
 )
-_WELL_KNOWN = re.compile(r"(?i)\w*admin(?:istrator)?|root|guest|postgres|sa|pi|(?!git@).+@.+")
+_WELL_KNOWN = re.compile(
+    r"(?i)\w*admin(?:istrator)?|root|guest|postgres|sa|pi|(?!git@).+@(?!\d+[a-z]*$).+"
+)
+_IN_OTHER_LANGUAGES = (
+    "usuario|cuenta|compte|konto|benutzer|tài khoản|đăng nhập|логин|계정|账号|帳號|アカウント"
+)
 _ABOUT_ACCOUNTS = re.compile(
-    r"(?i)log(?:ged)?[ _-]?(?:in|on)|sign[ _-]?in|cred|account|\busers?\b|auth|pass|connect|\bpdo"
-    r"|usuario|cuenta|compte|konto|benutzer|tài khoản|đăng nhập|логин|계정|账号|帳號|アカウント"
+    r"(?i)log(?:ged)?[ _-]?(?:in|on)|sign[ _-]?in|cred|account|\busers?\b|auth|pass|connect|\bpdo|"
+    + _IN_OTHER_LANGUAGES
 )
 _LEADS_TO_LOGIN = re.compile(
-    r"(?i)(?:log ?in|cred(?:ential)?s|basic auth|/ ?pass(?:word)?)"
+    rf"(?i)(?:log ?in|cred(?:ential)?s|basic auth|/ ?pass(?:word)?|{_IN_OTHER_LANGUAGES})"
     r"(?: (?:for|to|on) [^.:]{1,40})?(?:\**:\**| (?:is|are|as|with|[—=])) `?$"
 )
 _MIXED = re.compile(r"^(?=[^/]{8,}$).*[A-Za-z]\d")
-_RUNS_ON = re.compile(r":| \w")
+_RUNS_ON = re.compile(r":| \w| / ")
 _SET_OFF = ("/ ", "/`")
 _REACH = 120
 
@@ -46,7 +51,7 @@ def find(text: str) -> Iterator[Hit]:
     for second in _SECOND.finditer(text):
         value = second["value"]
         has_shape = shapes.could_be_password(value) or (value.isdigit() and 6 <= len(value) != 8)
-        if has_shape or (second[0][0] == "/" and not value.isdigit()):
+        if has_shape or second[0][0] == "/":
             before = text[max(0, second.start() - _REACH) : second.start()].rpartition("\n")[2]
             first = _FIRST.search(before)
             if first and (_is_login if has_shape else _is_plain_login)(first, second):
@@ -79,6 +84,8 @@ def _is_plain_login(first: re.Match[str], second: re.Match[str]) -> bool:
         return True
     is_last = not _RUNS_ON.match(second.string, second.end())
     is_announced = _LEADS_TO_LOGIN.search(lead) or (
-        is_known and ("@" in account or _MIXED.search(value) or _ABOUT_ACCOUNTS.search(lead))
+        is_known
+        and not value.isdigit()  # more often a port
+        and ("@" in account or _MIXED.search(value) or _ABOUT_ACCOUNTS.search(lead))
     )
     return bool(is_last and is_announced) and is_secret(value, Strength.PASSWORD, Setting.ALONE)

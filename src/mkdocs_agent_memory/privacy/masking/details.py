@@ -45,11 +45,11 @@ _PHONE = re.compile(
     r"""\+[1-9](?:\d{9,13}|\d{0,2}[ .-]?\(\d{1,4}\)[\d .-]{6,}|\d{0,2}[ .-]\d{7,11}
                |\d{0,2}(?P<gap>[ .-])\d{1,5}(?:(?:(?P=gap)|-)\d{2,8}){1,4}(?<!\.\d\d\d\d\d))
       | (?:1-)?(?:\([2-9]\d\d\)[ ]?\d{3}-|[2-9]\d\d(?P<dash>[.-])\d{3}(?P=dash))\d{4}
-      | \(?0[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]\d{3,4} | 0[1-9](?:[ .]\d\d){4}""",
+      | \(?0[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]?\d{3,4} | 0[1-9](?:[ .]\d\d){4}""",
     re.VERBOSE,
 )
 _PHONE_BEFORE = re.compile(
-    r"(?i)(?:phone|\btel\b|mobile?|\bcell|\bcall|\bfax|hotline|whatsapp|tel[eé]fon\w*|celular|sđt"
+    r"(?i)(?:phone|\btel\b|mobile?|\bcell|\bcall|\bfax|hotline|whatsapp|wechat|tel[eé]fon\w*|celular|sđt"
     r"|điện thoại|телефон|전화|연락처|电话|電話|手机|手機|טלפון|هاتف)"
     r"(?: number| is| on| at)*\W{0,5}$"
 )

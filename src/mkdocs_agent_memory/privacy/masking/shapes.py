@@ -23,6 +23,7 @@ _DECORATED = re.compile(
 _NOT_DECORATED = re.compile(
     r"%[0-9A-F]{2}|![A-Z]\$?\d+$|@(?:v\d+|[0-9a-f]{7,}|[23]x)$|#L\d+$|&#|&[a-z]+$|[Ii]18n"
     r"|[A-Za-z][@#]\d\d?$|\d%$"  # `React@18`, `Repo#7`
+    r"|@\d+(?i:[kmg]?(?:hz|bps)|fps|ms|px)$"  # `60fps@60Hz`
     r"|^(?i:issue|bug|ticket|pull|pr|build|run|step|task|item|case|order|line|rule)s?#"
 )
 _DRESSED = re.compile(
@@ -40,7 +41,7 @@ _NAME_PART = r"[A-Z](?=[a-z]?[a-z]?[aeiou])[a-z]{2,}"
 _IN_CAMEL_CASE = re.compile(rf"{_NAME_PART}[a-z]{{2}}|{_NAME_PART}.*{_NAME_PART}")
 _NUMBERED = re.compile(
     r"(?=.*[a-z])(?:[A-Za-z]{4,14}[!@#$%&*._]?\d{2}|[A-Za-z]{3}\d{3}"
-    r"|(?:[A-Za-z]{3,12}[_-]){1,3}(?:20\d\d|123))\d{0,6}[!@#$%&*]*"
+    r"|(?:[A-Za-z]{3,12}[_-]){1,3}(?:20\d\d(?![01]\d[0-3]\d)|123))\d{0,6}[!@#$%&*]*"
 )
 _TECHNICAL = re.compile(
     r"""(?: (?:hmac-)?sha|md|aes|rsa|[hre]s|ed|base|utf|u?int|[uifxvsk]|float|argon|pbkdf|oauth|ipv

@@ -44,7 +44,7 @@ _REFERENCE = re.compile(
     | _[a-z_]+ | [A-Z]+(?:-[A-Z]+){2,} | [a-z]{3,}\?                        # other names
     | \[\[.* | \[[^\]]*\]\(.* | //.* | -{4}.*                                # a link or a key block
     | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | (?:[a-z]+|[A-Z]+)\([\w\[\], ]+\)    # a type
-    | [A-Za-z][\w-]{3,}=(?:[A-Z]?[a-z]+|".*")                               # another setting
+    | [A-Za-z][\w-]{3,}=(?:[A-Z]?[a-z]+|".*") | [a-z]+(?:[_-][a-z]+)+=[^=]+ # another setting
     | [(\[]\d+(?:-[a-z]+)? | \$\d+[.-]\d.*                                    # a number
     | \*[._-].* | [a-z\d./_-]*[._/-]\*[a-z.*/]* | \\[A-Z].* | .*(?:\\\||\.\*$).*  # a glob or regex
     | .*(?:\s[|&]{1,2}\s|\s--?[a-z]|\$[({]).*                               # a piece of a command
