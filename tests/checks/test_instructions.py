@@ -84,3 +84,20 @@ def test_a_site_tells_of_published_files_that_are_not_silenced(tmp_path):
     assert pages["AGENTS.md"].select('.am-findings [data-rule="instructions-truncated"]')
     assert not pages[".rules/a.md"].select(".am-findings")
     assert site.holding("hidden.md") == site.holding(TOKEN) == site.dead_links() == []
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        ({"CLAUDE.md": KIB * 33}, "info"),
+        ({"CLAUDE.md": KIB * 33, ".rules/a.md": "A.", "a/b.py": ""}, "warning"),
+        ({"AGENTS.md": KIB * 33}, "warning"),
+        ({".claude/rules/r.md": note(paths="a/*.js, **/*.jsx"), "a/b.js": ""}, "info"),
+        ({".claude/rules/r.md": note(paths="a/*.js, b/*.js"), "a/b.js": ""}, "warning"),
+        ({".claude/rules/r.md": note(paths='"**/*.jsx"'), "a/b.js": ""}, "warning"),
+    ],
+)
+def test_what_no_agent_of_the_repository_loses_is_only_info(tmp_path, files, severity):
+    write(tmp_path / "shop", files)
+    done = command("check", "shop", "--format", "json", "--fail-on", "never", cwd=tmp_path)
+    assert [found["severity"] for found in json.loads(done.stdout)["findings"]] == [severity]

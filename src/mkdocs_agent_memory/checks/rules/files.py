@@ -14,7 +14,8 @@ _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
 _NUMBERED = r"(?:issues?|prs?|mr|gh|pull request|ticket|bug|task)"
 # A writer that takes " #41" for a comment leaves "Issue", "Batch 2 — PR" or "Refunds (see".
 _CUT_AT_NUMBER = re.compile(
-    rf"(?:^|[—–:;,+(] ?| - |\b(?:of|in|for|from|via|see|fixes|closes) )(?:github )?{_NUMBERED}\Z"
+    rf"(?:^|[—–:;,+(] ?| - |\b(?:of|in|for|from|via|see|fixes|closes) (?!.*s\Z))"
+    rf"(?:github )?{_NUMBERED}\Z"
     r"|\([^()]{1,30}\Z",
     re.IGNORECASE,
 )

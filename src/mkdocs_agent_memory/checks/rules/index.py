@@ -86,7 +86,8 @@ def unindexed(subject: Subject) -> Iterator[Fault]:
     }
     for memory in subject.view.memories():
         # An index that is withheld may well list it.
-        if memory.unindexed and memory.folder.key not in with_hidden_index:
+        is_listed = not memory.unindexed or memory.folder.key in with_hidden_index
+        if not is_listed and memory.file.lower() != "readme.md":  # that one is for people
             yield Fault(memory, 1, "No line of the index links to this file.")
 
 

@@ -19,21 +19,27 @@ from mkdocs_agent_memory.context.models import BUDGET
 )
 def truncated(subject: Subject) -> Iterator[Fault]:
     losses = {id_: _losses(context) for id_, context in subject.contexts.projects.items()}
+    layered = {
+        place.project for one, place in subject.instructions() if one.file.startswith(".rules/")
+    }
     for one, place in subject.instructions():
         if found := losses[place.project].get(one.route):
-            amounts = " and ".join(words for _, words in found)
-            yield Fault(place, min(found)[0], f"Of this file's {one.size:,} bytes, {amounts}.")
+            amounts = " and ".join(words for _, words, _ in found)
+            # Claude Code loads a long CLAUDE.md whole, and may be the repository's only agent.
+            is_felt = place.project in layered or any(agent != "layered" for *_, agent in found)
+            message = f"Of this file's {one.size:,} bytes, {amounts}."
+            yield Fault(place, min(found)[0], message, severity=None if is_felt else "info")
 
 
-def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str]]]:
-    """By page: for each agent, the first line that is lost and how much loads."""
-    losses: dict[str, list[tuple[int, str]]] = {}
+def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str, str]]]:
+    """By page: the first line that is lost, how much loads, and for which agent."""
+    losses: dict[str, list[tuple[int, str, str]]] = {}
     for agent, plan in context.plans.items():
         for layer, route in ((shown.step.layer, shown.route) for shown in plan):
             if route and layer.cut_line and layer.kind == "instructions":
                 amount = f"{layer.loaded:,}" if layer.loaded else "none"
                 words = f"{LABELS[agent]} loads {amount}"
-                losses.setdefault(route, []).append((layer.cut_line, words))
+                losses.setdefault(route, []).append((layer.cut_line, words, agent))
     return losses
 
 
@@ -52,4 +58,7 @@ def never_applies(subject: Subject) -> Iterator[Fault]:
                 if expressions(glob)
                 else "is too long or complex to match any file"
             )
-            yield Fault(place, one.scope.line, f"The glob {subject.quote(glob)} {fault}.")
+            # `**/*.jsx` beside a `**/*.js` that matches is there for files to come.
+            is_spare = glob.startswith("**/") and len(one.idle_globs) < len(one.scope.globs)
+            message = f"The glob {subject.quote(glob)} {fault}."
+            yield Fault(place, one.scope.line, message, severity="info" if is_spare else None)
