@@ -20,6 +20,8 @@ CITES = {
     "story.md": "`src/sync.py` held the job. A rebase wiped it.\n\nSee the log of `src/sync.py`.",
     "titled.md": note("It began in `src/sync.py`.", description="How the job came to be deleted"),
     "listed.md": "**Removed:**\n\n- `legacy.py`\n- `src/sync.py`, `load_basket`",
+    "struck.md": "~~Call `load_basket` in `src/sync.py`.~~",
+    "why.md": "Keep jobs small.\n\n**Why:** `src/sync.py` grew, and so did `load_basket`.",
     "stale.md": "The job is `src/sync.py`.\nSee `legacy.py`, and `deploy/app.ini`.",
 }
 
@@ -67,3 +69,28 @@ def test_only_paths_that_are_cited_as_present_are_stale(tmp_path, repository):
         ("stale.md", 2, "`deploy/app.ini` was deleted."),
         ("stale.md", 2, "`legacy.py` was deleted."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_own"),
+    [
+        ("class CartTotal:", True),
+        ("export const CartTotal = 1", True),
+        ("    private static int CartTotal(Cart cart)", True),
+        ("func (c *Cart) CartTotal() int {", True),
+        ("  CartTotal(cart) {", True),
+        ("  CartTotal?: number", True),
+        ("self.CartTotal = 1", True),
+        ("os.environ['CartTotal']", True),
+        ("money.CartTotal(cart)", False),
+        ("view.CartTotal = false", False),
+        ("from money import CartTotal", False),
+        ("import { CartTotal } from 'money'", False),
+        ("total = new CartTotal()", False),
+        ("except CartTotal as error:", False),
+    ],
+)
+def test_a_name_that_the_code_only_used_is_a_librarys(tmp_path, code, is_own):
+    commit(write(tmp_path, {"a.py": f"{code}\n", ".claude/memory/a.md": "Use `CartTotal`."}))
+    commit(write(tmp_path, {"a.py": "pass\n"}))
+    assert len(findings(tmp_path, "removed-identifier", sources=(Source(tmp_path),))) == is_own

@@ -27,7 +27,18 @@ _SMALL_FILES = ("-c", "core.bigFileThreshold=200k")
 _LOG = ("log", "--first-parent", "-m", "--relative", "--no-ext-diff", "--no-textconv", "--no-color")
 _COMMIT = "--format=%x01%H %as"
 _REMOVED_LINE = re.compile(rb"\n-(?!-- a/)([^\n]{0,400})")
-_SIGNS_TO_SPACES = bytes(b if chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
+_USES = "new return await import from in if not and or except raise throw extends using as is"
+_NO_USE = "".join(rf"(?<!\b{word} )" for word in _USES.split())
+_NAME = r"([A-Za-z_]\w{7,63}+)"
+_DEFINED = re.compile(
+    (
+        # After a keyword or a type, as a field of its own object, or as a string.
+        rf"(?:[ *&](?<=[\w>\])?*][ *&]){_NO_USE}"
+        rf"|\.(?<=self\.|this\.)|[\"'`$@-]){_NAME}"
+        # As an assignment's target, a key, a column, a case or a method.
+        rf"|[\s{{(,]{_NAME}(?=\??:| ?:?=[^=]| +[A-Z]|\([^()\n]*\) ?[{{:])"
+    ).encode()
+)
 
 
 class Commit(NamedTuple):
@@ -73,10 +84,13 @@ def ignored(repository: Path, paths: tuple[str, ...]) -> frozenset[str]:
 
 
 def removed_words(repository: Path, head: str) -> dict[bytes, Commit]:
-    """Each word of a line that a commit took out of the code, with the last commit to do so."""
+    """Each name that a removed line of code defined, with the last commit to remove one.
+
+    A name that the code only used is a library's, and a memory may rightly go on citing it.
+    """
     last: dict[bytes, Commit] = {}
     for commit, removed in reversed(list(_removed_lines(repository, head))):
-        last.update(dict.fromkeys(removed.translate(_SIGNS_TO_SPACES).split(), commit))
+        last.update(dict.fromkeys(map(b"".join, _DEFINED.findall(removed)), commit))
     return last
 
 
@@ -110,4 +124,4 @@ def _removed_lines(repository: Path, head: str) -> Iterator[tuple[Commit, bytes]
     )
     for record in (b"\n" + (output or b"")).split(b"\n\1")[1:]:
         commit = Commit(*record.partition(b"\n")[0].decode().split())
-        yield commit, b" ".join(_REMOVED_LINE.findall(record))
+        yield commit, b"\n".join([b"", *dict.fromkeys(_REMOVED_LINE.findall(record))])

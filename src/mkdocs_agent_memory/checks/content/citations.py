@@ -18,6 +18,8 @@ _LEAD_IN = re.compile(
     r"(?m)^(#.*|.*[:：]\**)\n\s*(?:[ \t]*(?:[-*+]|\d+[.)]) .*\n)*[ \t]*(?:[-*+]|\d+[.)]) .*\Z"
 )
 """The heading or the line such as "Removed:" above the list in which a text ends."""
+_WHY = re.compile(r"\s*\*\*Why\b")
+"""Such a paragraph tells how things stood when the lesson was learned."""
 _REACH = 400
 """Characters read on each side of a citation."""
 _MAX_MENTIONS = 50
@@ -69,6 +71,8 @@ def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
         before = _BLOCK_END.split(text[max(0, start - _REACH) : start])[-1]
         after = _BLOCK_END.split(text[end : end + _REACH])[0]
         block = before + match[0] + after
+        if before.count("~~") % 2 or (_WHY.match(before) and not _INTO_FILE.match(after)):
+            continue
         spans = list(sentences(block))
         at = next(n for n, (_, stop) in enumerate(spans) if stop > len(before))
         own, *rest = (block[a:b] for a, b in (spans[at], *spans[max(0, at - 1) :]))
