@@ -47,6 +47,7 @@ CLOSED = [
     ("PR #41 (gift cards): OPEN", "PR #41: MERGED"),
     ("Waiting on #41.", "#41 landed, so the importer can start."),
     ("TODO: invoice export to CSV", "Invoice export to CSV — done."),
+    ("#41 is parked.", "#41 is solved."),
     ("#41 머지 대기", "#41 머지 완료"),
     ("#41 尚未合并", "#41 已合并"),
     ("#41 chưa làm", "#41 đã xong"),
@@ -68,6 +69,9 @@ NOT_CLOSED = [
     ("The `pending` state comes from #41.", "#41 is done."),
     ("Phase 2 is pending.", "Phase 2 of the other project is done."),
     ("TODO: run migration 58 on staging", "Done: run migration 62 on staging"),
+    ("The cache of #41 was dropped. #41 got trimmed in review.", "#41 is done."),
+    ("Run #41 is still blocked.", "Run #41 is done."),
+    ("Next: PR2 of the gift cards.", "PR2 of the search is merged."),
     ("UTF-8 names are pending.", "UTF-8 logging is done."),
 ]
 
@@ -138,6 +142,33 @@ FIRES = [
         "MEMORY.md:2",
         "`7 workers`",
     ),
+    ("closed-work", {"a.md": "Phases 3-5 planned.\n\nPhase 4 is done."}, "a.md:1", "line 3"),
+    ("closed-work", {"a.md": "Next: M3.\n\nM3 is done."}, "a.md:1", "line 3"),
+    ("closed-work", {"a.md": "Phase B is next.\n\nShipped Phase B."}, "a.md:1", "line 3"),
+    (
+        "overtaken-summary",
+        listed("planned: gift cards", "Text.\n\n**Shipped 2026-04-02** with refunds."),
+        "MEMORY.md:2",
+        "line 7 of",
+    ),
+    (
+        "overtaken-summary",
+        {"a.md": note("Status: the form is built.", description="Plan to sell gift cards")},
+        "a.md:2",
+        "The description says",
+    ),
+    (
+        "overtaken-summary",
+        {"a.md": "# Cards\nProposed feature.\n\nBUILT (see the form)."},
+        "a.md:2",
+        "The first paragraph says",
+    ),
+    (
+        "overtaken-summary",
+        listed("40 tests pass", "Now 52 tests pass."),
+        "MEMORY.md:2",
+        "`40 tests pass`",
+    ),
     ("past-deadline", {"a.md": "One.\nDeadline: 2026-06-30."}, "a.md:2", "2026-06-30 has passed"),
     ("past-deadline", {"a.md": "The freeze lasts until March 5, 2026."}, "a.md:1", "2026-03-05"),
     ("past-deadline", {"a.md": "The audit must ship by 2026-03-05."}, "a.md:1", "must ship"),
@@ -165,6 +196,15 @@ QUIET = [
     ("overtaken-summary", listed("SUPERSEDED", "Use cron.", status="superseded")),
     ("overtaken-summary", listed("Deprecated APIs to avoid", "Use the new client.")),
     ("overtaken-summary", {"a.md": note("Outdated lockfiles break CI.", description="Locks")}),
+    ("overtaken-summary", listed("planned: gift cards", "Fixed the typo.\n\nDone: a sketch.")),
+    ("overtaken-summary", listed("planned: gift cards", "Status: not built.")),
+    ("overtaken-summary", listed("40 tests pass", "Of 40 in all, 12 tests pass offline.")),
+    ("overtaken-summary", listed("Phase 1 done, search pending, more", "Phase 1 is done, yes.")),
+    (
+        "overtaken-summary",
+        listed("awaiting merge", f"The audit of {'forms and ' * 15}carts closed a gap."),
+    ),
+    ("past-deadline", {"a.md": dated("[Read Before You Buy](/post) — 2026-05-20")}),
     ("past-deadline", {"a.md": "Deadline: 2026-07-01. It is due 2027-01-01."}),
     ("past-deadline", {"a.md": "The deadline was 2026-03-05, and we met it."}),
     ("past-deadline", {"a.md": "Due 2026-03-05 ✅"}),
@@ -223,3 +263,11 @@ def test_a_lesson_that_an_instruction_file_has(tmp_path, file, is_published):
     assert (place.file, line, quote) == (file, 4, AFRESH)
     published = findings(tmp_path, "repeated-lesson", sources=(Source(tmp_path),), published=True)
     assert bool(published) == is_published
+
+
+def test_a_table_of_an_instruction_file_teaches_no_lesson(tmp_path):
+    rules = f"- Indent with tabs in every Makefile.\n\n| `db.py` | {AFRESH} |\n"
+    commit(
+        write(tmp_path, {"CLAUDE.md": rules, ".claude/memory/a.md": note(FRESH, type="feedback")})
+    )
+    assert findings(tmp_path, "repeated-lesson", sources=(Source(tmp_path),)) == []

@@ -15,6 +15,8 @@ _MAX_PER_KEY = 20
 _MAX_PER_TERM = 6
 _MAX_LINKS = 200
 _CLOSE_LINES = 10
+_MAX_SUBJECT = 120
+"""Characters beyond which a statement has a subject of its own, and not its memory's."""
 _MIN_AGREEMENT = 0.65
 _MIN_SUMMARY_AGREEMENT = 0.5
 """A summary and its body have one subject, so fewer words need to agree."""
@@ -57,8 +59,11 @@ def _keys(one: Statement) -> Iterator[_Key]:
             yield "item", "", item
     if one.claim.is_stated and not one.memory.is_index:
         # A summary's "not merged" and its body's "merged" both tell of the memory's one subject.
-        yield from (("step", own, step) for step in sorted(one.claim.steps - {"build"}))
-        if (_BARE_STATUS if one.part == "body" else _BARE_END).search(one.claim.about):
+        if one.part != "body" or len(one.claim.about) < _MAX_SUBJECT:
+            yield from (("step", own, step) for step in sorted(one.claim.steps - {"build"}))
+        bare = _BARE_STATUS if one.part == "body" else _BARE_END
+        is_of_a_stage = any(map(is_stage, one.claim.items))
+        if bare.search(one.claim.about.removesuffix(",")) and not is_of_a_stage:
             yield "status", own, ""
 
 

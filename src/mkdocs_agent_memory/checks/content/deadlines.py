@@ -18,6 +18,7 @@ _GLUE = re.compile(
     re.IGNORECASE,
 )
 _APPOINTMENT = re.compile(r",? (?:at )?\d\d?(?::\d\d)? ?[AP]M", re.IGNORECASE)
+_LINK = re.compile(r"\[[^\[\]]*\]\([^()\s]*\)")
 _ENDS_RANGE = re.compile(r"\d ?(?:→|–|to|through) ?\Z")
 _PAST_TENSE = re.compile(r"\b\w{2,}[^e\W]ed\b(?<!planned)(?<!scheduled)(?<!expected)(?<!required)")
 
@@ -56,7 +57,7 @@ def _sentence_around(text: str, one: dates.Named) -> tuple[int, int]:
 
 
 def _is_awaited(before: str, after: str, *, was_ahead: bool, is_last: bool) -> bool:
-    sentence = f"{before} {after}"
+    sentence = _LINK.sub(" ", f"{before} {after}")  # the words of a title are no cue
     if was_ahead:
         cues = (phrases.DUE, phrases.AHEAD, phrases.OPEN)
         is_cued = any(cue.are_in(sentence) for cue in cues) or bool(_APPOINTMENT.match(after))

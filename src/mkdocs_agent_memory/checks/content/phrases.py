@@ -54,16 +54,17 @@ OPEN = Phrases(
     rf"""
     pending, to-?do(?! list), to do{_LABEL}, not yet(?: (?:been )?(?:{_NOT_YET}))?,
     not (?:been )?(?:{_NOT_YET}), awaiting, awaits, waiting (?:on|for), in progress, in flight,
-    in review, under review, needs (?:review|merge), ready (?:for review|to merge), wip, up next,
+    in review(?<!ed in review)(?<!(?:und|ght) in review), under review,
+    needs (?:review|merge), ready (?:for review|to merge), wip, up next,
     is next,
     next (?:steps?|up|tasks?|actions?|priorit\w+), next(?: session)?{_LABEL}, remaining{_LABEL},
     remaining (?:work|items?|tasks?|steps?), outstanding, un(?:merged|resolved|fixed),
     still {_STUCK}, is {_STUCK}, are {_STUCK}, remains? {_STUCK}, currently {_STUCK},
-    blocked on, still needs?,
+    blocked on, still needs?, parked,
     open (?:\w+ )?(?:issues?|items?|prs?|tasks?|bugs?|work|follow-ups?), pr open(?:ed)?,
     open(?<=\d open)(?! [a-z]),
     open(?:(?<=[(|:—*-].open)|(?<=\(open)|(?<=^ open))(?=[* ]{{0,3}}(?:[,.|)(—]|:\W|$)),
-    follow-ups?{_LABEL}, backlog{_LABEL}, planned{_LABEL}, to be done,
+    follow-ups?{_LABEL}, backlog{_LABEL}, planned{_LABEL}, planned(?<=\d planned), to be done,
     chưa (?:làm|xong|deploy|chạy|code|merge|sửa), còn lại{_LABEL}, việc cần làm,
     tiếp theo{_LABEL}, đang chờ,
     дал(?:і|ее|ьше){_LABEL}, наступний крок, следующий шаг, не (?:зроблено|робили|сделано),
@@ -82,7 +83,7 @@ OPEN = Phrases(
 
 DONE = Phrases(
     r"""
-    done, merged, closed, fixed, resolved, completed?, shipped, deployed, landed, released,
+    done, merged, closed, fixed, resolved, solved, completed?, shipped, deployed, landed, released,
     implemented, finished, built, closes(?= #), fixes(?= #),
     xong, hoàn (?:thành|tất), đã (?:sửa|làm|deploy|chạy|merge),
     зроблено, виконано, завершен[оа], закрит[оаі], виправлено, вирішено, додано,
@@ -97,6 +98,16 @@ DONE = Phrases(
 """Work is finished. `OPEN` wins where both match, as in "not done"."""
 
 OPEN_OR_DONE = OPEN | DONE
+
+UNBUILT = Phrases(
+    r"""
+    planned, plans? (?:to|for), proposed, proposal, to-?do(?! list),
+    not (?:yet )?(?:been )?(?:started|built|implemented), to be (?:built|implemented),
+    geplant, planificad[oa], planejad[oa], prévue?, запланован\w+, запланирован\w*
+    """,
+    "미(?:구현|착수), 未(?:实现|実装), 待实现",
+)
+"""Work has not begun."""
 
 STEPS = {
     "build": Phrases(r"implement\w*, buil[dt]\w*", "구현, 实现"),
@@ -122,6 +133,7 @@ GONE = Phrases(
     r"""
     delet\w+, remov\w+, renam\w+, moved, replaced, dropped, retired, obsolete, formerly, no longer,
     used to, gone, rm, git (?:mv|clean), wiped, untrack\w+, purged, reverted, superseded, lost,
+    migrated from,
     xóa, xoá, gỡ, đổi tên, видал\w+, прибра\w+, перейм\w+, переїх\w+, викин\w+, екс-\w*,
     удал\w+, переимен\w+, elimina\w+, borra\w+, renombra\w+, entfernt, gelöscht, umbenannt,
     supprim\w+, renomm\w+

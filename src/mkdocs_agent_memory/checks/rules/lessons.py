@@ -63,7 +63,8 @@ def _in_instructions(subject: Subject, project: str, lessons: list[_Lesson]) -> 
     for one, place in instruction_places(subject.contexts, project):
         text = one.content.body.text
         for block in subject.cache.call(_paragraphs, text.value, None):
-            rules.setdefault(block.text, (place, text.lines[block.line]))
+            if " | " not in block.text:  # a table lists things, and teaches nothing
+                rules.setdefault(block.text, (place, text.lines[block.line]))
     # The description often has the words of a rule, where the body has the user's.
     said = [text for one in lessons for text in (one.text, one.memory.description or "")]
     texts = (*said, *rules)

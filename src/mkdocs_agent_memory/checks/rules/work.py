@@ -8,6 +8,7 @@ from mkdocs_agent_memory.checks.content.closing import closings
 from mkdocs_agent_memory.checks.content.statements import Statement, entries, statements
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject, key_line
+from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.view import Memory
 
 _MAX_PER_MEMORY = 5
@@ -35,6 +36,13 @@ def closed_work(subject: Subject) -> Iterator[Fault]:
     fix="Rewrite the index line or the description to say what the memory says now.",
 )
 def overtaken_summary(subject: Subject) -> Iterator[Fault]:
+    found: dict[tuple[Memory | Place, int], Fault] = {}
+    for fault in _overtaken(subject):
+        found.setdefault((fault.where, fault.line), fault)
+    yield from found.values()
+
+
+def _overtaken(subject: Subject) -> Iterator[Fault]:
     for opened, done in subject.derived(_closings):
         if _is_overtaken(opened, done):
             yield _fault(subject, opened, done)
@@ -42,10 +50,13 @@ def overtaken_summary(subject: Subject) -> Iterator[Fault]:
         current = {memory.key: memory for memory in project.memories if not memory.status}
         for memory in current.values():
             yield from _retired_in_body(subject, memory)
+            yield from _outgrown_start(subject, memory)
         for index in project.indexes:
             lines = dict(zip(index.body.text.lines, index.body.text.value.split("\n"), strict=True))
             for line, memory in entries(index, current).items():
-                yield from _against_index(subject, memory, index, line, lines[line])
+                hook = summaries.hook(lines[line])
+                yield from _against_index(subject, memory, index, line, hook)
+                yield from _outgrown(subject, memory, "index line", index, line, hook)
 
 
 def _closings(subject: Subject) -> list[tuple[Statement, Statement]]:
@@ -84,10 +95,35 @@ def _retired_in_body(subject: Subject, memory: Memory) -> Iterator[Fault]:
         yield Fault(memory, line, message, fix=_MARK_IT, evidence=(there,))
 
 
-def _against_index(
-    subject: Subject, memory: Memory, index: Memory, line: int, entry: str
+def _outgrown_start(subject: Subject, memory: Memory) -> Iterator[Fault]:
+    body = memory.body.text
+    # To find the description's line reads the file, so ask first.
+    if memory.description and subject.cache.call(
+        summaries.outgrown, memory.description, body.value
+    ):
+        line = key_line(memory, "description")
+        yield from _outgrown(subject, memory, "description", memory, line, memory.description)
+    if first := subject.cache.call(summaries.opening, body.value):
+        line = body.lines[first.line]
+        yield from _outgrown(subject, memory, "first paragraph", memory, line, first.text)
+
+
+def _outgrown(
+    subject: Subject, memory: Memory, part: str, file: Memory, line: int, summary: str
 ) -> Iterator[Fault]:
-    hook, description = summaries.hook(entry), memory.description or ""
+    """A summary in `file` that still has a plan or a count which the body has left behind."""
+    body = memory.body.text
+    if found := subject.cache.call(summaries.outgrown, summary, body.value):
+        here = subject.evidence(file, line, found[0])
+        there = subject.evidence(memory, body.lines[found[1].line], found[1].text)
+        message = f"The {part} says `{here.quote}`, but {subject.cite(there, file)}."
+        yield Fault(file, line, message, () if file is memory else (memory.key,), evidence=(there,))
+
+
+def _against_index(
+    subject: Subject, memory: Memory, index: Memory, line: int, hook: str
+) -> Iterator[Fault]:
+    description = memory.description or ""
     if subject.cache.call(summaries.ends_unnoticed, hook, description, memory.body.text.value):
         there = subject.evidence(index, line, hook)
         message = f"Reads as current, but {subject.cite(there, memory)}."
