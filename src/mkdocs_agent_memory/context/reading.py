@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -250,5 +251,8 @@ def _last_change(tree: Checkout) -> datetime:
     names = [name for name in tree.notes if not (tree.published and tree.reason(name))]
     if committed := git.run(tree.root, "log", "-1", "--format=%at", "--", *names[:500]):
         return from_timestamp(int(committed))
-    paths = filter(os.path.exists, (tree.root / name for name in names))
-    return from_timestamp(max((path.stat().st_mtime for path in paths), default=0))
+    times = [0.0]
+    for name in names:
+        with suppress(OSError):  # deleted since it was read
+            times.append((tree.root / name).stat().st_mtime)
+    return from_timestamp(max(times))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from glob import glob
 from pathlib import Path
 
 from mkdocs_agent_memory.model.paths import slugify
@@ -111,8 +112,9 @@ def _descend(folder: str, slug: str) -> Iterator[str]:
 
 def _from_transcripts(project: Path) -> str | None:
     """The first `cwd` of a transcript. Nothing else in one is used."""
-    for transcript in sorted(project.glob("*.jsonl"))[:_MAX_TRANSCRIPTS]:
-        if not os.path.isfile(transcript):
+    # `Path.glob` raises if the folder has just gone.
+    for name in sorted(glob("*.jsonl", root_dir=project))[:_MAX_TRANSCRIPTS]:  # noqa: PTH207
+        if not os.path.isfile(transcript := project / name):
             continue
         try:
             with transcript.open("rb") as file:

@@ -69,7 +69,8 @@ def is_left_out(path: str) -> bool:
 def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
     """The Markdown files that are left out on purpose, with the reason."""
     for name in contents.left_out:
-        below = sorted((folder / name).rglob("*")) if name.endswith("/") else [folder / name]
+        inside = (Path(top, file) for top, _, files in os.walk(folder / name) for file in files)
+        below = sorted(inside) if name.endswith("/") else [folder / name]
         for path in filter(lambda path: _LOOKS_LIKE_MARKDOWN.search(path.name), below):
             file = path.relative_to(folder).as_posix()
             if not is_markdown(file):

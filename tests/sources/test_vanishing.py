@@ -1,0 +1,39 @@
+"""An agent may delete a folder between our look at it and our listing of it."""
+
+import itertools
+import os
+import shutil
+from pathlib import Path
+
+from support.site import note, write
+
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.model.settings import Settings, Source
+
+FILES = {
+    "-home-dev-blog/memory/a.md": note(),
+    "-home-dev-shop/memory/b.md": note(),
+    "-home-dev-shop/memory/deep/c.md": note(),
+    "-home-dev-shop/memory/logs/2026/day.md": "Worked.",
+}
+
+
+def test_a_folder_that_goes_at_any_listing_costs_no_other_project(tmp_path, monkeypatch):
+    root, scandir = tmp_path / "projects", os.scandir
+    for doomed in itertools.count():
+        write(root, FILES)
+        listings, gone = itertools.count(), []
+
+        def vanishing(folder=".", doomed=doomed, listings=listings, gone=gone):
+            if "-shop" in str(folder) and not gone and next(listings) == doomed:
+                gone.append(Path(folder))
+                shutil.rmtree(folder)
+            return scandir(folder)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "scandir", vanishing)
+            build = pipeline.run(Settings(sources=(Source(root),)), published=True)
+        assert "a.md" in [memory.file for memory in build.view.memories()], gone
+        if not gone:
+            break
+    assert doomed >= 5
