@@ -37,6 +37,7 @@ HOSTILE = [
     ),
     *("Aa1!", "aB", "a/a123456 ", "`a`/`", "(1", "+1 ", "1234-", "abcd:", "password a1b2c3d4 "),
     *("otp_code1 ", "| password |\n|-|\n", "a=", " -u ", "x@y.zz / ", "aaaa1111 "),
+    *("| aB3dE5fG ", "| aB3dE5fG |\n|-|\n"),
     *("/home/", "C:\\Users\\a b ", "-home-", "session -0000-0000-", "::1", "1.1.1.1 "),
 ]
 

@@ -115,6 +115,41 @@ def test_a_short_number_or_a_word_after_an_announced_account_gives_a_suspect(tem
         assert found(template, value) == [(value, False)]
 
 
+@pytest.mark.parametrize("template", ["ADMIN_PASSWORD=§", "Seeds `admin`/`§`", "Nimm § dafür."])
+def test_a_placeholder_dressed_as_a_password_is_a_suspect(template):
+    value = f"ChangeMe_DB#{Secrets().characters(4, '123456789')}"
+    assert found(template, value) == [(value, False)]
+    assert found(template, "ChangeMe_DB") == []
+
+
+@pytest.mark.parametrize("template", ["Auth: Bearer `§`", "| CRM | Integration Token (IT) | `§` |"])
+def test_a_uuid_with_a_prefix_is_masked_under_a_label_only(template):
+    value = f"itk-{Secrets().uuid()}"
+    assert found(template, value) == [(value, True)]
+    assert found("The run § failed.", value) == []
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Keep the credentials in the shared sheet (ID: `§`).",
+        "| CRM | Access token (credential ID) | `§` |",
+        "Runs in workflow `§`",
+        "| Drive | Folder ID | Use |\n|---|---|---|\n| Sales | - | x |\n| Ops | `§` | y |",
+        "| Script | GUID |\r\n|---|---|\r\n| Menu | § |",
+    ],
+)
+def test_a_value_that_is_called_an_id_is_left_alone(template):
+    for seed in range(20):
+        assert found(template, Secrets(seed).opaque()) == []
+
+
+def test_a_column_beside_the_ids_is_still_examined():
+    value = Secrets().opaque()
+    assert found("| ID | Value |\n|---|---|\n| 1 | § |", value) == [(value, False)]
+    assert found("| Password / ID |\n|---|\n| § / 7 |", value) == [(value, False)]
+
+
 def test_an_unknown_prefix_gives_a_suspect():
     for alphabet in (ALNUM, HEX):
         value = "acme_live_" + Secrets().characters(32, alphabet)
@@ -166,6 +201,10 @@ def test_a_suspect_within_a_pattern_is_certain():
         'peer add psk="$psk" allowed-range=10.1.0.X/32 keepalive=25s',
         "Plays 30fps@50Hz; yield (gross / net@15bps / Sortino)",
         "Contact: jo@shop.test / Acme / Berlin, and ssh root@10.1.0.9 / 2222",
+        "`Login failed for user 'sa'` / service **down**",
+        "Demo accounts: jo@shop.test / ann-qa@shop.test",
+        'The user posts as "Our shop"/10020030040050, at the rate k3*mul*X*Y',
+        "DÜZENLENEBİLİRLİĞİ ÖĞRETİLEBİLİR",
         "docker run -u node:node app; chown root:root x; GET /admin/users",
     ],
 )

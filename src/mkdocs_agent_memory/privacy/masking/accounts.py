@@ -42,7 +42,8 @@ _LEADS_TO_LOGIN = re.compile(
     r"(?: (?:for|to|on) [^.:]{1,40})?(?:\**:\**| (?:is|are|as|with|[—=])) `?$"
 )
 _MIXED = re.compile(r"^(?=[^/]{8,}$).*[A-Za-z]\d")
-_RUNS_ON = re.compile(r":| \w| / ")
+_RUNS_ON = re.compile(r":| \**\w| / ")
+_ADDRESS = re.compile(r"[a-z\d._+-]+@[a-z\d-]+(?:\.[a-z]+)+")
 _SET_OFF = ("/ ", "/`")
 _REACH = 120
 
@@ -50,10 +51,12 @@ _REACH = 120
 def find(text: str) -> Iterator[Hit]:
     for second in _SECOND.finditer(text):
         value = second["value"]
-        has_shape = shapes.could_be_password(value) or (value.isdigit() and 6 <= len(value) != 8)
+        is_number = value.isdigit() and 6 <= len(value) <= 12 and len(value) != 8  # not a date
+        has_shape = is_number or shapes.could_be_password(value)
         if has_shape or second[0][0] == "/":
             before = text[max(0, second.start() - _REACH) : second.start()].rpartition("\n")[2]
-            first = _FIRST.search(before)
+            last_word = 0 if ")" in before[-5:] else before.rfind(" ", 0, -1) + 1
+            first = _FIRST.search(before, last_word)
             if first and (_is_login if has_shape else _is_plain_login)(first, second):
                 yield Hit(*second.span("value"), POSSIBLE_PASSWORD, certain=False)
 
@@ -78,7 +81,7 @@ def _is_plain_login(first: re.Match[str], second: re.Match[str]) -> bool:
     is_known = _WELL_KNOWN.fullmatch(account)
     if value == account:
         return bool(is_known)
-    if not second[0].startswith(_SET_OFF):
+    if not second[0].startswith(_SET_OFF) or _ADDRESS.fullmatch(value):
         return False
     if value.startswith(account) and value.endswith(("password", "_pass", "_pw")):
         return True

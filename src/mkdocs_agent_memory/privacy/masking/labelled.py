@@ -37,6 +37,7 @@ _STILL_THE_LABEL = re.compile(
     r"\s+(?:for|of|on|to|in|at|from|de[ls]?|für)\b|(?: has been)? (?:\w+ed|(?:re)?set)$"
 )
 """In English, "password for staging" is a password, but "password policy" is not."""
+_CALLED_ID = re.compile(r"\bid\W*$")
 _QUOTED = re.compile(
     r"""(?:\*\*|[brf](?=["']))?(?!.[,.;)]?\s)(?:
         `"([^"`\n]{1,4096})"` | \\"([^"\n]{1,4096}?)\\" | "((?:[^"\\\n]|\\.){1,4096})"
@@ -115,6 +116,8 @@ def _tied(text: str, lower: str, label: Label) -> Hit | None:
         return None
     start, end, setting = found
     verb = tie["verb"] or ""
+    if label.strength is not Strength.PASSWORD and _CALLED_ID.search(tie[0]):
+        return None
     if about := tie["about"]:
         is_next_line = "\n" in about and not verb[-1:].isalpha()
         is_other = label.is_english and not _STILL_THE_LABEL.match(about)

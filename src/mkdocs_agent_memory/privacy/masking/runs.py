@@ -38,7 +38,9 @@ WHOLE = (
 def unaccented(text: str) -> str:
     """With a plain letter for each accented one, so that `Grüße#2031` is one word."""
     data = text.encode(errors="replace")
-    return _ACCENTED.sub("e", text) if any(byte in data for byte in _STARTS_ACCENTED) else text
+    if not any(byte in data for byte in _STARTS_ACCENTED):
+        return text
+    return _ACCENTED.sub(lambda letter: "E" if letter[0].isupper() else "e", text)
 
 
 def find_runs(text: str) -> list[tuple[int, int]]:

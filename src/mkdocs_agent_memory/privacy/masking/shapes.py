@@ -23,7 +23,7 @@ _DECORATED = re.compile(
 _NOT_DECORATED = re.compile(
     r"%[0-9A-F]{2}|![A-Z]\$?\d+$|@(?:v\d+|[0-9a-f]{7,}|[23]x)$|#L\d+$|&#|&[a-z]+$|[Ii]18n"
     r"|[A-Za-z][@#]\d\d?$|\d%$"  # `React@18`, `Repo#7`
-    r"|@\d+(?i:[kmg]?(?:hz|bps)|fps|ms|px)$"  # `60fps@60Hz`
+    r"|@\d+(?i:[kmg]?(?:hz|bps)|fps|ms|px)$|^\w{1,4}(?:\*\w{1,4}){2,}$"  # `60fps@60Hz`, `k2*a*N`
     r"|^(?i:issue|bug|ticket|pull|pr|build|run|step|task|item|case|order|line|rule)s?#"
 )
 _DRESSED = re.compile(
@@ -53,7 +53,8 @@ _TECHNICAL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 HEX = re.compile(r"[0-9a-f]+|[0-9A-F]+|0x[0-9a-fA-F]+")
-UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+UUID = re.compile(r"(?:[a-z]{2,4}[_-])?[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+"""Some vendors put a short prefix before it."""
 
 
 def is_technical(word: str) -> bool:

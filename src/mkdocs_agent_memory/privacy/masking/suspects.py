@@ -21,7 +21,8 @@ _WORD = re.compile(
 _NAMED = re.compile(
     r"(?:(?i:(?<![a-z])(?:[gu]?u?ids?|sid|user(?:name)?|host|commit|trace|session|tenant|branch|build"
     r"|version|model|folder|video|name|nonce|address|wallet|pub(?:lic)?(?:[ _-]?key)?|site[ _-]?key"
-    r"|sha\d*|ssh-\w+|nistp\d+|cursor))|[a-z]I[dD]s?)(?: is)?[^\w,]{0,6}$|base64,$|\s@$"
+    r"|sha\d*|ssh-\w+|nistp\d+|cursor|serial|workflow))|[a-z]I[dD]s?)(?: is)?[^\w,]{0,6}$"
+    r"|base64,$|\s@$"
 )
 _IDENTIFIER = re.compile(
     r"(?:req|msg|toolu|call|price|prod|cus|sub|acct|evt|pi|ch|in|user|org|team|prj|proj|dpl|file|run"
@@ -34,6 +35,8 @@ _OF_HASHES = re.compile(
 _LONG = re.compile(r"[^\W_]{32,}|[a-z]{2,12}(?:_[a-z\d]{2,8})?_[^\W_]{24,}|.*[^\W_]{48}.*")
 _IN_IDS = re.compile(r"[\w+/=.~-]+")
 _OF_IDS = re.compile(r"\bI[Dd]s?\b(?!.*(?i:pass|pw|secret|token|key))[^\n.,;/]*$")
+_STARTS_CELL = re.compile(r"\|[ `*]*$")
+_TABLE = re.compile(r"(?m)^(\|.*)\n\|[ :|-]+\r?\n(?:\|.*\n)*+(\|.*)\Z")
 _VIDEO_ID = re.compile(r"\w{10}[AEIMQUYcgkosw048]")  # 64 bits in Base64
 _COMMIT = re.compile(r"(?:.*[@+])?[0-9a-f]{40}")
 _PACKED_UUID = re.compile(r"\w{12}[478]\w{3}[89ab]\w{15}")
@@ -48,6 +51,7 @@ _NEXT_BLOCK = re.compile(r"\S[ \t\r]*\n[ \t\r]*\n(?=\S)(?![-*+] |`)|\n#")
 _LONGEST = 44
 _REACH = 100
 _REACH_BELOW = 600
+_REACH_IN_TABLE = 2000
 
 
 def find(text: str, runs: Iterable[tuple[int, int]], labels: Sequence[Label]) -> Iterator[Hit]:
@@ -55,7 +59,8 @@ def find(text: str, runs: Iterable[tuple[int, int]], labels: Sequence[Label]) ->
     yield from _whole_values(text, labels)
     for start, end in runs:
         for first, last in _words(text, start, end):
-            word = text[first:last]
+            if (word := text[first:last]).isalpha() and len(word) < 16:
+                continue  # too short for a token, and too plain for a password
             kind = _by_label(text, first, last, labels) or _by_shape(text, first, last)
             if kind and not is_placeholder(word) and not _is_id(text, first, last):
                 yield Hit(first, last, kind, certain=False)
@@ -102,12 +107,22 @@ def _by_shape(text: str, start: int, end: int) -> str | None:
 
 
 def _is_id(text: str, start: int, end: int) -> bool:
-    """Whether its prefix or the words before it say that it names something."""
+    """Whether its prefix, the words before it or its column's heading call it a name."""
     word, before = text[start:end], text[max(0, start - 40) : start]
     if not _IN_IDS.fullmatch(word):
         return False
     is_named = _NAMED.search(before) or (len(word) < 24 and _OF_IDS.search(before))
+    if not is_named and _STARTS_CELL.search(before):
+        is_named = _NAMED.search(_heading(text, start).partition("/")[0])  # `Password / ID`
     return bool(is_named or _IDENTIFIER.fullmatch(word))
+
+
+def _heading(text: str, position: int) -> str:
+    """Of the column of a table that holds this position, if any."""
+    if not (table := _TABLE.search(text, max(0, position - _REACH_IN_TABLE), position)):
+        return ""
+    column = table[2].count("|")
+    return "".join(table[1].split("|")[column : column + 1]).strip()
 
 
 def _by_label(text: str, start: int, end: int, labels: Sequence[Label]) -> str | None:

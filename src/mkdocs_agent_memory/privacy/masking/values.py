@@ -23,13 +23,16 @@ _PLACEHOLDER = re.compile(
     | \[.*\] | \{.*\} | \(.*\) | ‹.*› | %\w+% | %(?:\(\w+\))?[sdvq]
     | (?:\$\{|\$\(|\{\{|<%|\#\{).* | \$(?:env:\w+|\d|(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*))
     | [\W_]* | x+ | .*(?:xxxx|\*\*\*|\.\.\.|…|•••).* | __\w+__
-    | (?:.*[\W_])?(?:your|example|placeholder|redacted|dummy|change[_-]?me|replace[_-]?me|todo)
-      (?:[\W_].*)?
     | your.*(?:key|token|secret|pass(?:word)?)(?:here)?
     | .*(?:[ _-]here(?:[ ].*)?|[_-]xxx|example(?:key)?) | 0{12,}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_STAND_IN = re.compile(
+    r"(?i)(?<![^\W_])(?:your|example|placeholder|redacted|dummy|(?:change|replace)[_-]?me|todo)"
+    r"(?![^\W_])"
+)
+"""Marks a placeholder, unless it is dressed as a password: `ChangeMe#2031` tends to stay in use."""
 _REFERENCE = re.compile(
     r"""
       [A-Za-z_][\w.:]*(?:\(\)?|[(\[](?:["'$&].*|[A-Za-z_.]*(?:[)\],(:-].*)?))  # a call or look-up
@@ -95,7 +98,7 @@ def judge(text: str, start: int, end: int, strength: Strength, setting: Setting)
     if text.startswith("...", end) or not is_secret(value, strength, setting):
         return None
     is_assigned = _ASSIGNED.search(text[max(0, start - 3) : start]) is not None
-    is_firm = is_assigned or strength is not Strength.KEY
+    is_firm = (is_assigned or strength is not Strength.KEY) and not _STAND_IN.search(value)
     if is_firm and _is_real(value, strength, setting, is_assigned=is_assigned):
         return Hit(start, end, strength.value)
     kind = POSSIBLE_PASSWORD if strength in _CHOSEN else POSSIBLE_TOKEN
@@ -117,6 +120,8 @@ def _is_real(value: str, strength: Strength, setting: Setting, *, is_assigned: b
 
 def is_placeholder(value: str) -> bool:
     head = value[:_JUDGED_LENGTH]
+    if _STAND_IN.search(head) and not shapes.looks_like_password(head):
+        return True
     return MASKED in value or any(map(_PLACEHOLDER.fullmatch, (head, head.strip("`*\\"))))
 
 
