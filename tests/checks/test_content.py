@@ -72,6 +72,12 @@ NOT_CLOSED = [
     ("The cache of #41 was dropped. #41 got trimmed in review.", "#41 is done."),
     ("Run #41 is still blocked.", "Run #41 is done."),
     ("Next: PR2 of the gift cards.", "PR2 of the search is merged."),
+    ("#41 moves from Pending → Partial.", "#41 is done."),
+    ("It closes the only pending item, #41.", "#41 is done."),
+    ("#41 is pending.", "#41 (the list by status and urgency ✅)"),
+    ("Search works, every linter green, awaiting your approval.", "Fixed, every linter green."),
+    ("Cart (code; review pending): `cart.ts` sums up prices", "Done: `cart.ts` sums up prices"),
+    ("#41 is pending.", "## Why the old fix for the cart was shipped too soon\n- #41 x"),
     ("UTF-8 names are pending.", "UTF-8 logging is done."),
 ]
 
@@ -143,6 +149,15 @@ FIRES = [
         "`7 workers`",
     ),
     ("closed-work", {"a.md": "Phases 3-5 planned.\n\nPhase 4 is done."}, "a.md:1", "line 3"),
+    ("closed-work", {"a.md": "Next: P8d.\n\nP8d is done."}, "a.md:1", "line 3"),
+    ("overtaken-summary", listed("iters 2-4 (a, b) pending", "Iter 3 DONE"), "MEMORY.md:2", "3"),
+    ("overtaken-summary", listed("cron — SUPERSEDED by b", "Use cron."), "a.md:1", "line 2 of"),
+    (
+        "overtaken-summary",
+        listed("cards (researched, NOT built)", "ALL 3 PHASES DONE."),
+        "MEMORY.md:2",
+        "ALL 3",
+    ),
     ("closed-work", {"a.md": "Next: M3.\n\nM3 is done."}, "a.md:1", "line 3"),
     ("closed-work", {"a.md": "Phase B is next.\n\nShipped Phase B."}, "a.md:1", "line 3"),
     (
@@ -198,6 +213,17 @@ QUIET = [
     ("overtaken-summary", {"a.md": note("Outdated lockfiles break CI.", description="Locks")}),
     ("overtaken-summary", listed("planned: gift cards", "Fixed the typo.\n\nDone: a sketch.")),
     ("overtaken-summary", listed("planned: gift cards", "Status: not built.")),
+    ("closed-work", {"MEMORY.md": "- [A](a.md) — Phase 1 is next\n- [B](b.md) — Phase 1 done"}),
+    (
+        "repeated-lesson",
+        {
+            "a.md": note("Obey ~/vault/harbor-office/yearly-brand-charter.md", type="feedback"),
+            "b.md": note(
+                "Never print ~/vault/harbor-office/yearly-brand-charter.md", type="feedback"
+            ),
+            **OTHERS,
+        },
+    ),
     ("overtaken-summary", listed("40 tests pass", "Of 40 in all, 12 tests pass offline.")),
     ("overtaken-summary", listed("Phase 1 done, search pending, more", "Phase 1 is done, yes.")),
     (

@@ -53,17 +53,15 @@ def closings(said: Sequence[Statement], cache: Cache) -> Iterator[tuple[Statemen
 def _keys(one: Statement) -> Iterator[_Key]:
     """Statements that share one of these are about the same work."""
     own = one.memory.key
-    for item in sorted(one.claim.items):
-        yield "item", own, item
-        if not is_stage(item):
-            yield "item", "", item
+    if named := sorted(one.claim.items):  # a memory's own word on an item is the best evidence
+        yield from (("item", own, item) for item in named)
+        yield from (("item", "", item) for item in named if not is_stage(item))
     if one.claim.is_stated and not one.memory.is_index:
         # A summary's "not merged" and its body's "merged" both tell of the memory's one subject.
-        if one.part != "body" or len(one.claim.about) < _MAX_SUBJECT:
+        if one.claim.steps and (one.part != "body" or len(one.claim.about) < _MAX_SUBJECT):
             yield from (("step", own, step) for step in sorted(one.claim.steps - {"build"}))
         bare = _BARE_STATUS if one.part == "body" else _BARE_END
-        is_of_a_stage = any(map(is_stage, one.claim.items))
-        if bare.search(one.claim.about.removesuffix(",")) and not is_of_a_stage:
+        if bare.search(one.claim.about.removesuffix(",")) and not any(map(is_stage, named)):
             yield "status", own, ""
 
 

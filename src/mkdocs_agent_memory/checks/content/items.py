@@ -3,16 +3,17 @@
 import re
 
 _ITEM = re.compile(
+    r"(?<![a-z])(?=[#\w])(?:"  # which spares the engine most positions
     r"(?P<number>#\d{1,5}\b|[Ii]ssue \d{1,5}\b|PR[ -]?\d{2,5}\b)"
     r"|(?P<ticket>[A-Z][A-Z0-9]{1,9}(?:-[A-Z]{1,9})?-\d{1,5}[a-z]?\b(?![.-][.\d]))"
     r"|(?P<branch>(?:feat|feature|fix|bugfix|hotfix|chore|refactor)/\w+(?:[.-]\w+)+)"
     r"|(?P<stage>(?i:phase|batch|step|stage|sprint|milestone|wave|sub-?task|task"
     r"|фаза|fase|pha|giai đoạn)"
     r" \d{1,2}(?:\.\d+)?[a-zA-Z]?(?![a-zA-Z0-9~–/-]))"
-    r"|(?P<part>PR[ -]?\d[a-z]?\b|[A-GMR-T]\d\d?(?:\.\d+)?\b(?![.-]\w)"
+    r"|(?P<part>PR[ -]?\d[a-z]?\b|(?:[A-GMR-T]\d\d?(?:\.\d+)?|[A-Z]\d\d?[a-h])\b(?![.-]\w)"
     r"|(?i:phase|stage|wave) [A-H]\d?\b(?![/-]))"
-    r"|(?P<kind>(?i:phase|step|stage|sprint|milestone|wave))s? "
-    r"(?P<first>\d\d?)[–-](?P<last>\d\d?)\b"
+    r"|(?P<kind>(?i:phase|step|stage|sprint|milestone|wave|iter))(?:ation)?s? "
+    r"(?P<first>\d\d?)(?:[–-](?P<last>\d\d?))?\b(?![~/.–-]\d))"
 )
 _MAY_HAVE_ONE = re.compile(r"[#A-Z -]\d|/|[Ee] [A-H]\b")
 _ASIDE = re.compile(
@@ -37,7 +38,7 @@ def items(text: str) -> frozenset[str]:
 def _names(match: re.Match[str]) -> list[str]:
     name = match[0].lower()
     if match["kind"]:
-        numbers = range(int(match["first"]), int(match["last"]) + 1)
+        numbers = range(int(match["first"]), int(match["last"] or match["first"]) + 1)
         return [f"{match['kind'].lower()} {number}" for number in numbers]
     if match["part"]:  # "PR2" is the second of a series more often than a repository's
         return ["part " + name.replace(" ", "").replace("-", "")]

@@ -52,7 +52,8 @@ _LABEL = r"(?=\W{0,3}(?:[:=]|$))"
 
 OPEN = Phrases(
     rf"""
-    pending, to-?do(?! list), to do{_LABEL}, not yet(?: (?:been )?(?:{_NOT_YET}))?,
+    pending(?<!the pending)(?<!only pending)(?! ?→), to-?do(?! list),
+    to do{_LABEL}, not yet(?: (?:been )?(?:{_NOT_YET}))?,
     not (?:been )?(?:{_NOT_YET}), awaiting, awaits, waiting (?:on|for), in progress, in flight,
     in review(?<!ed in review)(?<!(?:und|ght) in review), under review,
     needs (?:review|merge), ready (?:for review|to merge), wip, up next,

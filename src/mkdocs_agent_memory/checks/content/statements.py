@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory.checks.content import dates
-from mkdocs_agent_memory.checks.content.items import items
+from mkdocs_agent_memory.checks.content.items import is_stage, items
 from mkdocs_agent_memory.checks.content.work import Claim, claims
 from mkdocs_agent_memory.checks.subject import key_line, links_of_kind
 from mkdocs_agent_memory.model.cache import Cache
@@ -55,11 +56,13 @@ def statements(project: Project, cache: Cache) -> Iterator[Statement]:
                 day = claim.day or days[memory.key]
                 yield Statement(_with_subject(claim, memory), memory, memory, part, day)
     for index in project.indexes:
-        listed = entries(index, memories)
+        listed, lines = entries(index, memories), index.body.text.value.split("\n")
         for claim in cache.call(claims, index.body.text.value):
             if memory_ := listed.get(index.body.text.lines[claim.line]):
                 yield Statement(claim, memory_, index, "index line", claim.day or days[memory_.key])
             else:
+                if "](" in lines[claim.line]:  # its stages are those of a memory that is not here
+                    claim = claim._replace(items=frozenset(filterfalse(is_stage, claim.items)))
                 yield Statement(claim, index, index, "body", claim.day or days[index.key])
 
 

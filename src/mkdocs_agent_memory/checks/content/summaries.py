@@ -1,13 +1,14 @@
 """Compare a memory's index line, its description and its body as wholes."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from mkdocs_agent_memory.checks.content import phrases
 from mkdocs_agent_memory.checks.content.passages import Block, blocks, plain
 from mkdocs_agent_memory.checks.content.work import claims
 
-_OPENING_BLOCKS = 3
+_OPENING, _OPENING_BLOCKS = 1500, 3
 _MAX_NOTICE = 40
 """Characters before the word that retires a memory, as in "Note: this file is outdated"."""
 _LINK = re.compile(r"\[\[[^\]]*\]\]|\]\([^()]*\)|\.md`")
@@ -17,7 +18,8 @@ _ITSELF = re.compile(
 _AFTER_VERDICT = re.compile(r"[* ]*(?:[^\w\s*]|\d|by\b|as of\b|since\b|$)")
 _FIGURE = re.compile(r"(?<![\w.:/#-])(\d[\d,]*) ([a-z]{4,})(?=( [a-z]{4,})?)")
 _STATUS = re.compile(r"\W*(?:current )?(?:status|state|update|tl;dr|estado|상태|状态)\b", re.I)
-_NO_SUBJECT = re.compile(rf"(?:{_STATUS.pattern})?[\W\d]*", re.I)
+_NO_SUBJECT = re.compile(rf"(?:{_STATUS.pattern})?\W*(?:all (?:\d+ )?\w+|plan \d+)?[\W\d]*", re.I)
+_ALONE = re.compile(r"[* ]*(?:[).;]|$)")
 _NO_OBJECT = re.compile(r"[* ]*(?:[^\w\s*:`#\"']|\d{4}|(?:on|in|to|and)\b|$)")
 _MAX_HEADLINE = 120
 
@@ -33,7 +35,7 @@ def is_retired(text: str) -> bool:
 
 def retirement(body: str) -> Block | None:
     """The notice at the top of a body that says that the memory no longer holds."""
-    for block in islice(blocks(body), _OPENING_BLOCKS):
+    for block in _first_blocks(body):
         for start, end in phrases.RETIRED.spans(block.text[: 2 * _MAX_NOTICE]):
             if _ITSELF.fullmatch(block.text, 0, start) and _AFTER_VERDICT.match(block.text, end):
                 return block
@@ -50,12 +52,20 @@ def outgrown(summary: str, body: str) -> tuple[str, Block] | None:
 def _is_plan(summary: str) -> bool:
     """Whether it starts by saying that its subject is yet to be built, and reports nothing done."""
     spans = phrases.UNBUILT.spans(summary[:_MAX_NOTICE])
-    starts_so = any(_NO_SUBJECT.fullmatch(summary, 0, start) for start, _ in spans)
+    starts_so = any(
+        _NO_SUBJECT.fullmatch(summary, 0, start)
+        or (summary.endswith(("(", ", "), 0, start) and _ALONE.match(summary, end))
+        for start, end in spans
+    )
     return starts_so and all(claim.state == "open" for claim in claims(summary))
 
 
 def opening(body: str) -> Block | None:
-    return next((block for block in islice(blocks(body), _OPENING_BLOCKS) if not block.level), None)
+    return next((block for block in _first_blocks(body) if not block.level), None)
+
+
+def _first_blocks(body: str) -> Iterator[Block]:
+    return islice(blocks(body[:_OPENING]), _OPENING_BLOCKS)
 
 
 def _progress(body: str) -> Block | None:
@@ -82,10 +92,10 @@ def ends_unnoticed(hook: str, description: str, body: str) -> bool:
 
 
 def _has_verdict(kind: phrases.Phrases, hook: str) -> bool:
-    """One stands at the start, or in capitals at the start of a bracket."""
+    """One stands at the start, or in capitals after a bracket or a dash."""
     return any(
         _AFTER_VERDICT.match(hook, end)
-        and (not start or (hook[start - 1] == "(" and hook[start:end].isupper()))
+        and (not start or (hook.endswith(("(", "— "), 0, start) and hook[start:end].isupper()))
         for start, end in kind.spans(hook)
     )
 
@@ -104,7 +114,7 @@ def changed_figure(hook: str, description: str, body: str) -> str | None:
 
 def _recount(summary: str, body: str) -> tuple[str, Block] | None:
     """A summary's "7 tests pass" whose number the body lacks, and the body's own count."""
-    for number, noun, word in _FIGURE.findall(plain(summary)):
+    for number, noun, word in _FIGURE.findall(summary):
         if word and noun + word in body and number.replace(",", "") not in body.replace(",", ""):
             for block in blocks(body):
                 if any(found[1:] == (noun, word) for found in _FIGURE.findall(plain(block.text))):

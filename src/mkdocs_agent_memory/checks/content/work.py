@@ -15,13 +15,16 @@ State = Literal["open", "done"]
 MAX_CLAIMS = 2000
 """Of one text."""
 _MAX_LEAD_IN = 80
+_MAX_LABEL_WORDS = 6
 _ITEM_REACH, _STEP_REACH = 120, 30
 _AFTER_MARK = 3
 """Characters that can still undo a phrase, as in "done?"."""
 _MAX_LABEL = 14
 """Characters before a phrase that still labels its sentence, as in "Still to do: a, b"."""
 
-_CLAUSE_END = re.compile(r",\s|\s[—–]\s|\s(?:but|while)\s|[·]|\)\s?\+|\s\+\s")
+_CLAUSE_END = re.compile(r",\s(?![^()]{0,80}\) ?\w)|\s[—–]\s|\s(?:but|while)\s|[·]|\)\s?\+|\s\+\s")
+_WORDS = re.compile(r"[^\W\d]{2,}")
+_OBJECT = re.compile(r" [a-z]{3}")
 _WORD = re.compile(r"\w")
 _REFERENCE = re.compile(r"\[\[[^\]]*\]\]|\[[^\]]*\.md\]|https?://\S+")
 
@@ -67,7 +70,11 @@ def _claims(text: str) -> Iterator[Claim]:
         if block.level:
             sections = [section for section in sections if section.level < block.level]
             day = dates.latest(block.text) or sections[-1].day
-            sections.append(_Section(block.level, _state(marks), day))
+            # "Search: done" labels its entries, and a sentence that gets to "shipped" does not.
+            is_label = (
+                marks and len(_WORDS.findall(block.text, 0, marks[0].start)) <= _MAX_LABEL_WORDS
+            )
+            sections.append(_Section(block.level, _state(marks) if is_label else None, day))
         if block.indent is None:
             is_lead_in = len(block.text) < _MAX_LEAD_IN and block.text.rstrip("* ").endswith(":")
             lead_in = _state(marks) if is_lead_in and not block.level else None
@@ -95,6 +102,7 @@ def _stated(block: Block, marks: list[_Mark], day: date | None) -> Iterator[Clai
     text = block.text
     for start, end in sentences(text):
         inside = [mark for mark in marks if start <= mark.start < end]
+        start, end = _scope(text, start, end, inside) if inside else (start, end)
         for a, b, own in _clauses(text, start, end, inside) if inside else ():
             state = _state(own)
             doubt = phrases.UNREAL if state == "done" else phrases.PAST
@@ -105,6 +113,17 @@ def _stated(block: Block, marks: list[_Mark], day: date | None) -> Iterator[Clai
                 named = items(_near(text, a, b, own, _ITEM_REACH)) or items(told[:_ITEM_REACH])
                 steps = _steps(_near(text, a, b, own, _STEP_REACH), state)
                 yield Claim(block.line_at(a), told, state, about, named, steps, day)
+
+
+def _scope(text: str, start: int, end: int, marks: list[_Mark]) -> tuple[int, int]:
+    """The sentence, or the bracket in it that has all its marks and a subject of its own."""
+    opens = text.rfind("(", 0, marks[0].start)
+    if opens < 0 or ")" in text[opens : marks[-1].end]:
+        return start, end
+    if opens >= start and marks[0].start - opens < _MAX_LABEL:  # as in "#41 (now merged)"
+        return start, end
+    closes = text.find(")", marks[-1].end, end)
+    return max(start, opens + 1), closes if closes > 0 else end
 
 
 def _near(text: str, start: int, end: int, marks: list[_Mark], reach: int) -> str:
@@ -124,7 +143,9 @@ def _clauses(
     for a, b in pieces(text, _CLAUSE_END, start, end):
         if own := [mark for mark in marks if a <= mark.start < b]:
             # In "The search page — done", the clause before says what is done.
-            is_bare = not _WORD.search(text, a, own[0].start)
+            is_bare = not _WORD.search(text, a, own[0].start) and not (
+                text.endswith(", ", 0, a) and _OBJECT.match(text, own[-1].end)
+            )
             yield subject if is_bare and subject is not None else a, b, own
         subject = None if own else a
 

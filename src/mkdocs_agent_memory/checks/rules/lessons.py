@@ -1,5 +1,6 @@
 """Lessons that another memory or an instruction file teaches too."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -17,6 +18,8 @@ _OPENING = 3000
 """Characters in which a memory's first paragraph is looked for."""
 _MIN_LENGTH, _MAX_LENGTH = 25, 400
 _NEIGHBOURS = 5
+_PATH = re.compile(r"/[\w.*-]+/[\w./*-]+")
+"""Two texts that cite one path share many rare words, and need not say the same."""
 _ENOUGH = ((4, 0.5), (6, 0.4))
 """Shared terms and score. A few terms may be a coincidence, so they have to weigh more."""
 _KEEP_THE_INSTRUCTION = "Move any new detail into the instruction file, and remove the memory."
@@ -118,5 +121,5 @@ def _alike(texts: Sequence[str]) -> list[list[tuple[float, int]]]:
             for position, score, shared in found
             if any(shared >= count and score >= least for count, least in _ENOUGH)
         ]
-        for found in nearest(list(map(terms, texts)), _NEIGHBOURS)
+        for found in nearest([terms(_PATH.sub(" ", text)) for text in texts], _NEIGHBOURS)
     ]
