@@ -113,6 +113,7 @@ QUIET = [
     ("index-dangling", {"MEMORY.md": "- [Empty](empty.md)", "empty.md": ""}),
     ("unindexed", {"MEMORY.md": "| `a.md` | [[b]] |", "a.md": "A", "b.md": "B"}),
     ("unindexed", {"a.md": "A"}),
+    ("unindexed", {"MEMORY.md": "Older plans: `s1-*`…`s12-*`.", "s7-cart.md": "A"}),
     ("unindexed", {"MEMORY.md": "- [A](a.md)", "a.md": "A", "README.md": "About this folder."}),
     ("frontmatter", {"a.md": note(description="Ann files her wishes via GitHub issues")}),
     (

@@ -38,6 +38,8 @@ _LISTED_WORD = re.compile(
 _GLOB = re.compile(
     r"(?<![\w./-])\w[\w./-]{0,99}(?:(?:\*[\w./-]{0,40}){1,3}(?<=\.md)|(?<=[-_/])\*(?![\w*.])|/(?![\w*./-]))"
 )
+_RANGE = re.compile(r"`([\w-]{1,40}?)\d[\w*.-]{0,60}` ?(?:…|\.\.\.?|–|to|through) ?`\1\d")
+"""As in "`day1.md` to `day9.md`", which stands for the whole numbered series."""
 _MAX_GLOBS = 200
 _STARTS_AS_INDEX = re.compile("(?i)memory|index")
 _INDEX_NAME = re.compile(r"(?i)(?:^|/)(?:memory[\W_][^/]*|(?:[^/]*[\W_])?(?:index|hub|moc))\.md$")
@@ -77,7 +79,8 @@ def is_a_listing(prose: Prose, file: str) -> bool:
 
 def named_without_link(text: str) -> tuple[frozenset[str], tuple[str, ...]]:
     """The folded names such as `phase-1` in an index, and its globs and folders such as `old/`."""
-    globs = (glob + "*" * glob.endswith("/") for glob in _GLOB.findall(text))
+    globs = [glob + "*" * glob.endswith("/") for glob in _GLOB.findall(text)]
+    globs += [f"{series}[0-9]*" for series in _RANGE.findall(text)]
     names = [*_NAME.findall(text), *map("".join, _LISTED_WORD.findall(text))]
     return frozenset(map(fold, names)), tuple(dict.fromkeys(globs))[:_MAX_GLOBS]
 
