@@ -206,6 +206,8 @@ def test_a_suspect_within_a_pattern_is_certain():
         'The user posts as "Our shop"/10020030040050, at the rate k3*mul*X*Y',
         "DÜZENLENEBİLİRLİĞİ ÖĞRETİLEBİLİR",
         "docker run -u node:node app; chown root:root x; GET /admin/users",
+        "npx tool run licenseKeys:_listAllRows",
+        "password: _storedValue",
     ],
 )
 def test_words_names_and_commands_are_left_alone(text):

@@ -44,7 +44,7 @@ _REFERENCE = re.compile(
     | [\w./-]+\.(?:md|json|ya?ml|toml|txt|env|pem|key|py|go|[jt]sx?|rs|kt|java|cs|sh)(?::[\d-]+)?
     | localhost:\d+ | \d>.* | os\.environ/.* | \$[a-z_]+\] | [A-Za-z]+Controller@\w+
     | [a-z][a-z0-9+]*://.* | (?:arn|vault|env|file|ssm|SHA256):.* | --[a-z][a-z0-9-]*(?:=.*)?
-    | _[a-z_]+ | [A-Z]+(?:-[A-Z]+){2,} | [a-z]{3,}\?                        # other names
+    | _[a-z_]+(?:[A-Z][a-z]{2,})* | [A-Z]+(?:-[A-Z]+){2,} | [a-z]{3,}\?     # other names
     | \[\[.* | \[[^\]]*\]\(.* | //.* | -{4}.*                                # a link or a key block
     | \[\][a-z]+ | [A-Za-z]+<[A-Za-z].* | (?:[a-z]+|[A-Z]+)\([\w\[\], ]+\)    # a type
     | [A-Za-z][\w-]{3,}=(?:[A-Z]?[a-z]+|".*") | [a-z]+(?:[_-][a-z]+)+=[^=]+ # another setting
