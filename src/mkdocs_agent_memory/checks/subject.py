@@ -9,14 +9,12 @@ from mkdocs_agent_memory.context.contexts import Contexts, Instruction
 from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.finding import Evidence, Place
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.view import Memory, Target, View
 from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.withholding import globs
-from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import is_image
 
 T = TypeVar("T")
@@ -132,23 +130,8 @@ def place_of(where: Memory | Place) -> Place:
     return Place(where.folder.project, where.folder.key, where.file, where.key)
 
 
-def frontmatter_lines(memory: Memory) -> list[str]:
-    """Unmasked, and read again: parsed keys keep no line, and few findings need one."""
-    before_body = memory.body.text.lines[0] - 1
-    try:
-        return read_text(memory.path).split("\n", before_body)[:before_body]
-    except UnreadableError:
-        return []
-
-
-def key_line(memory: Memory, key: str) -> int:
-    lines = enumerate(frontmatter_lines(memory), 1)
-    return next((n for n, line in lines if line.partition(":")[0].strip().lower() == key), 1)
-
-
 def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int]]:
     """The links that a reader sees and whose target is of that kind, each with its line."""
-    described_at = 0
     for prose in memory.prose():
         for link, target in prose.links():
             if target.kind != kind or not is_reference(link, in_index=memory.is_index):
@@ -156,5 +139,4 @@ def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int
             if prose is memory.body:
                 yield link, target, prose.text.lines[link.line]
             else:
-                described_at = described_at or key_line(memory, "description")
-                yield link, target, described_at
+                yield link, target, memory.description_line

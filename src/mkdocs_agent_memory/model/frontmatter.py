@@ -52,6 +52,8 @@ class Frontmatter:
     """The top level first."""
     source: str = ""
     """The block as written, kept only if it may hold the marker of a private passage."""
+    description_line: int = 1
+    """1 if there is no such key."""
 
     def text(self, key: str) -> str | None:
         """The first scalar of the key, in any case, that is neither blank nor null; stripped."""

@@ -114,6 +114,8 @@ class Memory:
     """In the published view, the lines of the entries that went because they have no file."""
     properties: Prose | None = None
     """The links in its frontmatter."""
+    description_line: int = 1
+    """On disk."""
     index_line: int | None = None
     """The line on disk of its first entry in an index."""
     unindexed: bool = False

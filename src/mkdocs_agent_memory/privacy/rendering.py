@@ -102,6 +102,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
             Problem(line, traces.string(redactor.cleaner.string(message), address))
             for line, message in (*note.frontmatter.problems, *flag_problems(note))
         ),
+        description_line=note.frontmatter.description_line,
         load=note.load,
         path=note.path,
         assumed_encoding=note.assumed_encoding,

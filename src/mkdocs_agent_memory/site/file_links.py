@@ -3,7 +3,6 @@
 import os
 from urllib.parse import quote, urlencode
 
-from mkdocs_agent_memory.checks.subject import key_line
 from mkdocs_agent_memory.history.changes import Origin
 from mkdocs_agent_memory.links.remotes import web_url
 from mkdocs_agent_memory.model.finding import Place
@@ -37,8 +36,7 @@ def title(site: Site, file: Memory) -> str:
 def line_url(site: Site, file: Memory, line: int) -> str:
     """Relative to the site's root. The page highlights that line."""
     has_subtitle = file.summary and not (file.is_index or is_instruction(site, file))
-    in_frontmatter = 1 < line < file.body.text.lines[0]
-    if has_subtitle and in_frontmatter and line == key_line(file, "description"):
+    if has_subtitle and 1 < line == file.description_line < file.body.text.lines[0]:
         return f"{site.url(file)}#am-description"
     return site.url(file) + prose.line_fragment(site, file, line)
 

@@ -20,6 +20,7 @@ _HEADING = re.compile(r"\n\n#++ [^\n]*+\n(?=\n)(?!\s*+[a-z_]\w*+:)")
 _FENCE = re.compile("```|~~~")
 _WORD = re.compile(r"\w")
 _IDENTIFIER = re.compile(r"[a-z_][\w.-]*")
+_DESCRIPTION = re.compile(r"(?im)^[^\S\n]*+description[^\S\n]*+:")
 _FLAG = rf"""["']?({"|".join(sorted(FLAGS))})["']?[ \t]*+(?:\n[ \t]*+)?[:=][ \t]*+"""
 _FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?]|metadata[:.])*+{_FLAG}(.*)", re.IGNORECASE)
 _FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
@@ -130,7 +131,9 @@ def _assemble(block: YamlBlock, region: str, first_line: int, length: int) -> Fr
     if len(more := problems[MAX_PROBLEMS:]) > 1:
         problems[MAX_PROBLEMS:] = [Problem(more[0].line, f"{len(more):,} more problems start here")]
     source = region[:length]
-    return Frontmatter(data, tuple(problems), tuple(given), source if "<" in source else "")
+    found = _DESCRIPTION.search(source)
+    line = first_line + source.count("\n", 0, found.start()) if found else 1
+    return Frontmatter(data, tuple(problems), tuple(given), source if "<" in source else "", line)
 
 
 def _suspected_flags(

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from mkdocs_agent_memory.checks.content import dates
 from mkdocs_agent_memory.checks.content.items import is_stage, items
 from mkdocs_agent_memory.checks.content.work import Claim, claims
-from mkdocs_agent_memory.checks.subject import key_line, links_of_kind
+from mkdocs_agent_memory.checks.subject import links_of_kind
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.view import Memory, Project
 
@@ -29,7 +29,7 @@ class Statement(NamedTuple):
     def line(self) -> int:
         """On disk."""
         if self.part == "description":
-            return key_line(self.file, "description")
+            return self.file.description_line
         return self.file.body.text.lines[self.claim.line]
 
     def follows(self, other: "Statement") -> bool:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject, frontmatter_lines, key_line
+from mkdocs_agent_memory.checks.subject import Subject
+from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.frontmatter import Frontmatter
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.sources.files import read_text
 
 _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
 _NUMBERED = r"(?:issues?|prs?|mr|gh|pull request|ticket|bug|task)"
@@ -55,12 +57,21 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
     scanner = subject.judgement.cleaner.scanner
     found: dict[str, list[int]] = {}
     needed = any(masked.line is None for masked in memory.masked)
-    for number, line in reversed(list(enumerate(frontmatter_lines(memory) if needed else (), 1))):
+    for number, line in reversed(list(enumerate(_frontmatter(memory) if needed else (), 1))):
         key, _, value = line.partition(":")
         is_field = value.strip() and scanner.is_secret_field(key.strip(), value.strip(" \"'"))
         for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
             found.setdefault(kind, []).append(number)
     return found
+
+
+def _frontmatter(memory: Memory) -> list[str]:
+    """Its lines, unmasked and read again: parsed values keep no line, and few hold a secret."""
+    before_body = memory.body.text.lines[0] - 1
+    try:
+        return read_text(memory.path).split("\n", before_body)[:before_body]
+    except UnreadableError:
+        return []
 
 
 @rule(
@@ -92,7 +103,7 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
             for line, message in memory.problems:
                 yield Fault(memory, line, f"{message[:1].upper()}{message[1:]}.")
             if not memory.is_index and (fault := _description(memory, judged.note.frontmatter)):
-                yield Fault(memory, key_line(memory, "description"), fault)
+                yield Fault(memory, memory.description_line, fault)
 
 
 def _description(memory: Memory, on_disk: Frontmatter) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.checks.content.passages import Block, blocks
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.rules.copies import SHARE, pairs
-from mkdocs_agent_memory.checks.subject import Subject, instruction_places, key_line
+from mkdocs_agent_memory.checks.subject import Subject, instruction_places
 from mkdocs_agent_memory.model.finding import Evidence, Place
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.search.terms import terms
@@ -80,7 +80,7 @@ def _in_instructions(subject: Subject, project: str, lessons: list[_Lesson]) -> 
             instruction = texts[max(near)[1]]
             there = subject.evidence(*rules[instruction], instruction)
             if max(near) not in in_body:
-                line = key_line(lesson.memory, "description")
+                line = lesson.memory.description_line
                 lesson = _Lesson(lesson.memory, line, lesson.memory.description or "")
             yield _fault(subject, lesson, there, _KEEP_THE_INSTRUCTION)
 

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from mkdocs_agent_memory.checks.content import dates
 from mkdocs_agent_memory.checks.content.deadlines import deadlines
 from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject, key_line
+from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import count
 
@@ -31,7 +31,7 @@ def past_deadline(subject: Subject) -> Iterator[Fault]:
                 if day < today and day not in told:
                     told.add(day)
                     in_body = prose is memory.body
-                    line = prose.text.lines[line] if in_body else key_line(memory, "description")
+                    line = prose.text.lines[line] if in_body else memory.description_line
                     quote = subject.evidence(memory, line, sentence.lstrip("-*#>| ")).quote
                     yield Fault(memory, line, f"Says `{quote}`, and {day} has passed.")
 

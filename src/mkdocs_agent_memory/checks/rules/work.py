@@ -7,7 +7,7 @@ from mkdocs_agent_memory.checks.content import summaries
 from mkdocs_agent_memory.checks.content.closing import closings
 from mkdocs_agent_memory.checks.content.statements import Statement, entries, statements
 from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject, key_line
+from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.finding import Place
 from mkdocs_agent_memory.model.view import Memory
 
@@ -91,7 +91,7 @@ def _retired_in_body(subject: Subject, memory: Memory) -> Iterator[Fault]:
     if notice := subject.cache.call(summaries.retirement, memory.body.text.value):
         there = subject.evidence(memory, memory.body.text.lines[notice.line], notice.text)
         message = f"The description gives it as current, but {subject.cite(there, memory)}."
-        line = key_line(memory, "description")
+        line = memory.description_line
         yield Fault(memory, line, message, fix=_MARK_IT, evidence=(there,))
 
 
@@ -101,7 +101,7 @@ def _outgrown_start(subject: Subject, memory: Memory) -> Iterator[Fault]:
     if memory.description and subject.cache.call(
         summaries.outgrown, memory.description, body.value
     ):
-        line = key_line(memory, "description")
+        line = memory.description_line
         yield from _outgrown(subject, memory, "description", memory, line, memory.description)
     if first := subject.cache.call(summaries.opening, body.value):
         line = body.lines[first.line]
@@ -127,11 +127,11 @@ def _against_index(
     if subject.cache.call(summaries.ends_unnoticed, hook, description, memory.body.text.value):
         there = subject.evidence(index, line, hook)
         message = f"Reads as current, but {subject.cite(there, memory)}."
-        own = key_line(memory, "description")
+        own = memory.description_line
         yield Fault(memory, own, message, fix=_MARK_IT, evidence=(there,))
     elif figure := subject.cache.call(
         summaries.changed_figure, hook, description, memory.body.text.value
     ):
-        there = subject.evidence(memory, key_line(memory, "description"), description)
+        there = subject.evidence(memory, memory.description_line, description)
         message = f"The index line says {subject.quote(figure)}, but {subject.cite(there, index)}."
         yield Fault(index, line, message, (memory.key,), evidence=(there,))
