@@ -5,7 +5,7 @@ keeps only its heaviest terms, and through each it meets only the texts on eithe
 ranked by that term's weight. Meeting the top of each ranking instead would favour short texts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from mkdocs_agent_memory.search.vocabulary import Ints
 
 _TERMS_IN_ALL, _LEAST_TERMS = 100_000, 32
 _PRODUCTS, _LEAST_REACH = 1_500_000, 5
+_BATCH = 250
+"""Texts that are compared with all others at once. More would take far more memory."""
 _SCALE = 2**16 - 1
 """Weights are whole numbers up to this: they sort fast, and add up alike on every machine."""
 
@@ -31,42 +33,44 @@ def nearest(texts: Sequence[bytes], limit: int) -> list[list[Neighbour]]:
     """Return the nearest other texts for each, best first. Each is given as its `terms`."""
     found: list[list[Neighbour]] = [[] for _ in texts]
     text, term, weight = _weights(texts)
-    if not len(text):
-        return found
-    pair, score, shared = _scores(text, term, weight, len(texts))
-    first, second = np.divmod(pair, len(texts))
-    order = np.argsort(first << 20 | 2 * _SCALE - score, kind="stable")
-    best = order[_ranks(first) < limit]
-    columns = (first[best], second[best], np.minimum(score[best] / _SCALE, 1), shared[best])
-    for position, *neighbour in zip(*(column.tolist() for column in columns), strict=True):
-        found[position].append(Neighbour(*neighbour))
+    for pair, score, shared in _scores(text, term, weight, len(texts)) if len(text) else ():
+        first, second = np.divmod(pair, len(texts))
+        order = np.argsort(first << 20 | 2 * _SCALE - score, kind="stable")
+        best = order[_ranks(first) < limit]
+        columns = (first[best], second[best], np.minimum(score[best] / _SCALE, 1), shared[best])
+        for position, *neighbour in zip(*(column.tolist() for column in columns), strict=True):
+            found[position].append(Neighbour(*neighbour))
     return found
 
 
 def _weights(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
     """Text, term and weight, for each text's heaviest terms among those that another text has."""
     total = len(texts)
-    uses = np.frombuffer(b"".join(texts), np.uint32).astype(np.int64) << 24
-    uses |= np.repeat(np.arange(total), [len(text) // 4 for text in texts])
-    uses.sort()
-    starts, repeats = _runs(uses)
-    uses = uses[starts]
-    text = uses & (2**24 - 1)
-    _, spread = _runs(uses >> 24)
+    text, spread, repeats = _counts(texts)
     term = np.repeat(np.arange(len(spread)), spread)
     # The floor keeps a term that two memories share from counting for nothing on a tiny site.
     weight = (1 + np.log(repeats)) * np.log(max(total, 20) / spread + 0.1)[term]
     weight /= np.sqrt(np.bincount(text, weight**2))[text]
     shared = (spread > 1)[term]
-    text, scaled, term = _heaviest_first(
-        text[shared], (weight[shared] * _SCALE).astype(np.int64), term[shared], total
-    )
+    text, weight, term = text[shared], (weight[shared] * _SCALE).astype(np.int64), term[shared]
+    text, scaled, term = _heaviest_first(text, weight, term, total)
     keep = _ranks(text) < max(_LEAST_TERMS, _TERMS_IN_ALL // max(total, 1))
     return text[keep], term[keep], scaled[keep]
 
 
-def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> tuple[Ints, Ints, Ints]:
-    """Each pair that meets, as `first * total + second`, with its score and its shared terms."""
+def _counts(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
+    """The texts that have each term in turn, how many those are, and how often each has it."""
+    uses = np.frombuffer(b"".join(texts), np.uint32).astype(np.int64)
+    uses <<= 24
+    uses |= np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) // 4 for text in texts])
+    uses.sort()
+    starts, repeats = _runs(uses)
+    uses = uses[starts]
+    return uses & (2**24 - 1), _runs(uses >> 24)[1], repeats
+
+
+def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> Iterator[tuple[Ints, ...]]:
+    """In batches: each pair that meets, as `first * total + second`, its score and shared terms."""
     term, weight, text = _heaviest_first(term, weight, text, int(term.max()) + 1)
     starts, lengths = _runs(term)
     reach = total
@@ -75,15 +79,19 @@ def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> tuple[Ints, Int
     met = np.repeat(np.minimum(lengths, 2 * reach + 1), lengths)
     start, end = np.repeat(starts, lengths), np.repeat(starts + lengths, lengths)
     first = np.clip(np.arange(len(term)) - reach, start, end - met)
-    theirs = np.repeat(first - (np.cumsum(met) - met), met)
-    theirs += np.arange(len(theirs))
-    products = np.repeat(weight, met) * weight[theirs] >> 16
-    products |= (np.repeat(text * total, met) + text[theirs]) << 16
-    products.sort()
-    starts, shared = _runs(products >> 16)
-    pair, score = products[starts] >> 16, np.add.reduceat(products & _SCALE, starts)
-    is_other = pair % (total + 1) != 0
-    return pair[is_other], score[is_other], shared[is_other]
+    batches = text // _BATCH
+    for batch in np.unique(batches):
+        own = np.flatnonzero(batches == batch)
+        times = met[own]
+        theirs = np.repeat(first[own] - (np.cumsum(times) - times), times)
+        theirs += np.arange(len(theirs))
+        products = np.repeat(weight[own], times) * weight[theirs] >> 16
+        products |= (np.repeat(text[own] * total, times) + text[theirs]) << 16
+        products.sort()
+        starts, shared = _runs(products >> 16)
+        pair, score = products[starts] >> 16, np.add.reduceat(products & _SCALE, starts)
+        is_other = pair % (total + 1) != 0
+        yield pair[is_other], score[is_other], shared[is_other]
 
 
 def _heaviest_first(group: Ints, weight: Ints, item: Ints, groups: int) -> tuple[Ints, Ints, Ints]:

@@ -34,21 +34,27 @@ def score(records: Sequence[Record]) -> Scores:
     """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
     known = vocabulary([*map(_head, records), *(record.words for record in records)])
     if not known.words:
-        return Scores(known, np.zeros(1, np.int64), known.uses, known.uses)
+        return Scores(known, np.zeros(1, np.int64), known.lengths[:0], known.lengths[:0])
+    keys, scores = _summed(known, len(records))
+    terms, rows = np.divmod(keys, len(records))
+    scores *= np.array([_standing(record) for record in records])[rows]
+    scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
+    return Scores(known, np.searchsorted(terms, np.arange(len(known.stems) + 1)), rows, scaled)
+
+
+def _summed(known: Vocabulary, pages: int) -> tuple[Ints, NDArray[np.float64]]:
+    """As `_bm25`. The vocabulary has the pages' heads, and then their bodies."""
     # Lists of the same few numbers take a fifth of the memory that `tolist` would.
     numbers = np.arange(len(known.stems)).astype(object)
-    texts = [part.tolist() for part in np.split(numbers[known.uses], np.cumsum(known.lengths)[:-1])]
-    heads, bodies = texts[: len(records)], texts[len(records) :]
+    texts = [numbers[part].tolist() for part in np.split(known.uses, np.cumsum(known.lengths)[:-1])]
+    heads, bodies = texts[:pages], texts[pages:]
     for head, body in zip(heads, bodies, strict=True):
         body += head
     keys, scores = _bm25(bodies, numbers.tolist(), _LENGTH_IN_ALL)
     if any(heads):
         head_keys, head_scores = _bm25(heads, numbers.tolist(), _LENGTH_IN_HEAD)
         scores[np.searchsorted(keys, head_keys)] += _HEAD * head_scores
-    terms, rows = np.divmod(keys, len(records))
-    scores *= np.array([_standing(record) for record in records])[rows]
-    scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
-    return Scores(known, np.searchsorted(terms, np.arange(len(known.stems) + 1)), rows, scaled)
+    return keys, scores
 
 
 def _head(record: Record) -> str:

@@ -20,7 +20,7 @@ class Vocabulary(NamedTuple):
     term_of_word: list[int]
     stems: list[str]
     """Of each term."""
-    uses: Ints
+    uses: NDArray[np.int32]
     """The term of each word of each text."""
     lengths: Ints
     """How many of `uses` each text has."""
@@ -33,6 +33,6 @@ def vocabulary(texts: Iterable[str]) -> Vocabulary:
     words = list(word_numbers)
     term_numbers: dict[str, int] = defaultdict(count().__next__)
     term_of_word = list(map(term_numbers.__getitem__, stems(words)))
-    uses = np.array(term_of_word, np.int64)[np.concatenate([np.empty(0, np.int32), *numbered])]
+    uses = np.array(term_of_word, np.int32)[np.concatenate([np.empty(0, np.int32), *numbered])]
     lengths = np.array([len(text) for text in numbered], np.int64)
     return Vocabulary(words, term_of_word, list(term_numbers), uses, lengths)
