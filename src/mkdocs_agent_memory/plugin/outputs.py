@@ -1,5 +1,6 @@
 """One build's outputs, on their way through MkDocs."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from operator import call
@@ -125,7 +126,8 @@ class Outputs:
         route, url = page.route, self._site.url(page.route)
         name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
         path = unquote(url) if url.endswith(".html") else f"{unquote(url)}index.html"
-        file = self._file(kind, self._site.path(name), path)
+        on_disk = os.fsdecode(path.encode())  # UTF-8 in any locale, as the URL is
+        file = self._file(kind, self._site.path(name), on_disk)
         file.url = url or "./"
         return file
 
