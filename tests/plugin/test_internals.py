@@ -59,7 +59,7 @@ def test_mkdocs_has_its_server_before_the_first_build(config, monkeypatch):
     """plugin/serving.py finds it among the variables of `serve`, and wraps its application."""
 
     def look(*_, **__):
-        (caller,) = [one.frame for one in inspect.stack() if one.function == "serve"]
+        caller = next(one.frame for one in inspect.stack() if one.function == "serve")
         (server,) = [v for v in caller.f_locals.values() if isinstance(v, LiveReloadServer)]
         server.server_close()
         assert server.get_app() == server.serve_request

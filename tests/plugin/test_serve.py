@@ -17,7 +17,9 @@ def test_every_change_shows_without_a_restart(tmp_path):
         eventually(lambda: "Added." in server.get(SHOP + "sub/b/"))
         (memory / "sub/b.md").rename(memory / "sub/c.md")
         eventually(lambda: "Added." in server.get(SHOP + "sub/c/"))
-        assert not server.get(SHOP + "sub/b/")
+        old = server.get(SHOP + "sub/b/")
+        assert "Added." not in old
+        assert SHOP + "sub/c/" in old  # it leads to the new URL
         (memory / "a.md").unlink()
         eventually(lambda: not server.get(SHOP + "a/"))
         write_memory(tmp_path, {"d.md": note("New project.")}, "-home-dev-blog")

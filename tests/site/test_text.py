@@ -39,7 +39,7 @@ def hiding(lines):
 
 
 FILES = {
-    "MEMORY.md": f"# Index\n\n{FILLER}- [Net](net.md)\n- [Lost](lost.md)\n",
+    "MEMORY.md": f"# Index\n\n{FILLER}- [Net](net.md)\n- [Lost](net.md#Away)\n",
     "net.md": note(NET),
     "use.md": note("\n\n".join(f"[[net#{name}]]" for name in (*HEADINGS, "^ports", "Nowhere"))),
     "blocks.md": note("![[net#^ports]]\n\n![[net#^first]]\n\n![[net#^table]]\n\n![[notes]]"),
@@ -93,7 +93,7 @@ def test_anchors_tell_nothing_of_what_was_withheld(built):
     assert str(body(built, "short.md")) == str(body(built, "tall.md"))
 
 
-@pytest.mark.parametrize(("finding", "line"), [("unwritten", "see unwritten"), ("lost.md", "Lost")])
+@pytest.mark.parametrize(("finding", "line"), [("unwritten", "see unwritten"), ("Away", "Lost")])
 def test_a_findings_link_lands_on_its_line(built, page, finding, line):
     page.goto((built.path / "health/index.html").as_uri())
     code = page.get_by_text(finding, exact=True)
@@ -106,9 +106,9 @@ def test_a_findings_link_lands_on_its_line(built, page, finding, line):
 
 def test_a_notice_leads_to_the_line_on_disk(built):
     short = built.memory("short.md")
-    link = short.select_one(".am-findings__line")
-    assert link.text == f"Line {hiding(1).splitlines().index('- [[gone]]') + 1}"
-    assert short.find(id=link["href"][1:]).text == "gone"
+    link = short.select_one('.am-findings a[data-rule="unwritten-link"]')
+    assert link.text == f"Show line {hiding(1).splitlines().index('- [[gone]]') + 1}"
+    assert short.find(id=link["href"].partition("#")[2]).text == "gone"
 
 
 def test_the_local_view_hides_comments_and_marks_private_passages(tmp_path, page):

@@ -68,10 +68,15 @@ def test_site_dir_cannot_be_written(folder, options, reason):
 
 
 @pytest.mark.parametrize("size", ["8k", "64k", "400k"])
-def test_the_temporary_folder_is_full(folder, monkeypatch, size):
-    with small_disk(folder / "temporary", f"size={size}") as disk:
+def test_a_full_temporary_folder_costs_a_build_nothing(tmp_path, monkeypatch, size):
+    """Workers hand over their results there."""
+    write_memory(tmp_path, {f"{n}.md": note(f"Fact {n}. " * 200) for n in range(220)})
+    configure(tmp_path)
+    run("mkdocs", "build", "--site-dir", "usual", cwd=tmp_path)
+    with small_disk(tmp_path / "temporary", f"size={size}") as disk:
         monkeypatch.setenv("TMPDIR", str(disk))
-        assert str(disk) in run("mkdocs", "build", cwd=folder, status=1).stderr
+        run("mkdocs", "build", cwd=tmp_path)
+        assert contents(tmp_path / "site") == contents(tmp_path / "usual")
         assert not list(disk.iterdir())
 
 
