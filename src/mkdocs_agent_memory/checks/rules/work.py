@@ -97,10 +97,7 @@ def _retired_in_body(subject: Subject, memory: Memory) -> Iterator[Fault]:
 
 def _outgrown_start(subject: Subject, memory: Memory) -> Iterator[Fault]:
     body = memory.body.text
-    # To find the description's line reads the file, so ask first.
-    if memory.description and subject.cache.call(
-        summaries.outgrown, memory.description, body.value
-    ):
+    if memory.description:
         line = memory.description_line
         yield from _outgrown(subject, memory, "description", memory, line, memory.description)
     if first := subject.cache.call(summaries.opening, body.value):
