@@ -73,13 +73,6 @@ def discover(settings: Settings) -> Discovery:
     if settings.fallback and not any(walk(f.path).files for _, one in found for f in one.folders):
         found += [(source.path, detect(source, settings.agents)) for source in settings.fallback]
         is_fallback = True
-    return _joined(found, looked, is_fallback, settings.audit)
-
-
-def _joined(
-    found: list[tuple[Path, Found]], looked: tuple[Path, ...], is_fallback: bool, audit: Path | None
-) -> Discovery:
-    """One discovery from what was found in each source."""
     folders = _with_windows_twins(_once([folder for _, one in found for folder in one.folders]))
     return Discovery(
         folders,
@@ -89,7 +82,7 @@ def _joined(
         is_fallback=is_fallback,
         hints=tuple(hint for _, one in found for hint in one.hints),
         skipped_sources=tuple(left for _, one in found for left in one.skipped_sources),
-        audit=audit,
+        audit=settings.audit,
     )
 
 
