@@ -47,7 +47,7 @@ def search(
         say("No results." if index.rows else "There is no memory to search.", err=True)
 
 
-def _print(hit: hits.Hit, where: Searched) -> None:
+def _print(hit: hits.SearchHit, where: Searched) -> None:
     page = hit.page
     remarks = ["not published"] if hit.facets.withheld else []
     if page.status:

@@ -8,7 +8,7 @@ from mkdocs_agent_memory.search.reader import Index
 from mkdocs_agent_memory.search.record import Facets, Shown
 
 
-class Hit(NamedTuple):
+class SearchHit(NamedTuple):
     page: Shown
     facets: Facets
     excerpt: str
@@ -32,7 +32,7 @@ class Hit(NamedTuple):
 
 
 class Results(NamedTuple):
-    hits: list[Hit]
+    hits: list[SearchHit]
     total: int
     corrected: dict[str, str]
 
@@ -45,5 +45,5 @@ def search(index: Index, query: str, projects: set[str], kind: str | None, limit
 
     rows, wanted, corrected = rank(index, query, passes)
     pages = [(index.page(row), index.rows[row]) for row in rows[:limit]]
-    hits = [Hit(page, facets, excerpt(page, wanted)) for page, facets in pages]
+    hits = [SearchHit(page, facets, excerpt(page, wanted)) for page, facets in pages]
     return Results(hits, len(rows), corrected)
