@@ -1,11 +1,15 @@
 """Keep files of our own so that neither a kill nor a second run can damage them."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_state_path
+
+if sys.platform != "win32":
+    import fcntl
 
 
 def state_folder() -> Path:
@@ -26,6 +30,37 @@ def locked(file: Path, seconds: int, busy: Exception) -> Iterator[None]:
             yield
     except Timeout:
         raise busy from None
+
+
+@contextmanager
+def locked_folder(folder: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Make the folder and be its only user, without a lock file. Windows takes no lock."""
+    while True:
+        folder.mkdir(parents=True, exist_ok=True)
+        if sys.platform == "win32":
+            yield
+            return
+        try:
+            descriptor = os.open(folder, os.O_RDONLY)
+        except FileNotFoundError:
+            continue
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                waiting()
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            if _is_still_at(descriptor, folder):  # the user before this one may have removed it
+                yield
+                return
+        finally:
+            os.close(descriptor)
+
+
+def _is_still_at(descriptor: int, path: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(os.fstat(descriptor), path.stat())
+    return False
 
 
 def write_whole(path: Path, data: bytes, draft: Path, *, durable: bool = False) -> None:

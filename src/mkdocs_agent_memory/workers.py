@@ -7,6 +7,7 @@ is copied. Where a fork is unsafe or fails, this process does the work, with the
 import os
 import pickle
 import signal
+import sys
 import tempfile
 import threading
 import weakref
@@ -22,8 +23,6 @@ T = TypeVar("T")
 MIN_JOBS = 100
 """Files or pages. Fewer are done sooner than a worker could pay for itself."""
 MAX_WORKERS = 7
-IDLE_THREAD = "progress"
-"""The name of a thread that holds no lock which a worker needs."""
 
 
 class Task(Generic[T]):
@@ -126,9 +125,13 @@ def _stop(parent: int, pid: int, output: IO[bytes]) -> None:
 
 
 def _spare_cores() -> int:
-    """None beside another thread, since a lock that it holds would stay locked in the fork."""
-    threads = [thread for thread in threading.enumerate() if thread.name != IDLE_THREAD]
-    return min(_cores() - 1, MAX_WORKERS) if hasattr(os, "fork") and len(threads) == 1 else 0
+    """Count the cores that may get a fork: none where Python calls forking unsafe.
+
+    That is on macOS, whose system libraries may not survive one, and beside another thread, whose
+    locks would stay locked in the fork.
+    """
+    is_safe = hasattr(os, "fork") and sys.platform != "darwin" and threading.active_count() == 1
+    return min(_cores() - 1, MAX_WORKERS) if is_safe else 0
 
 
 def _cores() -> int:

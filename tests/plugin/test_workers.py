@@ -1,13 +1,15 @@
 """In a process of its own, since a test run has threads, beside which nothing is forked."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
 
 import pytest
 from stress.served import contents, differences
-from support.site import build, note, write_memory
+from support.site import build, configure, note, write, write_memory
+from support.terminal import terminal
 
 from mkdocs_agent_memory import workers
 
@@ -52,6 +54,25 @@ def test_nothing_is_forked_beside_a_thread():
         threading.Thread(target=time.sleep, args=[60], daemon=True).start()
         print(Task(os.getpid, in_worker=True).result() == os.getpid())
     """) == ["True"]
+
+
+def test_nothing_is_forked_on_macos():
+    assert printed("""
+        import sys
+        sys.platform = "darwin"
+        print(Task(os.getpid, in_worker=True).result() == os.getpid())
+    """) == ["True"]
+
+
+def test_a_build_on_a_terminal_forks_beside_no_thread(tmp_path):
+    write_memory(tmp_path, {f"n{n}.md": note(f"Word{n}.") for n in range(250)})
+    hook = """
+        import os, threading
+        os.register_at_fork(before=lambda: os.write(2, b"threads=%d;" % threading.active_count()))
+    """
+    configure(write(tmp_path, {"hook.py": textwrap.dedent(hook)}), {"hooks": ["hook.py"]})
+    with terminal("build", cwd=tmp_path) as tty:
+        assert set(re.findall(r"threads=(\d+);", tty.read())) == {"1"}
 
 
 def test_a_task_that_nobody_waits_for_ends():

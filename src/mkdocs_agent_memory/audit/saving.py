@@ -15,7 +15,6 @@ from mkdocs_agent_memory.audit.answers import (
     read_answers,
     read_lines,
 )
-from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import printable
 
 NEW_FILE = f"""\
@@ -23,7 +22,6 @@ NEW_FILE = f"""\
 # Delete a line to be asked again. In a merge, keep both sides.
 version {VERSION}
 """
-_WAIT_SECONDS = 30
 
 
 def read_or_start(file: Path) -> Answers:
@@ -34,8 +32,7 @@ def read_or_start(file: Path) -> Answers:
 def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()) -> None:
     """Change only these lines. The file is read anew, since another run may have added some."""
     target = Path(os.path.realpath(file))
-    busy = UserError("Another `agent-memory audit` is still saving. Try later.")
-    with storage.locked(storage.state_folder() / "audit.lock", _WAIT_SECONDS, busy):
+    with storage.locked_folder(target.parent):
         lines = read_lines(file) if os.path.exists(file) else []
         parse(lines, file)
         if not any(map(content, lines)):
@@ -47,7 +44,6 @@ def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()
             if text not in known:
                 lines.append(f"{text}  # {printable(comment)}" if comment else text)
         data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
-        target.parent.mkdir(parents=True, exist_ok=True)
         storage.write_whole(target, data, target.with_name(f".{target.name}.tmp"), durable=True)
         merge_as_union(file)
 

@@ -15,11 +15,11 @@ from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.saving import read_or_start, save
 from mkdocs_agent_memory.audit.summary import by_kind
 from mkdocs_agent_memory.checks.log import reading_lines
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
+from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.plugin.running import Setup, find_setup
+from mkdocs_agent_memory.plugin.config_file import Setup
 from mkdocs_agent_memory.team.clone import own_build, team_folder
 
 _STOPS = ("\x03", "\x04")
@@ -42,7 +42,7 @@ def audit(sources: Sequence[str], ids: Sequence[str], output_format: str) -> Non
     It asks on a terminal. Elsewhere it lists what is pending, without the values. The exit status
     is 1 while anything is pending.
     """
-    setup = find_setup(sources)
+    setup = setup_for(sources)
     settings = replace(setup.settings(), fallback=())
     file = settings.audit or _explain_option(setup)
     before = read_or_start(file)

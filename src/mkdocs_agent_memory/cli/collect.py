@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 import click
 
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, takes_sources
+from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
 from mkdocs_agent_memory.cli.records import place
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.plugin.running import find_setup
-from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
 
@@ -65,8 +63,8 @@ def collect_(
     """
     if projects and all_projects:
         raise click.UsageError("Give --project or --all-projects, not both.")
-    top = team.absolute()
-    setup = find_setup(sources, top, git.root_of(top) or top.parent)
+    top = Path(os.path.abspath(team))
+    setup = setup_for(sources, top)
     settings = setup.settings() if sources else own_settings(setup.settings(), team)
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file
@@ -83,8 +81,7 @@ def collect_(
         )
     else:
         _print(outcome, team, dry_run=dry_run)
-    rules = "the default rules" if setup.is_starter else f"the rules of {setup.config_file}"
-    hints = [f"Withheld and masked by {rules}."]
+    hints = []
     if config_file and setup.settings().sources is None:
         path = os.path.relpath(top, config_file.parent)
         hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")

@@ -12,7 +12,7 @@ from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.wording import printable
-from mkdocs_agent_memory.plugin.running import find_setup
+from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
 from mkdocs_agent_memory.privacy.judging import Judgement
 
 Command = Callable[..., None]
@@ -22,7 +22,7 @@ source_option = click.option(
     "more_sources",
     multiple=True,
     metavar="FOLDER",
-    help="Where memory is. Default: the sources of ./mkdocs.yml, else this user's agent homes.",
+    help="Where memory is. Default: the sources of mkdocs.yml, else this user's agent homes.",
 )
 
 format_option = click.option(
@@ -42,8 +42,18 @@ def takes_sources(command: Command) -> Command:
     return joined
 
 
+def setup_for(sources: Sequence[str], *starts: Path) -> Setup:
+    """Find the config, and say which one it is."""
+    setup = find_setup(sources, *starts)
+    rules = f"the rules of {setup.config_file}"
+    if setup.is_starter:
+        rules = "the default rules, since no mkdocs.yml here or above names the plugin"
+    say(f"Using {rules}.", err=True)
+    return setup
+
+
 def settings_for(sources: Sequence[str]) -> Settings:
-    return find_setup(sources).settings()
+    return setup_for(sources).settings()
 
 
 def shown_path(judgement: Judgement, path: Path) -> Path:

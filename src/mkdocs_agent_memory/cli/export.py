@@ -9,14 +9,13 @@ import click
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.log import reading_lines
-from mkdocs_agent_memory.cli.common import say, say_json, takes_sources
+from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
 from mkdocs_agent_memory.export.config import CONFIG, mkdocs_config
 from mkdocs_agent_memory.export.folder import write_folder
 from mkdocs_agent_memory.export.notes import notes
 from mkdocs_agent_memory.export.tree import docs_tree
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.pipeline import Build
-from mkdocs_agent_memory.plugin.running import find_setup
 from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.site.site import Site
@@ -41,7 +40,7 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     if output_format == "notes" and out is not None:
         raise click.UsageError("--format notes writes to standard output, and takes no --out.")
     # Sample memory would reach the other tool without the banner that says so.
-    setup = find_setup(sources)
+    setup = setup_for(sources)
     settings = replace(setup.settings(), fallback=())
     refuse_unread_team(settings, setup.config_file)
     check_sources(settings)

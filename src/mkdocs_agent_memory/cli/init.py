@@ -1,8 +1,10 @@
 """`agent-memory init`."""
 
+import itertools
 import json
 import re
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -12,7 +14,8 @@ import click
 
 from mkdocs_agent_memory.audit.saving import NEW_FILE, merge_as_union
 from mkdocs_agent_memory.cli.common import say
-from mkdocs_agent_memory.plugin.running import starter_site
+from mkdocs_agent_memory.plugin.config_file import starter_site
+from mkdocs_agent_memory.plugin.site_dir import foreign_files
 
 _PACKAGE = "mkdocs-agent-memory"
 _AUDIT_FILE = "audit.txt"
@@ -44,6 +47,10 @@ def init(folder: Path, ci: str | None) -> None:
         ".gitignore": _template("gitignore"),
         "requirements.txt": requirement or _FILL_IN,
     }
+    if foreign_files(folder / "site"):  # `mkdocs build` would delete them
+        name = next(n for n in _site_names() if not foreign_files(folder / n))
+        files["mkdocs.yml"] = files["mkdocs.yml"].replace("\n", f"\nsite_dir: {name}\n", 1)
+        files[".gitignore"] = files[".gitignore"].replace("/site/", f"/{name}/")
     if ci:
         files["mkdocs.yml"] = _SOURCES_COMMENT.sub(_TEAM_SOURCES, files["mkdocs.yml"])
         files["team/.gitkeep"] = ""
@@ -63,6 +70,11 @@ def init(folder: Path, ci: str | None) -> None:
     say(f"Before you {'collect' if ci else 'publish'}, run `agent-memory audit` there.")
     step = "collect team --author NAME --dry-run" if ci else "serve"
     say(f"Next: cd {shlex.quote(str(folder))} && agent-memory {step}")
+
+
+def _site_names() -> Iterator[str]:
+    yield "memory-site"
+    yield from (f"memory-site-{number}" for number in itertools.count(2))
 
 
 def _template(name: str) -> str:

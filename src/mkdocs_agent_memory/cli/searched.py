@@ -6,9 +6,9 @@ from dataclasses import replace
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.common import choose_projects
+from mkdocs_agent_memory.cli.common import choose_projects, settings_for
 from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.plugin.running import find_setup
+from mkdocs_agent_memory.plugin.config_file import find_setup
 from mkdocs_agent_memory.search.built import BuiltSite
 from mkdocs_agent_memory.search.reader import Index
 from mkdocs_agent_memory.search.record import Record
@@ -30,7 +30,7 @@ class LiveSources:
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
         self._sources, self._published = sources, published
         self._cache = Cache()
-        check_sources(find_setup(sources).settings())
+        check_sources(settings_for(sources))
         self._indexed: tuple[list[Record], Index] | None = None
         self.aliases: Mapping[str, frozenset[str]] = {}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mkdocs_agent_memory.cli.common import takes_sources
+from mkdocs_agent_memory.cli.common import setup_for, takes_sources
 from mkdocs_agent_memory.plugin import running
 
 
@@ -16,7 +16,7 @@ from mkdocs_agent_memory.plugin import running
 @click.option("-o", "--open", "browse", is_flag=True, help="Open the site in a browser.")
 def serve(sources: Sequence[str], dev_addr: str | None, published: bool, browse: bool) -> None:
     """Show memory as a site on this machine, and follow its changes."""
-    running.serve(sources, dev_addr, published=published, browse=browse)
+    running.serve(setup_for(sources), sources, dev_addr, published=published, browse=browse)
 
 
 @click.command()
@@ -25,4 +25,4 @@ def serve(sources: Sequence[str], dev_addr: str | None, published: bool, browse:
 @click.option("-s", "--strict", is_flag=True, help="Fail on a warning from MkDocs.")
 def build(sources: Sequence[str], site_dir: Path | None, strict: bool) -> None:
     """Write the site that can be published."""
-    running.build(sources, site_dir, strict=strict)
+    running.build(setup_for(sources), sources, site_dir, strict=strict)

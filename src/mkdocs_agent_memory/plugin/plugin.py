@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -26,7 +27,8 @@ from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.wording import printable
-from mkdocs_agent_memory.plugin import garbage, host
+from mkdocs_agent_memory.plugin import garbage, host, site_dir
+from mkdocs_agent_memory.plugin.config_mistakes import refuse_mistakes
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
 from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
@@ -65,12 +67,15 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._writer = SiteWriter()
         self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
+        self._foreign: set[str] = set()
         self._has_started = False
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
         try:
+            if config_file_path and os.path.isfile(config_file_path):
+                refuse_mistakes(Path(config_file_path))
             self.config = parse_options(options, config_file_path)
         except UserError as error:
             raise Refusal(str(error)) from None
@@ -129,6 +134,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._watcher.look_at(self._build.stamps)
         self._writer.set_aside(config.site_dir)
         if self._is_dirty:
+            self._foreign = site_dir.foreign_files(Path(config.site_dir))
             host.remove_old_output(config, settings.mount)
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
@@ -183,7 +189,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         return self._outputs.chrome.add(with_offers(self._site, output, root), root)
 
     @event_priority(-50)  # after the host's search has written its index
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
+    def _finish(self, *, config: MkDocsConfig) -> None:
         with progress("Indexing for search"):
             self._search.finish(self._site, config.site_dir)
         if self._is_dirty:
@@ -199,6 +205,14 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         for line in summary(view, report):
             log.info("agent-memory: %s", printable(line))
         garbage.resume(serving=self._is_serving)
+
+    @event_priority(-200)  # after every other plugin has written its files
+    def _list_files(self, *, config: MkDocsConfig) -> None:
+        """Tell a later `agent-memory build` which files it may delete."""
+        if not self._is_serving:
+            site_dir.list_files(Path(config.site_dir), but=self._foreign)
+
+    on_post_build = CombinedEvent(_finish, _list_files)
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]

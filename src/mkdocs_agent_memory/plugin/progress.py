@@ -1,13 +1,13 @@
 """A status line for a long build, on a terminal only."""
 
 import logging
+import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from mkdocs_agent_memory.workers import IDLE_THREAD
 
 _QUIET_SECONDS = 1.0
 _CLEAR = "\r\x1b[K"
@@ -15,24 +15,27 @@ _CLEAR = "\r\x1b[K"
 
 @contextmanager
 def progress(doing: str) -> Iterator[None]:
-    if not (sys.stderr.isatty() and logging.getLogger("mkdocs").isEnabledFor(logging.INFO)):
+    """Count the seconds of a step. A timer does that, since a thread would make forks unsafe."""
+    is_main = threading.current_thread() is threading.main_thread()
+    is_wanted = sys.stderr.isatty() and logging.getLogger("mkdocs").isEnabledFor(logging.INFO)
+    if not (is_wanted and is_main and hasattr(signal, "setitimer")):
         yield
         return
-    start, done = time.monotonic(), threading.Event()
+    start = time.monotonic()
 
-    def tick() -> None:
-        while not done.wait(_QUIET_SECONDS):
-            _show(f"{_CLEAR}agent-memory: {doing}… {time.monotonic() - start:.0f} s")
-        _show(_CLEAR)
+    def tick(*_: object) -> None:
+        _show(f"{_CLEAR}agent-memory: {doing}… {time.monotonic() - start:.0f} s")
 
-    thread = threading.Thread(target=tick, name=IDLE_THREAD, daemon=True)
-    thread.start()
+    before = signal.signal(signal.SIGALRM, tick)
+    signal.setitimer(signal.ITIMER_REAL, _QUIET_SECONDS, _QUIET_SECONDS)
     try:
         yield
     finally:
-        done.set()
-        thread.join()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+        _show(_CLEAR)
 
 
 def _show(text: str) -> None:
-    print(text, end="", file=sys.stderr, flush=True)
+    """Write past the stream's buffer, which the interrupted code may be using."""
+    os.write(sys.stderr.fileno(), text.encode(sys.stderr.encoding, "replace"))

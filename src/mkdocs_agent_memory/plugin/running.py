@@ -1,66 +1,26 @@
-"""Run MkDocs for the `agent-memory` command, with or without a mkdocs.yml."""
+"""Run MkDocs for `agent-memory build` and `serve`, the only commands that run a config's code."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.commands.serve import serve as mkdocs_serve
 from mkdocs.config import load_config
-from mkdocs.exceptions import MkDocsException
-from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.wording import printable
-from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
+from mkdocs_agent_memory.plugin.config_file import Setup, read_plugins
+from mkdocs_agent_memory.plugin.config_mistakes import NAME
 from mkdocs_agent_memory.plugin.serving import stop_as_on_ctrl_c
 from mkdocs_agent_memory.plugin.site_dir import replacing
 from mkdocs_agent_memory.sources.discover import discover, refuse_overlap
 
-_NAME = "agent-memory"
 
-
-class Setup(NamedTuple):
-    config_file: Path
-    options: dict[str, Any]
-    is_starter: bool
-
-    def settings(self) -> Settings:
-        options = self.options
-        if isinstance(options, dict):  # MkDocs takes this one, which every plugin has
-            options = {key: value for key, value in options.items() if key != "enabled"}
-        return to_settings(parse_options(options, str(self.config_file)))
-
-    def directory_urls(self) -> bool:
-        return bool(_load(self.config_file).get("use_directory_urls", True))
-
-
-def starter_site() -> Path:
-    """In the package once installed from a wheel, and at the top of a checkout."""
-    package = Path(__file__).parents[1]
-    shipped = package / "site_template"
-    return shipped if shipped.exists() else package.parents[1] / "site_template"
-
-
-def find_setup(sources: Sequence[str], *also_in: Path) -> Setup:
-    """The first mkdocs.yml with the plugin, here or in the other folders, else the starter site's.
-
-    `sources` replace the configured ones. The other options stay, or naming a source would lift
-    every `exclude`.
-    """
-    starter = starter_site() / "mkdocs.yml"
-    folders = (Path.cwd(), *also_in)
-    for file in (*(f / f"mkdocs.{end}" for f in folders for end in ("yml", "yaml")), starter):
-        for name, options in _plugins(file, sources) if file.exists() else ():
-            if name == _NAME:
-                return Setup(file, options, file == starter)
-    raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
-
-
-def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> None:
-    setup = find_setup(sources)
+def build(setup: Setup, sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> None:
+    setup = _with_tags_run(setup, sources)
     if setup.is_starter:
         site_dir = site_dir or Path("site")
     config = load_config(
@@ -71,7 +31,7 @@ def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> Non
     target = Path(config.site_dir)
     refuse_overlap(target, discover(setup.settings()), "site_dir")
     stop_as_on_ctrl_c()
-    with replacing(site_dir or target, may_hold_anything=not site_dir) as draft:
+    with replacing(site_dir or target) as draft:
         config.site_dir = str(draft)
         config.plugins.on_startup(command="build", dirty=False)
         try:
@@ -81,17 +41,32 @@ def build(sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> Non
     logging.getLogger("mkdocs").info("The site is in %s", printable(str(target)))
 
 
-def serve(sources: Sequence[str], address: str | None, *, published: bool, browse: bool) -> None:
+def serve(
+    setup: Setup, sources: Sequence[str], address: str | None, *, published: bool, browse: bool
+) -> None:
     mkdocs_serve(
-        **_arguments(find_setup(sources), sources),
+        **_arguments(_with_tags_run(setup, sources), sources),
         build_type="clean" if published else None,
         open_in_browser=browse,
         dev_addr=address,
     )
 
 
+def _with_tags_run(setup: Setup, sources: Sequence[str]) -> Setup:
+    """Read our options again as MkDocs does, which runs the config's Python tags.
+
+    As git does, it distrusts what it found above the working folder if another user owns that.
+    """
+    file = setup.config_file
+    is_above = not setup.is_starter and file.parent != Path.cwd()
+    if is_above and hasattr(os, "geteuid") and file.stat().st_uid != os.geteuid():
+        raise UserError(f"{file} belongs to another user. If you trust it, run this in its folder.")
+    plugins = read_plugins(file, sources, run_tags=True)
+    return setup._replace(options=next(options for name, options in plugins if name == NAME))
+
+
 def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
-    """Also starts MkDocs's log, which its own command would have."""
+    """Make the arguments for MkDocs, and start its log as its own command would."""
     setup.settings()
     log = logging.getLogger("mkdocs")
     log.setLevel(logging.INFO)
@@ -113,27 +88,5 @@ class _PluginsWithSources(list[dict[str, Any]]):
         self._file, self._sources = file, sources
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return ({name: options} for name, options in _plugins(self._file, self._sources))
-
-
-def _plugins(file: Path, sources: Sequence[str]) -> Iterator[tuple[str, Any]]:
-    """Each plugin's name and options, with `sources` in place of our configured ones."""
-    plugins = _load(file).get("plugins") or []
-    for entry in plugins if isinstance(plugins, list) else [plugins]:
-        for name, given in entry.items() if isinstance(entry, dict) else [(entry, None)]:
-            options = given or {}
-            if name == _NAME and sources and isinstance(options, dict):
-                options["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
-                options.pop("fallback", None)
-            yield name, options
-
-
-def _load(file: Path) -> dict[str, Any]:
-    loader = get_yaml_loader()
-    # MkDocs only knows this tag while it loads a whole config.
-    loader.add_constructor("!relative", lambda *_: None)
-    try:
-        with file.open("rb") as stream:
-            return dict(yaml_load(stream, loader).items())
-    except (MkDocsException, OSError, AttributeError) as error:
-        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
+        plugins = read_plugins(self._file, self._sources, run_tags=True)
+        return ({name: options} for name, options in plugins)

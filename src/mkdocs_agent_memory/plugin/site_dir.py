@@ -1,57 +1,100 @@
-"""Replace a built site only once the new one is whole."""
+"""Replace a built site only once the new one is whole, and delete only what a build wrote."""
 
+import hashlib
 import logging
 import os
 import shutil
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
 
+from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.site.site import ASSETS
 from mkdocs_agent_memory.sources.walk import real
 
-if sys.platform != "win32":
-    import fcntl
-
 log = logging.getLogger("mkdocs.plugins.agent_memory")
+
+_LIST = ".agent-memory-files"
+"""In a site: a hash of the path of each file that a build wrote, one to a line."""
+_GENERATED = ("projects", "changes", "graph", ASSETS)
+"""The folders below the mount that hold memory in other files than pages."""
 
 
 @contextmanager
-def replacing(site_dir: Path, *, may_hold_anything: bool) -> Iterator[Path]:
-    """Yield an empty folder, whose files replace those of `site_dir` if the block succeeds.
+def replacing(site_dir: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose files replace the last build's if the block succeeds.
 
-    `site_dir` itself stays, with its dot entries, as under MkDocs: it may be a mount, a link or a
-    git checkout. Unless it `may_hold_anything`, it must be empty or a site of ours.
+    `site_dir` itself stays, with its dot entries and all else that no build wrote: it may be a
+    mount, a link or a git checkout.
     """
     target = real(site_dir)
     work = _work_folder(target)
     new, old = work / "new", work / "old"
-    with _locked(work):
+    waiting = partial(log.info, "agent-memory: Waiting for another build of this site.")
+    with storage.locked_folder(work, waiting):
         try:
-            # With `old`, a build was killed between two renames, and left a mixture of two sites.
-            if not may_hold_anything and not old.exists():
-                _refuse_foreign(site_dir)
+            if not os.path.exists(target / _LIST) and _files(target) and not _mounts(target):
+                raise UserError(
+                    f"{site_dir} holds files that no build of this site wrote. Empty it, or "
+                    "choose another folder with --site-dir."
+                )
             (work / ".gitignore").write_text("*\n", encoding="utf-8")
             shutil.rmtree(new, ignore_errors=True)
             new.mkdir()
             yield new
-            _move_in(new, target, old)
+            _swap(new, target, old)
         finally:
             shutil.rmtree(new if old.exists() else work, ignore_errors=True)
 
 
-def _move_in(new: Path, target: Path, old: Path) -> None:
+def foreign_files(site_dir: Path) -> set[str]:
+    """Return the paths of the files in a site that no build wrote."""
+    files = _files(site_dir)
+    if os.path.isfile(site_dir / _LIST):
+        listed = set((site_dir / _LIST).read_bytes().split())
+        return {file for file in files if _hash(file) not in listed}
+    return files - _recognised(site_dir, files)
+
+
+def list_files(site_dir: Path, but: Collection[str] = ()) -> None:
+    """Note in a finished site that a build wrote all its files, but for these."""
+    _write_list(site_dir, _files(site_dir).difference(but))
+
+
+def _swap(new: Path, target: Path, old: Path) -> None:
+    """Move the new site in, around the files that no build wrote."""
+    written, foreign = _files(new), foreign_files(target)
+    is_listed = os.path.exists(target / _LIST)
+    taken = written | {str(folder) for file in written for folder in PurePosixPath(file).parents}
+    for file in sorted(foreign):
+        if file in written and not is_listed:  # such as the theme's, which nothing tells apart
+            foreign.remove(file)
+        elif file in taken or not written.isdisjoint(map(str, PurePosixPath(file).parents)):
+            raise UserError(f"{target / file} would be replaced, but no build wrote it. Move it.")
+    earlier = _files(target) - foreign
+    replaced = {file.partition("/")[0] for file in written | earlier}
+    for file in foreign:
+        if file.partition("/")[0] in replaced:
+            (new / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(target / file, new / file, follow_symlinks=False)
+    (new / _LIST).unlink(missing_ok=True)
     target.mkdir(exist_ok=True)
+    _write_list(target, earlier | written)  # a kill between two renames leaves some of each
+    _move_in(new, target, old, replaced)
+    _write_list(target, written)
+
+
+def _move_in(new: Path, target: Path, old: Path, replaced: set[str]) -> None:
     old.mkdir(exist_ok=True)
     aside = Path(tempfile.mkdtemp(dir=old))
     moves = []
-    for name in sorted({entry.name for entry in (*target.iterdir(), *new.iterdir())}):
+    for name in sorted(replaced.union(entry.name for entry in new.iterdir())):
         if name.startswith(".") and (new / name).is_dir():
             shutil.copytree(new / name, target / name, dirs_exist_ok=True)
-        elif not name.startswith(".") or (new / name).exists():
+        else:
             both = ((target / name, aside / name), (new / name, target / name))
             moves += [(source, place) for source, place in both if os.path.lexists(source)]
     try:
@@ -78,52 +121,45 @@ def _work_folder(target: Path) -> Path:
     return target.with_name(f".{target.name}.building")
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Make the folder and be its only user. The system frees the lock of a killed build."""
-    while True:
-        folder.mkdir(parents=True, exist_ok=True)
-        if sys.platform == "win32":
-            yield
-            return
-        try:
-            descriptor = os.open(folder, os.O_RDONLY)
-        except FileNotFoundError:
-            continue
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                log.info("agent-memory: Waiting for another build of this site.")
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            if _is_still_at(descriptor, folder):  # the build before this one removes it
-                yield
-                return
-        finally:
-            os.close(descriptor)
+def _files(folder: Path, prefix: str = "") -> set[str]:
+    """List the files and links at any depth, without the dot entries at the top."""
+    found: set[str] = set()
+    for entry in os.scandir(folder / prefix) if os.path.isdir(folder / prefix) else ():
+        if prefix or not entry.name.startswith("."):
+            name = prefix + entry.name
+            found |= _files(folder, f"{name}/") if entry.is_dir(follow_symlinks=False) else {name}
+    return found
 
 
-def _is_still_at(descriptor: int, path: Path) -> bool:
-    with suppress(FileNotFoundError):
-        return os.path.samestat(os.fstat(descriptor), path.stat())
-    return False
+def _hash(file: str) -> bytes:
+    return hashlib.sha256(os.fsencode(file)).hexdigest()[:16].encode()
 
 
-def _refuse_foreign(site_dir: Path) -> None:
-    """MkDocs empties `site_dir`, and only a mkdocs.yml says that it is a site's."""
-    has_files = os.path.isdir(site_dir) and any(p.name[0] != "." for p in site_dir.iterdir())
-    if has_files and not _is_our_site(site_dir):
-        raise UserError(
-            f"{site_dir} holds other files, which a build would delete. "
-            "Choose another folder with --site-dir."
-        )
+def _write_list(site_dir: Path, files: Iterable[str]) -> None:
+    data = b"".join(sorted(_hash(file) + b"\n" for file in files))
+    storage.write_whole(site_dir / _LIST, data, site_dir / f"{_LIST}.new")
 
 
-def _is_our_site(folder: Path) -> bool:
-    """As against a folder that has one somewhere in it. A site's root is where its sitemap is."""
-    for assets in folder.rglob(ASSETS):
+def _recognised(site_dir: Path, files: set[str]) -> set[str]:
+    """Tell our files by their place and content, in a site that lacks its list."""
+    mounts = _mounts(site_dir)
+    folders = [mount / name for mount in mounts for name in _GENERATED]
+
+    def is_ours(path: Path) -> bool:
+        if path.is_symlink():
+            return False
+        is_page = path.suffix == ".html" and ASSETS.encode() in path.read_bytes()
+        return is_page or any(path.is_relative_to(folder) for folder in folders)
+
+    return {file for file in files if is_ours(site_dir / file)} if mounts else set()
+
+
+def _mounts(site_dir: Path) -> list[Path]:
+    """Find our pages in this site, as against in one below it. A site's root has its sitemap."""
+    found = []
+    for assets in site_dir.rglob(ASSETS):
         mount = assets.parents[1]
         roots = (at for at in (mount, *mount.parents) if os.path.isfile(at / "sitemap.xml"))
-        if mount == folder or next(roots, None) == folder:
-            return True
-    return False
+        if mount == site_dir or next(roots, None) == site_dir:
+            found.append(mount)
+    return found

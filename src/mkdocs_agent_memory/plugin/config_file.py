@@ -1,0 +1,89 @@
+"""Find the site's mkdocs.yml, and read our options from it without running any of its code."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+from mkdocs.exceptions import MkDocsException
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.plugin.config_mistakes import NAME, refuse_mistakes
+from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
+
+
+class Setup(NamedTuple):
+    """The config that a command uses."""
+
+    config_file: Path
+    options: dict[str, Any]
+    is_starter: bool
+    """True where no config was found, so that the starter site's stands in."""
+
+    def settings(self) -> Settings:
+        options = self.options
+        if isinstance(options, dict):  # MkDocs takes this one, which every plugin has
+            options = {key: value for key, value in options.items() if key != "enabled"}
+        return to_settings(parse_options(options, str(self.config_file)))
+
+    def directory_urls(self) -> bool:
+        return bool(_load(self.config_file).get("use_directory_urls", True))
+
+
+class _Tag:
+    """Stands for a value whose YAML tag was not run. No option of ours accepts it."""
+
+
+def starter_site() -> Path:
+    """Return the starter site's folder: in an installed package, or at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    shipped = package / "site_template"
+    return shipped if shipped.exists() else package.parents[1] / "site_template"
+
+
+def find_setup(sources: Sequence[str], *starts: Path) -> Setup:
+    """Find the nearest mkdocs.yml with the plugin, or else take the starter site's.
+
+    It looks in the working folder, then in and above `starts`, then above the working folder.
+    `sources` replace the configured ones. The other options stay, or naming a source would lift
+    every `exclude`.
+    """
+    here, starter = Path.cwd(), starter_site() / "mkdocs.yml"
+    folders = [here, *(at for start in (*starts, here) for at in (start, *start.parents))]
+    files = (at / f"mkdocs.{end}" for at in dict.fromkeys(folders) for end in ("yml", "yaml"))
+    for file in filter(os.path.isfile, (*files, starter)):
+        for name, options in read_plugins(file, sources):
+            if name == NAME:
+                return Setup(file, options, file == starter)
+    raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
+
+
+def read_plugins(
+    file: Path, sources: Sequence[str], *, run_tags: bool = False
+) -> Iterator[tuple[str, Any]]:
+    """Yield each plugin's name and options, with `sources` in place of our configured ones."""
+    plugins = _load(file, run_tags=run_tags).get("plugins") or []
+    refuse_mistakes(file)
+    for entry in plugins if isinstance(plugins, list) else [plugins]:
+        for name, given in entry.items() if isinstance(entry, dict) else [(entry, None)]:
+            options = given or {}
+            if name == NAME and sources and isinstance(options, dict):
+                options["sources"] = [str(source_path(path, Path.cwd())) for path in sources]
+                options.pop("fallback", None)
+            yield name, options
+
+
+def _load(file: Path, *, run_tags: bool = False) -> dict[str, Any]:
+    """Read a config with what it inherits. Of its tags, only `!ENV` counts without `run_tags`."""
+    loader = get_yaml_loader(yaml.Loader if run_tags else yaml.SafeLoader)
+    loader.add_constructor(None, lambda *_: _Tag())
+    try:
+        with file.open("rb") as stream:
+            return dict(yaml_load(stream, loader).items())
+    except RecursionError:
+        raise UserError(f"{file} cannot be read: it inherits itself, or nests too deep.") from None
+    except (MkDocsException, OSError, AttributeError, TypeError, ValueError) as error:
+        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
