@@ -4,6 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TOOLS := $(CURDIR)/.venv/tools
 NPM := PATH="$$PATH:$(CURDIR)/$(BIN)" npm
 export NO_MKDOCS_2_WARNING := 1
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint bench stress fuzz
 

@@ -18,6 +18,8 @@ import yaml
 from bs4 import BeautifulSoup
 from hypothesis import Phase, settings
 
+from support.launcher import launch
+
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "site_template" / "sample"
 SHOP = "-home-dev-shop"
@@ -62,14 +64,7 @@ def configure(folder, config=None, plugins=(), **options):
 
 
 def run(module, *arguments, cwd, status=0):
-    done = subprocess.run(
-        [sys.executable, "-m", module, *map(str, arguments)],
-        cwd=cwd,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=300,
-    )
+    done = launch(module, arguments, cwd)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     return done
