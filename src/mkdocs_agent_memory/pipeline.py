@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.audit.answers import Answers, read_answers
-from mkdocs_agent_memory.audit.projects import withheld_projects
+from mkdocs_agent_memory.audit.projects import Choice, owned_projects, withheld_folders
 from mkdocs_agent_memory.audit.review import Review, make_review
 from mkdocs_agent_memory.audit.summary import reminders
 from mkdocs_agent_memory.checks import Health, run_checks
@@ -19,14 +19,17 @@ from mkdocs_agent_memory.history.mentions import Mentions, read_mentions
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library
+from mkdocs_agent_memory.model.source import Library, Note
 from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.privacy.approvals import GUESSED
 from mkdocs_agent_memory.privacy.assembly import assemble
 from mkdocs_agent_memory.privacy.judging import Judgement, judge
 from mkdocs_agent_memory.privacy.notices import unused_patterns
+from mkdocs_agent_memory.privacy.remembered import read_remembered, remember
 from mkdocs_agent_memory.privacy.rendering import render_all
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
 from mkdocs_agent_memory.sources.library import read_library
+from mkdocs_agent_memory.sources.notes import instruction_notes
 
 Stage = Literal["instructions", "history", "checks"]
 """One that a command can do without. Its result is then empty."""
@@ -47,12 +50,15 @@ class Build(NamedTuple):
     """It holds the text on disk, so it is never for an output."""
     review: Review
     """It holds the suspects, so it is never for an output either."""
-    answers: Answers | None
-    """None without an audit."""
+    answers: Answers
 
     @property
     def health(self) -> Health:
         return self.checking.result()
+
+    def remember(self, site: Path) -> None:
+        """Note on this machine what was withheld from a site or a team folder."""
+        remember(self.judgement, self.review.refused(self.answers), site)
 
     @property
     def stamps(self) -> dict[Path, Hashable]:
@@ -69,26 +75,29 @@ def run(
     discovery: Discovery | None = None,
     snapshot: bool = False,
     as_build: bool = False,
-    hide_projects: Callable[[Library], Collection[str]] = lambda _: (),
-    answers: Answers | None = None,
+    choose: Callable[[Library], Choice | None] = lambda _: None,
+    auditing: Answers | None = None,
 ) -> Build:
     """Read the sources, and give the published view or the local one.
 
     A caller that writes passes the `discovery` against which it has checked its output folder.
     With `snapshot`, memory outside git is recorded first. With `as_build`, a local view reads only
-    the repositories that a build would. `hide_projects` gives the ids of projects to withhold.
-    `answers` stand in for those of the audit file.
+    the repositories that a build would. A command that sends memory off this machine gives a
+    `Choice` through `choose`. The audit passes its answers as `auditing`, and gets a view in which
+    nothing is held back.
     """
-    if answers is None and settings.audit:
-        answers = read_answers(settings.audit)
-    library = read(settings, cache, discovery)
+    answers = auditing or (read_answers(settings.audit) if settings.audit else Answers())
+    remembered = read_remembered()
+    library = remembered.applied_to(read(settings, cache, discovery))
     recorded = record(library, settings, cache) if snapshot else Report()
-    withheld = withheld_projects(library, answers)
-    withheld |= dict.fromkeys(hide_projects(library), "a project that is not chosen")
-
-    policy = replace(settings.policy, approved=answers.approved() if answers else None)
+    choice = choose(library)
+    projects = owned_projects(library, settings, choice)
+    withheld = withheld_folders(projects, answers, for_audit=bool(auditing))
+    approved = answers.approved().union([GUESSED] if auditing else [])
+    policy = replace(settings.policy, approved=approved, overruled=answers.revoked())
+    instructions = _instructions(library, settings, cache)
     while True:
-        judgement = judge(library, policy, published, withheld, cache)
+        judgement = judge(library, policy, published, withheld, cache, instructions)
         rendered = render_all(judgement, cache)
         contexts = Contexts()
         if "instructions" in stages:
@@ -96,13 +105,13 @@ def run(
         report = judgement.report + rendered.report + contexts.report + recorded
         report += unused_patterns(policy, [*judgement.names(), *contexts.names])
         view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
-        review = make_review(judgement, view, report, is_audited=bool(answers))
+        review = make_review(judgement, view, report, projects, remembered.values)
         # Two people may have answered differently for one value. That shows only now, and is rare.
-        if policy.overruled or not (answers and (overruled := review.overruled(answers))):
+        if auditing or (overruled := review.overruled(answers)) <= policy.overruled:
             break
-        policy = replace(policy, overruled=overruled)
-    report += Report(reminders=reminders(review, answers))
-
+        policy = replace(policy, overruled=policy.overruled | overruled)
+    advice = choice.advice if choice else None
+    report += Report(reminders=tuple(reminders(review, answers, report, advice)))
     checking = workers.Task(Health, in_worker=False)
     if "checks" in stages:
         check = partial(run_checks, judgement, view, contexts, report, settings, cache)
@@ -127,3 +136,15 @@ def read(
         check_sources(settings)
         discovery = discover(settings)
     return read_library(discovery, settings, cache)
+
+
+def _instructions(library: Library, settings: Settings, cache: Cache) -> list[Note]:
+    """Read the instruction files that a build would, since memory may repeat their secrets."""
+    infos = (folder.info for project in library.projects for folder in project.folders)
+    roots = {
+        root
+        for info in infos
+        if (root := info.repository)
+        and (not info.inferred or (settings.inferred_repositories and (root / ".git").exists()))
+    }
+    return [note for root in sorted(roots) for note in instruction_notes(root, cache)]

@@ -16,15 +16,25 @@ def state_folder() -> Path:
     return user_state_path("mkdocs-agent-memory", appauthor=False)
 
 
+def private_state_folder() -> Path:
+    """Make the state folder, for this user alone."""
+    _make_private(state_folder())
+    return state_folder()
+
+
+def _make_private(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+
+
 @contextmanager
 def locked(file: Path, seconds: int, busy: Exception) -> Iterator[None]:
     """Hold a lock in the state folder, or raise `busy`. The system frees that of a killed run."""
     from filelock import FileLock, Timeout  # most runs take no lock
 
-    for folder in (state_folder(), file.parent):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if folder.stat().st_mode & 0o077:
-            folder.chmod(0o700)
+    private_state_folder()
+    _make_private(file.parent)
     try:
         with FileLock(file, timeout=seconds, mode=0o600):
             yield

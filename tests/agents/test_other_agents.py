@@ -124,7 +124,7 @@ def test_serenas_links(repository):
 
 
 def test_the_page_names_the_agent_once_also_after_collect(home, repository, tmp_path):
-    command("collect", "team", "--author", "Ann", home / ".codex", cwd=tmp_path)
+    command("collect", "team", "--author", "Ann", home / ".codex", "--all-projects", cwd=tmp_path)
     samples = ROOT / "site_template/sample_agents"
     sources = [repository, home / ".gemini", "team", samples / "help-centre/memory-bank"]
     site = build(tmp_path, sources=list(map(str, sources)), agents=list(ALL))

@@ -28,7 +28,7 @@ def run(*arguments, status=0):
     result = CliRunner().invoke(main, [*map(str, arguments), "--source", "projects"])
     assert result.exit_code == status, result.output
     assert TOKEN not in result.output and "\x1b" not in result.output
-    return result.output
+    return result.stdout if "json" in arguments else result.output
 
 
 def test_list_accounts_for_every_file():

@@ -32,9 +32,15 @@ class Audited:
     def approve(self, *items):
         self.pending(*(word for item in items for word in ("--approve", item["id"])))
 
+    def approve_projects(self):
+        self.approve(*self.pending(projects=True))
+
     def published(self):
         """Every published memory, as one text."""
         return self.run("export", "--format", "notes").stdout
+
+    def texts(self):
+        return "\n".join(one["text"] for one in json.loads(self.published())["notes"])
 
 
 @pytest.fixture

@@ -120,7 +120,7 @@ def test_a_refused_project_stays_withheld_wherever_it_goes(site):
         folder = folder.rename(folder.with_name(slug))
         assert "recruiter" not in site.published()
         assert len(site.pending(projects=True)) == 1
-    assert "like a project that was refused" in answer("y", site.folder)[0]
+    answer("y", site.folder)
     assert "recruiter" in site.published()
 
 
@@ -138,7 +138,8 @@ def test_a_refused_repository_loses_its_instructions_and_its_past(site):
     (repository / ".claude/memory/a.md").unlink()
     commit(repository)
     configure(site.folder, sources=["jobs"], audit="audit.txt")
-    *_, end = answer("n", site.folder)
+    site.run("audit", "--revoke", "jobs")
+    (end,) = answer("", site.folder)
 
     shutil.move(repository, site.folder / "wallaby")
     options = {"audit": "audit.txt", "history": {"publish_diffs": True}}

@@ -30,10 +30,13 @@ def test_version_1_keeps_its_meaning(site, spell):
     assert site.pending() == site.pending(projects=True) == []
 
 
-def test_version_1_knows_a_renamed_project_by_a_memory(site):
+def test_version_1_opens_with_the_word_lengths_that_it_stored(site):
     site.write({"a.md": "One two three four five six seven."}, "-home-dev-new")
     site.file.write_text("version 1\nwithhold project 03848d8cb2f7\n")
     assert "seven" not in site.published()
+    site.approve(*site.pending(projects=True))
+    assert "seven" in site.published()
+    assert site.file.read_text().startswith("version 1\nwithhold project 03848d8cb2f7\nversion 2")
 
 
 @pytest.mark.parametrize(
@@ -43,9 +46,9 @@ def test_version_1_knows_a_renamed_project_by_a_memory(site):
         (b"\xff\xfe\x00", "not UTF-8"),
         (f"version 1\napprove value {SUSPECT}\n".encode(), "line 2 is not an answer"),
         (b"version 1\nwithhold project 0123", "line 2 is not an answer"),
-        (b"approve domain acme.test\n", "`version 1` is missing"),
+        (b"approve domain acme.test\n", "`version` line is missing"),
         (b"version 1\n<<<<<<< HEAD\n", "merge conflict on line 2"),
-        (b"version 1\nversion 2\nnew thing\n", "Upgrade"),
+        (b"version 1\nversion 3\nnew thing\n", "Upgrade"),
     ],
 )
 def test_a_missing_or_damaged_file_stops_everything(site, content, cause):

@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
 from support.secrets import Secrets
-from support.site import eventually, note, serving
+from support.site import configure, eventually, note, serving, write
 from support.terminal import answer
 
 SUSPECT = Secrets(1).password()
@@ -51,3 +51,14 @@ def test_the_page_follows_the_audit(site):
         eventually(lambda: "is damaged" in server.log)
         site.file.write_text("")
         eventually(lambda: "2 projects not yet" in section(server, "pending"))
+
+
+def test_in_a_teams_clone_it_covers_this_machines_memory(site, home):
+    configure(write(site.folder, {"team/.gitkeep": ""}), sources=["team"], audit="audit.txt")
+    with serving(site.folder) as server:
+        assert "Nothing is pending" in section(server, "pending")
+        write(home / ".claude/projects/-home-dev-shop/memory", {"a.md": "Ask ann@one.test."})
+        eventually(lambda: "1 project, 1 e-mail address" in section(server, "pending"))
+        assert "Nothing is pending" not in section(server, "pending")
+        answer("yn", site.folder)
+        eventually(lambda: "Nothing is pending" in section(server, "pending"))

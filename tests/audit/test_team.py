@@ -31,9 +31,8 @@ def clone(site, home):
 
 def test_the_audit_in_a_clone_decides_what_the_team_gets(clone):
     clone.run("init", ".", "--ci", "github")
-    clone.run(*COLLECT)
-    assert holding(clone.folder / "team", "Headhunted")
-
+    assert "nobody has chosen: jobs, shop. To choose" in clone.run(*COLLECT).stdout
+    assert not list(clone.folder.glob("team/*/*"))
     answer("nyyns", clone.folder)
     plan = clone.run(*COLLECT, "--dry-run").stdout
     for line in (
@@ -60,7 +59,8 @@ def test_the_audit_in_a_clone_decides_what_the_team_gets(clone):
 def test_projects_that_were_not_chosen_are_not_asked_about(clone):
     clone.run("init", ".", "--ci", "github")
     clone.run(*COLLECT, "--project", "shop")
-    assert [item["places"][0]["project"] for item in clone.pending(projects=True)] == ["shop"]
+    assert clone.pending(projects=True) == []
+    assert {place["project"] for item in clone.pending() for place in item["places"]} == {"shop"}
 
 
 def test_a_project_that_the_team_calls_otherwise_is_asked_about_once(clone, home):
@@ -70,10 +70,11 @@ def test_a_project_that_the_team_calls_otherwise_is_asked_about_once(clone, home
     subprocess.run(remote, cwd=checkout, check=True)
     write(home / ".claude/projects" / claude_slug(str(checkout)) / "memory", {"a.md": "One."})
     clone.run("init", ".", "--ci", "github")
-    clone.run(*COLLECT, "--project", "api")
-    assert [item["places"][0]["project"] for item in clone.pending(projects=True)] == ["our-api"]
-    answer("y", clone.folder)
-    assert clone.pending("team", projects=True) == []
+    site = clone.folder
+    answer("nyn", site)
+    clone.run(*COLLECT)
+    assert [path.name for path in site.glob("team/*/*/*/") if path.is_dir()] == ["api"]
+    assert clone.pending(projects=True) == clone.pending("team", projects=True) == []
 
 
 def test_a_site_with_a_team_folder_does_not_publish_its_builders_memory(clone):
@@ -91,6 +92,8 @@ def test_list_in_a_clone_says_what_collect_would_send(clone):
     config.write_text(
         config.read_text().replace("  sources:", "  exclude: [user_me]\n    sources:")
     )
+    assert "nobody has chosen: jobs, shop" in clone.run("list").output
+    clone.approve_projects()
     said = clone.run("list").output
     assert "matches no file" not in said
     assert "0 memories" not in said and "`collect` would send 3 memories in 2 projects" in said

@@ -116,11 +116,13 @@ def test_collect_keeps_its_rules_from_any_folder(tmp_path, home):
     write_memory(home / ".claude", {"a.md": note(), "client.md": note()})
     configure(tmp_path / "repo", sources=["team"], exclude=["client.md"])
     (tmp_path / "repo/team").mkdir()
-    command("collect", "repo/team", "--author", "Ann", cwd=tmp_path)
+    command("collect", "repo/team", "--author", "Ann", "--all-projects", cwd=tmp_path)
     assert [path.name for path in (tmp_path / "repo/team").rglob("*.md")] == ["a.md"]
 
     configure(tmp_path / "mine", sources=None, exclude=["client.md"])
-    first = command("collect", "../other", "--author", "Ann", cwd=tmp_path / "mine")
+    first = command(
+        "collect", "../other", "--author", "Ann", "--project", "shop", cwd=tmp_path / "mine"
+    )
     assert "is a new folder" in first.stderr
     second = command("collect", "other", "--author", "Ann", cwd=tmp_path, status=2)
     assert "Run collect from its folder" in second.stderr

@@ -127,7 +127,7 @@ def test_odd_files_build_under_the_built_in_theme_without_directory_urls(tmp_pat
     repo = write(tmp_path / "shop", MEMORY | {
         "memory/AGENTS.md": note("# A\n[[#a]] [](#a) [x](%00) ![i](a.png)", description='"[[#a]]"'),
         "CLAUDE.md": f"@a\0b.md @{'x' * 5000}.md @/ @. @~ @~/ @CLAUDE.md @memory [x](../..)",
-        "caf\udce9/CLAUDE.md": b"caf\xe9",
+        "caf\udce9/CLAUDE.md": "café",
         "empty/CLAUDE.md": "",
         "AGENTS.md/x": "",
         ".gitignore": "!\n[z-a]\n\\",

@@ -235,7 +235,11 @@ def test_notes(built):
         "superseded_by": None,
     }
     assert exported["skipped_files"] == [
-        {"project": "shop", "file": "‹masked›.md", "reason": "it is a binary file"}
+        {
+            "project": "shop",
+            "file": "‹masked›.md",
+            "reason": "it is a binary file, or UTF-16 without a byte order mark",
+        }
     ]
     assert "zebra" not in json.dumps(exported)
 

@@ -149,7 +149,7 @@ def test_a_dirty_build_drops_what_became_private(tmp_path, how, mount):
     git(folder, "remote", "add", "origin", tmp_path / "remote.git")
     git(folder, "config", "user.name", "Ann")
     git(folder, "config", "user.email", "dev@example.com")
-    assert build(folder, mount=mount, plugins=["search"]).holding(MARK)
+    assert build(folder, mount=mount, plugins=["search"], include=["shop"]).holding(MARK)
     write(memory, {f"{MARK}.md": note(MARK, private="true")})
     run("mkdocs", *how, "--dirty", cwd=folder)
     assert Built(folder / "site", mount).files() == {"a.md"}
@@ -230,6 +230,6 @@ def test_a_collected_memory_that_became_private_has_no_published_past(tmp_path):
     (tmp_path / "team").mkdir()
     for keys in ({}, {"private": "true"}):
         write_memory(tmp_path, {"a.md": note(), "b.md": note(MARK, **keys)})
-        command("collect", "team", "--author", "Ann", "projects", cwd=tmp_path)
+        command("collect", "team", "--author", "Ann", "projects", "--all-projects", cwd=tmp_path)
         commit(tmp_path / "team")
     assert build(tmp_path, sources=["team"], history={"publish_diffs": True}).holding(MARK) == []

@@ -21,7 +21,7 @@ JSON_COMMANDS = (
     "check projects --fail-on never --format sarif",
     "changes projects --since 2000-01-01 --diff --format json",
     "snapshot projects --format json",
-    "collect team projects --author Ann --format json",
+    "collect team projects --author Ann --all-projects --format json",
     "context repository --agent codex --format json",
     "export projects --format notes",
 )

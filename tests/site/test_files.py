@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.site import build, note, write_memory
+from support.site import approve_all, build, configure, note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.model.paths import file_path
@@ -71,7 +71,9 @@ def site(request, tmp_path_factory):
     (memory / "alias.md").symlink_to("target.md")
     Path(os.fsdecode(bytes(memory) + b"/caf\xe9.md")).write_text(note())
     os.mkfifo(memory / "fifo.md")
-    return build(folder, config={"use_directory_urls": request.param})
+    configure(write(folder, {"audit.txt": ""}), audit="audit.txt")
+    approve_all(folder)  # the files whose encoding was guessed too
+    return build(folder, config={"use_directory_urls": request.param}, audit="audit.txt")
 
 
 @pytest.mark.parametrize("name", ENCODED)

@@ -41,11 +41,11 @@ def test_every_encoding_gives_the_same_text(path, mark, encoding, newline):
 @pytest.mark.parametrize(
     ("text", "encoding", "assumed"),
     [
-        ("Don’t deploy on Friday — the café is closed. Größe prüfen.", "cp1252", "Windows-1252"),
-        ("Развёртывание идёт только по вторникам.", "cp1251", "Windows-1251"),
-        ("デプロイは火曜日だけです。①", "cp932", "CP932"),
-        ("部署只在星期二进行。", "gbk", "GB18030"),
-        ("배포는 화요일에만 합니다.", "cp949", "CP949"),
+        ("Don’t deploy on Friday — the café is closed. Größe prüfen.", "cp1252", "windows-1252"),
+        ("Развёртывание идёт только по вторникам.", "cp1251", "windows-1251"),
+        ("デプロイは火曜日だけです。①", "cp932", "cp932"),
+        ("部署只在星期二进行。", "gbk", "gb18030"),
+        ("배포는 화요일에만 합니다.", "cp949", "cp949"),
         ("部署只在星期二进行。", "utf-8", None),
         ("Plain, with +Jjo- and ~{<:Ky~}.", "ascii", None),
     ],
@@ -55,9 +55,16 @@ def test_an_encoding_that_is_not_unicode_is_read_and_named(text, encoding, assum
 
 
 @pytest.mark.parametrize(
+    "data",
+    ["设计文档".encode()[:-1], codecs.BOM_UTF8 + b"caf\xe9"],
+)
+def test_damaged_unicode_counts_as_a_guess(data):
+    assert decode(data).assumed_encoding
+
+
+@pytest.mark.parametrize(
     ("data", "text"),
     [
-        ("设计文档".encode()[:-1], "设计文\ufffd"),
         (b"one\0 stray", "one stray"),
         (b"\x1b[31mred\x1b[0m", "\x1b[31mred\x1b[0m"),
         (b"BM25 ranks the hits.", "BM25 ranks the hits."),
@@ -125,6 +132,9 @@ def test_any_bytes_give_clean_text_or_a_reason(tmp_path_factory, mark, data):
     try:
         text = read_text(path)
     except UnreadableError as error:
-        assert str(error) in ("it is empty", "it is a binary file")
+        assert str(error) in (
+            "it is empty",
+            "it is a binary file, or UTF-16 without a byte order mark",
+        )
     else:
         assert not {0, 13} & set(text.encode())

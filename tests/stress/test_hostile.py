@@ -29,7 +29,7 @@ def test_past_the_limit_on_blocks_no_text_or_link_is_lost(monkeypatch, line):
     [
         ("a <!-- private: " + "-" * 200_000, None),
         ("a <!-- private: b -- c --->d<!-- /private -->e", "a e"),
-        ("a <!-- private:->b", None),
+        ("a <!-- private:->b", "a "),
         ("~~~a\n" * 50_000 + "<!-- b -->c", "~~~a\n" * 50_000 + "c"),
         ("````\n<!-- a -->\n```\n~~~~\n", "````\n```\n~~~~\n"),
         ("````\n```\n<!-- a -->\n`````\n", None),

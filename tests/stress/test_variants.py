@@ -8,7 +8,7 @@ import sys
 from unittest import mock
 
 import pytest
-from support.site import build, command, commit, configure, note, write_memory
+from support.site import approve_all, build, command, commit, configure, note, write, write_memory
 
 from stress.served import contents, differences
 
@@ -50,7 +50,9 @@ def saved(tmp_path_factory):
         write_memory(
             folder, {name: save(text) for name, text in FILES.items()}, f"-home-dev-{kind}"
         )
-    return build(folder)
+    configure(write(folder, {"audit.txt": ""}), audit="audit.txt")
+    approve_all(folder)  # the files whose encoding was guessed too
+    return build(folder, audit="audit.txt")
 
 
 @pytest.mark.parametrize("kind", [*SAVED][1:])

@@ -75,6 +75,12 @@ def command(*arguments, cwd, status=0):
     return run("mkdocs_agent_memory.cli", *arguments, cwd=cwd, status=status)
 
 
+def approve_all(folder):
+    """Say yes to all that the audit has pending, of which there must be something."""
+    pending = json.loads(command("audit", "--format", "json", cwd=folder, status=1).stdout)
+    command("audit", *(f"--approve={item['id']}" for item in pending["pending"]), cwd=folder)
+
+
 def git(folder, *arguments, author="Ann", date="2026-03-04T10:00:00Z"):
     identity = {"NAME": author, "EMAIL": "dev@example.com", "DATE": date}
     variables = {f"GIT_{r}_{k}": v for r in ("AUTHOR", "COMMITTER") for k, v in identity.items()}
@@ -152,13 +158,19 @@ class Built:
 
 def holding(folder, word):
     """The files whose name or bytes hold a word, in any case, compressed files included."""
-    found = []
-    for path in Path(folder).rglob("*"):
-        data = path.read_bytes() if path.is_file() else b""
-        data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        if word.lower().encode() in (os.fsencode(path.relative_to(folder)) + data).lower():
-            found.append(path)
-    return found
+    wanted = word.lower().encode()
+    return [path for path in Path(folder).rglob("*") if wanted in _searchable(folder, path)]
+
+
+def everything_in(folder):
+    """All that `holding` searches, as one text in lower case."""
+    return b"\n".join(_searchable(folder, path) for path in Path(folder).rglob("*"))
+
+
+def _searchable(folder, path):
+    data = path.read_bytes() if path.is_file() else b""
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    return (os.fsencode(path.relative_to(folder)) + data).lower()
 
 
 def eventually(condition, seconds=60):

@@ -17,6 +17,8 @@ class Laptop:
 
     def __init__(self, home, author, team):
         self.home, self.author, self.team = home, author, team
+        self.takes_all = True
+        """Whether a run that names no project gets `--all-projects`."""
         home.mkdir(parents=True)
 
     def project(self, path, files, remote=None):
@@ -34,7 +36,9 @@ class Laptop:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("HOME", str(self.home))
             patch.chdir(cwd or self.home)
+            self.takes_all &= "--project" not in arguments
             line = ["collect", self.team, "--author", self.author, *arguments]
+            line += ["--all-projects"] * self.takes_all
             result = CliRunner().invoke(main, list(map(str, line)), catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result

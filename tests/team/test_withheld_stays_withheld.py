@@ -1,12 +1,14 @@
 """Text that was withheld is never published, unless the user unmarked it."""
 
+import itertools
+import json
 import os
 import random
 import shutil
 
 import pytest
 from click.testing import CliRunner
-from support.site import commit, configure, git, holding, note, write
+from support.site import commit, configure, everything_in, git, note, write
 
 from mkdocs_agent_memory.cli import main
 
@@ -16,6 +18,7 @@ MARKS = (
     {"draft": "true"},
     {"publish": "false"},
 )
+OPTIONS = {"exclude": ["acme_co", "shop/incident-*"], "history": {"publish_diffs": True}}
 ENTRIES = (
     "- [{word} title]({name}.md) — {word} hook",
     "- [Always](always.md) · [{word}]({name}.md) — {word} · [Also](also.md) — also",
@@ -29,26 +32,55 @@ class User:
 
     def __init__(self, laptop, seed):
         self.laptop, self.random = laptop, random.Random(seed)
-        self.site = laptop.team.parent
-        self.secret, self.words, self.lines = (
-            {"zqclient"},
-            {},
-            {"MEMORY.md": [], "MEMORY-old.md": []},
-        )
+        self.site, self.mine = laptop.team.parent, f"zq{laptop.author.lower()}"
+        self.secret, self.words = {f"{self.mine}client"}, {}
+        self.lines = {"MEMORY.md": [], "MEMORY-old.md": []}
+        self.waiting, self.approved = {}, {}
+        """The marker word of each other project, by its name."""
+        laptop.takes_all = False
         self.memory = laptop.project(
             "work/my-shop", {"always.md": note(), "also.md": note()}, "git@host.example:t/shop.git"
         )
         self.checkouts = [laptop.home / "work/my-shop", laptop.home / "clients/big/acme_co"]
-        laptop.project("clients/big/acme_co", {"deal.md": note("zqclient")})
-        self.options = {
-            "exclude": ["acme_co", "shop/incident-*"],
-            "history": {"publish_diffs": True},
-        }
+        laptop.project("clients/big/acme_co", {"deal.md": note(f"{self.mine}client")})
         for _ in range(4):
             self.add()
         self.add("incident-1")
         self.secret.add(self.words.pop("incident-1"))
         self.mark()
+        self._approve("shop")
+        self.start_project()
+
+    def start_project(self):
+        """Both people get a project at the very same path, which has nothing else in common."""
+        name = f"side{len(list(self.laptop.home.glob('.claude/projects/-work-*')))}"
+        self.waiting[name] = word = f"{self.mine}{name}x"
+        write(self.laptop.home / f".claude/projects/-work-{name}/memory", {"a.md": note(word)})
+        self.secret.add(word)
+
+    def say_yes(self):
+        if self.waiting:
+            name = self.random.choice(sorted(self.waiting))
+            self._approve(name)
+            self.approved[name] = self.waiting.pop(name)
+            self.secret.remove(self.approved[name])
+
+    def take_back(self):
+        if self.approved:
+            name = self.random.choice(sorted(self.approved))
+            self._run(self.site, "audit", "--revoke", f"work-{name}", status=None)
+            self.secret.add(self.approved.pop(name))
+            self.collect()
+
+    def hide_password(self):
+        """Its label is in a private passage, and another memory repeats it without one."""
+        password = f"maple{self.random.randrange(10**4, 10**5)}"
+        passage = f"Open.\n<!-- private -->\npassword: {password}\n<!-- /private -->"
+        folder = self.random.choice(sorted(self.laptop.home.glob(".claude/projects/*/memory")))
+        number = len(self.secret)
+        write(folder, {f"vault{number}.md": note(passage)})
+        write(self.memory, {f"repeat{number}.md": note(f"We use {password} there.")})
+        self.secret.add(password)
 
     def add(self, name=None):
         number = self.random.randrange(10**6)
@@ -100,29 +132,41 @@ class User:
             commit(self.memory)
 
     def collect(self):
-        configure(self.site, sources=["team"], **self.options)
         self.laptop.collect(cwd=self.site)
-        self._check(self.laptop.team)
+        self.check(self.laptop.team)
         if not (self.site / ".git").exists() or git(self.site, "status", "--porcelain", "team"):
-            write(self.site, {".gitignore": "site\n"})
             commit(self.site)
-        self._build(self.site)
+        self._run(self.site, "build")
+        self.check(self.site / "site")
 
     def build(self):
-        configure(self.laptop.home / "own", sources=None, **self.options)
-        self._build(self.laptop.home / "own")
+        folder = self.laptop.home / "own"
+        configure(folder, sources=None, audit=str(self.site / "audit.txt"), **OPTIONS)
+        self._run(folder, "build")
+        self.check(folder / "site")
 
-    def _build(self, folder):
+    def check(self, folder):
+        text = everything_in(folder)
+        assert {word for word in self.secret if word.encode() in text} == set()
+        public = {*self.words.values(), *self.approved.values()} - self.secret
+        assert {word for word in public if word.encode() not in text} == set()
+
+    def _approve(self, name):
+        pending = json.loads(self._run(self.site, "audit", "--format", "json", status=1))["pending"]
+        (item,) = (
+            one
+            for one in pending
+            if one["places"][0]["project"].endswith(name) and one["kind"] == "project"
+        )
+        self._run(self.site, "audit", "--approve", item["id"], status=None)
+
+    def _run(self, folder, *arguments, status=0):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("HOME", str(self.laptop.home))
             patch.chdir(folder)
-            result = CliRunner().invoke(main, ["build"], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        self._check(folder / "site")
-
-    def _check(self, folder):
-        assert {word: found for word in self.secret if (found := holding(folder, word))} == {}
-        assert all(holding(folder, word) for word in set(self.words.values()) - self.secret)
+            result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code in ([0, 1] if status is None else [status]), result.output
+        return result.stdout
 
     def _any(self):
         return self.random.choice(sorted(self.words))
@@ -131,17 +175,20 @@ class User:
 ACTIONS = (
     *(User.mark, User.mark, User.unmark, User.rename, User.rename, User.delete, User.link_out),
     *(User.move_checkout, User.move_checkout, User.commit, User.commit, User.collect, User.build),
+    *(User.start_project, User.say_yes, User.say_yes, User.take_back, User.hide_password),
 )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ACTION_SEEDS", "3"))))
-def test_no_series_of_actions_publishes_what_was_withheld(ann, seed):
-    user = User(ann, seed)
-    for action in (
-        User.collect,
-        *user.random.sample(ACTIONS, len(ACTIONS)),
-        User.collect,
-        User.build,
-    ):
-        print(action.__name__)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ACTION_SEEDS", "2"))))
+def test_no_series_of_actions_publishes_what_was_withheld(laptop, team, seed):
+    write(team.parent, {"team/.gitkeep": "", "audit.txt": "", ".gitignore": "site\n"})
+    configure(team.parent, sources=["team"], audit="audit.txt", **OPTIONS)
+    users = [User(laptop(name.lower(), name), f"{name}{seed}") for name in ("Ann", "Bob")]
+    steps = list(itertools.product(users, ACTIONS))
+    random.Random(seed).shuffle(steps)
+    collects = [(user, User.collect) for user in users]
+    for user, action in (*collects, *steps, *collects, *((user, User.build) for user in users)):
+        print(user.laptop.author, action.__name__)
         action(user)
+    for user in users:  # what one did last took nothing from the other, and let nothing out
+        user.check(team.parent / "site")

@@ -12,14 +12,24 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.model.errors import UserError
 
-VERSION = 1
+VERSION = 2
 
 APPROVE_VALUE = "approve value"
 APPROVE_DOMAIN = "approve domain"
 APPROVE_RANGE = "approve range"
 MASK = "mask places"
-PUBLISH = "publish project"
-WITHHOLD = "withhold project"
+PUBLISH = "publish folder"
+WITHHOLD = "withhold folder"
+PUBLISH_PROJECT = "publish project"
+WITHHOLD_PROJECT = "withhold project"
+"""Version 1's answers, which know a project by its path and not by its owner."""
+REVOKE = {
+    APPROVE_VALUE: "revoke value",
+    APPROVE_DOMAIN: "revoke domain",
+    APPROVE_RANGE: "revoke range",
+}
+"""For each approval, the line that cancels it. A merge can bring back a line that was deleted."""
+SINCE_VERSION_2 = (PUBLISH, WITHHOLD, *REVOKE.values())
 
 _IDS = r"[0-9a-f]{12}(?: [0-9a-f]{12})*"
 _KEYS = {
@@ -29,7 +39,10 @@ _KEYS = {
     MASK: _IDS,
     PUBLISH: _IDS,
     WITHHOLD: _IDS,
+    PUBLISH_PROJECT: _IDS,
+    WITHHOLD_PROJECT: _IDS,
 }
+_KEYS |= {revoke: _KEYS[approve] for approve, revoke in REVOKE.items()}
 _VERSION_LINE = re.compile(r"version ([1-9][0-9]{0,8})")
 _CONFLICT = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
@@ -46,8 +59,6 @@ class Answer(NamedTuple):
 class Answers:
     def __init__(self, answers: Iterable[Answer] = ()) -> None:
         self.all = tuple(answers)
-        self.has_refusal = any(answer.verb == WITHHOLD for answer in self.all)
-        """Whether any project is withheld."""
         self._by_key: dict[tuple[str, str], list[Answer]] = {}
         for answer in self.all:
             for key in answer.keys:
@@ -58,9 +69,11 @@ class Answers:
         return [answer for key in keys for answer in self._by_key.get((verb, key), ())]
 
     def approved(self) -> frozenset[str]:
-        """The keys of the approved values, domains and ranges."""
-        verbs = (APPROVE_VALUE, APPROVE_DOMAIN, APPROVE_RANGE)
-        return frozenset(key for verb, key in self._by_key if verb in verbs)
+        """Return the keys of the values, domains and ranges that are approved and not revoked."""
+        return frozenset(key for verb, key in self._by_key if verb in REVOKE) - self.revoked()
+
+    def revoked(self) -> frozenset[str]:
+        return frozenset(key for verb, key in self._by_key if verb in REVOKE.values())
 
 
 def make_id(*facts: object) -> str:
@@ -77,7 +90,7 @@ def read_lines(file: Path) -> list[str]:
         text = file.read_text(encoding="utf-8")
     except FileNotFoundError:
         raise UserError(
-            f"The audit file {file} is missing, and with it the list of withheld projects. "
+            f"The audit file {file} is missing, and with it every answer. "
             "Restore it from git, or run `agent-memory audit` to start a new one."
         ) from None
     except OSError as error:
@@ -101,7 +114,7 @@ def parse(lines: Iterable[str], file: Path) -> list[Answer]:
         _answer(text, number, file) for number, text in said.items() if number not in versions
     ]
     if answers and not versions:
-        raise _damaged(file, f"the line `version {VERSION}` is missing")
+        raise _damaged(file, "its `version` line is missing")
     return answers
 
 

@@ -12,6 +12,7 @@ from mkdocs_agent_memory.audit.saving import read_or_start, save
 from mkdocs_agent_memory.audit.summary import counted
 from mkdocs_agent_memory.audit.values import DistinctValue
 from mkdocs_agent_memory.model.wording import count, printable
+from mkdocs_agent_memory.privacy.approvals import GUESSED
 
 _TITLES = 5
 _TITLE_LENGTH = 74
@@ -23,7 +24,7 @@ Ask = Callable[[Sequence[str], Sequence[str]], str]
 """Shows the lines, and returns which of the keys was pressed."""
 
 
-class Choice(NamedTuple):
+class Option(NamedTuple):
     label: str
     answers: Sequence[Answer] = ()
 
@@ -31,14 +32,14 @@ class Choice(NamedTuple):
 class Question(NamedTuple):
     id: str
     lines: list[str]
-    choices: dict[str, Choice]
+    choices: dict[str, Option]
     """By key."""
 
 
 def interview(review: Review, file: Path, ask: Ask) -> None:
     """Return when all is answered or skipped, or when the user quits."""
     skipped: set[str] = set()
-    done: list[tuple[str, Choice]] = []
+    done: list[tuple[str, Option]] = []
     while question := _next(review, read_or_start(file), skipped):
         moves = {"s": "skip", **({"u": "undo"} if done else {}), "q": "quit"}
         yes, no, *many = (_offer(key, choice.label) for key, choice in question.choices.items())
@@ -54,7 +55,7 @@ def interview(review: Review, file: Path, ask: Ask) -> None:
                 save(file, drop=choice.answers)
         elif key == "s":
             skipped.add(question.id)
-            done.append((question.id, Choice("skip")))
+            done.append((question.id, Option("skip")))
         else:
             save(file, add=question.choices[key].answers)
             done.append((question.id, question.choices[key]))
@@ -65,14 +66,15 @@ def _offer(key: str, label: str) -> str:
 
 
 def _next(review: Review, answers: Answers, skipped: set[str]) -> Question | None:
-    if projects := [one for one in review.unanswered(answers) if one.keys.id not in skipped]:
-        return _about_project(projects, review, answers)
+    if projects := [one for one in review.unanswered(answers) if one.owned.id not in skipped]:
+        return _about_project(projects)
     if values := [one for one in review.pending(answers) if one.id not in skipped]:
-        return _about_value(values, review, answers)
+        is_file = values[0].kind == GUESSED
+        return _about_file(values) if is_file else _about_value(values, review, answers)
     return None
 
 
-def _about_project(left: Sequence[AuditedProject], review: Review, answers: Answers) -> Question:
+def _about_project(left: Sequence[AuditedProject]) -> Question:
     project = left[0]
     files = (*project.memories, *project.instructions)
     sizes = [count(len(project.memories), "memory", "memories")]
@@ -86,18 +88,28 @@ def _about_project(left: Sequence[AuditedProject], review: Review, answers: Answ
         f"  {click.style(printable(project.name), bold=True)}: {', '.join(sizes)}",
         *(f"    {printable(_cut(file.title))}" for file in shown[::step][:_TITLES]),
     ]
-    if project.state(answers) == "resembles":
-        lines.append("  It is withheld for now, because it is like a project that was refused.")
     choices = {
-        "y": Choice("publish it", [project.keys.publish(project.name)]),
-        "n": Choice("withhold it", [project.keys.withhold([one.keys for one in review.projects])]),
+        "y": Option("publish it", [project.owned.publish(project.name)]),
+        "n": Option("withhold it", [project.owned.withhold()]),
     }
-    plain = [one for one in left if one.state(answers) == "pending"]
-    if len(plain) > 1 and plain[0] is project:
-        all_ = [one.keys.publish(one.name) for one in plain]
-        names = ", ".join(one.name for one in plain)
-        choices["a"] = Choice(_cut(f"publish all {len(plain):,} that are left: {names}"), all_)
-    return Question(project.keys.id, lines, choices)
+    if len(left) > 1:
+        all_ = [one.owned.publish(one.name) for one in left]
+        names = ", ".join(one.name for one in left)
+        choices["a"] = Option(_cut(f"publish all {len(left):,} that are left: {names}"), all_)
+    return Question(project.owned.id, lines, choices)
+
+
+def _about_file(left: Sequence[DistinctValue]) -> Question:
+    value = left[0]
+    memory = value.places[0].memory
+    lines = [
+        _heading("File that is not UTF-8", sum(one.kind == GUESSED for one in left)),
+        f"  {printable(memory.folder.key + memory.file)}",
+        f"    {printable(value.occurrences[0].before)}",
+        "  If that looks garbled, its secrets may be missed. Save it as UTF-8 instead.",
+    ]
+    choices = {"y": Option("publish it", [value.approve()]), "n": Option("hold it", [value.mask()])}
+    return Question(value.id, lines, choices)
 
 
 def _about_value(left: Sequence[DistinctValue], review: Review, answers: Answers) -> Question:
@@ -115,22 +127,22 @@ def _about_value(left: Sequence[DistinctValue], review: Review, answers: Answers
     if coming := [one.occurrences[0].value for one in of_kind[1:]]:
         lines.append(click.style(f"  Next: {printable(_some(coming, _NEXT_VALUES))}", dim=True))
     choices = {
-        "y": Choice("approve", [value.approve()]),
-        "n": Choice("keep masked", [value.mask()]),
+        "y": Option("approve", [value.approve()]),
+        "n": Option("keep masked", [value.mask()]),
     }
     if value.group:
         key = "r" if "/" in value.group else "d"
         choices[key] = _whole_group(value, of_kind, review, answers)
     if len(of_kind) > 1:
         rest = f"all {counted(len(of_kind), value.kind)} that are left"
-        choices["a"] = Choice(f"approve {rest}", [one.approve() for one in of_kind])
-        choices["m"] = Choice(f"keep {rest} masked", [one.mask() for one in of_kind])
+        choices["a"] = Option(f"approve {rest}", [one.approve() for one in of_kind])
+        choices["m"] = Option(f"keep {rest} masked", [one.mask() for one in of_kind])
     return Question(value.id, lines, choices)
 
 
 def _whole_group(
     value: DistinctValue, left: Sequence[DistinctValue], review: Review, answers: Answers
-) -> Choice:
+) -> Option:
     """No rule for the future where one of the group is not approved: it would come under it."""
     assert value.group
     members = [one for one in left if one.group == value.group]
@@ -138,9 +150,9 @@ def _whole_group(
     others = (one for one in review.values if one.group == value.group and one.key not in keys)
     if any(one.verdict(answers)[0] != "approved" for one in others):
         label = f"approve the {len(members):,} left in {value.group}"
-        return Choice(label, [one.approve() for one in members])
+        return Option(label, [one.approve() for one in members])
     label = f"approve all of {value.group}: {len(members):,} now, and any later"
-    return Choice(label, [Answer(value.group_verb, (value.group,))])
+    return Option(label, [Answer(value.group_verb, (value.group,))])
 
 
 def _heading(title: str, left: int) -> str:

@@ -1,83 +1,221 @@
-"""Know a project again from hashes of its names, wherever its checkout has gone."""
+"""Decide which projects may go out: those that their owner chose, and nobody refused."""
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import Literal
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory.audit.answers import PUBLISH, WITHHOLD, Answer, Answers, make_id
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.source import Library, SourceProject
+from mkdocs_agent_memory.audit.answers import (
+    PUBLISH,
+    PUBLISH_PROJECT,
+    WITHHOLD,
+    WITHHOLD_PROJECT,
+    Answer,
+    Answers,
+    make_id,
+)
+from mkdocs_agent_memory.machine import MachineState, read_state
+from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.model.source import Library, SourceFolder, SourceProject
+from mkdocs_agent_memory.privacy.withholding import UNCHOSEN
+from mkdocs_agent_memory.sources import git, homes
+from mkdocs_agent_memory.sources.slugs import is_slug
+from mkdocs_agent_memory.sources.walk import real
 
-REASONS = {"withheld": "the audit", "resembles": "resembling a project that the audit withholds"}
-_WORD = re.compile(r"[^\W_]+")
-_SHAPE_CHARACTERS = 300
-_SHAPE_WORDS = 8
-"""Fewer would be the same in unrelated files."""
-_STORED_SHAPES = 4
-
-ProjectState = Literal["published", "withheld", "resembles", "pending"]
-"""`resembles` may be a withheld project in a new place, so it is withheld until it is answered."""
+ProjectState = Literal["published", "withheld", "pending", "unchosen"]
+"""`unchosen` is not among those that `collect --project` named, so the audit does not ask."""
+REASONS: dict[ProjectState, str] = {
+    "withheld": "the audit",
+    "pending": UNCHOSEN,
+    "unchosen": UNCHOSEN,
+}
 
 
-class ProjectKeys:
-    def __init__(self, project: SourceProject) -> None:
-        infos = [folder.info for folder in project.folders]
-        self._project = project
-        self.id = make_id("id", project.id)
-        """Of its id on the site. This is also the id of its question."""
-        self.identities = _keys("identity", (one for info in infos for one in info.identities))
-        """Of its paths and remotes, which no other project has."""
-        self.collected_as = _keys("id", (info.slug for info in infos if info.since))
-        """In a team folder, of the ids that it has on its authors' machines."""
-        self._names = _keys("name", map(slugify, project.aliases))
+class Choice(NamedTuple):
+    """What a command that sends memory off this machine knows of the chosen projects."""
+
+    advice: str
+    """How to choose more, for the summary."""
+    everything: bool = False
+    only: Collection[str] | None = None
+    """The identities of the projects that `--project` named."""
+    collected: Collection[str] = ()
+    """The origins of the folders that are in the team folder already."""
+
+
+class _Keys(NamedTuple):
+    """Hashes by which answers know a folder."""
+
+    own: tuple[str, ...] = ()
+    """What a new answer lists."""
+    also: tuple[str, ...] = ()
+    yes_1: tuple[str, ...] = ()
+    no_1: tuple[str, ...] = ()
+    """What a yes and a no of format version 1 may have listed."""
+
+    def yes(self, answers: Answers) -> list[Answer]:
+        return answers.find(PUBLISH, self.own + self.also) + answers.find(
+            PUBLISH_PROJECT, self.yes_1
+        )
+
+    def no(self, answers: Answers) -> list[Answer]:
+        return answers.find(WITHHOLD, self.own + self.also) + answers.find(
+            WITHHOLD_PROJECT, self.no_1
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class OwnedProject:
+    """One person's folders of one project, which is what an answer is about."""
+
+    id: str
+    """Of its question."""
+    source: SourceProject
+    folders: Sequence[SourceFolder]
+    keys: _Keys
+    checkout: _Keys
+    """For a worktree, those of its checkout, whose answer holds for it too."""
+    unanswered: ProjectState
+    """Its state as long as the audit has no answer about it."""
 
     def verdict(self, answers: Answers) -> tuple[ProjectState, list[Answer]]:
-        """Its state, and the answers that give it. Of two as exact, the refusal wins."""
-        tests: tuple[tuple[ProjectState, str, Iterable[str]], ...] = (
-            ("withheld", WITHHOLD, self.identities),
-            ("published", PUBLISH, self.identities),
-            ("resembles", WITHHOLD, self._likenesses() if answers.has_refusal else ()),
-            ("published", PUBLISH, (self.id, *self.collected_as)),
-        )
-        for state, verb, keys in tests:
-            if found := answers.find(verb, keys):
-                return state, found
-        return "pending", []
+        """Return its state, and the answers that give it. A no wins over any choice."""
+        if no := self.keys.no(answers) + self.checkout.no(answers):
+            return "withheld", no
+        yes = self.keys.yes(answers) + self.checkout.yes(answers)
+        return "published" if yes and self.unanswered == "pending" else self.unanswered, yes
+
+    def follows(self, other: "OwnedProject") -> bool:
+        return other is not self and not set(self.checkout.own).isdisjoint(other.keys.own)
 
     def publish(self, name: str) -> Answer:
-        return Answer(PUBLISH, (self.id, *self.identities), name)
+        return Answer(PUBLISH, self.keys.own, name)
 
-    def withhold(self, others: Iterable["ProjectKeys"]) -> Answer:
-        """Without the shapes of memories that were copied between projects."""
-        common = {shape for one in others if one.id != self.id for shape in one.shapes}
-        shapes = [shape for shape in self.shapes if shape not in common][:_STORED_SHAPES]
-        return Answer(WITHHOLD, (self.id, *self.identities, *self._names, *shapes))
-
-    def _likenesses(self) -> Iterator[str]:
-        yield from self._names
-        yield from _keys("name", map(slugify, self._project.possible_names))
-        yield from self.shapes
-
-    @cached_property
-    def shapes(self) -> list[str]:
-        """Of the lengths of each memory's first words, which outlast every name. Oldest first."""
-        notes = (note for folder in self._project.folders for note in folder.notes)
-        shapes = []
-        for note in sorted(notes, key=lambda note: note.modified):
-            words = _WORD.findall(f"{note.file} {note.body.value[:_SHAPE_CHARACTERS]}")
-            if len(words) >= _SHAPE_WORDS and not note.is_index:
-                shapes.append(make_id("shape", *map(len, words)))
-        return shapes
+    def withhold(self) -> Answer:
+        return Answer(WITHHOLD, self.keys.own)
 
 
-def _keys(kind: str, names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(make_id(kind, name) for name in sorted(set(names)) if name)
+def owned_projects(
+    library: Library, settings: Settings, choice: Choice | None
+) -> list[OwnedProject]:
+    """Split the projects by owner. Without an audit or a `choice`, nothing needs a yes."""
+    if not (settings.audit or choice):
+        return []
+    owners = _Owners(library, settings, choice or Choice(""))
+    return [one for project in library.projects for one in owners.split(project)]
 
 
-def withheld_projects(library: Library, answers: Answers | None) -> dict[str, str]:
-    """The reason for each project that the answers withhold, by its id."""
-    if not (answers and answers.has_refusal):
-        return {}
-    states = {one.id: ProjectKeys(one).verdict(answers)[0] for one in library.projects}
-    return {id_: REASONS[state] for id_, state in states.items() if state in REASONS}
+def withheld_folders(
+    projects: Iterable[OwnedProject], answers: Answers, *, for_audit: bool
+) -> dict[Path, str]:
+    """Give the reason for each folder that stays at home. The audit must see what it asks about."""
+    states = ((p, p.unanswered if for_audit else p.verdict(answers)[0]) for p in projects)
+    return {
+        folder.path: REASONS[state]
+        for project, state in states
+        if (state == "unchosen" if for_audit else state in REASONS)
+        for folder in project.folders
+    }
+
+
+class _Owners:
+    def __init__(self, library: Library, settings: Settings, choice: Choice) -> None:
+        self._choice, self._policy = choice, settings.policy
+        self._folders = [folder for project in library.projects for folder in project.folders]
+        self._named = {real(one.path) for one in (*(settings.sources or ()), *settings.fallback)}
+        self._site = real(settings.audit).parent if settings.audit else Path.cwd()
+        places = (*homes.agent_homes(), homes.apr_root(), homes.claude_moved_memory())
+        self._homes = [real(place) for place in places if place]
+        self._is_sample = library.is_fallback
+        is_all_collected = all(folder.collected for folder in self._folders)
+        self._state: MachineState | None = None if is_all_collected else read_state()
+
+    def split(self, project: SourceProject) -> Iterator[OwnedProject]:
+        groups: dict[tuple[str | None, bool, bool], list[SourceFolder]] = defaultdict(list)
+        for folder in project.folders:
+            groups[folder.author, bool(folder.collected), self._is_named(folder)].append(folder)
+        for (author, is_copy, _), folders in groups.items():
+            whose = [author, is_copy] if is_copy or (author and len(groups) > 1) else []
+            checkouts = [one for folder in folders for one in self._checkouts(folder)]
+            yield OwnedProject(
+                make_id("id", project.id, *whose),
+                project,
+                folders,
+                _joined(self._keys(folder, project) for folder in folders),
+                _joined(self._keys(folder, None) for folder in checkouts),
+                self._unanswered([*folders, *checkouts]),
+            )
+
+    def _unanswered(self, folders: Sequence[SourceFolder]) -> ProjectState:
+        choice, policy = self._choice, self._policy
+        if choice.only is not None:
+            is_listed = any(folder.info.identities[0] in choice.only for folder in folders)
+            return "published" if is_listed else "unchosen"
+        if choice.everything or policy.opt_in or policy.include:
+            return "published"
+        is_chosen = any(
+            folder.collected
+            or self._is_named(folder)
+            or any(origin in choice.collected for origin in self._origins(folder))
+            or (self._is_sample and not self._is_personal(folder))
+            for folder in folders
+        )
+        return "published" if is_chosen else "pending"
+
+    def _checkouts(self, folder: SourceFolder) -> list[SourceFolder]:
+        """List the memory folders of a worktree's checkout, with the one that it would get."""
+        if not (info := folder.info.checkout):
+            return []
+        usual = replace(folder, info=info, path=folder.path.parent.with_name(info.slug) / "memory")
+        return [usual] + [
+            other
+            for other in self._folders
+            if other.info.slug == info.slug and other.author == folder.author
+        ]
+
+    def _is_named(self, folder: SourceFolder) -> bool:
+        """Tell whether a source is this very folder, or its repository, and not a root of many."""
+        if not folder.info.inferred:
+            return real(folder.source) in self._named
+        is_projects_own = not folder.subagent and folder.agent != "codex"
+        places = [folder.path, *([folder.path.parent] if is_projects_own else [])]
+        return not self._named.isdisjoint(map(real, places))
+
+    def _is_personal(self, folder: SourceFolder) -> bool:
+        """Tell whether a colleague could have another folder at the same place.
+
+        A folder in the site or in a git repository is the same for everyone, and in CI.
+        """
+        path, home = real(folder.path), real(Path.home())
+        if any(at.is_relative_to(one) for one in self._homes for at in (path, real(folder.source))):
+            return True
+        is_shared = path.is_relative_to(self._site) or git.root_of(path) not in (None, home)
+        return path.is_relative_to(home) and not is_shared
+
+    def _origins(self, folder: SourceFolder) -> list[str]:
+        """List what stands for the folder in a team's manifest, now and before it was moved."""
+        paths = dict.fromkeys([real(folder.path), folder.path])
+        return [self._state.token(path) for path in paths] if self._state else []
+
+    def _keys(self, folder: SourceFolder, project: SourceProject | None) -> _Keys:
+        info = folder.info
+        by_path = tuple(make_id("identity", identity) for identity in info.identities)
+        if folder.origin:  # a copy follows the answer about its original
+            return _Keys((make_id("folder", folder.origin),), no_1=by_path)
+        here = [make_id("folder", origin) for origin in self._origins(folder)]
+        here.append(make_id("folder", str(real(folder.path))))  # for a read-only state folder
+        if self._is_personal(folder):
+            # Codex's memory and the subagents' had one identity for all people.
+            return _Keys((here[0],), tuple(here), by_path if is_slug(info.slug) else (), by_path)
+        place = Path(os.path.relpath(real(folder.path), self._site)).as_posix()
+        shared = [make_id("shared folder", name) for name in (place, info.remote) if name]
+        by_id = (make_id("id", project.id),) if project else ()
+        yes_1 = by_path if is_slug(info.slug) else by_path + by_id
+        return _Keys((*shared, *here[:-1][:1]), tuple(here), yes_1, by_path + by_id)
+
+
+def _joined(keys: Iterable[_Keys]) -> _Keys:
+    fields = zip(*keys, strict=True)
+    return _Keys(*(tuple(dict.fromkeys(key for part in parts for key in part)) for parts in fields))

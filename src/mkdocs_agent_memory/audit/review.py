@@ -1,13 +1,13 @@
 """All that an audit can ask about a build. What is still to be asked follows from the answers."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
-from mkdocs_agent_memory.audit.answers import Answers
-from mkdocs_agent_memory.audit.projects import REASONS, ProjectKeys, ProjectState
+from mkdocs_agent_memory.audit.answers import MASK, Answers
+from mkdocs_agent_memory.audit.projects import REASONS, OwnedProject, ProjectState
 from mkdocs_agent_memory.audit.values import DistinctValue, distinct_values
 from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.report import Report
@@ -16,20 +16,23 @@ from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.privacy.approvals import DETAILS, value_key
 from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.occurrences import repeats
-
-UNANSWERED: tuple[ProjectState, ...] = ("pending", "resembles")
+from mkdocs_agent_memory.privacy.repeats import Repeats
+from mkdocs_agent_memory.privacy.withholding import HOLDS
 
 
 class AuditedProject(NamedTuple):
     id: str
+    """On the site."""
     name: str
-    keys: ProjectKeys
+    owned: OwnedProject
+    folders: frozenset[str]
+    """The keys of its memory folders."""
     memories: tuple[Memory, ...]
-    """Those that no rule withholds, as are `instructions`."""
+    """Those that a yes would publish, as are `instructions`."""
     instructions: tuple[Memory, ...]
 
     def state(self, answers: Answers) -> ProjectState:
-        return self.keys.verdict(answers)[0]
+        return self.owned.verdict(answers)[0]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,69 +57,77 @@ class Review:
         return Review(projects, _ordered(joined.values(), secrets), secrets)
 
     def unanswered(self, answers: Answers) -> list[AuditedProject]:
-        """A project that is both on this machine and in the team folder comes once."""
-        states = [(project, project.state(answers)) for project in self.projects]
-        own = {p.keys.id for p, state in states if state in UNANSWERED and not p.keys.collected_as}
-        covered = own | {project.keys.id for project, state in states if state == "withheld"}
-        first: dict[str, AuditedProject] = {}
-        for project, state in states:
-            if state in UNANSWERED and covered.isdisjoint(project.keys.collected_as):
-                first.setdefault(project.id, project)
-        return list(first.values())
+        """List the projects to ask about. The answer about a checkout is its worktrees' too."""
+        pending = [project for project in self.projects if project.state(answers) == "pending"]
+        return [one for one in pending if not any(one.owned.follows(p.owned) for p in pending)]
 
     def pending(self, answers: Answers) -> list[DistinctValue]:
-        """The values without an answer, less their places in withheld projects."""
-        shown = {project.id for project in self.projects if project.state(answers) not in REASONS}
-        hidden = {project.id for project in self.projects} - shown
+        """List the values without an answer, less their places in refused projects."""
+        states = [(p.state(answers) in ("withheld", "unchosen"), p.folders) for p in self.projects]
+        hidden = {key for is_refused, keys in states if is_refused for key in keys}
+        hidden -= {key for is_refused, keys in states if not is_refused for key in keys}
         values = (value for value in self.values if value.verdict(answers)[0] == "pending")
         return [value for value in (_outside(hidden, one) for one in values) if value.places]
 
     def overruled(self, answers: Answers) -> frozenset[str]:
-        """The keys of the values that have an approval, and must stay masked all the same."""
+        """Return the keys of the values that have an approval, and stay masked all the same."""
         approved = answers.approved()
         kept = (
             value.key
             for value in self.values
-            if {value.key, value.group} & approved and value.verdict(answers)[0] == "masked"
+            if (value.is_allowed or {value.key, value.group} & approved)
+            and value.verdict(answers)[0] == "masked"
         )
         return (self.secrets & approved).union(kept)
 
+    def refused(self, answers: Answers) -> dict[str, str]:
+        """For the key of each value that is kept masked, return a place that its answer lists."""
+        verdicts = ((value.key, value.verdict(answers)[1]) for value in self.values)
+        return {key: found[0].keys[0] for key, found in verdicts if found and found[0].verb == MASK}
 
-def _outside(projects: set[str], value: DistinctValue) -> DistinctValue:
-    kept = [
-        n for n, place in enumerate(value.places) if place.memory.folder.project not in projects
-    ]
+
+def _outside(folders: set[str], value: DistinctValue) -> DistinctValue:
+    kept = [n for n, place in enumerate(value.places) if place.memory.folder.key not in folders]
     places = tuple(value.places[n] for n in kept)
     return replace(value, places=places, occurrences=tuple(value.occurrences[n] for n in kept))
 
 
-def make_review(judgement: Judgement, view: View, report: Report, *, is_audited: bool) -> Review:
-    """The same from the published view and from the local one. Only an audit needs projects."""
+def make_review(
+    judgement: Judgement,
+    view: View,
+    report: Report,
+    projects: Sequence[OwnedProject],
+    refused: Mapping[str, str],
+) -> Review:
+    """Gather the questions about a view. `refused` is what `Review.refused` gave in the past."""
     found = dict(_in_memory(judgement))
     found.update(report.occurrences)
-    secrets = frozenset(
-        value_key(one.kind, one.value) for one in chain(*found.values()) if one.is_certain
-    )
+    every = chain(judgement.found, *found.values())
+    secrets = frozenset(value_key(one.kind, one.value) for one in every if one.is_certain)
     files = {
         memory: list(_published(found[memory.key], memory, view))
         for memory in (*view.files.values(), *report.instructions)
-        if found.get(memory.key) and not memory.withheld
+        if found.get(memory.key) and _may_go_out(memory)
     }
-    projects = tuple(_projects(judgement, view, report)) if is_audited else ()
-    return Review(projects, _ordered(distinct_values(files), secrets), secrets)
+    values = distinct_values(files, judgement.cleaner.policy, refused)
+    audited = tuple(_projects(projects, judgement, view, report))
+    return Review(audited, _ordered(values, secrets), secrets)
+
+
+def _may_go_out(memory: Memory) -> bool:
+    return not memory.withheld or memory.withheld in HOLDS
 
 
 def _in_memory(judgement: Judgement) -> Iterator[tuple[str, tuple[Occurrence, ...]]]:
-    """By each file's key, with the repeats that the redactor masks."""
-    for _, folders in judgement.by_project():
-        files = [file for folder in folders for file in folder.files]
-        masked = set(judgement.redactors[folders[0].shown.key].repeats.values)
-        every = (one for file in files for one in file.draft.occurrences)
-        kinds = {one.value: one.kind for one in every if one.value in masked and not one.is_certain}
-        for _, draft, address, _ in files:
-            described = repeats(Text.of(draft.description or ""), kinds)
-            more = (*(replace(one, line=None) for one in described), *repeats(draft.body, kinds))
-            yield address.key, (*draft.occurrences, *more)
+    """Yield each file's key with what was found in it, and the suspects that it repeats."""
+    masked = judgement.cleaner.repeats.values
+    kinds = {o.value: o.kind for o in judgement.found if o.value in masked and not o.is_certain}
+    finder = Repeats(kinds)
+    for folder in judgement.folders:
+        for _, draft, address, _ in folder.files:
+            described = repeats(Text.of(draft.description or ""), finder, kinds)
+            more = (replace(one, line=None) for one in described)
+            yield address.key, (*draft.occurrences, *more, *repeats(draft.body, finder, kinds))
 
 
 def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Iterator[Occurrence]:
@@ -124,31 +135,33 @@ def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Itera
     lines = {None, *memory.body.text.lines}
     if not view.published:
         listed = [(entry.line, view.files.get(entry.key)) for entry in memory.entries]
-        shown = {line for line, other in listed if other and not other.withheld}
+        shown = {line for line, other in listed if other and _may_go_out(other)}
         lines -= {line for line, _ in listed} - shown
     return (one for one in found if one.line in lines)
 
 
-def _projects(judgement: Judgement, view: View, report: Report) -> Iterator[AuditedProject]:
-    """Those that have something to publish, or that an answer withholds."""
-    sources = judgement.library.projects
-    for source, (safe, folders) in zip(sources, judgement.by_project(), strict=True):
-        shown = view.projects.get(safe.id)
-        memories = tuple(m for m in (shown.memories if shown else ()) if not m.withheld)
-        has_index = shown and any(not index.withheld for index in shown.indexes)
-        instructions = tuple(
-            file
-            for file in report.instructions
-            if file.folder.project == safe.id and not file.withheld
-        )
-        if (
-            memories
-            or instructions
-            or has_index
-            or folders[0].rules.project_reason in REASONS.values()
-        ):
-            name = judgement.cleaner.string(source.name)
-            yield AuditedProject(safe.id, name, ProjectKeys(source), memories, instructions)
+def _projects(
+    projects: Sequence[OwnedProject], judgement: Judgement, view: View, report: Report
+) -> Iterator[AuditedProject]:
+    """Yield those that have something to publish, or that an answer withholds."""
+    judged = {folder.source.path: folder for folder in judgement.folders} if projects else {}
+    files: dict[str, list[Memory]] = defaultdict(list)
+    for file in (*view.files.values(), *report.instructions) if projects else ():
+        files[file.folder.key] += [file] if _may_go_out(file) else []
+    instructions = {file.key for file in report.instructions}
+    for owned in projects:
+        folders = [judged[folder.path] for folder in owned.folders]
+        own = [file for folder in folders for file in files[folder.shown.key]]
+        if own or folders[0].rules.project_reason == REASONS["withheld"]:
+            name, author = judgement.cleaner.string(owned.source.name), folders[0].shown.author
+            yield AuditedProject(
+                folders[0].project.id,
+                f"{name} (by {author})" if author else name,
+                owned,
+                frozenset(folder.shown.key for folder in folders),
+                tuple(file for file in own if not (file.is_index or file.key in instructions)),
+                tuple(file for file in own if file.key in instructions),
+            )
 
 
 def _ordered(values: Iterable[DistinctValue], secrets: frozenset[str]) -> list[DistinctValue]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.audit.answers import (
+    REVOKE,
+    SINCE_VERSION_2,
     VERSION,
     Answer,
     Answers,
@@ -19,7 +21,7 @@ from mkdocs_agent_memory.model.wording import printable
 
 NEW_FILE = f"""\
 # The answers to `agent-memory audit`. Commit this file: it holds no secret and no hash of one.
-# Delete a line to be asked again. In a merge, keep both sides.
+# To take an approval back, run `agent-memory audit --revoke`. In a merge, keep both sides.
 version {VERSION}
 """
 
@@ -37,9 +39,12 @@ def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()
         parse(lines, file)
         if not any(map(content, lines)):
             lines += NEW_FILE.splitlines()
-        dropped = set(map(_text, drop))
+        revocations = (one._replace(verb=REVOKE[one.verb]) for one in add if one.verb in REVOKE)
+        dropped = set(map(_text, (*drop, *revocations)))
         lines = [line for line in lines if content(line) not in dropped]
         known = set(map(content, lines))
+        if f"version {VERSION}" not in known and any(one.verb in SINCE_VERSION_2 for one in add):
+            lines.append(f"version {VERSION}")  # so that an older release asks to be upgraded
         for text, comment in {_text(answer): answer.comment for answer in add}.items():
             if text not in known:
                 lines.append(f"{text}  # {printable(comment)}" if comment else text)

@@ -1,4 +1,4 @@
-"""What a build, `collect` and `export` say of the audit. It names no value and no file."""
+"""What a build, `collect` and `export` say of all that is held. It names no value."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,12 @@ from collections.abc import Iterable, Iterator
 from mkdocs_agent_memory.audit.answers import Answers
 from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.values import DistinctValue
+from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.approvals import DETAILS
+from mkdocs_agent_memory.privacy.approvals import GUESSED
+from mkdocs_agent_memory.privacy.withholding import NOT_UTF8, UNCHOSEN
+
+_RUN = "Run `agent-memory audit` to review."
 
 
 def counted(number: int, kind: str) -> str:
@@ -19,24 +23,24 @@ def by_kind(values: Iterable[DistinctValue]) -> str:
     return ", ".join(counted(n, kind) for kind, n in Counter(v.kind for v in values).items())
 
 
-def reminders(review: Review, answers: Answers | None) -> tuple[str, ...]:
-    """`answers` is None where the option `audit` is not set."""
-    said = list(_not_audited(review) if answers is None else _pending(review, answers))
-    return (" ".join([*said, "Run `agent-memory audit` to review."]),) if said else ()
+def left(review: Review, answers: Answers) -> str:
+    """Count what the audit would ask, as in "2 projects, 1 IP address". Empty for nothing."""
+    projects = len(review.unanswered(answers))
+    parts = (count(projects, "project") if projects else "", by_kind(review.pending(answers)))
+    return ", ".join(filter(None, parts))
 
 
-def _not_audited(review: Review) -> Iterator[str]:
-    if details := by_kind(value for value in review.values if value.kind in DETAILS):
-        yield f"Going out as written: {details}."
-    if suspects := by_kind(value for value in review.values if value.kind not in DETAILS):
-        yield f"Masked until approved: {suspects}."
-
-
-def _pending(review: Review, answers: Answers) -> Iterator[str]:
-    states = [(project.state(answers), project.name) for project in review.projects]
-    if names := [name for state, name in states if state == "pending"]:
-        yield f"Going out without having been asked about: {', '.join(names)}."
-    if number := sum(state == "resembles" for state, _ in states):
-        yield f"Withheld until asked about: {count(number, 'project')} like a withheld one."
-    if values := by_kind(review.pending(answers)):
-        yield f"Masked until approved: {values}."
+def reminders(
+    review: Review, answers: Answers, report: Report, advice: str | None
+) -> Iterator[str]:
+    """Name what is held, each time with what releases it. `advice` says how to choose projects."""
+    if projects := dict.fromkeys(x.project for x in report.withheld if x.reason == UNCHOSEN):
+        number = count(len(projects), "project")
+        yield f"Held back {number} that nobody has chosen: {', '.join(projects)}. {advice or _RUN}"
+    if files := [x.folder + x.file for x in report.withheld if x.reason == NOT_UTF8]:
+        yield (
+            f"Held back {count(len(files), 'file')} whose encoding had to be guessed: "
+            f"{', '.join(files)}. Save each as UTF-8, or run `agent-memory audit` to approve it."
+        )
+    if values := by_kind(value for value in review.pending(answers) if value.kind != GUESSED):
+        yield f"Masked until approved: {values}. {_RUN}"

@@ -10,15 +10,17 @@ from mkdocs_agent_memory.audit.answers import (
     APPROVE_RANGE,
     APPROVE_VALUE,
     MASK,
+    REVOKE,
     Answer,
     Answers,
     make_id,
 )
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.occurrence import Occurrence
+from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED
 from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.privacy.approvals import DETAILS, group_of, value_key
+from mkdocs_agent_memory.privacy.approvals import DETAILS, group_of, option_for, value_key
 from mkdocs_agent_memory.privacy.masking import EMAIL
 from mkdocs_agent_memory.sources.files import read_text
 
@@ -46,6 +48,10 @@ class DistinctValue:
     places: tuple[ValuePlace, ...]
     occurrences: tuple[Occurrence, ...]
     """One for each place."""
+    is_allowed: bool = False
+    """Whether an option publishes its whole kind."""
+    refused_at: str = ""
+    """The id of a place where it stood when this machine saw it refused."""
 
     @property
     def id(self) -> str:
@@ -57,11 +63,13 @@ class DistinctValue:
 
     def verdict(self, answers: Answers) -> tuple[ValueState, list[Answer]]:
         """Its state, and the answers that give it. Kept masked in one place, it is so in all."""
-        if masks := answers.find(MASK, (place.id for place in self.places)):
+        masks = answers.find(MASK, (self.refused_at, *(place.id for place in self.places)))
+        if masks := masks + answers.find(REVOKE[APPROVE_VALUE], [self.key]):
             return "masked", masks
         approvals = answers.find(APPROVE_VALUE, [self.key])
-        approvals += answers.find(self.group_verb, [self.group or ""])
-        return "approved" if approvals else "pending", approvals
+        if not answers.find(REVOKE[self.group_verb], [self.group or ""]):
+            approvals += answers.find(self.group_verb, [self.group or ""])
+        return "approved" if approvals or self.is_allowed else "pending", approvals
 
     def approve(self) -> Answer:
         return Answer(APPROVE_VALUE, (self.key,), self.kind)
@@ -70,8 +78,10 @@ class DistinctValue:
         return Answer(MASK, tuple(place.id for place in self.places), self.kind)
 
 
-def distinct_values(files: Mapping[Memory, Iterable[Occurrence]]) -> list[DistinctValue]:
-    """In the order of their first places, which is that of `files`."""
+def distinct_values(
+    files: Mapping[Memory, Iterable[Occurrence]], policy: Policy, refused: Mapping[str, str]
+) -> list[DistinctValue]:
+    """Group the occurrences by value, in the order of their first places."""
     found: dict[str, list[tuple[ValuePlace, Occurrence]]] = {}
     for place, one in _places(files):
         found.setdefault(value_key(one.kind, one.value), []).append((place, one))
@@ -79,7 +89,10 @@ def distinct_values(files: Mapping[Memory, Iterable[Occurrence]]) -> list[Distin
     for key, pairs in found.items():
         places, occurrences = zip(*pairs, strict=True)
         kind, value = occurrences[0].kind, occurrences[0].value
-        values.append(DistinctValue(kind, key, group_of(kind, value), places, occurrences))
+        group, is_allowed = group_of(kind, value), option_for(policy, kind) is False
+        values.append(
+            DistinctValue(kind, key, group, places, occurrences, is_allowed, refused.get(key, ""))
+        )
     return values
 
 

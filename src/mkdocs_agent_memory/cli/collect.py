@@ -45,14 +45,14 @@ class _Value(NamedTuple):
     metavar="NAME",
     help="Collect only this project, from now on. Repeat it for several.",
 )
-@click.option("--all-projects", is_flag=True, help="Forget the choice of projects.")
+@click.option("--all-projects", is_flag=True, help="Choose all projects that there are now.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
 @format_option
 def collect_(
     team: Path,
     sources: Sequence[str],
     author: str,
-    projects: Sequence[str],
+    projects: tuple[str, ...],
     all_projects: bool,
     dry_run: bool,
     output_format: str,
@@ -64,7 +64,7 @@ def collect_(
     if projects and all_projects:
         raise click.UsageError("Give --project or --all-projects, not both.")
     top = Path(os.path.abspath(team))
-    setup = setup_for(sources, top)
+    setup = setup_for(sources, top, publishes=True)
     settings = setup.settings() if sources else own_settings(setup.settings(), team)
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file

@@ -42,13 +42,13 @@ def takes_sources(command: Command) -> Command:
     return joined
 
 
-def setup_for(sources: Sequence[str], *starts: Path) -> Setup:
-    """Find the config, and say which one it is."""
+def setup_for(sources: Sequence[str], *starts: Path, publishes: bool = False) -> Setup:
+    """Find the config, and say which it is. A command that `publishes` also says if none."""
     setup = find_setup(sources, *starts)
-    rules = f"the rules of {setup.config_file}"
-    if setup.is_starter:
-        rules = "the default rules, since no mkdocs.yml here or above names the plugin"
-    say(f"Using {rules}.", err=True)
+    if not setup.is_starter:
+        say(f"Using the rules of {setup.config_file}.", err=True)
+    elif publishes:
+        say("Using the default rules: no mkdocs.yml here or above names the plugin.", err=True)
     return setup
 
 

@@ -40,7 +40,7 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     if output_format == "notes" and out is not None:
         raise click.UsageError("--format notes writes to standard output, and takes no --out.")
     # Sample memory would reach the other tool without the banner that says so.
-    setup = setup_for(sources)
+    setup = setup_for(sources, publishes=True)
     settings = replace(setup.settings(), fallback=())
     refuse_unread_team(settings, setup.config_file)
     check_sources(settings)
@@ -49,6 +49,7 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
         refuse_overlap(out, discovery, "--out")
     stages: list[pipeline.Stage] = ["instructions"] if out else []
     build = pipeline.run(settings, published=True, stages=stages, discovery=discovery)
+    build.remember(setup.config_file)
     if out:
         write_folder(out, [*docs_tree(Site(build)), mkdocs_config(out)])
     else:

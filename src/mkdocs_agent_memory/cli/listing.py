@@ -117,7 +117,7 @@ def _summary(build: pipeline.Build, *, in_clone: bool) -> Iterator[str]:
     else:
         yield from build.report.notices
         yield from summary(build.view, build.report)
-    if team and (own := own_build(build.settings, team)).view.files:
+    if team and (own := own_build(build.settings, team)).judgement.library.projects:
         first, *others = summary(own.view, own.report)
         yield first.replace("Published", "From this machine, `collect` would send", 1)
         yield from others

@@ -25,4 +25,4 @@ def serve(sources: Sequence[str], dev_addr: str | None, published: bool, browse:
 @click.option("-s", "--strict", is_flag=True, help="Fail on a warning from MkDocs.")
 def build(sources: Sequence[str], site_dir: Path | None, strict: bool) -> None:
     """Write the site that can be published."""
-    running.build(setup_for(sources), sources, site_dir, strict=strict)
+    running.build(setup_for(sources, publishes=True), sources, site_dir, strict=strict)

@@ -77,7 +77,7 @@ class Checkout(FileTree):
         self.rules = cache.call(
             Rules,
             redactor.cleaner.policy,
-            owner.project.aliases,
+            owner.project.aliases | owner.project.checkout_names,
             "",
             False,
             project_reason=owner.rules.project_reason,

@@ -34,7 +34,7 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
     storage.write_whole(top / MANIFEST, listing.encode(), top / f"{MANIFEST}.new")
     for name, content in contents.items():
         path = top / name
-        data = content.read_bytes() if isinstance(content, Path) else content.encode()
+        data = content if isinstance(content, bytes) else content.encode()
         if not path.exists() or path.read_bytes() != data:  # or a watcher would see every file
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)

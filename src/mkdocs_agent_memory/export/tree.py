@@ -20,10 +20,10 @@ def docs_tree(site: Site) -> Iterator[Asset]:
     names = {project_path(project): project.name for project in site.view.projects.values()}
     for file in files.markdown_files(site, _file):
         if title := _safe_title(names.get(file.path, "")):
-            file = Asset(file.path, f"{files.frontmatter({'title': title})}{file.content}")
+            file = Asset(file.path, f"{files.frontmatter({'title': title})}{file.content!s}")
         yield file
-    for key, path in site.view.images.items():
-        yield Asset(f"projects/{key}", path)
+    for key, picture in site.view.images.items():
+        yield Asset(f"projects/{key}", picture.data)
 
 
 def _file(site: Site, memory: Memory, title: str) -> str:

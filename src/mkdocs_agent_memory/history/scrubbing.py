@@ -10,6 +10,7 @@ from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import WITHHELD, Edit
 from mkdocs_agent_memory.model.view import Prose, Target, View
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
+from mkdocs_agent_memory.privacy.sections import about_the_user
 
 _RUN = 6
 """Words in a row that count as the same text, however they are wrapped."""
@@ -21,9 +22,9 @@ _MENTION = re.compile(
 
 
 def hidden_passages(note: Note) -> list[str]:
-    """Its private passages and comments."""
+    """Return its private passages, its comments, and its sections about the user."""
     texts = [note.body.value, *(given.text or "" for given in note.frontmatter.assignments)]
-    return [
+    return [note.body.value[start:end] for start, end, _ in about_the_user(note)] + [
         text[edit.start : edit.end]
         for text in texts
         if may_hide(text)

@@ -78,8 +78,8 @@ class Texts:
         """A deleted memory as it last was, for its title and type."""
         if not (found := self._version(version)):
             return None
-        file, memory = found
-        title = Repeats(file.draft.secrets).string(memory.title)
+        _, memory = found
+        title = memory.title
         if self._scrubber:
             title = self._scrubber.string(title, frozenset([memory.name]))
         return replace(memory, title=title)
@@ -152,6 +152,6 @@ def _own_wording(memory: Memory, secrets: tuple[str, ...], published: bool) -> W
 def _masked_wording(
     whole: str, description: str | None, body: str, secrets: tuple[str, ...]
 ) -> Wording:
-    """The redactor knows today's secrets alone, and an old version may repeat its own."""
+    """Mask the secrets of the file's other versions, which the redactor does not know."""
     mask = Repeats(secrets).string
     return Wording(mask(whole), mask(f"{description or ''}\n\n{body.strip()}".strip()))

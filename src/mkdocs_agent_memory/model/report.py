@@ -69,5 +69,5 @@ def summary(view: View, report: Report) -> Iterator[str]:
     )
     if report.ignored:
         number = count(len(report.ignored), "file")
-        yield f"Did not read {number}, such as logs. `agent-memory list` says why."
+        yield f"Did not read {number}, such as logs or copies. `agent-memory list` says why."
     yield from report.reminders

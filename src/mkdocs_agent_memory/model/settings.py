@@ -29,10 +29,11 @@ class Policy:
     withhold_types: tuple[str, ...] = ("user",)
     patterns: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
-    emails: bool = False
-    ip_addresses: bool = False
-    approved: frozenset[str] | None = None
-    """The keys of the values, domains and ranges that the audit approves. None without an audit."""
+    emails: bool | None = None
+    ip_addresses: bool | None = None
+    """True masks them all, False publishes them all, and None masks each until it is approved."""
+    approved: frozenset[str] = frozenset()
+    """The keys of the values, domains and ranges that the audit approves."""
     overruled: frozenset[str] = frozenset()
     """The keys of the values that stay masked although they are approved."""
 

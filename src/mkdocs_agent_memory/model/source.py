@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mkdocs_agent_memory.model.frontmatter import Frontmatter, Problem
 from mkdocs_agent_memory.model.text import Text
@@ -40,6 +40,8 @@ class ProjectInfo:
     """What it is called without its checkout, by its remote, or by its team."""
     possible_names: tuple[str, ...] = ()
     """Where only the slug is left: each name that the checkout may have had, as in a slug."""
+    checkout: "ProjectInfo | None" = None
+    """For a git worktree, its main checkout, whose rules and answers it follows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,8 @@ class SourceFolder:
     """Files and folders at its top that are not memory."""
     collected: date | None = None
     """In a team folder, the day on which its author last collected."""
+    origin: str | None = None
+    """In a team folder, what stands for the folder that it is a copy of."""
     originals: Mapping[str, "Original"] = field(default_factory=dict, compare=False)
     """In a team folder, by file and in the index's order."""
     notes: tuple["Note", ...] = ()
@@ -97,6 +101,14 @@ class Original:
     images: tuple[str, ...] = ()
 
 
+class Guess(NamedTuple):
+    """How a file that is not Unicode was read."""
+
+    encoding: str
+    checksum: str
+    """Of the text that this gave, so that an approval lasts only as long as that."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Note:
     """One Markdown file: a memory or an index. Under `serve`, an unchanged file keeps its Note."""
@@ -113,7 +125,7 @@ class Note:
     is_instruction: bool = False
     load: Load | None = None
     original: Original | None = None
-    assumed_encoding: str | None = None
+    guess: Guess | None = None
     """None for Unicode."""
 
 
@@ -141,6 +153,8 @@ class SourceProject:
     folders: tuple[SourceFolder, ...]
     possible_names: frozenset[str] = frozenset()
     """Enough to withhold it, but never to publish it."""
+    checkout_names: frozenset[str] = frozenset()
+    """For a git worktree, the aliases of its main checkout."""
 
     @property
     def aliases(self) -> frozenset[str]:
@@ -155,6 +169,15 @@ class SourceProject:
         )
 
 
+class Gone(NamedTuple):
+    """A file that was withheld when it was last seen."""
+
+    folder: Path
+    file: str
+    names: tuple[str, ...]
+    """What else a link may call it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Library:
     projects: tuple[SourceProject, ...]
@@ -166,3 +189,4 @@ class Library:
     skipped_sources: tuple[SkippedSource, ...] = ()
     emptied: tuple[SourceFolder, ...] = ()
     """Folders without a file. They belong to no project, but may have a past."""
+    gone: tuple[Gone, ...] = ()

@@ -169,6 +169,14 @@ class Project:
     """Set only for a project that has instructions and no memory."""
 
 
+class Picture(NamedTuple):
+    """An image that a memory shows."""
+
+    path: Path
+    data: bytes
+    """Without the metadata that the file at `path` may have."""
+
+
 class Backlink(NamedTuple):
     source: Memory
     prose: Prose
@@ -186,7 +194,7 @@ class View:
     links: Mapping[str, tuple[str, ...]]
     """For each memory, the other memories that it links to, each once."""
     backlinks: Mapping[str, tuple[Backlink, ...]]
-    images: Mapping[str, Path]
+    images: Mapping[str, Picture]
     """By their path below `projects/`."""
     skipped: int
     looked: tuple[str, ...]

@@ -134,8 +134,9 @@ class MaskOptions(Config):
     """More things to mask."""
     allow = Strings(kind="regex")
     """Values that are not secrets."""
-    emails = c.Type(bool, default=False)
-    ip_addresses = c.Type(bool, default=False)
+    emails = c.Optional(c.Type(bool))
+    ip_addresses = c.Optional(c.Type(bool))
+    """True masks them all and false publishes them all. Unset, each is masked until approved."""
 
 
 class HistoryOptions(Config):
@@ -171,7 +172,7 @@ class Options(Config):
     withhold_types = Strings("user")
     mask = OptionGroup(MaskOptions)
     audit = AuditFile()
-    """Where `agent-memory audit` keeps its answers. With it, personal details need approval."""
+    """Where `agent-memory audit` keeps its answers. With it, a project needs a yes."""
     agents = c.ListOfItems(c.Choice(("qwen", "gemini", "codex", "serena", "cline")), default=[])
     """Other agents whose memory is read."""
     inferred_repositories = c.Type(bool, default=False)

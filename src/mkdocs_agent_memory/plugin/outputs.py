@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from operator import call
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
@@ -80,8 +79,8 @@ class Outputs:
             made = frames.Frames(site, self._config, env, self._nav, self.menu, self.chrome)
             jobs += (partial(self._write_page, *one, made, writer) for one in self._framed)
         for path, content in self._assets:
-            if isinstance(content, Path):
-                writer.copy(site.path(path), content)
+            if isinstance(content, bytes):
+                writer.put(site.path(path), content)
             else:
                 jobs.append(partial(writer.write, site.path(path), content, content.__str__))
         # `serve` must keep here what each file was made from.

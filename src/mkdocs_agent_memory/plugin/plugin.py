@@ -23,6 +23,8 @@ from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from mkdocs_agent_memory import checks, pipeline
+from mkdocs_agent_memory.audit.projects import Choice
+from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.report import summary
@@ -36,16 +38,20 @@ from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.searching import Search
 from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_pages
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
-from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild
+from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild, survey_all
 from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.site import related
 from mkdocs_agent_memory.site.pages.not_found import with_offers
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.sources.survey import survey
-from mkdocs_agent_memory.team.clone import refuse_unread_team
+from mkdocs_agent_memory.team.clone import own_build, refuse_unread_team, team_folder
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
+
+_HOW_TO_CHOOSE = (
+    "To choose, list projects under `include` in mkdocs.yml, or set `audit: audit.txt` there and "
+    "run `agent-memory audit`."
+)
 
 
 class Refusal(Abort):
@@ -61,6 +67,7 @@ class Refusal(Abort):
 class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
+        self._choice: Choice | None = None
         self._search = Search(serving=False)
         self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
@@ -85,6 +92,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         """`serve --clean` arrives as "build", which makes it the preview of the published site."""
         self._is_serving = self._is_local = command == "serve"
         self._is_dirty = dirty
+        self._choice = Choice(_HOW_TO_CHOOSE) if command == "gh-deploy" else None
         self._cache = Cache(keeps=self._is_serving)
         self._search = Search(serving=self._is_serving)
 
@@ -113,7 +121,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             refuse_unread_team(settings, Path(config.config_file_path))
         host.refuse_taken_mount(config, settings.mount, self._discovery)
         if not self._watcher:
-            self._surveyed = survey(self._discovery)
+            self._surveyed = survey_all(settings, self._discovery)
         with progress("Reading memory"):
             self._build = pipeline.run(
                 settings,
@@ -121,12 +129,15 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 cache=self._cache,
                 discovery=self._discovery,
                 snapshot=self._is_serving,
+                choose=lambda _: self._choice,
             )
+            self._build.remember(Path(config.config_file_path))
             self._site = Site(
                 self._build,
                 self._cache,
                 directory_urls=config.use_directory_urls,
                 site_url=config.site_url or "",
+                uncollected=self._uncollected(),
             )
             self._site.derived(related.rows)  # while the checks run on another core
             self._build.checking.result()  # which may refuse an option
@@ -136,6 +147,13 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         if self._is_dirty:
             self._foreign = site_dir.foreign_files(Path(config.site_dir))
             host.remove_old_output(config, settings.mount)
+
+    def _uncollected(self) -> str:
+        """Count what the audit would ask of this machine's memory, in a team's clone."""
+        if not (self._is_local and (team := team_folder(self._settings))):
+            return ""
+        answers = self._build.answers
+        return left(own_build(self._settings, team, answers, self._cache).review, answers)
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:

@@ -18,9 +18,10 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.sources.discover import discover
+from mkdocs_agent_memory.sources.discover import Discovery, discover
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.survey import Survey, survey
+from mkdocs_agent_memory.team.clone import own_memory, team_folder
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
@@ -43,6 +44,15 @@ def ask_for_rebuild(server: LiveReloadServer) -> None:
     """Hand the server's observer an event. Touching a file would wait for its next poll."""
     emitter = next(one for one in server.observer.emitters if not one.watch.is_file)  # docs_dir
     emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
+
+
+def survey_all(settings: Settings, discovery: Discovery) -> Survey:
+    """Survey the sources. In a team's clone, "What goes out" also covers this user's memory."""
+    if team_folder(settings):
+        own = discover(own_memory(settings))
+        folders, places = discovery.folders + own.folders, discovery.places + own.places
+        discovery = discovery._replace(folders=folders, places=places)
+    return survey(discovery)
 
 
 def _entries(folder: str) -> Hashable:
@@ -105,7 +115,7 @@ class Watcher(events.FileSystemEventHandler):
             self._woken.clear()
             if self._is_stopped:
                 return
-            now = survey(discover(self._settings))
+            now = survey_all(self._settings, discover(self._settings))
             before = self._looked_at
             stamps = {path: stamp(path) for path in before}
             # A folder's stamp is the set of its entries.

@@ -1,13 +1,10 @@
 """Write our files into `site_dir`, and under `serve` only those that changed."""
 
-import logging
 import os
 import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-
-log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 _ASIDE = ".agent-memory/aside"
 """MkDocs empties `site_dir` before each build, but for its dot entries."""
@@ -47,21 +44,13 @@ class SiteWriter:
     def write(self, path: str, made_from: object, make: Callable[[], str]) -> None:
         """Skipped if the file is still there and was made from an equal value."""
         if self._written.get(path) != made_from:
-            self._put(path, make().encode(errors="xmlcharrefreplace"), made_from)
-
-    def copy(self, path: str, source: Path) -> None:
-        try:
-            data = source.read_bytes()
-        except OSError as error:
-            log.info("agent-memory: Skipped %s: %s.", path, error.strerror)
-        else:
-            self._put(path, data, None)
+            self.put(path, make().encode(errors="xmlcharrefreplace"), made_from)
 
     def forget(self) -> None:
         """After a failed build, nothing is known of the files."""
         self._written, self._kept = {}, []
 
-    def _put(self, path: str, data: bytes, made_from: object) -> None:
+    def put(self, path: str, data: bytes, made_from: object = None) -> None:
         # Plain strings: pathlib would double the time that this takes.
         file = f"{self._site_dir}/{path}"
         folder = file.rpartition("/")[0]

@@ -9,8 +9,11 @@ from urllib.parse import unquote
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.privacy.masking import EMAIL, IP_ADDRESS, PHONE
 
-DETAILS = (EMAIL, IP_ADDRESS, PHONE)
-"""The kinds that are no secrets. All others that can be approved are suspects."""
+NAME = "name"
+DETAILS = (EMAIL, IP_ADDRESS, PHONE, NAME)
+"""The kinds of personal detail."""
+GUESSED = "guessed encoding"
+"""The kind of a whole file that is not Unicode. All other kinds to approve are suspects."""
 
 _PRIVATE_RANGES = tuple(
     map(
@@ -24,11 +27,14 @@ _PRIVATE_RANGES = tuple(
 
 
 def is_approved(policy: Policy, kind: str, value: str) -> bool:
-    if not policy.approved:
-        return False
     key = value_key(kind, value)
-    is_listed = key in policy.approved or group_of(kind, value) in policy.approved
-    return is_listed and key not in policy.overruled
+    is_listed = not policy.approved.isdisjoint((key, group_of(kind, value), kind))
+    return (is_listed or option_for(policy, kind) is False) and key not in policy.overruled
+
+
+def option_for(policy: Policy, kind: str) -> bool | None:
+    """Return what `mask` says of a whole kind: True to mask it, False to publish it."""
+    return {EMAIL: policy.emails, IP_ADDRESS: policy.ip_addresses}.get(kind)
 
 
 def value_key(kind: str, value: str) -> str:

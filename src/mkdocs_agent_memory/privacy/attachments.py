@@ -12,21 +12,20 @@ from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.paths import segment
 from mkdocs_agent_memory.model.source import Note, SourceFolder, SourceProject
+from mkdocs_agent_memory.model.view import Picture
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.drafts import Draft
+from mkdocs_agent_memory.privacy.images import read_picture
 from mkdocs_agent_memory.privacy.withholding import Rules
-from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.instruction_files import place_of
 from mkdocs_agent_memory.sources.notes import read_instruction
 from mkdocs_agent_memory.sources.walk import is_image, is_left_out, real
-
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 
 
 class Image(NamedTuple):
     url: str
     """Relative to its folder's."""
-    path: Path
+    picture: Picture
 
 
 class Attachment(NamedTuple):
@@ -81,13 +80,11 @@ class Finder(NamedTuple):
             inside = path.relative_to(top)
             if is_left_out(inside.as_posix()):
                 continue
-            data = read_bytes(path)
-            if not (data.startswith(_SIGNATURES) or data[8:12] in (b"WEBP", b"avif")):
-                raise UnreadableError("it is not an image")
+            picture = read_picture(path)
             file = inside.as_posix()
             if self.cleaner.published and self.rules.reason_by_name(file, untyped=False):
                 return None
-            return Attachment(Image(_url(self.cleaner.file(file)), path))
+            return Attachment(Image(_url(self.cleaner.file(file)), Picture(path, picture)))
         return None
 
     def _is_withheld(self, origin: str, target: str) -> bool:

@@ -1,5 +1,7 @@
 """Take out of a text what must not be seen, whichever file it is in."""
 
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,10 +10,10 @@ from mkdocs_agent_memory.model.paths import digest, slugify
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.text import MASKED, Edit, Text
 from mkdocs_agent_memory.model.view import Masked
-from mkdocs_agent_memory.privacy.approvals import DETAILS, is_approved
+from mkdocs_agent_memory.privacy.approvals import DETAILS, NAME, is_approved, option_for
 from mkdocs_agent_memory.privacy.masking import (
-    EMAIL,
-    IP_ADDRESS,
+    PHONE,
+    Detail,
     Hit,
     Scanner,
     personal_details,
@@ -20,8 +22,16 @@ from mkdocs_agent_memory.privacy.masking import (
 from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD
 from mkdocs_agent_memory.privacy.occurrences import blanked, occurrences
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
+from mkdocs_agent_memory.privacy.repeats import Repeats
 
 _SHORT_VALUES = 8192
+
+
+_PERSON_KEY = re.compile(
+    r"(?i)(?:last[-_ ]?)?(?:written|authored|created|updated|modified|edited|added|saved|recorded"
+    r"|captured|reported|requested|reviewed|approved|verified|confirmed)[-_ ]?by|authors?"
+)
+_AGENT = re.compile(r"(?i)(?:claude|codex|gemini|qwen|copilot|agent|assistant|user)(?:[ -]code)?")
 
 
 class Cleaned(NamedTuple):
@@ -32,43 +42,65 @@ class Cleaned(NamedTuple):
     """What was masked, so that its repeats can be. It never enters a view."""
     occurrences: tuple[Occurrence, ...]
     """What was found in the published text, masked or not."""
+    unshown: tuple[Occurrence, ...] = ()
+    """The secrets of a text that has private passages or comments, with those in them."""
 
 
 class Cleaner:
-    def __init__(self, policy: Policy, *, published: bool) -> None:
+    def __init__(self, policy: Policy, secrets: Iterable[str] = (), *, published: bool) -> None:
+        """`secrets` are those of all files, once they are known."""
         self.policy = policy
         self.published = published
+        self.repeats = Repeats(secrets)
         self.scanner = Scanner(policy.patterns, policy.allow)
-        options = {EMAIL: policy.emails, IP_ADDRESS: policy.ip_addresses}
-        self._always_masked = {kind for kind, is_set in options.items() if is_set}
+        self._always_masked = {kind for kind in DETAILS if option_for(policy, kind)}
         self.value = lru_cache(_SHORT_VALUES)(
             lambda text, label="": self.text(Text.of(text), label)
         )
         """As `text`, for keys and short values, most of which recur in every file."""
 
-    def text(self, text: Text, label: str = "") -> Cleaned:
-        """`label` is the key that a value of the frontmatter stands under."""
-        public, passages = _public(text)
-        shown = public if self.published else text
-        hits = self._find(shown.value, label)
-        # The audit is about the published text, in the local view too.
-        found = occurrences(public, hits if shown is public else self._find(public.value, label))
-        return self._cleaned(shown, hits, tuple(found), passages)
+    def text(self, text: Text, label: str = "", sections: Sequence[Edit] = ()) -> Cleaned:
+        """Mask a text, and for the published view take out what is private.
+
+        `label` is the key that a value of the frontmatter stands under. `sections` are private
+        although nothing marks them.
+        """
+        public, passages = _public(text, sections)
+        hits = self._find(public.value, label)
+        found = tuple(occurrences(public, hits))  # the audit is about these, in either view
+        if public is text:
+            return self._cleaned(text, hits, found, passages)
+        whole = text.edit(_markers(sections))
+        in_whole = self._find(whole.value, label)
+        shown = (public, hits) if self.published else (whole, in_whole)
+        unshown = self._secrets(whole, in_whole)
+        return self._cleaned(*shown, found, passages)._replace(unshown=unshown)
+
+    def secrets(self, text: str) -> tuple[Occurrence, ...]:
+        """Find what must not be repeated of a text that is itself never shown."""
+        return self._secrets(Text.of(text), self._find(text, ""))
+
+    def _secrets(self, text: Text, hits: list[Hit]) -> tuple[Occurrence, ...]:
+        hidden = [hit for hit in hits if _is_repeated(hit) and self._hides(hit, text.value)]
+        return tuple(occurrences(text, hidden))
 
     def field(self, key: str, value: str, outer: str) -> Cleaned:
-        """A value of the frontmatter, which its key alone may show to be a secret or a number."""
+        """Clean a value of the frontmatter, whose key may show it to be a secret or a detail."""
         if not self.scanner.is_secret_field(key, value, outer):
-            return self.value(value, f"{key}: " if value.lstrip("+(")[:1].isdigit() else "")
+            is_telling = _PERSON_KEY.fullmatch(key) or value.lstrip("+(")[:1].isdigit()
+            return self.value(value, f"{key}: " if is_telling else "")
         kind = POSSIBLE_PASSWORD if value.isalpha() else "secret field"
         text, hits = Text.of(value), [Hit(0, len(value), kind, certain=not value.isalpha())]
         return self._cleaned(text, hits, tuple(occurrences(text, hits)), 0)
 
     def _find(self, text: str, label: str) -> list[Hit]:
-        """The secrets, the suspects, and the details that are left to an audit."""
+        """Find the secrets, the suspects, and the details that wait for approval."""
         hits = self.scanner.find(text)
         rest = label + blanked(text, hits)
-        details = [one for one in personal_details(rest) if one.kind not in self._always_masked]
-        if not details:
+        details = personal_details(rest)
+        if _PERSON_KEY.fullmatch(label.removesuffix(": ")):
+            details += _name(rest, len(label), details)
+        if not (details := [one for one in details if one.kind not in self._always_masked]):
             return hits
         # A user's name in a home path may be an address, and goes with the path.
         rest = (
@@ -80,7 +112,9 @@ class Cleaner:
             + [
                 Hit(start - shift, end - shift, kind, certain=False)
                 for start, end, kind in details
-                if start >= shift and rest[start:end].strip()
+                if start >= shift
+                and rest[start:end].strip()
+                and not self.scanner.is_allowed(rest[start:end])
             ]
         )
 
@@ -94,16 +128,14 @@ class Cleaner:
             position = hit.start
             if hit.kind not in DETAILS:
                 masked.append(Masked(text.lines[line], hit.kind))
-        # Any other detail is found by its own shape, wherever it stands.
-        repeated = (hit for hit in hidden if hit.kind not in (EMAIL, IP_ADDRESS))
-        secrets = tuple(text.value[hit.start : hit.end] for hit in repeated)
+        secrets = tuple(text.value[hit.start : hit.end] for hit in hidden if _is_repeated(hit))
         text = text.edit(Edit(hit.start, hit.end, MASKED) for hit in hidden)
         if self.published:
             text = text.edit([*personal_edits(text.value), *self._by_option(text.value)])
         return Cleaned(text, tuple(masked), passages, secrets, found)
 
     def _hides(self, hit: Hit, text: str) -> bool:
-        if hit.kind in DETAILS and not (self.published and self.policy.approved is not None):
+        if hit.kind in DETAILS and not self.published:
             return False
         return hit.certain or not is_approved(self.policy, hit.kind, text[hit.start : hit.end])
 
@@ -126,7 +158,8 @@ class Cleaner:
     def file(self, file: str) -> str:
         """A masked path keeps its folders and its ending, whatever a pattern matched."""
         stem, ending = split_ending(file)
-        return "/".join(part and (self.string(part) or MASKED) for part in stem.split("/")) + ending
+        parts = (p and (self.repeats.string(self.string(p)) or MASKED) for p in stem.split("/"))
+        return "/".join(parts) + ending
 
 
 def split_ending(file: str) -> tuple[str, str]:
@@ -135,10 +168,32 @@ def split_ending(file: str) -> tuple[str, str]:
     return (stem, dot + ending) if ending.isalpha() and len(ending) <= 4 else (file, "")
 
 
-def _public(text: Text) -> tuple[Text, int]:
-    """Without private passages and comments, and how many passages it had."""
-    if not may_hide(text.value):
+def _is_repeated(hit: Hit) -> bool:
+    """Tell whether its repeats are masked. An address is found by its shape wherever it stands."""
+    return hit.kind not in DETAILS or hit.kind == PHONE
+
+
+def _name(field: str, start: int, details: Sequence[Detail]) -> list[Detail]:
+    """Take the start of a value for a person's name, up to any secret or other detail in it."""
+    end = min((one.start for one in details), default=len(field))
+    name = field[start:end].partition("\0")[0].rstrip(" <([,")
+    is_person = name and MASKED not in name and not _AGENT.fullmatch(name)
+    return [Detail(start, start + len(name), NAME)] if is_person else []
+
+
+def _public(text: Text, sections: Sequence[Edit]) -> tuple[Text, int]:
+    """Take out private passages and comments, and count the passages."""
+    if not (sections or may_hide(text.value)):
         return text, 0
     private = private_passages(text.value)
-    text = text.edit(private)
-    return text.edit(comments(text.value)), len(private)
+    # Found before the cut too, which may take the end of one with it.
+    crossing = comments(text.value) if sections else []
+    text = text.edit([*private, *sections, *crossing])
+    return text.edit(comments(text.value)), len(private) + len(sections)
+
+
+def _markers(sections: Iterable[Edit]) -> Iterator[Edit]:
+    """Mark sections as private passages, so that the local view shows them as such."""
+    for start, end, _ in sections:
+        yield Edit(start, start, "<!-- private -->\n")
+        yield Edit(end, end, "\n<!-- /private -->\n\n")

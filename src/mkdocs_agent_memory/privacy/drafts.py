@@ -11,11 +11,17 @@ from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.model.view import Masked
+from mkdocs_agent_memory.privacy.approvals import GUESSED
 from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner, split_ending
+from mkdocs_agent_memory.privacy.repeats import Repeats
+from mkdocs_agent_memory.privacy.sections import about_the_user
 
 _SESSION = re.compile(
-    r"(?:session(?:s|[-_ ]?ids?)?|(?:conversation|thread|chat)[-_ ]?ids?)$", re.IGNORECASE
+    r"(?i)(?:session|conversation|transcript|(?:thread|chat)(?=[-_ ]?(?:uu)?id))s?"
+    r"(?:[-_ ]?(?:(?:uu)?id|ref|url|link|name|file|path|log)s?)?$"
 )
+_SAMPLE = 200
+"""Characters that the audit shows of a file whose encoding was guessed."""
 _OWN_PLACE = ("name", "description", "type")
 
 
@@ -33,6 +39,8 @@ class Draft:
     secrets: tuple[str, ...]
     """What was masked, so that its repeats can be. It never enters a view."""
     occurrences: tuple[Occurrence, ...]
+    unshown: tuple[Occurrence, ...]
+    """Secrets that its published text does not show, whose repeats are masked all the same."""
     summary: Document | None
     document: Document | None
     """The description and the body, parsed. None leaves that to `render`."""
@@ -46,7 +54,9 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
         fields.string(note.frontmatter.text(key) or "", key).strip() or None for key in _OWN_PLACE
     )
     extra = fields.mapping(_other_keys(note.frontmatter))
-    body = cleaner.text(note.body)
+    withholds_user = "user" in map(str.lower, cleaner.policy.withhold_types)
+    body = cleaner.text(note.body, sections=about_the_user(note) if withholds_user else ())
+    guessed, misread = _of_guess(note, body.text, cleaner)
     in_fields = [hit._replace(line=None) for one in fields.cleaned for hit in one.masked]
     return Draft(
         name=name,
@@ -57,10 +67,29 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
         masked=(*in_fields, *body.masked),
         passages=sum(one.passages for one in (*fields.cleaned, body)),
         secrets=tuple(secret for one in (*fields.cleaned, body) for secret in one.secrets),
-        occurrences=(*fields.occurrences, *body.occurrences),
+        occurrences=(*guessed, *fields.occurrences, *body.occurrences),
+        unshown=(*misread, *(secret for one in (*fields.cleaned, body) for secret in one.unshown)),
         summary=markup.parse_inline(description) if is_shown and description else None,
         document=markup.parse(body.text.value) if is_shown else None,
     )
+
+
+def _of_guess(
+    note: Note, body: Text, cleaner: Cleaner
+) -> tuple[tuple[Occurrence, ...], tuple[Occurrence, ...]]:
+    """For a guessed encoding, return the audit's question, and the secrets of another reading.
+
+    The file may be UTF-8 with one stray byte, in which case the guess has garbled its labels.
+    """
+    if not note.guess:
+        return (), ()
+    texts = (f"{one.key}: {one.text}" for one in note.frontmatter.assignments if one.text)
+    data = "\n".join([*texts, note.body.value]).encode(note.guess.encoding, "replace")
+    misread = cleaner.secrets(data.decode(errors="replace"))
+    lines = Repeats(one.value for one in misread).string(body.value).split("\n")
+    sample = next((line for line in lines if not line.isascii()), lines[0])[:_SAMPLE]
+    shown = f"Read as {note.guess.encoding}: {sample}"
+    return (Occurrence(GUESSED, False, None, GUESSED, shown, note.guess.checksum, ""),), misread
 
 
 def _other_keys(frontmatter: Frontmatter) -> dict[str, Value]:

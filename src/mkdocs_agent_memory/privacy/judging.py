@@ -1,6 +1,6 @@
 """Decide which files are withheld, and give each folder its redactor."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
@@ -10,10 +10,11 @@ from typing import NamedTuple
 from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.links.resolver import Resolver
 from mkdocs_agent_memory.model.cache import Cache
+from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.paths import file_path
 from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.source import Library, Note, SourceFolder, SourceProject
+from mkdocs_agent_memory.model.source import Gone, Library, Note, SourceFolder, SourceProject
 from mkdocs_agent_memory.model.view import Address, Entry, Folder
 from mkdocs_agent_memory.privacy import titles
 from mkdocs_agent_memory.privacy.attachments import Finder
@@ -21,9 +22,10 @@ from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.drafts import Draft, make_draft
 from mkdocs_agent_memory.privacy.notices import file_notices
 from mkdocs_agent_memory.privacy.redactor import Redactor
-from mkdocs_agent_memory.privacy.traces import Traces
+from mkdocs_agent_memory.privacy.traces import Hidden, Traces
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.grouping import is_local
+from mkdocs_agent_memory.sources.walk import COPY
 
 
 class JudgedFile(NamedTuple):
@@ -53,6 +55,10 @@ class Judgement:
     folders: tuple[JudgedFolder, ...]
     redactors: Mapping[str, Redactor]
     """By their folder's key."""
+    built: Mapping[str, Traces]
+    """By folder too, what a build hides. The local view's redactors hide nothing."""
+    found: tuple[Occurrence, ...]
+    """Every secret, suspect and detail, in withheld text too."""
     report: Report
 
     @property
@@ -74,12 +80,13 @@ def judge(
     library: Library,
     policy: Policy,
     published: bool,
-    withheld_projects: Mapping[str, str],
+    withheld_folders: Mapping[Path, str],
     cache: Cache,
+    instructions: Iterable[Note] = (),
 ) -> Judgement:
-    """All files are judged first, since what is left of one depends on which others are hidden.
+    """Judge all files first, since what is left of one depends on which others are hidden.
 
-    `withheld_projects` has the reason for each, by its id.
+    `withheld_folders` has the reason for each. Of `instructions`, only the secrets are wanted.
     """
     cleaner = cache.call(Cleaner, policy, published=published)
     places = [
@@ -89,25 +96,33 @@ def judge(
             cache.call(
                 Rules,
                 policy,
-                project.aliases,
+                project.aliases | project.checkout_names,
                 source.prefix,
                 is_local(source),
                 project.possible_names,
-                withheld_projects.get(on_disk.id),
+                withheld_folders.get(source.path),
             ),
         )
-        for on_disk, project in ((one, _with_safe_urls(one, cleaner)) for one in library.projects)
+        for project in (_with_safe_urls(one, cleaner) for one in library.projects)
         for source in project.folders
     ]
-    reasons = {
-        note: cache.call(rules.reason, note) for _, source, rules in places for note in source.notes
-    }
-    reasons = _spread(reasons, [source for _, source, _ in places])
+    ruled = {note: rules for _, source, rules in places for note in source.notes}
+    sources = [source for _, source, _ in places]
+    # A hold comes last, so that nobody is asked about what would stay at home anyway.
+    reasons = _spread({n: cache.call(r.lasting_reason, n) for n, r in ruled.items()}, sources)
+    reasons = _spread({n: why or ruled[n].hold(n) for n, why in reasons.items()}, sources)
     jobs = [(note, cleaner, not (published and reason)) for note, reason in reasons.items()]
-    drafts = dict(zip(reasons, cache.map(make_draft, jobs, workers.run_all), strict=True))
+    jobs += [(note, cleaner, False) for note in instructions]
+    made = cache.map(make_draft, jobs, workers.run_all)
+    drafts = dict(zip(reasons, made, strict=False))
+    secrets = frozenset(s for d in made for s in (*d.secrets, *(one.value for one in d.unshown)))
+    cleaner = cache.call(Cleaner, policy, secrets, published=published)
     folders = tuple(_judged(*place, reasons, drafts, cleaner, cache) for place in places)
-    redactors = {one.folder.key: one for one in _redactors(folders, cleaner, cache)}
-    return Judgement(library, cleaner, folders, redactors, _report(library, folders, cleaner))
+    built = _traces(folders, library.gone, cache)
+    redactors = {one.folder.key: one for one in _redactors(folders, built, cleaner, cache)}
+    found = tuple(one for draft in made for one in (*draft.occurrences, *draft.unshown))
+    report = _report(library, folders, cleaner)
+    return Judgement(library, cleaner, folders, redactors, built, found, report)
 
 
 def judge_file(note: Note, rules: Rules, redactor: Redactor, cache: Cache) -> JudgedFile:
@@ -186,27 +201,53 @@ def _address(folder: Folder, cleaner: Cleaner, file: str, draft: Draft | None = 
     return address._replace(name=draft.name, type=draft.type, aliases=titles.aliases(draft.extra))
 
 
-def _redactors(
-    folders: Sequence[JudgedFolder], cleaner: Cleaner, cache: Cache
-) -> Iterator[Redactor]:
-    addresses = {folder: [file.address for file in folder.files] for folder in folders}
-    withheld: list[Address] = []
-    for folder in folders if cleaner.published else ():
-        addresses[folder] += folder.unread
-        withheld += (*folder.unread, *(file.address for file in folder.files if file.reason))
-    hidden = frozenset(address.key for address in withheld)
-    aliases = tuple((project.id, project.aliases) for project, _ in _by_project(folders))
-    resolver = cache.call(Resolver, tuple(chain(*addresses.values())), aliases)
-    for project, members in _by_project(folders):
-        secrets = tuple(s for one in members for file in one.files for s in file.draft.secrets)
+def _traces(
+    folders: Sequence[JudgedFolder], gone: Sequence[Gone], cache: Cache
+) -> dict[str, Traces]:
+    """Work out, for each folder, what a build hides of the files that its text may mention."""
+    present = {one: [*(file.address for file in one.files), *one.unread] for one in folders}
+    missing: dict[Path, list[Address]] = defaultdict(list)
+    for path, file, names in gone:
+        missing[path].append(Address(f"gone: {path / file}", "", "", None, file, aliases=names))
+    withheld = [*chain(*missing.values())]
+    for folder in folders:
+        files = {file.note: file.address for file in folder.files if file.reason}
+        called = titles.all_names(folder.source, list(files))
+        withheld += (*folder.unread, *(files[n]._replace(aliases=called[n]) for n in files))
+    shown = {one.project.id for one in folders if not all(file.reason for file in one.files)}
+    projects = [project for project, _ in _by_project(folders) if project.id not in shown]
+    hidden = cache.call(Hidden, tuple(withheld), frozenset(a for p in projects for a in p.aliases))
+    resolver = _resolver(folders, chain(*present.values()), cache)
+    traces = {}
+    for _, members in _by_project(folders):
+        earlier = [address for one in members for address in missing.get(one.source.path, ())]
         for folder in members:
-            nearby = tuple(address for one in (*members, folder) for address in addresses[one])
-            rules = folder.rules if cleaner.published else None
-            traces = cache.call(Traces, resolver, hidden, nearby, rules)
-            finder = Finder(project, folder.source, folder.rules, cleaner)
-            found = tuple(a for file in folder.files for a in finder.attachments(*file[:2]))
-            entries = tuple(_collected_entries(folder, cleaner))
-            yield cache.call(Redactor.of, folder.shown, cleaner, secrets, traces, found, entries)
+            nearby = (
+                *earlier,
+                *(address for one in (*members, folder) for address in present[one]),
+            )
+            traces[folder.shown.key] = cache.call(Traces, resolver, hidden, nearby, folder.rules)
+    return traces
+
+
+def _resolver(folders: Sequence[JudgedFolder], files: Iterable[Address], cache: Cache) -> Resolver:
+    aliases = tuple((project.id, project.aliases) for project, _ in _by_project(folders))
+    return cache.call(Resolver, tuple(files), aliases)
+
+
+def _redactors(
+    folders: Sequence[JudgedFolder], built: Mapping[str, Traces], cleaner: Cleaner, cache: Cache
+) -> Iterator[Redactor]:
+    local = None
+    if not cleaner.published:
+        resolver = _resolver(folders, (f.address for one in folders for f in one.files), cache)
+        local = cache.call(Traces, resolver, cache.call(Hidden), (), None)
+    for folder in folders:
+        finder = Finder(folder.project, folder.source, folder.rules, cleaner)
+        found = tuple(a for file in folder.files for a in finder.attachments(*file[:2]))
+        entries = tuple(_collected_entries(folder, cleaner))
+        traces = local or built[folder.shown.key]
+        yield cache.call(Redactor.of, folder.shown, cleaner, traces, found, entries)
 
 
 def _collected_entries(folder: JudgedFolder, cleaner: Cleaner) -> Iterator[Entry]:
@@ -234,4 +275,5 @@ def _report(library: Library, folders: Sequence[JudgedFolder], cleaner: Cleaner)
         for folder in folders
         for one in folder.source.ignored
     )
+    notices += (f"Did not read {x.folder}{x.file}: {COPY}." for x in ignored if x.reason == COPY)
     return Report(tuple(withheld), tuple(skipped), tuple(notices), ignored=ignored)

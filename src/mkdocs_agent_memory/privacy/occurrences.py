@@ -7,6 +7,7 @@ from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.paths import digest
 from mkdocs_agent_memory.model.text import MASKED, Text
 from mkdocs_agent_memory.privacy.masking import Hit
+from mkdocs_agent_memory.privacy.repeats import Repeats
 
 _AROUND = 120
 _BLANK = "\0"
@@ -47,8 +48,10 @@ def occurrences(text: Text, hits: Sequence[Hit]) -> Iterator[Occurrence]:
         )
 
 
-def repeats(text: Text, kinds: Mapping[str, str]) -> Iterator[Occurrence]:
-    """Where cleaned text still has one of the values, for want of the words that gave it away."""
-    if found := sorted((value for value in kinds if value in text.value), key=len, reverse=True):
-        matches = re.finditer("|".join(map(re.escape, found)), text.value)
-        yield from occurrences(text, [Hit(*m.span(), kinds[m[0]], certain=False) for m in matches])
+def repeats(text: Text, finder: Repeats, kinds: Mapping[str, str]) -> Iterator[Occurrence]:
+    """Describe each place where cleaned text repeats a value. `kinds` has the kind of each."""
+    hits: list[Hit] = []
+    for start, end in finder.spans(text.value):
+        if not hits or start >= hits[-1].end:
+            hits.append(Hit(start, end, kinds[text.value[start:end]], certain=False))
+    return occurrences(text, hits) if hits else iter(())

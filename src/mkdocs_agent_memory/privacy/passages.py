@@ -8,7 +8,19 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.model.text import Edit, Text
 
-_CANDIDATE = re.compile(r"<!--([^<>]*+)(?<=--)>|<(/?)private>", re.IGNORECASE)
+# Editors turn `--` into a dash and `-->` into an arrow, and may escape or widen any sign.
+_DASHES = "-‐‑‒–—―−－"
+_LESS, _GREATER = r"(?:\\?<|&lt;|＜)", r"(?:\\?>|&gt;|＞)"
+_CANDIDATE = re.compile(
+    rf"""{_LESS}\s?\\?[!！]\s?\\?[{_DASHES}]
+         (?P<comment>(?:[^<>＜＞→⟶&]|&(?![lg]t;))*+) (?:{_GREATER}|→|⟶)
+       | {_LESS}\s?(?P<tag>/?\s?private)(?:\s\w+=[^<>\n]{{1,80}}+|\s)?{_GREATER}
+       | (?:%%|\[//\]:\ \#\ \(|\[)\s?(?P<other>(?:/|end\W|start\W)?private(?:\Wend|\Wstart)?)
+         \s?(?:%%|[)\]])
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PADDING = re.compile(rf"(?:[{_DASHES}\\\s\u200b-\u200f\u2060\ufeff]|&nbsp;)+")
 _OPENS = re.compile(r"(?:(?:start|begin)\W*+)?private(?:\W*+(?:start|begin))?")
 _CLOSES = re.compile(r"(?:/|end)[\W_]*private\b.*|private\W*end", re.DOTALL)
 _MAY_OPEN = re.compile(r"private\b.*", re.DOTALL)
@@ -16,6 +28,7 @@ _AS_DEFINITION = r"\[[^\[\]\n]{1,500}\]: (?:#|<>)(?: [(\"'].*)?$"
 """`[//]: # (text)` defines a link that nothing uses, so no renderer shows it."""
 _TOKEN = re.compile(
     r"^[ \t>]*(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|\\`|(?P<ticks>`+)|<!--|%%"
+    r"|(?P<typed><![–—][^<>]*+(?<=[-–—])>)"
     rf"|^ {{0,3}}(?P<definition>{_AS_DEFINITION})",
     re.MULTILINE,
 )
@@ -73,23 +86,21 @@ def unclosed_line(text: Text) -> int | None:
 
 
 def may_hide(text: str) -> bool:
-    """A quick test that most texts fail."""
-    has_sign = "%%" in text or "]: #" in text or "]: <>" in text
-    return has_sign or ("<" in text and ("<!--" in text or "private>" in text.lower()))
+    """Tell quickly whether a text could hold a private passage or a comment. Most cannot."""
+    return any(sign in text for sign in ("<!", "%%", "]: #", "]: <>")) or "private" in text.lower()
 
 
 def _markers(text: str) -> Iterator[_Marker]:
     for match in _CANDIDATE.finditer(text):
-        if match[1] is None:
+        words = _PADDING.sub(" ", match[match.lastgroup or 0]).strip().lower()
+        is_sure = match.lastgroup == "comment"
+        if match["tag"]:
             before = text[max(0, match.start() - 20) : match.start()].rpartition("\n")[2]
-            starts_line = not before.strip(" \t>-*")
-            yield _Marker(*match.span(), closes=bool(match[2]), needs_partner=not starts_line)
-            continue
-        words = match[1].strip("- \t\n").lower()
+            is_sure = not before.strip(" \t>-*\u00a0")
         if _CLOSES.fullmatch(words):
-            yield _Marker(*match.span(), closes=True, needs_partner=False)
+            yield _Marker(*match.span(), closes=True, needs_partner=not is_sure)
         elif _OPENS.fullmatch(words) or words.startswith("private:"):
-            yield _Marker(*match.span(), closes=False, needs_partner=False)
+            yield _Marker(*match.span(), closes=False, needs_partner=not is_sure)
         elif _MAY_OPEN.fullmatch(words):
             yield _Marker(*match.span(), closes=False, needs_partner=True)
 
@@ -106,7 +117,7 @@ def comments(text: str) -> list[Edit]:
             position = fences[token["fence"][0]].end(token)
         elif token["ticks"]:
             position = _span_end(text, token)
-        elif token["definition"]:
+        elif token["definition"] or token["typed"]:
             edits.append(Edit(start, position))
         elif closing := _COMMENT_ENDS.get(token[0]):
             starts_line = start == 0 or text[start - 1] == "\n"

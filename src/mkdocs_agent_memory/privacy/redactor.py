@@ -7,7 +7,6 @@ from pathlib import Path
 from mkdocs_agent_memory.model.view import Entry, Folder
 from mkdocs_agent_memory.privacy.attachments import Attachment, Attachments
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.repeats import Repeats
 from mkdocs_agent_memory.privacy.traces import Traces
 
 
@@ -17,8 +16,6 @@ class Redactor:
 
     folder: Folder
     cleaner: Cleaner
-    repeats: Repeats
-    """The project's secrets."""
     traces: Traces
     """What links lead to, and which of it is withheld."""
     attachments: Mapping[tuple[Path, str], Attachment]
@@ -30,10 +27,9 @@ class Redactor:
         cls,
         folder: Folder,
         cleaner: Cleaner,
-        secrets: tuple[str, ...],
         traces: Traces,
         attachments: Attachments,
         collected_entries: tuple[Entry, ...],
     ) -> "Redactor":
         """From values that can be a cache's key."""
-        return cls(folder, cleaner, Repeats(secrets), traces, dict(attachments), collected_entries)
+        return cls(folder, cleaner, traces, dict(attachments), collected_entries)

@@ -6,7 +6,6 @@ Today's memories, their old versions and instruction files all go through `rende
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory import markup, workers
@@ -17,12 +16,13 @@ from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.frontmatter import Problem, Value, strings
 from mkdocs_agent_memory.model.report import Omitted, Report
 from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.model.view import Address, Entry, Masked, Memory, Prose, Target
+from mkdocs_agent_memory.model.view import Address, Entry, Masked, Memory, Picture, Prose, Target
 from mkdocs_agent_memory.privacy import titles
 from mkdocs_agent_memory.privacy.attachments import Attachment
 from mkdocs_agent_memory.privacy.judging import JudgedFile, Judgement
 from mkdocs_agent_memory.privacy.notices import flag_problems
 from mkdocs_agent_memory.privacy.redactor import Redactor
+from mkdocs_agent_memory.privacy.repeats import Repeats
 from mkdocs_agent_memory.privacy.status import with_own_status
 from mkdocs_agent_memory.privacy.traces import Role
 
@@ -35,7 +35,7 @@ MAX_TAGS = 50
 class Rendered(NamedTuple):
     files: dict[str, Memory]
     """Those of the view, by key."""
-    images: dict[str, Path]
+    images: dict[str, Picture]
     """Those that the files show, by their path below `projects/`."""
     report: Report
 
@@ -62,7 +62,7 @@ def render_all(judgement: Judgement, cache: Cache) -> Rendered:
         for link in memory.body.document.links if redactor.attachments else ():
             image, problem, _ = _attachment(file, redactor, link.target)
             if image and link.kind != "code":
-                images[key + image.url] = image.path
+                images[key + image.url] = image.picture
             elif problem:
                 skipped.append(Omitted(redactor.folder.project, key, link.target, problem))
     return Rendered(files, images, Report(skipped=tuple(skipped)))
@@ -70,13 +70,14 @@ def render_all(judgement: Judgement, cache: Cache) -> Rendered:
 
 def render(file: JudgedFile, redactor: Redactor) -> Memory:
     note, draft, address, reason = file
-    traces, repeats = redactor.traces, redactor.repeats
+    traces, repeats = redactor.traces, redactor.cleaner.repeats.including(draft.secrets)
     role: Role = "index" if note.is_index else "instructions" if note.is_instruction else "memory"
-    first, body = _prose(file, redactor, draft.body, markup.parse, draft.document, role)
+    first, body = _prose(file, redactor, repeats, draft.body, markup.parse, draft.document, role)
     summary = None
     if draft.description:
         text = Text(draft.description, [1] * (draft.description.count("\n") + 1))
-        summary = _prose(file, redactor, text, markup.parse_inline, draft.summary, "description")[1]
+        parse = markup.parse_inline
+        _, summary = _prose(file, redactor, repeats, text, parse, draft.summary, "description")
     name = draft.name and traces.string(repeats.string(draft.name), address)
     is_hub = role == "memory" and is_a_listing(first, address.file)
     if is_hub:
@@ -88,7 +89,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
         is_index=note.is_index,
         name=name or stem(address.file),
         title=titles.own_title(body.document, extra, name, address.file),
-        type=draft.type,
+        type=draft.type and repeats.string(draft.type),
         tags=_tags(extra),
         summary=summary,
         body=_with_images(file, redactor, body),
@@ -105,7 +106,7 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
         description_line=note.frontmatter.description_line,
         load=note.load,
         path=note.path,
-        assumed_encoding=note.assumed_encoding,
+        assumed_encoding=note.guess.encoding if note.guess else None,
         entries=tuple(_index_entries(file, redactor, first)) if note.is_index or is_hub else (),
         dangling=traces.dangling(first) if note.is_index or is_hub else (),
         properties=_properties(extra, address, redactor),
@@ -116,13 +117,14 @@ def render(file: JudgedFile, redactor: Redactor) -> Memory:
 def _prose(
     file: JudgedFile,
     redactor: Redactor,
+    repeats: Repeats,
     text: Text,
     parse: Callable[[str], Document],
     parsed: Document | None,
     role: Role,
 ) -> tuple[Prose, Prose]:
     """The text as first parsed, and without any trace. Most texts have none, and keep `parsed`."""
-    edited = redactor.traces.without_wiki_links(redactor.repeats.text(text), file.address)
+    edited = redactor.traces.without_wiki_links(repeats.text(text), file.address)
     return redactor.traces.prose(
         edited,
         file.address,

@@ -1,11 +1,14 @@
 """What a memory is called."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from urllib.parse import unquote
 
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
 from mkdocs_agent_memory.model.document import Document
 from mkdocs_agent_memory.model.frontmatter import Value, strings
+from mkdocs_agent_memory.model.source import Note, SourceFolder
 
 MAX_TITLE = 200
 MAX_ALIASES = 50
@@ -14,6 +17,28 @@ _SAYS_NOTHING = frozenset(
     ["here", "link", "this", "see", "more", "details", "file", "note", "notes", "read-more", ""]
 )
 _TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(TYPES)})_(?=.)")
+
+
+_H1 = re.compile(r"(?m)^ {0,3}# +(.{1,300})|^(\S.{0,300})\n=+ *$")
+_LABELLED_LINK = re.compile(
+    r"\[(?P<label>[^\[\]\n]+)\]\(<?(?P<path>[^()<>#\n]+)|\[\[(?P<name>[^\[\]|\n]+)\|([^\[\]\n]+)"
+)
+
+
+def all_names(folder: SourceFolder, notes: Sequence[Note]) -> dict[Note, tuple[str, ...]]:
+    """Collect each name and title of these files, which are withheld and so were not parsed."""
+    labels: dict[str, list[str]] = defaultdict(list)
+    for index in (note for note in folder.notes if notes and note.is_index):
+        for label, path, name, alias in _LABELLED_LINK.findall(index.body.value):
+            labels[fold(stem(unquote(path) or name))].append(label or alias)
+
+    def names(note: Note) -> Iterator[str]:
+        yield note.frontmatter.text("name") or ""
+        yield from aliases(note.frontmatter.data)
+        yield from ("".join(heading) for heading in _H1.findall(note.body.value)[:1])
+        yield from labels.get(fold(stem(note.file)), ())[:MAX_ALIASES]
+
+    return {note: tuple(dict.fromkeys(filter(None, names(note)))) for note in notes}
 
 
 def aliases(extra: Mapping[str, Value]) -> tuple[str, ...]:

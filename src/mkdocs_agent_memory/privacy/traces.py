@@ -1,15 +1,18 @@
 """Remove the traces of withheld files from the text of published ones."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 from unicodedata import normalize
 
+from mkdocs_agent_memory import markup
 from mkdocs_agent_memory.links.entries import (
+    MENTION,
     is_a_listing,
     is_dangling,
     is_named_as_index,
     lists_memories,
+    starts_entry,
 )
 from mkdocs_agent_memory.links.resolver import Resolver, fold, stem, without_suffix
 from mkdocs_agent_memory.model.document import Document, Link
@@ -22,10 +25,12 @@ from mkdocs_agent_memory.sources.instruction_files import LOCAL
 _WIKI = re.compile(r"!?\[\[([^\[\]|#\n\\]+)(?:[|#\\][^\[\]\n]*)?\]\]")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
 _IN_PROJECT = re.compile(r"(?<![\w./-])[\w.-]{1,250}/[\w./-]{1,250}\.md\b", re.IGNORECASE)
-_ENDING = re.compile(r"\.[mM][dD]")
+_ENDING = re.compile(r"\.[mM][dD]|[/\\]memory\b")
 _MEMORY_PATH = re.compile(
-    r"(?<=projects[/\\])((?:[-~]|\w--)[\w.~-]{0,250})[/\\]memory[/\\]([\w./\\-]{1,250}\.md)\b"
+    r"(?<![\w.~-])(?P<project>[\w.~-]{1,250}+)[/\\]{1,2}memory\b"
+    r"(?:[/\\]{1,2}(?P<file>[\w./\\%-]{1,250}\.md)\b)?"
 )
+_SLUG = re.compile(r"~?-|\w--")
 _LINK_START = re.compile(r"\[[^\[\]\n]*\]\([^()\s]*$|<a\s[^<>]*$")
 _LINK_END = re.compile(r"[^<>\n]{0,200}>[^<>]{0,300}</a>|[^()\n]{0,200}\)")
 _IDENTIFIER = re.compile(
@@ -34,9 +39,26 @@ _IDENTIFIER = re.compile(
 )
 _BARE_ENTRY = re.compile(r"(?m)^[ \t]*+[-*+|] [*`]*+([\w-]++[*`]*+(?::| [-–—] | *\|))")
 _MAX_PATH = 520
+_NOWHERE = Address("", "", "", None, "")
 
 Role = Literal["index", "memory", "instructions", "description"]
 """What a text is."""
+
+
+class Hidden:
+    """The withheld files of all projects, and the names of the projects that show nothing."""
+
+    def __init__(self, files: Sequence[Address] = (), projects: Iterable[str] = ()) -> None:
+        self.keys = frozenset(address.key for address in files)
+        self.projects = frozenset(map(fold, projects))
+        self._by_name = Resolver(
+            (one._replace(project="") for one in files if stem(one.file) != "MEMORY"), ()
+        )
+
+    def has_name(self, name: str) -> bool:
+        """Tell whether one of the files, in any project, has this name or title."""
+        last = name.rpartition("/")[2]
+        return any(self._by_name.named(one, _NOWHERE).keys for one in {name, last} if one.strip())
 
 
 class Traces:
@@ -45,7 +67,7 @@ class Traces:
     def __init__(
         self,
         resolver: Resolver,
-        hidden: frozenset[str],
+        hidden: Hidden,
         nearby: Iterable[Address],
         rules: Rules | None,
     ) -> None:
@@ -54,14 +76,14 @@ class Traces:
         `rules` is None in the local view, which hides nothing.
         """
         self._resolver = resolver
-        self._hidden = hidden
+        self._hidden, self._elsewhere = hidden.keys, hidden
         self._rules = rules
         by_stem, by_name = {}, {}
         for address in nearby:
             for form in ("NFC", "NFD"):
-                by_stem[normalize(form, stem(address.file).casefold())] = address.key in hidden
+                by_stem[normalize(form, stem(address.file).casefold())] = address.key in hidden.keys
             for name in (*address.aliases, address.name or ""):
-                by_name[fold(name)] = address.key in hidden
+                by_name[fold(name)] = address.key in hidden.keys
         self._shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
         self._stems = by_stem.keys() - self._shown - {"memory"}
         names = {name for name, is_hidden in by_name.items() if is_hidden}
@@ -115,6 +137,29 @@ class Traces:
         dead = (pair for pair in index.links() if self._rules and pair[1].kind == "missing")
         return tuple(index.text.lines[link.line] for link, to in dead if not self._hides(link, to))
 
+    def left_out(self, local: Prose, origin: Address, role: Role) -> list[int]:
+        """List the lines that a build drops from a text, but for withheld files' own entries."""
+        text, is_index = local.text, role == "index" or is_a_listing(local, origin.file)
+
+        def parse(value: str) -> Document:
+            return local.document if value == text.value else markup.parse(value)
+
+        edited = self.without_wiki_links(text, origin)
+        built = self.prose(edited, origin, parse, lambda _: False, role=role)[1].text
+        if built.value == text.value:
+            return []
+        first = self.parsed(text, origin, parse)
+        own = (
+            Edit(link.start, link.end, WITHHELD)
+            for link, target in first.links()
+            if not self._hidden.isdisjoint(target.keys) and starts_entry(text.value, link.start)
+        )
+        expected = drop_entries(text.edit(own), is_index=is_index)
+        lost = _filled_lines(expected).keys() - _filled_lines(built).keys()
+        lines = _filled_lines(text)
+        starts = {n for n in lost if n - 1 not in lost and not lines[n].startswith("#")}
+        return sorted(starts | {n for n in lost if MENTION.search(lines[n])})
+
     def string(self, value: str, origin: Address) -> str:
         """For text that is not Markdown, such as a title."""
         if not self._rules or not ("[[" in value or _ENDING.search(value)):
@@ -149,6 +194,12 @@ class Traces:
             and path.lower().rpartition("/")[2] == LOCAL.lower()
         ):
             return True
+        if (
+            target.kind == "missing"
+            and link.kind in ("wiki", "embed")
+            and self._elsewhere.has_name(path)
+        ):
+            return True
         if self._stems and MASKED in path and target.kind == "missing":
             return True  # before it was masked, it may have led to one of them
         # A committed folder often lacks the private files that its index still lists.
@@ -167,8 +218,13 @@ class Traces:
         return [
             Edit(*match.span(), WITHHELD)
             for match in _WIKI.finditer(text)
-            if not self._hidden.isdisjoint(self._resolver.named(match[1], origin).keys)
+            if self._is_hidden_name(match[1], origin)
         ]
+
+    def _is_hidden_name(self, name: str, origin: Address) -> bool:
+        """Tell whether `[[name]]` leads to a withheld file, or to nothing but has its name."""
+        keys = self._resolver.named(name, origin).keys
+        return not self._hidden.isdisjoint(keys) if keys else self._elsewhere.has_name(name)
 
     def _file_names(self, text: str, origin: Address) -> list[Edit]:
         if not self._rules or not (spans := _around_endings(text)):
@@ -184,13 +240,20 @@ class Traces:
             for match in matches(_IN_PROJECT)
             if not self._hidden.isdisjoint(self._resolver.named(match[0], origin).keys)
         ]
-        for match in matches(_MEMORY_PATH):
-            # It may name a project that was not even read, so only a published file keeps it.
-            name = f"{match[1]}/{match[2]}".replace("\\", "/")
-            keys = self._resolver.named(name, origin).keys
-            if not keys or not self._hidden.isdisjoint(keys):
-                found.append(match)
+        found += [m for m in matches(_MEMORY_PATH) if self._is_hidden_path(m, origin)]
         return [_with_its_label(text, match) for match in found]
+
+    def _is_hidden_path(self, path: re.Match[str], origin: Address) -> bool:
+        """Tell whether the path of a memory folder, or of a file in one, names what is withheld."""
+        project, file = path["project"], (path["file"] or "").replace("\\", "/")
+        before = path.string[max(0, path.start() - 12) : path.start()].rstrip("/\\")
+        is_slug = _SLUG.match(project) or (project == "~" and before.endswith("projects"))
+        if not (is_slug or before.endswith("..")):
+            return False
+        if keys := file and self._resolver.named(f"{project}/{file}", origin).keys:
+            return not self._hidden.isdisjoint(keys)
+        # A slug may be of a project that was not even read, so only a published file keeps it.
+        return bool(is_slug and file) or fold(project) in self._elsewhere.projects
 
     def _identifiers(self, text: str, *, only_entries: bool) -> list[Edit]:
         """An index may name a file bare, as in `- user_role: hook`."""
@@ -205,6 +268,12 @@ class Traces:
             for match in _IDENTIFIER.finditer(text, *span)
             if fold(match[0]) in self._folded and not _in_link(text, match)
         ]
+
+
+def _filled_lines(text: Text) -> dict[int, str]:
+    return {
+        n: line for n, line in zip(text.lines, text.value.split("\n"), strict=True) if line.strip()
+    }
 
 
 def _around_endings(text: str) -> list[tuple[int, int]]:

@@ -10,37 +10,87 @@ from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
 from mkdocs_agent_memory.model.frontmatter import OTHER_TOOLS_FLAGS, Value, strings
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.source import Note
+from mkdocs_agent_memory.privacy.approvals import GUESSED, is_approved
 from mkdocs_agent_memory.privacy.passages import private_passages
+from mkdocs_agent_memory.sources.conflicts import original_of
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.yaml_values import FLAGS
 
 LEFT_OUT = "not being included"
+UNCHOSEN = "a project that is not chosen"
+NOT_UTF8 = "a guessed encoding"
+HOLDS = (UNCHOSEN, NOT_UTF8)
+"""The reasons that last only until a person approves."""
+
+_PRIVATE = frozenset({"private", "personal", "confidential"})
+"""As a tag, a folder, or a key that is true, each of these withholds."""
+_LABEL_KEYS = ("tags", "tag", "labels", "category", "categories", "scope", "visibility")
+_ABOUT_USER = re.compile(
+    r"personal|me|about[\W_]?(?:me|(?:the[\W_])?user)|user[\W_](?:profile|info|preferences?)"
+)
+"""Other words for the type `user`."""
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _STRAY_FLAG = re.compile(
-    rf"""(?i)[ \t]*({"|".join(sorted(FLAGS))}) *[:=：]\s*["']?(\w+)["']?\s*(?:#.*)?"""
+    rf"""(?i)\s*({"|".join(sorted(FLAGS))})\s*[:=：]\s*["'“„‘]?(\w+)["'“”’]?\s*(?:#.*)?"""
 )
 _TOP_LINES = 15
+_FENCES = ("```", "~~~")
 
 
 def stray_flags(note: Note) -> list[tuple[int, str, str]]:
     """The line, key and value of what looks like a flag in a block that is not at the top."""
     found = []
-    for line, text in zip(
-        note.body.lines, note.body.value.split("\n", _TOP_LINES)[:_TOP_LINES], strict=False
-    ):
-        if text.lstrip().startswith(("```", "~~~")):
-            break
+    for line, text in _top_lines(note):
         if match := _STRAY_FLAG.fullmatch(text):
             key, value = match[1].lower(), match[2].lower()
             # "Publish: weekly" is prose, but a key in lower case is meant for a program.
             if key in OTHER_TOOLS_FLAGS:
                 is_flag = match[1] == key and _keeps_off(key, value)
             else:
-                is_flag = value in TYPES if key == "type" else value in _TRUTH or match[1] == key
+                is_type = value in TYPES or value in _PRIVATE
+                is_flag = is_type if key == "type" else value in _TRUTH or match[1] == key
             if is_flag:
                 found.append((line, key, value))
     return found
+
+
+def _top_lines(note: Note) -> Iterator[tuple[int, str]]:
+    """Yield the body's first lines up to a code fence, unless the frontmatter may be in that."""
+    lines = note.body.value.split("\n", _TOP_LINES)
+    may_wrap = not note.frontmatter.data
+    for number, text in enumerate(lines[:_TOP_LINES]):
+        if text.lstrip().startswith(_FENCES):
+            holds_block = "".join(lines[number + 1 : number + 2]).strip() == "---"
+            ends_file = note.body.value.rstrip().endswith(_FENCES)
+            if not (may_wrap and (not number or (holds_block and ends_file))):
+                return
+            may_wrap = False
+        yield note.body.lines[number], _INVISIBLE.sub("", text)
+
+
+def _private_label(note: Note) -> str | None:
+    """Name the tag or key that calls a file private, if there is one."""
+    for key in _LABEL_KEYS:
+        labels = (word for value in note.frontmatter.every(key) for word in _labels(value))
+        if label := min(_PRIVATE.intersection(labels), default=None):
+            return f"{key}: {label}"
+    for key in sorted(_PRIVATE):
+        if True in map(flag, note.frontmatter.every(key)):
+            return f"{key}: true"
+    for _, text in _top_lines(note):
+        is_tags = text.startswith("#") and all(word[0] == "#" and word[1:] for word in text.split())
+        if is_tags and text[1] != "#" and (label := min(_PRIVATE & set(_labels(text)), default="")):
+            return f"the tag #{label}"
+    return None
+
+
+def _labels(value: Value) -> Iterator[str]:
+    """Split a list of tags. Obsidian's `#private/health` is a tag below `private`."""
+    for text in strings(value):
+        for label in re.split(r"[,;\[\]]|(?:^|\s)#", text.lower()):
+            yield label.partition("/")[0].strip().strip("\"'“”")
 
 
 def has_loose_passage(note: Note) -> bool:
@@ -95,7 +145,7 @@ class Rules:
         self._include, self._exclude = globs(policy.include), globs(policy.exclude)
         self._is_local = is_local
         self.project_reason = project_reason
-        """Why the whole project is withheld, whatever the policy says."""
+        """Why the whole folder is withheld, whatever the policy says."""
         self._starts = {
             _comparable(f"{alias}/{start}") for alias in aliases for start in ("", prefix)
         }
@@ -104,12 +154,22 @@ class Rules:
         self._exclude_by_slug = globs(map(_as_in_slug, policy.exclude))
 
     def reason(self, note: Note) -> str | None:
-        """Why the file is withheld, or None."""
+        """Say why the file is withheld, or return None."""
+        return self.lasting_reason(note) or self.hold(note)
+
+    def hold(self, note: Note) -> str | None:
+        """Say what a person must approve before the file goes out, if anything."""
+        is_doubtful = note.guess and not is_approved(self._policy, GUESSED, note.guess.checksum)
+        return self.project_reason or (NOT_UTF8 if is_doubtful else None)
+
+    def lasting_reason(self, note: Note) -> str | None:
+        """Say why the file is withheld even from a project that is published."""
         types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
         return (
             self._reason_by_flags(note, types)
+            or _private_label(note)
             or (has_loose_passage(note) and "a private passage that starts in the frontmatter")
-            or self.reason_by_name(note.file, untyped=not types)
+            or self._reason_by_name(note.file, untyped=not types)
             or (None if self._is_included(note) else LEFT_OUT)
         )
 
@@ -122,16 +182,21 @@ class Rules:
             return "publish: false"
         if None in private | publish:
             return "an unclear private or publish value"
-        if withheld := types & self._types:
+        if withheld := set(filter(self._withholds_type, types)):
             return f"type: {min(withheld)}"
         for key, value in OTHER_TOOLS_FLAGS.items():
             if any(_keeps_off(key, given) for given in note.frontmatter.every(key)):
                 return f"{key}: {value}"
         for _, key, value in stray_flags(note):
             is_safe = key in ("private", "publish") and flag(value) == (key == "publish")
-            if value in self._types if key == "type" else not is_safe:
+            if self._withholds_type(value) if key == "type" else not is_safe:
                 return f"{key}: {value} outside the frontmatter"
         return None
+
+    def _withholds_type(self, kind: str) -> bool:
+        if _ABOUT_USER.fullmatch(kind):
+            return not self._types.isdisjoint((kind, "user"))
+        return kind in self._types or kind in _PRIVATE
 
     def _is_included(self, note: Note) -> bool:
         if self._policy.opt_in and True in map(flag, note.frontmatter.every("publish")):
@@ -141,13 +206,26 @@ class Rules:
 
     def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
         """What the name alone says, which also holds for an image or a file that is not there."""
-        if self._is_local or self.project_reason:
-            return self.project_reason or "agent-memory-local"
+        return self._reason_by_name(file, untyped=untyped) or self.project_reason
+
+    def _reason_by_name(self, file: str, *, untyped: bool) -> str | None:
+        if self._is_local:
+            return "agent-memory-local"
+        if original := original_of(file):
+            return self._reason_by_name(original, untyped=untyped) or self._own_name(file, untyped)
+        return self._own_name(file, untyped)
+
+    def _own_name(self, file: str, untyped: bool) -> str | None:
         name = stem(file).lower()
         if name == "claude.local":
             return "CLAUDE.local.md"
-        if untyped and (kind := min(self._types & _types_in(file), default=None)):
+        if untyped and (kind := min(filter(self._withholds_type, _types_in(file)), default=None)):
             return f"an untyped {kind}_ file"
+        folders = {folder.strip("_") for folder in file.lower().split("/")[:-1]}
+        if word := min(_PRIVATE & {*folders, name.rpartition(".")[2]}, default=None):
+            return f"`{word}` in its path"
+        if "user" in self._types and _ABOUT_USER.fullmatch(name) and not name.startswith("user"):
+            return "a name that says that it is about the user"
         if self._policy.exclude and (
             self.matches(self._exclude, file)
             or _matches(self._exclude_by_slug, self._possible_starts, file)

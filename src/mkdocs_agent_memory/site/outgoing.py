@@ -7,6 +7,7 @@ from mkdocs_agent_memory.audit.overview import ValueRow
 from mkdocs_agent_memory.audit.summary import counted
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.outputs import Page
 from mkdocs_agent_memory.site.prose import line_fragment
@@ -27,7 +28,7 @@ def _emit(site: Site) -> Iterator[Page]:
     if not (audit := site.audit):
         return
     files = [*site.view.files.values(), *audit.instructions]
-    out = [file for file in files if not file.withheld]
+    out = [file for file in files if not file.withheld or file.withheld in HOLDS]
     withheld: dict[str, list[Memory]] = defaultdict(list)
     for file in files:
         if file.withheld:
@@ -41,7 +42,7 @@ def _emit(site: Site) -> Iterator[Page]:
         sections=_SECTIONS,
         file_name=site.settings.audit and site.settings.audit.name,
         projects=audit.projects,
-        unasked=[id_ for id_, row in audit.projects.items() if row.is_unanswered],
+        unasked=audit.unasked,
         memories=sum(not memory.withheld for memory in site.view.memories()),
         instructions=[file for file in audit.instructions if not file.withheld],
         withheld=withheld,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.document import Heading
@@ -44,7 +43,7 @@ class PlannedPage(NamedTuple):
 
 class Asset(NamedTuple):
     path: str
-    content: str | Path
+    content: str | bytes
 
 
 Output = Page | Asset

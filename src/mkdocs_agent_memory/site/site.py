@@ -17,6 +17,7 @@ from mkdocs_agent_memory.model.document import Mention
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site import labels
 
 P = ParamSpec("P")
@@ -33,6 +34,7 @@ class Site:
         *,
         directory_urls: bool = True,
         site_url: str = "",
+        uncollected: str = "",
     ) -> None:
         """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
@@ -44,6 +46,9 @@ class Site:
         )
         self.is_all_withheld = bool(build.report.withheld) and not build.view.projects
         """Then even the path of a source may name what is withheld."""
+        self.is_held = any(left.reason in HOLDS for left in build.report.withheld)
+        self.uncollected = uncollected
+        """In a team's clone, what the audit would ask of this machine's own memory."""
         self.cache = cache
         self.site_url = site_url
         self._directory_urls = directory_urls
@@ -167,6 +172,7 @@ def templates() -> Environment:
         type_label=labels.type_label,
         folder=labels.folder_label,
     )
+    environment.globals["holds"] = HOLDS
     environment.globals["ui"] = environment.get_template("ui.html").module
     return environment
 

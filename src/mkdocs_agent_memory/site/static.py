@@ -19,6 +19,6 @@ def emit(site: Site) -> Iterator[Asset]:
     for name, text in bundle(sources, [*_SCRIPTS, *(s for f in FEATURES for s in f.scripts)]):
         yield Asset(f"{ASSETS}/{name}", text)
     for path in sorted(_FOLDER.glob("vendor/*/LICENSE")):
-        yield Asset(f"{ASSETS}/{path.relative_to(_FOLDER).as_posix()}", path)
-    for key, path in site.view.images.items():
-        yield Asset(f"projects/{key}", path)
+        yield Asset(f"{ASSETS}/{path.relative_to(_FOLDER).as_posix()}", path.read_bytes())
+    for key, picture in site.view.images.items():
+        yield Asset(f"projects/{key}", picture.data)

@@ -1,13 +1,14 @@
 """Read one file safely, whatever it turns out to be and however it is encoded."""
 
 import errno
+import logging
 import os
 import re
 import stat
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
+from bs4.dammit import UnicodeDammit
 
 from mkdocs_agent_memory.model.errors import UnreadableError
 
@@ -16,13 +17,17 @@ MAX_BYTES = 5 * 1024 * 1024
 _TOO_LARGE = f"it is larger than {MAX_BYTES // 1024**2} MB"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 """Random bytes have one in ten. White space and the escape of pasted terminal output are text."""
+_DISUSED = ("macroman", "maclatin2", "maciceland", "cp437", "cp850", "cp852", "cp862", "cp1006")
+"""No editor saves in these any more, and short Windows-1252 texts are taken for them."""
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # its warning names no file
 
 
 class Decoded(NamedTuple):
     text: str
     assumed_encoding: str | None
-    """None for Unicode, which needs no guess."""
+    """None for sound Unicode, which needs no guess."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -49,23 +54,17 @@ def read_text(path: Path, *, allow_empty: bool = False) -> str:
 
 
 def decode(data: bytes, *, allow_empty: bool = True) -> Decoded:
-    """The normalised text of a file's bytes. Raises UnreadableError if they are not text."""
-    encoding = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=["cp1258"],  # hardly in use, and taken for a tenth of Windows-1252 files
-        max_bytes=MAX_BYTES,
-    )["encoding"]
-    # chardet names none for a note that starts with "BM25", like a bitmap, or has an escape code.
-    encoding = encoding or "utf-8"
-    text = data.decode(encoding, "replace")
+    """Turn a file's bytes into normalised text. Raises UnreadableError if they are not text."""
+    read = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_DISUSED)
+    text = read.unicode_markup or ""
     if (controls := len(_CONTROL.findall(text))) > 1 and controls * 50 > len(text):
-        raise UnreadableError("it is a binary file")
+        raise UnreadableError("it is a binary file, or UTF-16 without a byte order mark")
     text = normalised(text).removesuffix("\x1a")  # from `copy a+b`
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
-    is_unicode = text.isascii() or encoding.lower().startswith("utf")
-    return Decoded(text, None if is_unicode else encoding)
+    is_known = read.original_encoding in ("utf-8", read.detector.sniffed_encoding)
+    is_sure = not text or (is_known and not read.contains_replacement_characters)
+    return Decoded(text, None if is_sure else read.original_encoding)
 
 
 def normalised(text: str) -> str:

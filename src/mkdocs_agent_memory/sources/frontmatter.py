@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Assignment, Frontmatter, Problem, Value
@@ -13,6 +14,7 @@ MAX_BLOCK_BYTES = 64 * 1024
 MAX_PROBLEMS = 20
 
 _OPENING = re.compile(r"\s*+---[ \t]*+(?:#[^\n]*+)?\n")
+_WRAPPER = re.compile(r"\s*+(`{3,}+|~{3,}+)[\w \t]*+(?=\n\s*+---)")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*+(?:\n|\Z)")
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\n|\Z))*+")
 # YAML would drop this as a comment, but it is more likely the body of an unclosed block.
@@ -22,12 +24,17 @@ _WORD = re.compile(r"\w")
 _IDENTIFIER = re.compile(r"[a-z_][\w.-]*")
 _DESCRIPTION = re.compile(r"(?im)^[^\S\n]*+description[^\S\n]*+:")
 _FLAG = rf"""["']?({"|".join(sorted(FLAGS))})["']?[ \t]*+(?:\n[ \t]*+)?[:=][ \t]*+"""
-_FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?]|metadata[:.])*+{_FLAG}(.*)", re.IGNORECASE)
+_FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?\u200b\ufeff]|metadata[:.])*+{_FLAG}(.*)", re.IGNORECASE)
 _FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
 
 
 def split(text: str) -> tuple[Frontmatter, Text]:
     """The frontmatter and the body. Text in the block that belongs to no key leads the body."""
+    if fence := _WRAPPER.match(text):
+        fields, body = split(_unwrapped(text, fence))
+        if fields.data:
+            problem = Problem(1, "the frontmatter is inside a code fence; remove the fence")
+            return replace(fields, problems=(problem, *fields.problems)), body
     opening = _OPENING.match(text)
     if not opening:
         return Frontmatter(), _body(text, 0, [])
@@ -57,6 +64,14 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     headings = [line for line in head if line[1].startswith("#")]
     fields = _assemble(block, region, first_line, end - start)
     return fields, _body(text, end, block.strays + headings)
+
+
+def _unwrapped(text: str, fence: re.Match[str]) -> str:
+    """Blank out the fence that a model put around a whole file, or around its frontmatter."""
+    rest, closing = text[fence.end() :], fence[1]
+    after_block = rest.replace(f"\n---\n{closing}\n", "\n---\n\n", 1)
+    rest = after_block if after_block != rest else rest.rstrip().removesuffix(closing)
+    return "\n" * fence[0].count("\n") + rest
 
 
 def _count_key_lines(lines: list[Line]) -> int:

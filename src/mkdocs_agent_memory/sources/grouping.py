@@ -34,7 +34,22 @@ def group(
             name = f"{name} ({id_})"
         groups.append(SourceProject(id_, name, _prefixed(members), _possible_names(members, pins)))
     hints += _unused_pins(folders, pins)
+    groups = [_following(project, groups) for project in groups]
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
+
+
+def _following(project: SourceProject, projects: Sequence[SourceProject]) -> SourceProject:
+    """Give a worktree's project the names of its checkout, so that the same patterns match it."""
+    names: set[str] = set()
+    possible = set(project.possible_names)
+    for checkout in filter(None, (folder.info.checkout for folder in project.folders)):
+        names |= {checkout.slug, checkout.id, checkout.name, *checkout.other_names}
+        possible.update(map(str.lower, checkout.possible_names))
+        for other in projects:
+            if any(checkout.identities[0] in folder.info.identities for folder in other.folders):
+                names |= other.aliases
+                possible |= other.possible_names
+    return replace(project, possible_names=frozenset(possible), checkout_names=frozenset(names))
 
 
 def _unused_pins(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> list[str]:

@@ -18,10 +18,12 @@ from mkdocs_agent_memory.sources.grouping import group
 from mkdocs_agent_memory.sources.notes import read_folders
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.sources.worktrees import with_checkouts
 
 
 def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Library:
     folders = [_with_remote_name(one, cache) for one in read_folders(discovery.folders, cache)]
+    folders = with_checkouts(folders)
     committed = git_dates(real(f.path) for f in folders if any(map(_is_undated, f.notes)))
 
     def dated(note: Note) -> Note:

@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
@@ -12,11 +13,13 @@ from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache, Job
 from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.frontmatter import Assignment
-from mkdocs_agent_memory.model.source import Note, Original, Skipped, SourceFolder
+from mkdocs_agent_memory.model.source import Guess, Note, Original, Skipped, SourceFolder
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.sources import frontmatter
+from mkdocs_agent_memory.sources.conflicts import is_conflict
 from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
 from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
+from mkdocs_agent_memory.sources.instruction_files import list_files, place_of
 from mkdocs_agent_memory.sources.load_limit import cut_index
 from mkdocs_agent_memory.sources.manifest import checksum
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, not_memory, real, walk
@@ -85,7 +88,8 @@ def _read(
 
 def is_memory(folder: SourceFolder, file: str) -> bool:
     """Whether a file of that name would be read."""
-    return is_markdown(file) and not is_left_out(file) and file.split("/")[0] not in folder.left_out
+    is_working_file = file.split("/")[0] in folder.left_out
+    return is_markdown(file) and not (is_left_out(file) or is_working_file or is_conflict(file))
 
 
 def make_note(
@@ -111,7 +115,7 @@ def make_note(
         date_source="frontmatter" if stated else "file",
         is_index=is_index,
         load=cut_index(body)[1] if is_capped else None,
-        assumed_encoding=encoding,
+        guess=Guess(encoding, checksum(text)) if encoding else None,
     )
     return (
         _as_original(note, original) if original and original.checksum == checksum(text) else note
@@ -124,6 +128,13 @@ def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:
     return cache.call(_instruction, name, real(path), read_bytes(path), _time(path))
 
 
+def instruction_notes(root: Path, cache: Cache) -> Iterator[Note]:
+    """Read the instruction files of a repository, passing over any that cannot be read."""
+    for name in filter(place_of, list_files(root)[0]):
+        with suppress(UnreadableError):
+            yield read_instruction(root, name, cache)
+
+
 def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Note:
     text, encoding = decode(data)
     return Note(
@@ -133,7 +144,7 @@ def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Not
         file_time,
         "file",
         is_instruction=True,
-        assumed_encoding=encoding,
+        guess=Guess(encoding, checksum(text)) if encoding else None,
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.source import ProjectInfo
+from mkdocs_agent_memory.sources.conflicts import original_of
 from mkdocs_agent_memory.sources.walk import children
 
 MAX_SLUG = 200
@@ -17,10 +18,11 @@ _TRANSCRIPT_BYTES = 64 * 1024
 _MAX_TRANSCRIPTS = 5
 
 _CONTAINER = r"(?:code|src|dev|git|github|repos?|projects?|work|workspace|documents|desktop)"
+REST_OF_USER = rf"(?:(?:-[^\W_]+){{0,2}}?(?=-(?i:{_CONTAINER})-.))?"
+"""A slug does not say where a user name such as `jane.doe` ends, but a usual folder does."""
 _HOME = re.compile(
     r"^-(?:var-)?root(?:-|$)"
-    # A slug does not say where a user name such as `jane.doe` ends, but a usual folder does.
-    rf"|^(?:.*?-)??(?:home|users)-[^-]*(?:(?:-[^-]+){{0,2}}?(?=-{_CONTAINER}-.))?(?:-|$)",
+    rf"|^(?:.*?-)??(?:home|users)-[^-]*{REST_OF_USER}(?:-|$)",
     re.IGNORECASE,
 )
 _CLOUD_ACCOUNT = re.compile(r"^Library-CloudStorage-GoogleDrive-.*?-(?:My-Drive|Shared-drives)")
@@ -84,13 +86,20 @@ def info(project: Path) -> ProjectInfo:
         rank=1,
         repository=Path(real) if real and os.path.isdir(real) else None,
         other_names=other_names,
-        possible_names=() if real or not is_slug(slug) else _endings(slug),
+        possible_names=() if real or not is_slug(slug) else _possible_names(slug),
     )
 
 
-def _endings(slug: str) -> tuple[str, ...]:
-    """What the last folder of the path may have been, since any dash may have been a slash."""
-    return tuple(slug[dash.end() :] for dash in re.finditer("-(?=.)", slug))
+def _possible_names(slug: str) -> tuple[str, ...]:
+    """List what the checkout may have been called, since any dash may have been a slash.
+
+    That is the slug's end. Tools put a worktree's checkout anywhere in its path.
+    """
+    words = (original_of(slug) or slug).split("-")
+    ends = range(1, len(words) + 1) if "worktrees" in words else [len(words)]
+    names = {"-".join(words[start:end]) for end in ends for start in range(1, end)}
+    names |= {slug[dash.end() :] for dash in re.finditer("-", slug)}
+    return tuple(sorted(names - {""}))
 
 
 def _on_disk(slug: str) -> str | None:

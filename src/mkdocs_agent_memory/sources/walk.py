@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.source import Skipped
+from mkdocs_agent_memory.sources.conflicts import is_copy
 
 MAX_DEPTH = 16
+COPY = "it is a conflict copy, such as a sync tool leaves"
 ACTIVITY = frozenset({"logs", "sessions", "session-memory"})
 """Subfolders that record what an agent did. They are not memory."""
 _NEVER_NOTES = (".git", "node_modules")
@@ -22,8 +24,8 @@ class FolderContents(NamedTuple):
     images: list[tuple[str, os.DirEntry[str]]]
     folders: list[Path]
     skipped: list[Skipped]
-    left_out: list[str]
-    """The files and folders that are not memory, but may hold Markdown."""
+    left_out: dict[str, str | None]
+    """The files and folders that are not memory but may hold Markdown, with any special reason."""
 
 
 def children(folder: Path) -> Iterator[Path]:
@@ -68,12 +70,14 @@ def is_left_out(path: str) -> bool:
 
 def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
     """The Markdown files that are left out on purpose, with the reason."""
-    for name in contents.left_out:
+    for name, reason in contents.left_out.items():
         inside = (Path(top, file) for top, _, files in os.walk(folder / name) for file in files)
         below = sorted(inside) if name.endswith("/") else [folder / name]
         for path in filter(lambda path: _LOOKS_LIKE_MARKDOWN.search(path.name), below):
             file = path.relative_to(folder).as_posix()
-            if not is_markdown(file):
+            if reason:
+                yield Skipped(file, reason)
+            elif not is_markdown(file):
                 yield Skipped(file, "only files that end in .md are memory")
             elif "/." in f"/{file}":
                 yield Skipped(file, "it is in a hidden folder")
@@ -83,7 +87,7 @@ def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
 
 def walk(folder: Path, left_out: tuple[str, ...] = ()) -> FolderContents:
     """`left_out` names entries at the top of the folder."""
-    listing = FolderContents([], [], [], [], [])
+    listing = FolderContents([], [], [], [], {})
     _walk(folder, "", listing, left_out)
     return listing
 
@@ -96,6 +100,7 @@ def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, 
         listing.skipped.append(Skipped(prefix or ".", f"it cannot be listed: {error.strerror}"))
         return
     listing.folders.append(top / prefix)
+    names = {entry.name for entry in entries}
     for entry in entries:
         file = prefix + entry.name
         if meant := _misread(file):
@@ -106,7 +111,9 @@ def _walk(top: Path, prefix: str, listing: FolderContents, left_out: tuple[str, 
         path = f"{file}/" if _is_folder(entry) else file
         if entry.name in left_out or is_left_out(path) or _is_other_markdown(entry):
             if entry.name not in _NEVER_NOTES and not entry.is_symlink():
-                listing.left_out.append(path)
+                listing.left_out[path] = None
+        elif not is_image(entry.name) and is_copy(entry.name, names):
+            listing.left_out[path] = COPY
         else:
             _take(top, file, entry, listing)
 

@@ -1,18 +1,20 @@
 """Which sources and projects a run collects."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mkdocs_agent_memory.audit.projects import Choice
+from mkdocs_agent_memory.machine import MachineState
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.paths import slugify
 from mkdocs_agent_memory.model.settings import Settings, Source
 from mkdocs_agent_memory.model.source import Library, SourceProject
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.layouts import team as team_layout
+from mkdocs_agent_memory.sources.manifest import CollectedFolder
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team.naming import remote_of
-from mkdocs_agent_memory.team.state import CollectState
 
 
 def own_settings(settings: Settings, team: Path) -> Settings:
@@ -42,13 +44,20 @@ def identities(project: SourceProject) -> set[str]:
     return {folder.info.identities[0] for folder in project.folders}
 
 
-def unchosen(library: Library, choice: Collection[str] | None) -> set[str]:
-    """The ids of the other projects. They are withheld, so that no link to them names a memory."""
-    projects = library.projects if choice is not None else ()
-    return {project.id for project in projects if identities(project).isdisjoint(choice or ())}
+def team_choice(
+    settings: Settings,
+    only: Collection[str] | None,
+    parts: Iterable[CollectedFolder],
+    *,
+    everything: bool = False,
+) -> Choice:
+    """Say what `collect` may send. `parts` are those that this machine has collected already."""
+    ways = "give `collect` a `--project NAME` for each one that you want, or `--all-projects`"
+    ways += ", or run `agent-memory audit`" if settings.audit and only is None else ""
+    return Choice(f"To choose, {ways}.", everything, only, {part.origin for part in parts})
 
 
-def with_team_names(discovery: Discovery, team: Path, state: CollectState) -> Discovery:
+def with_team_names(discovery: Discovery, team: Path, state: MachineState) -> Discovery:
     """Add the names that the team has for each project, so that the team's rules find it.
 
     `state` remembers every name, since the checkout that shows one may be deleted.

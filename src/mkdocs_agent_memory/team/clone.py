@@ -1,19 +1,21 @@
 """A clone of a team's site, as the commands other than `collect` see it."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.audit.answers import Answers
+from mkdocs_agent_memory.machine import MachineState, read_state
+from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import discover
 from mkdocs_agent_memory.sources.walk import children, real
-from mkdocs_agent_memory.team.choosing import unchosen, with_team_names
-from mkdocs_agent_memory.team.state import read_state
+from mkdocs_agent_memory.team.choosing import team_choice, with_team_names
 
 
 def team_folder(settings: Settings) -> Path | None:
@@ -27,24 +29,32 @@ def team_folder(settings: Settings) -> Path | None:
     return None
 
 
-def own_build(settings: Settings, team: Path, answers: Answers | None = None) -> pipeline.Build:
-    """What `collect` would send from this machine, by the choice of projects that it remembers."""
-    settings, state = replace(settings, sources=None, fallback=()), read_state()
-    choice = None
+def own_build(
+    settings: Settings, team: Path, auditing: Answers | None = None, cache: Cache = NO_CACHE
+) -> pipeline.Build:
+    """Build what `collect` would send from this machine, by the choices that it remembers."""
+    settings, state = own_memory(settings), read_state() or MachineState()
+    only, parts = None, list[manifest.CollectedFolder]()
     for machine in _machines(team):
         if machine.name == f"machine-{state.token()[:8]}":
-            try:
-                choice = state.choices.get(manifest.read(machine).choice)
-            except UnreadableError:  # the team folder's own build reports it
-                continue
+            with suppress(UnreadableError):  # the team folder's own build reports it
+                earlier = manifest.read(machine)
+                only = state.choices.get(earlier.choice)
+                parts += earlier.parts.values()
     return pipeline.run(
         settings,
         published=True,
         stages=(),
+        cache=cache,
         discovery=with_team_names(discover(settings), real(team), state),
-        hide_projects=lambda library: unchosen(library, choice),
-        answers=answers,
+        choose=lambda _: team_choice(settings, only, parts),
+        auditing=auditing,
     )
+
+
+def own_memory(settings: Settings) -> Settings:
+    """Return the team's settings with this user's agent homes as the sources."""
+    return replace(settings, sources=None, fallback=())
 
 
 def refuse_unread_team(settings: Settings, config_file: Path) -> None:

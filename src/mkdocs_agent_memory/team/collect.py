@@ -1,7 +1,7 @@
 """One run of `collect`."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory import pipeline, storage
 from mkdocs_agent_memory.audit.overview import Overview, overview
+from mkdocs_agent_memory.audit.projects import Choice
+from mkdocs_agent_memory.machine import MachineState, locked, read_state, state_file
 from mkdocs_agent_memory.model.errors import UnreadableError, UserError
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Settings
@@ -20,10 +22,9 @@ from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.walk import is_markdown, real
 from mkdocs_agent_memory.team import writing
-from mkdocs_agent_memory.team.choosing import choose, unchosen, with_team_names
+from mkdocs_agent_memory.team.choosing import choose, team_choice, with_team_names
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
-from mkdocs_agent_memory.team.state import CollectState, locked, read_state, state_file
 
 _MAX_AUTHOR = 80
 
@@ -51,17 +52,17 @@ def collect(
     settings: Settings,
     team: Path,
     author: str,
-    projects: Sequence[str] | None,
+    projects: tuple[str, ...] | None,
     *,
     dry_run: bool,
     config_file: Path | None = None,
 ) -> Outcome:
-    """`projects` is None for the remembered choice, and empty for all."""
+    """Collect once. `projects` is None for the choice so far, and empty for all that there are."""
     if not author or len(author) > _MAX_AUTHOR or not author.isprintable():
         raise UserError(f"The author must be a name of 1 to {_MAX_AUTHOR} printable characters.")
     discovery = _own_folders(replace(settings, fallback=()), team)
     with nullcontext() if dry_run else locked():
-        state, now, top = read_state(), datetime.now(UTC), real(team)
+        state, now, top = read_state() or MachineState(), datetime.now(UTC), real(team)
         folder = f"{author_folder(author)}/machine-{state.token()[:8]}"
         machine = top / folder
         earlier = _read_manifest(top, machine)
@@ -70,21 +71,19 @@ def collect(
         _keep_rules(state, key, config_file)
         discovery = with_team_names(discovery, top, state)
 
-        def hidden(library: Library) -> set[str]:
+        def chosen(library: Library) -> Choice:
             if projects:
                 state.choices[key] = choose(library, projects, state.choices.get(key, ()))
             elif projects is not None:
                 state.choices.pop(key, None)
-            return unchosen(library, state.choices.get(key))
+            only = state.choices.get(key)
+            return team_choice(settings, only, before.values(), everything=projects == ())
 
         build = pipeline.run(
-            settings, published=True, stages=(), discovery=discovery, hide_projects=hidden
+            settings, published=True, stages=(), discovery=discovery, choose=chosen
         )
-        planner = Planner(build, state, state.choices.get(key), now)
-        try:
-            plan = planner.plan(machine, before, discovery.folders)
-        except UnreadableError as error:
-            raise UserError(f"A file cannot be copied: {error}. Nothing was changed.") from None
+        planner = Planner(build, state, now)
+        plan = planner.plan(machine, before, discovery.folders)
         old, new = listed(before), listed(plan.parts)
         writing.refuse_links(top, {machine / file for file in old | new})
         _refuse_foreign(machine, old, plan.contents)
@@ -93,6 +92,7 @@ def collect(
         day = earlier.collected if earlier and not plan.contents else now.date()
         report = build.report + Report(notices=(*plan.notices, *_surprises(build, top, machine)))
         if not dry_run:
+            build.remember(top)
             _save(state_file(), state.to_json(), state_file().parent)
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
@@ -102,7 +102,7 @@ def collect(
         )
 
 
-def _keep_rules(state: CollectState, key: str, config_file: Path | None) -> None:
+def _keep_rules(state: MachineState, key: str, config_file: Path | None) -> None:
     """A run from another folder must not collect what the usual rules withhold."""
     if config_file:
         state.rules[key] = str(config_file)

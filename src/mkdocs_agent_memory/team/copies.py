@@ -9,9 +9,8 @@ from typing import NamedTuple
 import yaml
 
 from mkdocs_agent_memory.model.source import Original
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.model.view import Memory, Picture
 from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.manifest import checksum, is_inside
 from mkdocs_agent_memory.sources.walk import real
 
@@ -24,7 +23,7 @@ class Copies(NamedTuple):
 
 
 def make_copies(
-    memories: Iterable[Memory], folder: Path, images: Mapping[str, Path], *, opted_in: bool
+    memories: Iterable[Memory], folder: Path, images: Mapping[str, Picture], *, opted_in: bool
 ) -> Copies:
     copies = Copies({}, {})
     for memory in memories:
@@ -35,7 +34,7 @@ def make_copies(
         text, lines = _markdown(memory)
         used = dict(_images(memory, folder, images))
         copies.contents[file] = text.encode(errors="replace")
-        copies.contents.update({name: read_bytes(path) for name, path in used.items()})
+        copies.contents.update(used)
         copies.facts[file] = Original(
             checksum=checksum(text),
             modified=memory.modified,
@@ -69,7 +68,7 @@ def _markdown(memory: Memory) -> tuple[str, Sequence[int]]:
     fields = {**{key: value for key, value in own.items() if value}, **memory.extra}
     body = memory.body.text
     text = body.value
-    if fields or text.lstrip()[:3] in ("", "---"):
+    if fields or text.lstrip()[:3] in ("", "---", "```", "~~~"):
         block = yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
         text = f"---\n{block if fields else ''}---\n\n{text}"
     return text, body.lines[-len(frontmatter.split(text)[1].lines) :]
@@ -83,15 +82,17 @@ def _runs(lines: Sequence[int]) -> tuple[range, ...]:
     return tuple(runs)
 
 
-def _images(memory: Memory, folder: Path, images: Mapping[str, Path]) -> Iterator[tuple[str, Path]]:
+def _images(
+    memory: Memory, folder: Path, images: Mapping[str, Picture]
+) -> Iterator[tuple[str, bytes]]:
     """Under the names that the text gives them, which for a symlink are not their own."""
     for link, target in memory.body.links():
         if target.kind != "image":
             continue
-        path = images[target.keys[0]]
+        path, data = images[target.keys[0]]
         beside = posixpath.join(posixpath.dirname(memory.file), link.target)
         own = path.relative_to(real(folder)).as_posix()
         for name in map(posixpath.normpath, (beside, link.target, own)):
             if is_inside(name) and os.path.exists(folder / name) and real(folder / name) == path:
-                yield name, path
+                yield name, data
                 break

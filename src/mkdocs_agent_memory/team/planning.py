@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from mkdocs_agent_memory.machine import MachineState
 from mkdocs_agent_memory.model.source import Original, SourceFolder
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.pipeline import Build
@@ -14,9 +15,7 @@ from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.sources.manifest import CollectedFolder
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team import naming
-from mkdocs_agent_memory.team.choosing import identities
 from mkdocs_agent_memory.team.copies import make_copies
-from mkdocs_agent_memory.team.state import CollectState
 
 
 @dataclass(slots=True)
@@ -40,8 +39,7 @@ def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
 @dataclass(frozen=True, slots=True)
 class Planner:
     build: Build
-    state: CollectState
-    choice: Collection[str] | None
+    state: MachineState
     now: datetime
 
     def plan(
@@ -61,7 +59,7 @@ class Planner:
         for judged in self.build.judgement.folders:
             origin, unmoved = self._origins(judged.source)
             name = names.pop(origin, None) or names.pop(unmoved, None)
-            if self.choice is None or not identities(judged.project).isdisjoint(self.choice):
+            if not judged.rules.project_reason:
                 earlier = before[name] if name else None
                 part, contents = self._copy(judged, memories[judged.shown.key], earlier, origin)
                 read.add((part.alias, part.agent, part.subagent))

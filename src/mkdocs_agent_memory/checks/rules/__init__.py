@@ -31,6 +31,7 @@ RULES = {
         links.ambiguous,
         files.frontmatter,
         encoding.encoding,
+        index.left_out,
         work.overtaken_summary,
         work.closed_work,
         old.past_deadline,

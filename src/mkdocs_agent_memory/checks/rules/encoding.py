@@ -12,7 +12,7 @@ from mkdocs_agent_memory.model.view import Memory
     "encoding",
     "info",
     title="Not Unicode",
-    reason="The encoding was guessed, so the page may be garbled. Agents read a file as UTF-8.",
+    reason="The encoding was guessed, so the page may be garbled. A build holds it until approved.",
     fix="Save the file as UTF-8.",
 )
 def encoding(subject: Subject) -> Iterator[Fault]:

@@ -10,6 +10,7 @@ from mkdocs_agent_memory.links.resolver import stem
 from mkdocs_agent_memory.model.document import Link
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.privacy.traces import Traces
 from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
 
 _ENTRY_START = re.compile(r"(?:(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)])|\b[Ss]ee) {0,4}[*_]{0,2}\Z")
@@ -52,6 +53,31 @@ def dangling(subject: Subject) -> Iterator[Fault]:
         for link, line in sorted(dead, key=lambda pair: pair[1]):
             near = near_name(subject, index.folder.project, link.target)
             yield Fault(index, line, f"No file matches {subject.quote(link.target)}.{near}")
+
+
+@rule(
+    "left-out",
+    "info",
+    title="Entries that a build leaves out",
+    reason="An entry that names a missing or withheld memory may say what that memory said.",
+    fix="To publish the entry, take that link out of it, or give the path of a repository's file.",
+    names_hidden_files=True,
+)
+def left_out(subject: Subject) -> Iterator[Fault]:
+    if subject.view.published:
+        return
+    told = {(fault.where, fault.line) for fault in dangling.check(subject)}
+    for memory in subject.view.files.values():
+        text = memory.body.text.value
+        if not memory.withheld and (memory.is_index or "[[" in text or ".md" in text):
+            traces = subject.judgement.built[memory.folder.key]
+            for line in subject.cache.call(_left_out, memory, traces):
+                if (memory, line) not in told:
+                    yield Fault(memory, line, "A build leaves out this entry.")
+
+
+def _left_out(memory: Memory, traces: Traces) -> list[int]:
+    return traces.left_out(memory.body, memory.address, "index" if memory.is_index else "memory")
 
 
 def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, int]]:

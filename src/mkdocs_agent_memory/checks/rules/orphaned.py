@@ -1,17 +1,13 @@
 """Memory that no agent will load again, because of where its project was."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.errors import UnreadableError
 from mkdocs_agent_memory.model.source import SourceFolder
-from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.slugs import MAX_SLUG, claude_slug, encodes_to
-
-_LINKED_WORKTREE = re.compile(r"gitdir: .*[/\\]worktrees[/\\][^/\\]+")
+from mkdocs_agent_memory.sources.worktrees import checkout_of
 
 
 @rule(
@@ -37,20 +33,13 @@ def _why(folder: SourceFolder) -> str | None:
     if not is_own or folder.path.parent.name != slug:
         return None
     if repository:
-        if folder.agent == "claude" and _is_worktree(repository):
+        if folder.agent == "claude" and checkout_of(repository):
             return "This is a worktree's memory, but worktrees use that of their main checkout."
         return None
     if _may_exist(home, slug):
         return None
     what = "worktree" if "-worktrees-" in slug else "folder"
     return f"The {what} that this memory belongs to is gone."
-
-
-def _is_worktree(folder: Path) -> bool:
-    try:
-        return _LINKED_WORKTREE.fullmatch(read_text(folder / ".git").strip()) is not None
-    except UnreadableError:
-        return False
 
 
 def _may_exist(folder: Path, slug: str) -> bool:

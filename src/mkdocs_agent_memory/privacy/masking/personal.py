@@ -8,17 +8,22 @@ from functools import lru_cache
 from mkdocs_agent_memory.model.text import Edit
 from mkdocs_agent_memory.privacy.masking.runs import lines_with
 from mkdocs_agent_memory.privacy.masking.shapes import UUID
+from mkdocs_agent_memory.sources.slugs import REST_OF_USER
 
 _USER = r"\w(?:[\w.@-]{0,62}\w)?"
 # Anything else before the slash makes it part of a URL or of a relative path.
 _PATH_START = r"(?:(?<![\w./~})\]%\#-])|(?<=\b_)|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z])|(?<=unix://))"
 _WINDOWS_USER = rf"(?:{_USER}(?:[ ]{_USER}){{1,2}}(?=[\\/])|{_USER}(?:~\d)?)"
+_SLASH = r"(?:\\{1,4}|/)"
 _HOME = re.compile(
     rf"""
     (?:
         (?:(?<![A-Za-z0-9])[A-Za-z](?::|%3A)|{_PATH_START}(?:/mnt|/cygdrive)?/[a-z])
         (?:\\{{1,4}}|/)(?i:users)(?:\\{{1,4}}|/)(?!Public\b){_WINDOWS_USER}
-      | \\\\wsl(?:\$|\.localhost)\\[\w.-]{{1,40}}\\home\\{_USER}
+      | (?:(?<![\w:/\\])|(?<=file:)|(?<=vscode-remote:))   # a network share, such as WSL's
+        (?:\\{{2,8}}(?:\?\\UNC\\)?[\w.$-]{{1,60}}|/{{2,5}}(?i:wsl)(?:\$|%24|\.localhost|(?:\+|%2B)[\w.-]{{1,40}}))
+        (?:{_SLASH}[\w.$-]{{1,40}}){{0,3}}?{_SLASH}
+        (?i:homes?|users){_SLASH}(?!Public\b){_WINDOWS_USER}
       | (?<![\w/])(?P<slash>\\/|%2F)(?:home|Users)(?P=slash){_USER}
       | {_PATH_START}
         (?:(?:/var|/usr|/export|/data|(?:/System)?/(?:mnt|Volumes)/[\w-]{{1,40}})?/(?:home|Users)/
@@ -28,9 +33,12 @@ _HOME = re.compile(
     """,
     re.VERBOSE,
 )
-_HOME_HINT = re.compile(r"[/\\F](?:home|root|[Uu](?:sers|SERS))")
+_HOME_HINT = re.compile(r"[/\\F](?:[Hh]ome|root|[Uu](?:sers|SERS))")
 _SLUG_HINT = re.compile("-(?:home|Users)-")
-_SLUG = re.compile(r"(?<![\w-])(?:(?:[A-Za-z]-|-mnt-[a-z])?-Users|-home)-[A-Za-z0-9]+")
+_SLUG = re.compile(
+    r"(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z]|-{1,2}(?i:wsl)[\w.$-]{0,60}?|-(?:var|usr|export|data))?"
+    rf"-(?:Users|home)-[A-Za-z0-9]+{REST_OF_USER}"
+)
 
 _UUID = UUID.pattern
 _UUID_HINT = re.compile(r"-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-")

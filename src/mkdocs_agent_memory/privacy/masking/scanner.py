@@ -87,8 +87,8 @@ class Scanner:
             hits += self._custom_hits(text)
         if not hits:
             return hits
-        joined = _join(hit for hit in hits if not self._is_allowed(text[hit.start : hit.end]))
-        return [hit for hit in joined if not self._is_allowed(text[hit.start : hit.end])]
+        joined = _join(hit for hit in hits if not self.is_allowed(text[hit.start : hit.end]))
+        return [hit for hit in joined if not self.is_allowed(text[hit.start : hit.end])]
 
     def is_secret_field(self, key: str, value: str, outer: str = "") -> bool:
         """Whether a key, or the one above it, makes its whole value a secret. Else run `find`."""
@@ -97,7 +97,7 @@ class Scanner:
         return (
             strength is not None
             and is_secret(value, strength, setting)
-            and not self._is_allowed(value)
+            and not self.is_allowed(value)
         )
 
     def _custom_hits(self, text: str) -> Iterator[Hit]:
@@ -107,7 +107,7 @@ class Scanner:
                 if start < end and not _touches_mask(text, start, end):
                     yield Hit(start, end, "custom pattern")
 
-    def _is_allowed(self, value: str) -> bool:
+    def is_allowed(self, value: str) -> bool:
         return value in self._allowed_values or any(
             pattern.fullmatch(value) for pattern in self._allowed_patterns
         )

@@ -55,6 +55,7 @@ def _folders(
                 read.author,
                 part.subagent,
                 collected=read.collected,
+                origin=part.origin,
                 originals=part.files,
             )
 

@@ -1,10 +1,10 @@
-"""What `collect` remembers on this machine, outside the team's folder."""
+"""This machine's random id, and what `collect` remembers outside the team's folder."""
 
 import hashlib
 import json
 import secrets
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,10 +16,10 @@ _WAIT_SECONDS = 300
 
 
 @dataclass(slots=True)
-class CollectState:
+class MachineState:
     machine: str = field(default_factory=lambda: secrets.token_hex(16))
     choices: dict[str, list[str]] = field(default_factory=dict)
-    """For a manifest's `choice`, the identities of the chosen projects. Absent for all."""
+    """For a manifest's `choice`, the identities of the projects that `--project` named."""
     rules: dict[str, str] = field(default_factory=dict)
     """For a manifest's `choice`, the mkdocs.yml that its last run used."""
     names: dict[str, list[str]] = field(default_factory=dict)
@@ -39,13 +39,16 @@ def state_file() -> Path:
     return storage.state_folder() / "collect.json"
 
 
-def read_state() -> CollectState:
-    """A damaged file is an error, since starting afresh would forget which projects stay home."""
+def read_state() -> MachineState | None:
+    """Read the state, or return None if this machine has none yet.
+
+    A damaged file is an error, since starting afresh would forget which projects stay home.
+    """
     file = state_file()
     try:
         data = json.loads(file.read_bytes())
-    except FileNotFoundError:
-        return CollectState()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except ValueError:
         data = None
     match data:
@@ -59,7 +62,7 @@ def read_state() -> CollectState:
             names = {
                 k: list(map(str, v)) for k, v in _items(data.get("names")) if isinstance(v, list)
             }
-            return CollectState(machine, choices, rules, names)
+            return MachineState(machine, choices, rules, names)
     raise UserError(
         f"{file} is damaged. Delete it and this machine's folder in the team folder, "
         "then choose the projects again."
@@ -68,6 +71,14 @@ def read_state() -> CollectState:
 
 def _items(value: object) -> Iterable[tuple[str, object]]:
     return value.items() if isinstance(value, dict) else ()
+
+
+def start_state() -> None:
+    """Give this machine its id, if it has none and the state folder can be written."""
+    with suppress(OSError), nullcontext() if read_state() else locked():
+        if not read_state():
+            file = state_file()
+            storage.write_whole(file, MachineState().to_json().encode(), file.with_suffix(".new"))
 
 
 def locked() -> AbstractContextManager[None]:
