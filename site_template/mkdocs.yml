@@ -22,7 +22,7 @@ theme:
 plugins:
   agent-memory:
     mount: ""
-    # The answers to `agent-memory audit`. Personal details are masked until they are approved.
+    # The answers to `agent-memory audit`. A project goes out only once it has a yes.
     # audit: audit.txt
     # Without `sources`, the site shows the memory of the user who builds it.
     # sources:
