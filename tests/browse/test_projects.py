@@ -60,11 +60,6 @@ def test_each_memory_is_listed_once_and_the_contents_reach_every_part(team):
     assert all(page.find(id=link["href"][1:]) for link in contents)
 
 
-def test_a_page_that_is_no_longer_needed_leads_to_the_project(page, team):
-    page.goto(team[1] + SHOP + "page--2/")
-    expect(page).to_have_url(team[1] + SHOP)
-
-
 def test_authors_come_from_git_and_tags_are_not_offered(team):
     browse = team[0].page("memory/browse/")
     assert [heading.text for heading in browse.select("h2")] == ["Types", "Authors"]

@@ -156,21 +156,18 @@ def test_the_local_site_shows_withheld_and_skipped_files(site):
     assert TOKEN not in page
 
 
-def test_a_reader_is_told_of_outdated_text_and_each_finding_has_its_own_fix(tmp_path):
+def test_a_reader_is_told_of_outdated_text(tmp_path):
     files = {
-        "MEMORY.md": "- [Plan](plan.md) — phase 2 is pending\n- [Old](old.md)\n- [Work](work.md)",
-        "plan.md": "Phase 2 is complete.",
-        "old.md": note("**SUPERSEDED** by the new plan.", description="How we deploy"),
-        "work.md": "Issue #41 is still open.\n\nFixed #41.",
+        "plan.md": "See [[later]].",
+        "work.md": note("We are moving the shop.", type="project", modified="2020-01-01"),
     }
     write_memory(tmp_path, files)
     site = build(tmp_path)
     quiet = [site.memory(f).select_one(".am-quiet summary").text for f in ("work.md", "plan.md")]
     assert quiet == ["May be out of date. Review: 1 finding", "Review: 1 finding"]
-    section = site.page("memory/health/").select_one('[data-rule="overtaken-summary"]')
-    assert "Rewrite the index line" in section.select_one(".am-health__why").text
-    assert [x.text for x in section.select(".am-findings__fix code")][:1] == ["status: superseded"]
-    assert "`" not in site.memory("work.md").select_one(".am-findings").text
+    section = site.page("memory/health/").select_one('[data-rule="old"]')
+    assert "Check that it still holds" in section.select_one(".am-health__why").text
+    assert "`" not in site.memory("plan.md").select_one(".am-findings").text
 
 
 def test_a_finding_in_a_description_lands_on_it(tmp_path, page):

@@ -8,6 +8,8 @@ from support.browser import hosted
 from support.site import build, command, commit, git, note, write, write_memory
 
 TITLE = "Ask @everyone & co #1"
+LESSON = "Never reuse a fixture database between integration tests: create a fresh schema for each."
+REPEAT = "Each integration test must create a fresh schema, and never share a fixture database."
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +19,8 @@ def site(tmp_path_factory):
     write(folder / "hub/.claude/memory", files)
     write(folder / "hub", {"CLAUDE.md": "Be brief."})
     write(folder / "lab/.claude/memory", {"lab.md": "Lab."})
-    write(folder / "lab/.claude/memory", {"plan.md": "Phase 2 is next.\n\nPhase 2 is complete."})
+    lessons = {"a.md": f"Hi.\n\n{LESSON}", "b.md": REPEAT, "c.md": "Sign every tag with the key."}
+    write(folder / "lab/.claude/memory", {f"feedback_{n}": text for n, text in lessons.items()})
     write_memory(folder / "backup", {"slug.md": "In a backup."}, "-home-zqann-blog")
     write_memory(folder / "laptop", {"copy.md": note("Collected.")})
     command("collect", "team", "laptop/projects", "--author", "Cy", "--project", "shop", cwd=folder)
@@ -57,10 +60,10 @@ def test_a_report_names_the_author_and_keeps_text_as_text(site):
 
 
 def test_a_findings_evidence_links_to_its_line(site):
-    link = site.page("memory/health/").select_one('[data-rule="closed-work"] .am-cite')
+    link = site.page("memory/health/").select_one('[data-rule="repeated-lesson"] .am-cite')
     url, _, anchor = link["href"].lstrip("./").partition("#")
-    assert link.text == "plan.md:3"
-    assert site.page(url).find(id=anchor).text == "Phase 2 is complete."
+    assert link.text == "feedback_a.md:3"
+    assert site.page(url).find(id=anchor).text == LESSON
 
 
 def test_no_local_path_is_published(site):

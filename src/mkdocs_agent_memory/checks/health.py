@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mkdocs_agent_memory.checks.rule import Rule
-from mkdocs_agent_memory.checks.rules import RULES
+from mkdocs_agent_memory.checks.rules import BY_AGENT, RULES
 from mkdocs_agent_memory.checks.subject import Subject, place_of
 from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.cache import Cache
@@ -78,7 +78,7 @@ def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
 def _validate(checking: Checking) -> None:
     for option, names in (("disable", checking.disable), ("silence", checking.silence)):
         for name in names:
-            if name not in RULES:
+            if name not in RULES and name not in BY_AGENT:
                 near = difflib.get_close_matches(name, RULES, n=1)
                 fix = f"Did you mean '{near[0]}'?" if near else f"The rules are {', '.join(RULES)}."
                 raise UserError(f"option 'checks.{option}': Unknown rule '{name}'. {fix}")

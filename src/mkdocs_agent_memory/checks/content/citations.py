@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.content import phrases
 from mkdocs_agent_memory.checks.content.passages import sentences
 
 _WORD = re.compile(r"[\w.@+~/-]+")
@@ -23,6 +22,39 @@ _WHY = re.compile(r"\s*\*\*Why\b")
 _REACH = 400
 """Characters read on each side of a citation."""
 _MAX_MENTIONS = 50
+
+
+def _phrases(words: str, anywhere: str = "(?!)") -> re.Pattern[str]:
+    """Compile lists of patterns, parted by commas. Those of `anywhere` need no word boundary."""
+    whole, parts = ("|".join(re.split(r",\s+", one.strip())) for one in (words, anywhere))
+    return re.compile(rf"""(?i)(?<![^\s*_(\[|/"“:=·—])(?:{whole})(?![\w-]|\(\))|{parts}""")
+
+
+_GONE = _phrases(
+    r"""
+    delet\w+, remov\w+, renam\w+, moved, replaced, dropped, retired, obsolete, formerly, no longer,
+    used to, gone, rm, git (?:mv|clean), wiped, untrack\w+, purged, reverted, superseded, lost,
+    migrated from,
+    xóa, xoá, gỡ, đổi tên, видал\w+, прибра\w+, перейм\w+, переїх\w+, викин\w+, екс-\w*,
+    удал\w+, переимен\w+, elimina\w+, borra\w+, renombra\w+, entfernt, gelöscht, umbenannt,
+    supprim\w+, renomm\w+
+    """,
+    "삭제, 제거, 폐기, 删除, 移除, 重命名, 废弃, 削除",
+)
+"""Something was taken away."""
+
+_FORMER = _phrases(
+    r"""
+    was, were, had, old, former, previous(?:ly)?, legacy, dead, deprecated, instead of, never,
+    ex-\w*, bỏ, thay, cũ, бу(?:в|ло|ли), раніше, замість, был[аои]?, раньше
+    """
+)
+"""A sentence tells of a thing as past, or as one to avoid."""
+
+_ELSEWHERE = _phrases(
+    r"servers?, hosts?, ssh, remote, vm, vps, containers?, production, prod", "서버, 服务器"
+)
+"""A file is on some other machine."""
 
 
 class _Mention(NamedTuple):
@@ -48,12 +80,12 @@ def cited_names(text: str) -> frozenset[str]:
 def lines_with_path(text: str, summary: str, path: str, *, is_code: bool) -> list[int]:
     """Counted from 0. A memory that tells of the removal has none, but for a `path:12`."""
     found = list(_mentions(text, rf"(?<![\w.@+~/-]){re.escape(path)}(?![\w/-]|\.\w)"))
-    tells_of_it = any(one.knows for one in found) or phrases.GONE.are_in(_without_paths(summary))
+    tells_of_it = any(one.knows for one in found) or _GONE.search(_without_paths(summary))
     return [
         one.line
         for one in found
         if not (one.knows or (tells_of_it and not one.points_into))
-        and (is_code or not phrases.ELSEWHERE.are_in(one.sentence))
+        and (is_code or not _ELSEWHERE.search(one.sentence))
     ]
 
 
@@ -62,7 +94,7 @@ def line_with_name(text: str, name: str) -> int | None:
     found = list(_mentions(text, rf"\b{name}\b"))
     if any(one.knows for one in found):
         return None
-    return next((one.line for one in found if not phrases.FORMER.are_in(one.sentence)), None)
+    return next((one.line for one in found if not _FORMER.search(one.sentence)), None)
 
 
 def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
@@ -80,7 +112,7 @@ def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
         about_it = [own, *(one for one in rest if "`" not in one and "/" not in one)]
         if lead_in := _LEAD_IN.search(text[max(0, start - _REACH) : start]):
             about_it.append(lead_in[1])
-        knows = phrases.GONE.are_in(_without_paths(" ".join(about_it))) or _BECAME.match(after)
+        knows = _GONE.search(_without_paths(" ".join(about_it))) or _BECAME.match(after)
         line = text.count("\n", 0, start)
         yield _Mention(line, _without_paths(own), bool(knows), bool(_INTO_FILE.match(after)))
 

@@ -30,11 +30,6 @@ class Block(NamedTuple):
     """Without its marker."""
     level: int
     """Of a heading, else 0."""
-    indent: int | None
-    """Of a list item or a row, else None."""
-
-    def line_at(self, position: int) -> int:
-        return self.line + self.text.count("\n", 0, position)
 
 
 def prose(text: str) -> str:
@@ -50,23 +45,18 @@ def blocks(text: str) -> Iterator[Block]:
         line += text.count("\n", position, match.start())
         position = match.start()
         start = max(match.end("heading"), match.end("bullet"), position)
-        indent = match.start("bullet") - position if match["bullet"] else None
         words = text[start : match.end()][:MAX_BLOCK].strip(" \t>")
-        yield Block(line, words, len(match["heading"] or ""), indent)
+        yield Block(line, words, len(match["heading"] or ""))
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """Where each starts and ends. A semicolon ends one too."""
-    return pieces(text, _SENTENCE_END, 0, len(text))
-
-
-def pieces(text: str, divider: re.Pattern[str], start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Where each piece of `text[start:end]` starts and ends, with the divider after it."""
-    for match in divider.finditer(text, start, end):
+    start = 0
+    for match in _SENTENCE_END.finditer(text):
         yield start, match.end()
         start = match.end()
-    if start < end:
-        yield start, end
+    if start < len(text):
+        yield start, len(text)
 
 
 def plain(text: str) -> str:

@@ -12,7 +12,6 @@ from mkdocs_agent_memory.checks.rules import (
     old,
     orphaned,
     removed,
-    work,
 )
 
 RULES = {
@@ -32,9 +31,6 @@ RULES = {
         files.frontmatter,
         encoding.encoding,
         index.left_out,
-        work.overtaken_summary,
-        work.closed_work,
-        old.past_deadline,
         removed.removed_identifier,
         lessons.repeated_lesson,
         orphaned.orphaned_project,
@@ -43,3 +39,6 @@ RULES = {
         old.old,
     )
 }
+
+BY_AGENT = ("closed-work", "overtaken-summary", "past-deadline")
+"""Faults that take reading to find. No rule reports them, but options may name them."""

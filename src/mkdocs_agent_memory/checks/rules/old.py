@@ -1,39 +1,13 @@
-"""What time has overtaken: deadlines, and notes on ongoing work that nobody has touched."""
+"""Report notes on ongoing work that nobody has touched."""
 
 import os
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
-from mkdocs_agent_memory.checks.content import dates
-from mkdocs_agent_memory.checks.content.deadlines import deadlines
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import count
-
-
-@rule(
-    "past-deadline",
-    "info",
-    title="Deadlines that have passed",
-    reason="The memory still waits for a day that is over.",
-    fix="Say what happened, give the new date, or remove the line.",
-)
-def past_deadline(subject: Subject) -> Iterator[Fault]:
-    today = _today()
-    for memory in subject.view.files.values():
-        if memory.status:
-            continue
-        days = memory.modified.date(), subject.cache.call(dates.written, memory)
-        told = set()
-        for prose in reversed(memory.prose()):
-            for day, line, sentence in subject.cache.call(deadlines, prose.text.value, *days):
-                if day < today and day not in told:
-                    told.add(day)
-                    in_body = prose is memory.body
-                    line = prose.text.lines[line] if in_body else memory.description_line
-                    quote = subject.evidence(memory, line, sentence.lstrip("-*#>| ")).quote
-                    yield Fault(memory, line, f"Says `{quote}`, and {day} has passed.")
 
 
 @rule(

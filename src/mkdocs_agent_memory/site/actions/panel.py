@@ -15,9 +15,7 @@ from mkdocs_agent_memory.site.labels import folder_label
 from mkdocs_agent_memory.site.marks import fingerprint, last_changed
 from mkdocs_agent_memory.site.site import Site, templates
 
-_OUTDATING = frozenset(
-    ("closed-work", "conflict", "old", "past-deadline", "removed-identifier", "stale-path")
-)
+_OUTDATING = ("conflict", "old", "removed-identifier", "stale-path")
 """The rules whose findings a reader has to know of before trusting the text."""
 
 

@@ -26,7 +26,7 @@ from mkdocs_agent_memory.site.pages.overview import last_change
 from mkdocs_agent_memory.site.pages.start import start_here
 from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.rows import rows
-from mkdocs_agent_memory.site.signpost import signpost, to_symlinked_files
+from mkdocs_agent_memory.site.signpost import to_symlinked_files
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.site.toc import below, panel_headings
 
@@ -41,14 +41,8 @@ class _ShownIndex(NamedTuple):
 def emit(site: Site) -> Iterator[Page]:
     for position, project in enumerate(site.view.projects.values()):
         menu, route = sidebar.projects(site, position), site.route(project)
-        others = _unlisted(project)
-        pages = list(paged(others, route))
-        yield from (_page(site, project, page, menu) for page in pages)
+        yield from (_page(site, project, page, menu) for page in paged(_unlisted(project), route))
         yield from to_symlinked_files(site, project)
-        # These URLs date from when the pages listed every memory.
-        for spare in list(paged(project.memories, route))[len(pages) :]:
-            words = "Its memories are listed on its first page."
-            yield signpost(site, spare.route, project.name, words, MenuItem(project.name, route))
 
 
 def _unlisted(project: Project) -> list[Memory]:
