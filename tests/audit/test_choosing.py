@@ -240,3 +240,24 @@ def test_exclude_remembers_a_remotes_name(site, people):
         assert site.texts() == ""
         shutil.rmtree(ann.home / "work")
         assert site.texts() == ""
+
+
+@pytest.mark.parametrize("change", ["state lost", "checkout moved"])
+def test_a_no_outlasts_a_broad_choice(site, people, change):
+    configure(site.folder, sources=None, audit="audit.txt", include=["*.md"])
+    with people[0] as ann:
+        memory = ann.remember("zqclient", checkout="client", remote="git@git.test:a/client.git")
+        site.run("audit", "--revoke", "client")
+        if change == "state lost":
+            shutil.rmtree(ann.home / ".local")
+        else:
+            moved = (ann.home / "client").rename(ann.home / "other")
+            memory.parent.rename(memory.parent.with_name(claude_slug(str(moved))))
+        assert site.texts() == ""
+
+
+def test_a_removed_worktree_still_follows_a_no(site, worktree, home):
+    configure(site.folder, sources=None, audit="audit.txt", include=["*.md"])
+    site.run("audit", "--revoke", "acme")
+    git(home / "code/acme", "worktree", "remove", worktree)
+    assert site.texts() == "zqblog"

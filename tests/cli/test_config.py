@@ -68,6 +68,9 @@ def test_other_tags_are_passed_over_and_env_counts(folder, monkeypatch):
         ("plugins:\n  agent-memory:\n    exclude: [client.md]\n    exclude: [b]", 4),
         ("plugins:\n  agent-memory:\n    exclude: [client.md]\nplugins: [search]", 4),
         ("INHERIT: base.yml\nplugins: [search]", 2),
+        ("INHERIT: base.yml\nplugins: [search, agent-memory]", 2),
+        ("plugins:\n  - agent-memory:\n    excludes: [client.md]", 3),
+        ("plugins:\n  - agent-memory:\n  - search:\n      exclude: [client.md]", 4),
         ("INHERIT: base.yml\nexclude: [a.md]", 2),
     ],
 )
@@ -83,8 +86,9 @@ def test_mkdocs_itself_refuses_an_option_at_the_top(folder):
 
 
 def test_look_alikes_are_no_mistake(folder):
-    others = "  - exclude:\n      glob: ['*.tmp']\n  - projects\n  - search:\n      exclude: [x]\n"
+    others = "  - exclude:\n      glob: ['*.tmp']\n  - projects\n  - mine:\n      exclude: [x]\n"
     rest = "nav:\n  - Agent memory:\n    - sources: a.md\nwatch: [agent-memory]\n"
+    rest += "extra: {agent_memory: {sources: docs}}\n"
     write(folder, {"mkdocs.yml": f"site_name: Agent memory\n{OURS}{others}{rest}"})
     assert "1 for exclude" in command("list", cwd=folder).stderr
 
@@ -92,6 +96,14 @@ def test_look_alikes_are_no_mistake(folder):
 def test_a_config_that_inherits_itself_is_one_line(folder):
     write(folder, {"mkdocs.yml": "INHERIT: mkdocs.yml"})
     assert "inherits itself" in command("list", cwd=folder, status=2).stderr
+
+
+@pytest.mark.parametrize("text", ["INHERIT: gone.yml", "site_url: {{ cookiecutter.url }}"])
+def test_another_projects_broken_config_above_stops_nothing(folder, text):
+    write(folder, {"mkdocs.yml": text})
+    assert "shop/a.md" in command("list", "../projects", cwd=folder / "docs").stdout
+    write(folder, {"mkdocs.yml": "INHERIT: base.yml", "base.yml": OURS + text})
+    assert "cannot be read" in command("list", "../projects", cwd=folder / "docs", status=2).stderr
 
 
 def test_the_config_is_found_from_below(folder):

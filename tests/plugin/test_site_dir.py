@@ -4,6 +4,7 @@ import pytest
 from support.site import command, configure, holding, note, run, write, write_memory
 
 MINE = {"CNAME": "memory.test", "assets/logo.svg": "<svg/>", "files/a.html": "<p>Mine"}
+MINE |= {"projects/roadmap.pdf": "%PDF", "memory/projects/plan.md": "Mine"}
 
 
 def by_us(folder):
@@ -36,6 +37,26 @@ def test_own_files_stay_and_old_pages_go(tmp_path, first_build, mount):
         assert holding(site, "zqjobs") == []
 
 
+@pytest.mark.parametrize("second_build", ["failed", "earlier release"])
+def test_pages_that_the_list_lacks_go_too(tmp_path, second_build):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path)
+    by_us(tmp_path)
+    listed = (tmp_path / "site/.agent-memory-files").read_bytes()
+    write_memory(tmp_path, {"pay.md": note("zqpay")})
+    if second_build == "failed":
+        write(tmp_path, {"hook.py": "def on_post_build(config):\n    raise SystemExit(1)"})
+        configure(tmp_path, config={"hooks": ["hook.py"]})
+        run("mkdocs", "build", cwd=tmp_path, status=1)
+    else:
+        by_mkdocs(tmp_path)
+        (tmp_path / "site/.agent-memory-files").write_bytes(listed)
+    assert holding(tmp_path / "site", "zqpay")
+    configure(tmp_path, exclude=["pay.md"])
+    by_us(tmp_path)
+    assert holding(tmp_path / "site", "zqpay") == []
+
+
 def test_a_file_in_the_way_stops_the_build(tmp_path):
     write_memory(tmp_path, {"a.md": note()})
     configure(tmp_path)
@@ -52,7 +73,7 @@ def test_a_dirty_build_does_not_claim_what_it_found(tmp_path):
     write(tmp_path / "site", MINE)
     run("mkdocs", "build", "--dirty", cwd=tmp_path)
     by_us(tmp_path)
-    assert all((tmp_path / "site" / name).exists() for name in MINE)
+    assert all((tmp_path / "site" / name).exists() for name in MINE if "memory/" not in name)
 
 
 def test_a_projects_own_site_folder_is_left_alone(tmp_path):

@@ -62,6 +62,11 @@ def test_a_typed_comment_goes_and_a_placeholder_stays(tmp_path):
         *(("a.md", note(tags=tags)) for tags in ("[private]", "a, Personal", '"#private/pay"')),
         ("a.md", note(metadata="\n  tags:\n    - confidential")),
         ("a.md", note(scope="private")),
+        ("a.md", note(tags="private health")),
+        ("a.md", "**Tags:** #work #private\n\nText"),
+        ("a.md", note(classification="confidential")),
+        ("a.md", note(sensitive="true")),
+        ("a.md", note(type="secret")),
         ("a.md", note(confidential="yes")),
         *((name, note(type="project")) for name in ("private/health.md", "a/Personal/b.md")),
         *((name, note(type="project")) for name in ("about_me.md", "About Me.md", "a.private.md")),
@@ -98,6 +103,7 @@ def test_a_file_in_a_fence_reads_as_a_clean_one(tmp_path):
         *(("MEMORY.md", h) for h in ("## About the user", "## User", "## 👤 User Profile (Ann)")),
         *(("MEMORY.md", h) for h in ("## 用户偏好", "About me\n--------", "**About the user:**")),
         ("memory_summary.md", "# User Profile"),
+        ("MEMORY.md", "## User Role"),
     ],
 )
 def test_a_section_about_the_user(tmp_path, name, heading):
@@ -106,6 +112,16 @@ def test_a_section_about_the_user(tmp_path, name, heading):
     local = by_file(view_of(tmp_path / "projects", published=False))[name]
     assert "zq" in local.body.text.value and local.passages == 1
     assert "zq" in by_file(view_of(tmp_path / "projects", withhold_types=()))[name].body.text.value
+
+
+@pytest.mark.parametrize("heading", ["Private and public subnets", "User / Auth model"])
+def test_a_heading_that_only_starts_like_one_stays(tmp_path, heading):
+    assert "zq" in text_of(tmp_path, f"## {heading}\n\nzq", "MEMORY.md")
+
+
+def test_a_withheld_section_is_named_with_its_line(tmp_path):
+    write_memory(tmp_path, {"MEMORY.md": "One\n\n## About the user\n\nzq"})
+    assert "shop/MEMORY.md:3: this section is withheld" in build(tmp_path).log
 
 
 def test_a_section_about_a_feature_stays(tmp_path):
@@ -142,6 +158,10 @@ def test_a_repeat_of_a_secret_from_anywhere(tmp_path, source):
         "{}-DESKTOP-4F7K2LM.md",
         "{}-Anns-MacBook-Pro.md",
         "{} 2.md",
+        "{} (Conflict Copy).md",
+        "{} (conflict 2026-01-02 10.11.12).md",
+        "{} (# Edit conflict 2026-01-01 ab12cdC #).md",
+        "{}-conflicted-copy.md",
         "{} (1).md",
         "{} - Copy.md",
         "{}_BACKUP_4711.md",
@@ -150,14 +170,16 @@ def test_a_repeat_of_a_secret_from_anywhere(tmp_path, source):
 def test_a_conflict_copy_is_not_read_and_is_named(tmp_path, name):
     copies = {name.format(stem): "zqcopy" for stem in ("client", "MEMORY")}
     own = {"Meeting.md": "A", "Meeting 2.md": "B", "merge-conflict.md": "C", "ui-copy.md": "D"}
+    own |= {"build.md": "E", "build-PC.md": "F", "rebase.conflict.md": "G"}
     write_memory(tmp_path, {"client.md": "zq", "MEMORY.md": "Index", **own, **copies})
     site = build(tmp_path, exclude=["client.md"])
     assert (site.files(), site.holding("zqcopy")) == (own.keys(), [])
     assert all(f"shop/{copy}: it is a conflict copy" in site.log for copy in copies)
 
 
-def test_a_copy_of_an_excluded_file_that_is_gone(tmp_path):
-    assert not published(tmp_path, {"client (1).md": "zq"}, exclude=("client.md",))
+@pytest.mark.parametrize("name", ["client (1).md", "client-WORKPC.md", "client (old).md"])
+def test_a_copy_of_an_excluded_file_that_is_gone(tmp_path, name):
+    assert not published(tmp_path, {name: "zq"}, exclude=("client.md",))
 
 
 @pytest.mark.parametrize("gone", ["file", "project"])

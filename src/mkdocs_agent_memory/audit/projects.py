@@ -54,6 +54,10 @@ class _Keys(NamedTuple):
     yes_1: tuple[str, ...] = ()
     no_1: tuple[str, ...] = ()
     """What a yes and a no of format version 1 may have listed."""
+    moved: tuple[str, ...] = ()
+    """A no also lists these, which know the project on this machine wherever it lies."""
+    doubtful: tuple[str, ...] = ()
+    """And these, which outlive the machine's id, but may fit a colleague's folder too."""
 
     def yes(self, answers: Answers) -> list[Answer]:
         return answers.find(PUBLISH, self.own + self.also) + answers.find(
@@ -61,7 +65,7 @@ class _Keys(NamedTuple):
         )
 
     def no(self, answers: Answers) -> list[Answer]:
-        return answers.find(WITHHOLD, self.own + self.also) + answers.find(
+        return answers.find(WITHHOLD, self.own + self.also + self.moved) + answers.find(
             WITHHOLD_PROJECT, self.no_1
         )
 
@@ -79,13 +83,19 @@ class OwnedProject:
     """For a worktree, those of its checkout, whose answer holds for it too."""
     unanswered: ProjectState
     """Its state as long as the audit has no answer about it."""
+    is_singled_out: bool
+    """Whether it was chosen in particular, and not by a pattern or as one of all."""
 
     def verdict(self, answers: Answers) -> tuple[ProjectState, list[Answer]]:
         """Return its state, and the answers that give it. A no wins over any choice."""
         if no := self.keys.no(answers) + self.checkout.no(answers):
             return "withheld", no
         yes = self.keys.yes(answers) + self.checkout.yes(answers)
-        return "published" if yes and self.unanswered == "pending" else self.unanswered, yes
+        state = self.unanswered
+        is_in_doubt = answers.find(WITHHOLD, self.keys.doubtful + self.checkout.doubtful)
+        if state == "published" and is_in_doubt and not self.is_singled_out:
+            state = "pending"
+        return "published" if yes and state == "pending" else state, yes
 
     def follows(self, other: "OwnedProject") -> bool:
         return other is not self and not set(self.checkout.own).isdisjoint(other.keys.own)
@@ -94,7 +104,7 @@ class OwnedProject:
         return Answer(PUBLISH, self.keys.own, name)
 
     def withhold(self) -> Answer:
-        return Answer(WITHHOLD, self.keys.own)
+        return Answer(WITHHOLD, self.keys.own + self.keys.moved + self.keys.doubtful)
 
 
 def owned_projects(
@@ -146,6 +156,7 @@ class _Owners:
                 _joined(self._keys(folder, project) for folder in folders),
                 _joined(self._keys(folder, None) for folder in checkouts),
                 self._unanswered([*folders, *checkouts]),
+                self._choice.only is not None or self._is_chosen([*folders, *checkouts]),
             )
 
     def _unanswered(self, folders: Sequence[SourceFolder]) -> ProjectState:
@@ -153,16 +164,17 @@ class _Owners:
         if choice.only is not None:
             is_listed = any(folder.info.identities[0] in choice.only for folder in folders)
             return "published" if is_listed else "unchosen"
-        if choice.everything or policy.opt_in or policy.include:
-            return "published"
-        is_chosen = any(
+        is_broad = choice.everything or policy.opt_in or policy.include
+        return "published" if is_broad or self._is_chosen(folders) else "pending"
+
+    def _is_chosen(self, folders: Sequence[SourceFolder]) -> bool:
+        return any(
             folder.collected
             or self._is_named(folder)
-            or any(origin in choice.collected for origin in self._origins(folder))
+            or any(origin in self._choice.collected for origin in self._origins(folder))
             or (self._is_sample and not self._is_personal(folder))
             for folder in folders
         )
-        return "published" if is_chosen else "pending"
 
     def _checkouts(self, folder: SourceFolder) -> list[SourceFolder]:
         """List the memory folders of a worktree's checkout, with the one that it would get."""
@@ -208,7 +220,14 @@ class _Owners:
         here.append(make_id("folder", str(real(folder.path))))  # for a read-only state folder
         if self._is_personal(folder):
             # Codex's memory and the subagents' had one identity for all people.
-            return _Keys((here[0],), tuple(here), by_path if is_slug(info.slug) else (), by_path)
+            yes_1 = by_path if is_slug(info.slug) else ()
+            state, remote = (
+                self._state,
+                info.remote or (info.repository and git.remote(info.repository)),
+            )
+            moved = (make_id("remote", state.token(remote.lower())),) if state and remote else ()
+            doubtful = (make_id("same path", str(real(folder.path))),)
+            return _Keys((here[0],), tuple(here), yes_1, by_path, moved, doubtful)
         place = Path(os.path.relpath(real(folder.path), self._site)).as_posix()
         shared = [make_id("shared folder", name) for name in (place, info.remote) if name]
         by_id = (make_id("id", project.id),) if project else ()

@@ -21,7 +21,7 @@ from mkdocs_agent_memory.machine import start_state
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.plugin.config_file import Setup
-from mkdocs_agent_memory.privacy.remembered import remember_refusals
+from mkdocs_agent_memory.privacy.remembered import remember_audit
 from mkdocs_agent_memory.team.clone import own_build, team_folder
 
 _STOPS = ("\x03", "\x04")
@@ -75,7 +75,7 @@ def audit(
         interview(review, file, _ask)
     answers = read_or_start(file)
     if answers.all != before.all:
-        remember_refusals(review.refused(answers))
+        remember_audit(builds[0].judgement.library, review.refused(answers))
         say(f"Saved. Commit {file}, and the .gitattributes beside it.", err=True)
     if output_format == "json":
         say_json(pending=list(_records(review, answers)))

@@ -1,6 +1,7 @@
 """Find the site's mkdocs.yml, and read our options from it without running any of its code."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.plugin.config_mistakes import NAME, refuse_mistakes
 from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
+
+_NEARLY_NAME = re.compile(r"(?i)agent|memory|INHERIT\W+!")
+_INHERIT = re.compile(r"""(?m)INHERIT["']?\s*:\s*["']?([^"'\n#]*[^"'\s#])""")
 
 
 class Setup(NamedTuple):
@@ -55,10 +59,23 @@ def find_setup(sources: Sequence[str], *starts: Path) -> Setup:
     folders = [here, *(at for start in (*starts, here) for at in (start, *start.parents))]
     files = (at / f"mkdocs.{end}" for at in dict.fromkeys(folders) for end in ("yml", "yaml"))
     for file in filter(os.path.isfile, (*files, starter)):
+        if file.parent != here and not _may_name_plugin(file):
+            continue  # another project's, which need not even be sound
         for name, options in read_plugins(file, sources):
             if name == NAME:
                 return Setup(file, options, file == starter)
     raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
+
+
+def _may_name_plugin(file: Path, depth: int = 8) -> bool:
+    """Tell from its bare text whether a config, or one that it inherits, speaks of memory."""
+    text = file.read_bytes().replace(b"\0", b"").decode(errors="replace")
+    parents = (file.parent / name for name in _INHERIT.findall(text))
+    return (
+        not depth
+        or _NEARLY_NAME.search(text) is not None
+        or any(_may_name_plugin(parent, depth - 1) for parent in filter(os.path.isfile, parents))
+    )
 
 
 def read_plugins(

@@ -18,6 +18,9 @@ from mkdocs_agent_memory.plugin.options import Options
 NAME = "agent-memory"
 _OTHER_PLUGINS = {"exclude": {"glob", "regex"}, "projects": {"enabled", "cache", "concurrency"}}
 """Plugins that are called like an option of ours, each with settings that tell it apart."""
+_BUILT_IN = ("search", "tags", "offline")
+"""Plugins that have no setting called like an option of ours."""
+_GUARDS = {"exclude", "include", "opt_in", "withhold_types", "mask", "audit"}
 _MAX_DEPTH = 6
 
 
@@ -35,13 +38,13 @@ class _Entry(NamedTuple):
 def refuse_mistakes(file: Path) -> None:
     """Raise an error that names the line, in this config or in one that it inherits."""
     configs = list(_with_inherited(file))
-    is_listed = False
-    for config in configs:
-        for entry in _entries(config):
+    top = [entry for config in configs for entry in _entries(config)]
+    is_listed = any(entry.name == "plugins" and _ours(entry.value) for entry in top)
+    for entry in top:
+        if not (is_listed and entry.name == "extra"):  # which is the user's own
             _check_name(entry, ())
-            is_listed |= entry.name == "plugins" and bool(_ours(entry.value))
     if is_listed:
-        _check_not_replaced([one for c in configs for one in _entries(c) if one.name == "plugins"])
+        _check_not_replaced([entry for entry in top if entry.name == "plugins"])
         for config in configs:
             _check_options(config)
 
@@ -75,6 +78,10 @@ def _ours(plugins: yaml.Node | None) -> list[_Entry]:
     return [entry for entry in _entries(plugins) if entry.name == NAME]
 
 
+def _guards(plugins: yaml.Node | None) -> set[str]:
+    return _GUARDS & {one.name for ours in _ours(plugins) for one in _entries(ours.value)}
+
+
 def _resembles(word: str, meant: str) -> bool:
     word = re.sub(r"^(?:mkdocs|material)|[\W_]|(?<=memory).plugin$", "", word.lower())
     return SequenceMatcher(None, word, meant).ratio() > 0.84
@@ -103,7 +110,8 @@ def _check_not_replaced(lists: list[_Entry]) -> None:
     for number, winner in enumerate(lists):
         for loser in (one for one in lists[number + 1 :] if _ours(one.value)):
             merges = all(isinstance(one.value, yaml.MappingNode) for one in (winner, loser))
-            if not merges and not _ours(winner.value) and winner.mark.name != loser.mark.name:
+            is_lost = not _ours(winner.value) or _guards(loser.value) - _guards(winner.value)
+            if is_lost and not merges and winner.mark.name != loser.mark.name:
                 raise winner.mistake(
                     f"replaces that of {loser.mark.name}, and with it the options of {NAME}. "
                     "Write both as mappings, without dashes, so that they merge."
@@ -114,10 +122,12 @@ def _check_options(config: yaml.Node) -> None:
     """Raise for an option of ours that stands too far out, or that is given twice."""
     top = _entries(config)
     plugins = [inner for entry in top if entry.name == "plugins" for inner in _entries(entry.value)]
-    for entry in (*top, *plugins):
+    misplaced = [one for p in plugins if p.name in _BUILT_IN for one in _entries(p.value)]
+    for entry in (*top, *plugins, *misplaced):
         settings = {inner.name for inner in _entries(entry.value)}
         is_other = entry in plugins and _is_other_plugin(entry.name, settings)
-        if entry.name in Options() and not is_other:
+        is_near = entry in plugins and any(_resembles(entry.name, one) for one in _GUARDS)
+        if (entry.name in Options() or is_near) and not is_other:
             raise entry.mistake(f"is an option of {NAME}. Indent it under `{NAME}:`.")
     _check_once([entry for entry in top if entry.name == "plugins"], 0)
     _check_once([entry for entry in plugins if entry.name == NAME], 3)

@@ -157,6 +157,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if not self._is_dirty:
+            site_dir.forget_files(Path(config.site_dir))
         dropped = host.drop_raw_memory(files, config, self._discovery, self._build.contexts.private)
         for name in map(self._build.judgement.cleaner.file, dropped):
             log.info(

@@ -13,14 +13,15 @@ from pathlib import Path, PurePosixPath
 from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.site.site import ASSETS
-from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.sources.walk import is_image, real
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 _LIST = ".agent-memory-files"
 """In a site: a hash of the path of each file that a build wrote, one to a line."""
-_GENERATED = ("projects", "changes", "graph", ASSETS)
-"""The folders below the mount that hold memory in other files than pages."""
+_GENERATED = ("changes", "graph", ASSETS)
+"""With each project's, the folders below the mount that hold memory in other files than pages."""
+_KINDS = (".html", ".md", ".js", ".css", ".json", ".bin", ".xml")
 
 
 @contextmanager
@@ -55,13 +56,22 @@ def foreign_files(site_dir: Path) -> set[str]:
     files = _files(site_dir)
     if os.path.isfile(site_dir / _LIST):
         listed = set((site_dir / _LIST).read_bytes().split())
-        return {file for file in files if _hash(file) not in listed}
+        files = {file for file in files if _hash(file) not in listed}
+        # Unless a build that failed, or an earlier release's, has written pages since.
+        pages = (site_dir / file for file in files if file.endswith(".html"))
+        if not any(map(_is_our_page, pages)):
+            return files
     return files - _recognised(site_dir, files)
 
 
 def list_files(site_dir: Path, but: Collection[str] = ()) -> None:
     """Note in a finished site that a build wrote all its files, but for these."""
     _write_list(site_dir, _files(site_dir).difference(but))
+
+
+def forget_files(site_dir: Path) -> None:
+    """Remove the list from a site that MkDocs has emptied, which leaves dot files."""
+    (site_dir / _LIST).unlink(missing_ok=True)
 
 
 def _swap(new: Path, target: Path, old: Path) -> None:
@@ -144,14 +154,19 @@ def _recognised(site_dir: Path, files: set[str]) -> set[str]:
     """Tell our files by their place and content, in a site that lacks its list."""
     mounts = _mounts(site_dir)
     folders = [mount / name for mount in mounts for name in _GENERATED]
+    pages = (page for mount in mounts for page in mount.glob("projects/*/index.html"))
+    folders += [page.parent for page in pages if _is_our_page(page)]
 
     def is_ours(path: Path) -> bool:
-        if path.is_symlink():
-            return False
-        is_page = path.suffix == ".html" and ASSETS.encode() in path.read_bytes()
-        return is_page or any(path.is_relative_to(folder) for folder in folders)
+        is_our_kind = path.suffix in _KINDS or is_image(path.name) or path.name == "LICENSE"
+        is_generated = is_our_kind and any(path.is_relative_to(folder) for folder in folders)
+        return _is_our_page(path) or (is_generated and not path.is_symlink())
 
     return {file for file in files if is_ours(site_dir / file)} if mounts else set()
+
+
+def _is_our_page(path: Path) -> bool:
+    return path.suffix == ".html" and not path.is_symlink() and ASSETS.encode() in path.read_bytes()
 
 
 def _mounts(site_dir: Path) -> list[Path]:

@@ -20,7 +20,7 @@ from mkdocs_agent_memory.privacy import titles
 from mkdocs_agent_memory.privacy.attachments import Finder
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.drafts import Draft, make_draft
-from mkdocs_agent_memory.privacy.notices import file_notices
+from mkdocs_agent_memory.privacy.notices import file_notices, section_notices
 from mkdocs_agent_memory.privacy.redactor import Redactor
 from mkdocs_agent_memory.privacy.traces import Hidden, Traces
 from mkdocs_agent_memory.privacy.withholding import Rules
@@ -266,10 +266,12 @@ def _report(library: Library, folders: Sequence[JudgedFolder], cleaner: Cleaner)
         project, key = folder.project.id, folder.shown.key
         for address, unread in zip(folder.unread, folder.source.skipped, strict=True):
             skipped.append(Omitted(project, key, address.file, unread.reason))
-        for note, _, address, reason in folder.files:
+        for note, draft, address, reason in folder.files:
             notices += file_notices(note, key + address.file, bool(reason) and cleaner.published)
             if reason:
                 withheld.append(Omitted(project, key, address.file, reason))
+            elif draft.passages:
+                notices += section_notices(note, key + address.file, cleaner.policy)
     ignored = tuple(
         Omitted(folder.project.id, folder.shown.key, cleaner.file(one.file), one.reason)
         for folder in folders

@@ -7,6 +7,7 @@ from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.source import Note
 from mkdocs_agent_memory.privacy.passages import may_hide, unclosed_line
+from mkdocs_agent_memory.privacy.sections import about_the_user
 from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
 
 
@@ -19,6 +20,13 @@ def file_notices(note: Note, name: str, is_hidden: bool) -> Iterator[str]:
         )
     for problem in flag_problems(note) if is_hidden else ():
         yield f"{name}:{problem.line}: frontmatter: {problem.message}"
+
+
+def section_notices(note: Note, name: str, policy: Policy) -> Iterator[str]:
+    """Name each section that is withheld for its heading alone."""
+    for section in about_the_user(note) if "user" in map(str.lower, policy.withhold_types) else ():
+        line = note.body.lines[note.body.value.count("\n", 0, section.start)]
+        yield f"{name}:{line}: this section is withheld, as its heading is about the user."
 
 
 def flag_problems(note: Note) -> Iterator[Problem]:

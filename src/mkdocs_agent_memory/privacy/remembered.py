@@ -13,11 +13,12 @@ from pathlib import Path
 
 from mkdocs_agent_memory import storage
 from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.source import Gone, Library, SourceProject
+from mkdocs_agent_memory.model.source import Gone, Library, SourceFolder, SourceProject
 from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.privacy.titles import all_names
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.sources.worktrees import with_checkout
 
 _VERSION = 1
 
@@ -30,6 +31,8 @@ class Remembered:
     """By memory folder and withheld file: the site that withheld it, then the file's names."""
     values: dict[str, str] = field(default_factory=dict)
     """By the key of a value that the audit keeps masked, a place that its answer lists."""
+    checkouts: dict[str, str] = field(default_factory=dict)
+    """By a worktree's memory folder, the slug of its checkout."""
 
     def applied_to(self, library: Library) -> Library:
         """Add the projects' earlier names, and the withheld files that are no longer there."""
@@ -51,7 +54,17 @@ class Remembered:
     def _with_earlier_names(self, project: SourceProject) -> SourceProject:
         known = {n for f in project.folders for n in self.projects.get(str(real(f.path)), ())}
         lost = {claude_slug(n).lower() for n in known - project.aliases - project.checkout_names}
-        return replace(project, possible_names=project.possible_names | lost)
+        folders = tuple(map(self._with_checkout, project.folders))
+        return replace(project, folders=folders, possible_names=project.possible_names | lost)
+
+    def _with_checkout(self, folder: SourceFolder) -> SourceFolder:
+        slug = self.checkouts.get(str(real(folder.path)))
+        return with_checkout(folder, slug) if slug and not folder.info.checkout else folder
+
+    def learn_checkouts(self, library: Library) -> None:
+        for folder in (folder for project in library.projects for folder in project.folders):
+            if folder.info.checkout and not folder.collected:
+                self.checkouts[str(real(folder.path))] = folder.info.checkout.slug
 
     def learn(self, folder: JudgedFolder, site: str) -> None:
         """Note what a run withheld of a folder, and forget what the same site now publishes."""
@@ -81,10 +94,14 @@ def read_remembered() -> Remembered:
     match data:
         case {"version": int(version)} if version > _VERSION:
             raise UserError(f"{_file()} is from a newer version. Upgrade mkdocs-agent-memory.")
-        case {"projects": dict(projects), "files": dict(files), "values": dict(values)} if all(
-            map(_has_names, (projects, *files.values()))
-        ):
-            return Remembered(projects, files, {key: str(at) for key, at in values.items()})
+        case {
+            "projects": dict(projects),
+            "files": dict(files),
+            "values": dict(values),
+            "checkouts": dict(checkouts),
+        } if all(map(_has_names, (projects, *files.values()))):
+            texts = ({key: str(text) for key, text in one.items()} for one in (values, checkouts))
+            return Remembered(projects, files, *texts)
     raise UserError(
         f"{_file()} is damaged. Delete it, and check that no memory links to a deleted private one."
     )
@@ -101,12 +118,19 @@ def remember(judgement: Judgement, refused: Mapping[str, str], site: Path) -> No
             if not folder.source.collected:
                 remembered.learn(folder, os.fspath(site))
         remembered.values |= refused
+        remembered.learn_checkouts(library)
 
     _save(change)
 
 
-def remember_refusals(refused: Mapping[str, str]) -> None:
-    _save(lambda remembered: remembered.values.update(refused))
+def remember_audit(library: Library, refused: Mapping[str, str]) -> None:
+    """Note the values that an audit keeps masked, and the worktrees that its answers cover."""
+
+    def change(remembered: Remembered) -> None:
+        remembered.values |= refused
+        remembered.learn_checkouts(library)
+
+    _save(change)
 
 
 def _save(change: Callable[[Remembered], None]) -> None:

@@ -20,7 +20,8 @@ _PROFILE = (
     r"|偏好|信息|資訊|画像|背景|情報|プロフィール|정보|프로필|선호\w*)"
     rf"|(?:perfil|profil|preferencias|профиль|thông tin) {_USER}"
 )
-_BARE = rf"{_USER}|personal|private"
+_BARE = rf"{_USER}(?: role| notes)?|personal|private"
+_REMARK = r" ?[(（:：&/—–].*| (?:-|and) .*"
 _HINT = re.compile(
     rf"(?im)^[ >]*(?:#+ |\*\*)[\W\d_]*(?:{_ABOUT}|{_PROFILE}|{_BARE})|^ *(?:===|---)"
 )
@@ -39,8 +40,9 @@ def about_the_user(note: Note) -> list[Edit]:
     if note.is_instruction or not _HINT.search(text):
         return []
     names = [_ABOUT, *([] if note.frontmatter.text("type") else [_PROFILE])]
-    names += [_PROFILE, _BARE] if note.is_index else []
-    title = re.compile(rf"(?i)[\W\d_]*(?:{'|'.join(names)})(?:\W*| ?[(（:：&/—–].*| (?:-|and) .*)")
+    names += [_PROFILE] if note.is_index else []
+    bare = rf"|(?:{_BARE})(?:\W*| \(.*| memor\w+)" if note.is_index else ""
+    title = re.compile(rf"(?i)[\W\d_]*(?:(?:{'|'.join(names)})(?:\W*|{_REMARK}){bare})")
     lines = text.split("\n")
     if not any(title.fullmatch(line.strip(" #*")) for line in lines if len(line) < 200):
         return []

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pathspec import GitIgnoreSpec
 
@@ -24,7 +25,12 @@ HOLDS = (UNCHOSEN, NOT_UTF8)
 
 _PRIVATE = frozenset({"private", "personal", "confidential"})
 """As a tag, a folder, or a key that is true, each of these withholds."""
-_LABEL_KEYS = ("tags", "tag", "labels", "category", "categories", "scope", "visibility")
+_LABEL_KEYS = (
+    *("tags", "tag", "labels", "category", "categories", "scope", "visibility"),
+    *("privacy", "classification", "sensitivity", "access"),
+)
+_SECRET = frozenset({"secret", "sensitive"})
+"""These withhold only as a type or as a key that is true. As a tag, they are a topic."""
 _ABOUT_USER = re.compile(
     r"personal|me|about[\W_]?(?:me|(?:the[\W_])?user)|user[\W_](?:profile|info|preferences?)"
 )
@@ -73,13 +79,18 @@ def _top_lines(note: Note) -> Iterator[tuple[int, str]]:
 def _private_label(note: Note) -> str | None:
     """Name the tag or key that calls a file private, if there is one."""
     for key in _LABEL_KEYS:
-        labels = (word for value in note.frontmatter.every(key) for word in _labels(value))
+        labels: Iterable[str] = (
+            word for value in note.frontmatter.every(key) for word in _labels(value)
+        )
+        if key == "tags":  # Obsidian also parts them by spaces
+            labels = chain(labels, (note.frontmatter.text(key) or "").lower().split())
         if label := min(_PRIVATE.intersection(labels), default=None):
             return f"{key}: {label}"
-    for key in sorted(_PRIVATE):
+    for key in sorted(_PRIVATE | _SECRET):
         if True in map(flag, note.frontmatter.every(key)):
             return f"{key}: true"
-    for _, text in _top_lines(note):
+    for _, line in _top_lines(note):
+        text = re.sub(r"(?i)^\W*tags?\W*?:[*\s]*", "", line)
         is_tags = text.startswith("#") and all(word[0] == "#" and word[1:] for word in text.split())
         if is_tags and text[1] != "#" and (label := min(_PRIVATE & set(_labels(text)), default="")):
             return f"the tag #{label}"
@@ -182,7 +193,7 @@ class Rules:
             return "publish: false"
         if None in private | publish:
             return "an unclear private or publish value"
-        if withheld := set(filter(self._withholds_type, types)):
+        if withheld := set(filter(self._withholds_type, types)) | (types & _SECRET):
             return f"type: {min(withheld)}"
         for key, value in OTHER_TOOLS_FLAGS.items():
             if any(_keeps_off(key, given) for given in note.frontmatter.every(key)):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.source import SourceFolder
+from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import children
@@ -23,17 +23,20 @@ def with_checkouts(folders: Sequence[SourceFolder]) -> list[SourceFolder]:
     roots = {folder.info.repository for folder in folders if folder.info.repository}
     registered = {slug: root for root in sorted(roots) for slug in _registered(root)}
 
-    def with_checkout(folder: SourceFolder) -> SourceFolder:
-        info = folder.info
+    def slug_of_checkout(info: ProjectInfo) -> str:
         root = (info.repository and checkout_of(info.repository)) or registered.get(info.slug)
         inside = _INSIDE_CHECKOUT.fullmatch(info.slug)
-        slug = slugs.claude_slug(str(root)) if root else inside[1] if inside else ""
-        if not slugs.is_slug(slug) or slugs.without_home(slug) == "home":
-            return folder
-        checkout = slugs.info(folder.path.parent.parent / slug)
-        return replace(folder, info=replace(info, checkout=checkout))
+        return slugs.claude_slug(str(root)) if root else inside[1] if inside else ""
 
-    return list(map(with_checkout, folders))
+    return [with_checkout(folder, slug_of_checkout(folder.info)) for folder in folders]
+
+
+def with_checkout(folder: SourceFolder, slug: str) -> SourceFolder:
+    """Return the folder as a worktree's of the checkout with that slug, if that is one."""
+    if not slugs.is_slug(slug) or slugs.without_home(slug) == "home":
+        return folder
+    checkout = slugs.info(folder.path.parent.parent / slug)
+    return replace(folder, info=replace(folder.info, checkout=checkout))
 
 
 def checkout_of(folder: Path) -> Path | None:
