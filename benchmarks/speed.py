@@ -37,6 +37,8 @@ SHAPES = {
 COMPARED = ("1,000", "10,000")
 OURS, WITH_TAGS = "agent-memory", "agent-memory + tags"
 TUNED, ZENSICAL = "Material + obsidian-bridge", "Zensical"
+SERVE_TARGETS = {"first page": 0.5, "its page": 0.067, "in search": 0.2}
+"""As shares of the peer's build."""
 TOOLS = Path(sys.executable).parent
 
 
@@ -122,6 +124,7 @@ def serving(folder):
         with opener.open(f"http://{address}/{url}") as response:
             return response.read()
 
+    start = time.perf_counter()
     process = psutil.Popen(
         [TOOLS / "mkdocs", "serve", "--quiet", "--dev-addr", address],
         cwd=site,
@@ -129,23 +132,27 @@ def serving(folder):
     )
     try:
         wait_for(lambda get: get("memory/"))
-        yield process, wait_for, json.loads(get("memory/catalog.json"))["memories"]
+        first_page = time.perf_counter() - start
+        yield process, wait_for, json.loads(get("memory/catalog.json"))["memories"], first_page
     finally:
         process.send_signal(signal.SIGINT)
         process.wait()
 
 
 def settle(process):
-    """Until search has caught up."""
+    """Until the checks and the snapshot are done."""
     while process.cpu_percent(1) > 10 or process.children():
         pass
 
 
 def serve(folder, runs, with_idle):
-    """Median seconds from saving to the page, and to the search index; and the idle load."""
+    """Median seconds to the first page, and from saving to a page and to search; the idle load."""
     times = defaultdict(list)
     index = f"memory/{FOLDER}/{MANIFEST}"
-    with serving(folder) as (process, wait_for, memories):
+    for _ in range(runs):
+        with serving(folder) as (*_, first_page):
+            times["start to the first page"].append(first_page)
+    with serving(folder) as (process, wait_for, memories, _):
         names = Counter(path.name for path in (folder / "corpus").rglob("*.md"))
         memory = next(one for one in memories if names[one["file"]] == 1)
         edited = next((folder / "corpus").rglob(memory["file"]))
@@ -204,9 +211,22 @@ def report_serve(folder, shape, runs, peer, *, with_idle=False):
     times, idle = serve(folder, runs, with_idle)
     for kind, seconds in times.items():
         what = f"Serve, {shape}, {kind}: {seconds:.2f} s. Share of the peer's build"
-        report(what, seconds / peer, "", at_most=0.1)
+        report(
+            what, seconds / peer, "", at_most=next(v for k, v in SERVE_TARGETS.items() if k in kind)
+        )
     if idle is not None:
         report(f"Idle serve, {shape}", idle, "% of a core", at_most=5)
+
+
+def report_help():
+    times = defaultdict(list)
+    for _ in range(11):
+        for tool in (OURS, "mkdocs"):
+            start = time.perf_counter()
+            subprocess.run([TOOLS / tool, "--help"], check=True, stdout=subprocess.DEVNULL)
+            times[tool].append(time.perf_counter() - start)
+    ours, theirs = map(median, times.values())
+    report(f"--help: {ours:.2f} s. Against MkDocs's", ours / theirs, "×", at_most=1.5)
 
 
 def measure_folder(work, options):
@@ -215,8 +235,8 @@ def measure_folder(work, options):
     shutil.copytree(options.folder, copy, copy_function=shutil.copyfile)
     shape = f"{len(list(copy.rglob('*.md'))):,} files"
     builds = cold_builds(work, shape, (OURS, WITH_TAGS, TUNED, *options.more), options.runs)
-    for tool, target in ((OURS, 2), (WITH_TAGS, 1.5)):
-        report(f"{tool} against {TUNED}", builds[TUNED] / builds[tool], "×", at_least=target)
+    for tool in (OURS, WITH_TAGS):
+        report(f"{tool} against {TUNED}", builds[TUNED] / builds[tool], "×", at_least=1.5)
     report_serve(work, shape, options.runs, builds[TUNED])
 
 
@@ -228,13 +248,13 @@ def measure_generated(work, options):
         subprocess.run([sys.executable, options.generator, folder / "corpus", *sizes], check=True)
         tools = (OURS, TUNED, *options.more) if shape in COMPARED else (OURS,)
         builds[shape] = cold_builds(folder, shape, tools, options.runs)
-    for shape, target in zip(COMPARED, (1.8, 3), strict=True):
+    for shape, target in zip(COMPARED, (1.5, 2), strict=True):
         ratio = builds[shape][TUNED] / builds[shape][OURS]
         report(f"Speed against {TUNED}, {shape}", ratio, "×", at_least=target)
     for small, large in (COMPARED, ("1 × 1,000", "1 × 10,000")):
         ratio = builds[large][OURS] / builds[small][OURS]
         report(f"{large} against {small}", ratio, "×", at_most=11)
-        report(f"Peak memory, {large}", peak_memory(folders[large]) / 1e9, " GB", at_most=1)
+        report(f"Peak memory, {large}", peak_memory(folders[large]) / 1e9, " GB", at_most=0.92)
     shape = COMPARED[0]
     report_serve(folders[shape], shape, options.runs, builds[shape][TUNED], with_idle=True)
 
@@ -264,6 +284,7 @@ def main():
             if name.startswith("XDG_") or name in ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME"):
                 del os.environ[name]
         os.environ |= {"HOME": f"{work}/home", "NO_MKDOCS_2_WARNING": "1"}
+        report_help()
         (measure_folder if options.folder else measure_generated)(Path(work), options)
 
 

@@ -1,6 +1,6 @@
 """From settings to all that an output needs. The plugin and every command call `run`."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from mkdocs_agent_memory.audit.projects import Choice, owned_projects, withheld_
 from mkdocs_agent_memory.audit.review import Review, make_review
 from mkdocs_agent_memory.audit.summary import reminders
 from mkdocs_agent_memory.checks import Health, run_checks
+from mkdocs_agent_memory.checks.health import validate
 from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.context.reading import read_contexts
 from mkdocs_agent_memory.history import History, read_history, record
@@ -36,14 +37,20 @@ Stage = Literal["instructions", "history", "checks"]
 ALL_STAGES: tuple[Stage, ...] = ("instructions", "history", "checks")
 
 
+class Past(NamedTuple):
+    """What git says of the view."""
+
+    history: History
+    mentions: Mentions
+
+
 class Build(NamedTuple):
     settings: Settings
     view: View
     contexts: Contexts
-    history: History
-    mentions: Mentions
+    past: workers.Task[Past]
     checking: workers.Task[Health]
-    """It may still run on another core. `health` waits for it."""
+    """These two are worked out when they are first wanted, or meanwhile on another core."""
     report: Report
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
@@ -56,14 +63,13 @@ class Build(NamedTuple):
     def health(self) -> Health:
         return self.checking.result()
 
+    @property
+    def history(self) -> History:
+        return self.past.result().history
+
     def remember(self, site: Path) -> None:
         """Note on this machine what was withheld from a site or a team folder."""
         remember(self.judgement, self.review.refused(self.answers), site)
-
-    @property
-    def stamps(self) -> dict[Path, Hashable]:
-        """What `serve` watches besides the memory, as it was when it was read."""
-        return {**self.contexts.stamps, **self.history.stamps}
 
 
 def run(
@@ -89,7 +95,6 @@ def run(
     answers = auditing or (read_answers(settings.audit) if settings.audit else Answers())
     remembered = read_remembered()
     library = remembered.applied_to(read(settings, cache, discovery))
-    recorded = record(library, settings, cache) if snapshot else Report()
     choice = choose(library)
     projects = owned_projects(library, settings, choice)
     withheld = withheld_folders(projects, answers, for_audit=bool(auditing))
@@ -102,7 +107,7 @@ def run(
         contexts = Contexts()
         if "instructions" in stages:
             contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)
-        report = judgement.report + rendered.report + contexts.report + recorded
+        report = judgement.report + rendered.report + contexts.report
         report += unused_patterns(policy, [*judgement.names(), *contexts.names])
         view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
         review = make_review(judgement, view, report, projects, remembered.values)
@@ -112,20 +117,23 @@ def run(
         policy = replace(policy, overruled=policy.overruled | overruled)
     advice = choice.advice if choice else None
     report += Report(reminders=tuple(reminders(review, answers, report, advice)))
-    checking = workers.Task(Health, in_worker=False)
+    checking = workers.Task(Health)
     if "checks" in stages:
+        validate(settings.checking)
         check = partial(run_checks, judgement, view, contexts, report, settings, cache)
         checking = workers.Task(check, in_worker=workers.pays(view.files) and not cache.keeps)
-    history = History()
-    mentions: Mentions = {}
-    if "history" in stages:
+
+    def look_back() -> Past:
+        if "history" not in stages:
+            return Past(History(), {})
+        recorded = record(library, settings, cache) if snapshot else Report()
         history = read_history(judgement, view, settings, cache)
         texts = (x.content for one in contexts.projects.values() for x in one.instructions.values())
         mentions = read_mentions(judgement, view, texts, cache)
-    report += history.report
-    return Build(
-        settings, view, contexts, history, mentions, checking, report, judgement, review, answers
-    )
+        return Past(replace(history, report=recorded + history.report), mentions)
+
+    past = workers.Task(look_back)
+    return Build(settings, view, contexts, past, checking, report, judgement, review, answers)
 
 
 def read(

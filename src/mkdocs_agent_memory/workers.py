@@ -26,13 +26,14 @@ MAX_WORKERS = 7
 
 
 class Task(Generic[T]):
-    """A call that runs beside this process, if `in_worker`. It ends once nobody waits for it."""
+    """A call that is made once: when its result is first wanted, or at once `in_worker`."""
 
     def __init__(
-        self, work: Callable[[], T], *, in_worker: bool, known: Iterable[object] = ()
+        self, work: Callable[[], T], *, in_worker: bool = False, known: Iterable[object] = ()
     ) -> None:
         """`known` are large objects that the result may hold. They come back as they are."""
         self._work = work
+        self._lock = threading.Lock()
         self._results: list[T] = []
         self._worker: _Worker | None = None
         if in_worker and _spare_cores():
@@ -41,9 +42,10 @@ class Task(Generic[T]):
 
     def result(self) -> T:
         """What the call returns or raises. If the worker failed, the call is repeated here."""
-        if not self._results:
-            self._results = (self._worker and self._worker.results()) or [self._work()]
-            self._worker = None
+        with self._lock:
+            if not self._results:
+                worker, self._worker = self._worker, None
+                self._results = (worker and worker.results()) or [self._work()]
         return self._results[0]
 
 
@@ -56,11 +58,10 @@ def run_all(
     function: Callable[..., T],
     jobs: Sequence[Job],
     *,
-    in_workers: bool = True,
     known: Sequence[object] = (),
 ) -> list[T]:
     """The result of each job, in order."""
-    shares = 1 + max(0, min(_spare_cores(), len(jobs) // MIN_JOBS - 1)) if in_workers else 1
+    shares = 1 + max(0, min(_spare_cores(), len(jobs) // MIN_JOBS - 1))
     tasks = [
         Task(partial(_each, function, jobs[number::shares]), in_worker=number > 0, known=known)
         for number in range(shares)

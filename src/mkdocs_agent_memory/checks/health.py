@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import BY_AGENT, RULES
+from mkdocs_agent_memory.checks.rules.old import today
 from mkdocs_agent_memory.checks.subject import Subject, place_of
 from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.cache import Cache
@@ -37,7 +38,6 @@ def run_checks(
     cache: Cache,
 ) -> Health:
     checking = settings.checking
-    _validate(checking)
     subject = Subject(judgement, view, contexts, report, settings, cache)
     findings: list[Finding] = []
     unlisted: list[Severity] = []
@@ -75,7 +75,9 @@ def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
             )
 
 
-def _validate(checking: Checking) -> None:
+def validate(checking: Checking) -> None:
+    """Refuse options that the checks cannot run with."""
+    today()
     for option, names in (("disable", checking.disable), ("silence", checking.silence)):
         for name in names:
             if name not in RULES and name not in BY_AGENT:

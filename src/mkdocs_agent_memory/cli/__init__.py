@@ -2,45 +2,51 @@
 
 import io
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from mkdocs_agent_memory.cli import (
-    audit,
-    changes,
-    check,
-    collect,
-    context,
-    export,
-    init,
-    listing,
-    mcp,
-    review,
-    search,
-    site,
-)
 from mkdocs_agent_memory.model.errors import UserError
 from mkdocs_agent_memory.model.wording import printable
 
-COMMANDS = (
-    site.serve,
-    site.build,
-    init.init,
-    audit.audit,
-    *listing.COMMANDS,
-    *search.COMMANDS,
-    *mcp.COMMANDS,
-    *check.COMMANDS,
-    review.review,
-    *changes.COMMANDS,
-    *collect.COMMANDS,
-    *context.COMMANDS,
-    *export.COMMANDS,
-)
+COMMANDS = {
+    "serve": ("site.serve", "Show memory as a site on this machine."),
+    "build": ("site.build", "Write the site that can be published."),
+    "init": ("init.init", "Write a starter site."),
+    "audit": ("audit.audit", "Choose which projects and personal details may go out."),
+    "list": ("listing.list_", "List every file, with whether a build publishes it."),
+    "show": ("show.show", "Print one memory."),
+    "search": ("search.search", "Find memories by a question or by words."),
+    "mcp": ("mcp.mcp", "Offer published memory to an agent, as an MCP server."),
+    "check": ("check.check", "Report what is wrong in memory."),
+    "review": ("review.review", "Print a prompt that has your agent review memory."),
+    "changes": ("changes.changes", "List the memories that changed."),
+    "snapshot": ("changes.snapshot", "Record memory that is not in git."),
+    "collect": ("collect.collect_", "Copy your publishable memory into a team folder."),
+    "context": ("context.context", "Print what an agent loads in a folder."),
+    "export": ("export.export", "Write what a build would publish, for other tools."),
+}
+"""For each, where it is in this package, and its line in the help."""
 
 
 class _Group(click.Group):
+    """Imports a command only when it runs, and turns an error into one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name][0].split(".")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items()])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -54,9 +60,7 @@ class _Group(click.Group):
         raise click.exceptions.Exit(2)
 
 
-@click.group(
-    cls=_Group, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mkdocs-agent-memory")
 def main() -> None:
     """Read, review and publish the memory of coding agents."""

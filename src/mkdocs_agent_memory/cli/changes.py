@@ -129,6 +129,3 @@ def snapshot(sources: Sequence[str], output_format: str) -> None:
         say("Nothing has changed since the last snapshot.")
     else:
         say("Nothing to record: no memory was found outside git.")
-
-
-COMMANDS = (changes, snapshot)

@@ -91,6 +91,3 @@ def _say_text(located: list[tuple[Finding, Path]]) -> None:
             say(f"{path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")
         say(f"  Fix: {fix}")
         say()
-
-
-COMMANDS = (check,)

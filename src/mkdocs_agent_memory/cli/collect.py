@@ -138,6 +138,3 @@ def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
         say(line)
     totals = f"{len(added):,} added, {len(changed):,} changed, {len(removed):,} removed"
     say(f"{team / outcome.folder}: {totals}{' (dry run: nothing written)' if dry_run else ''}.")
-
-
-COMMANDS = (collect_,)

@@ -34,6 +34,3 @@ def context(
         sys.stdout.buffer.flush()
     for warning in loaded.warnings:
         say(f"Warning: {warning}.", err=True)
-
-
-COMMANDS = (context,)

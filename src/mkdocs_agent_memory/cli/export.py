@@ -81,6 +81,3 @@ def _skipped_files(build: Build) -> Iterator[dict[str, str]]:
         name = on_disk.get((folder, file), file)
         if not project or not (project in hidden_projects or is_withheld(judged[folder], name)):
             yield {"project": project, "file": file, "reason": reason}
-
-
-COMMANDS = (export,)

@@ -16,7 +16,6 @@ from mkdocs_agent_memory.cli.common import (
     takes_sources,
 )
 from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
-from mkdocs_agent_memory.cli.show import show
 from mkdocs_agent_memory.model.report import Omitted, summary
 from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.model.wording import count
@@ -123,6 +122,3 @@ def _summary(build: pipeline.Build, *, in_clone: bool) -> Iterator[str]:
         yield from others
         folder = shlex.quote(os.path.relpath(team))
         yield f"`agent-memory collect {folder} --author NAME --dry-run` lists them by file."
-
-
-COMMANDS = (list_, show)

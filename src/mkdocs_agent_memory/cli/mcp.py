@@ -104,6 +104,3 @@ def _leads_to(url: str, *paths: str) -> bool:
     """Whether it ends in one of the paths, as a whole address or one under a sub-path does."""
     given = f"/{unquote(url.partition('#')[0]).strip('/')}"
     return given.endswith(tuple(f"/{unquote(path).strip('/')}" for path in paths))
-
-
-COMMANDS = (mcp,)

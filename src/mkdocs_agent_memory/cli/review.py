@@ -66,7 +66,7 @@ def review(
         click.echo(review_prompt(items, _files(build), lambda m: path_of(m.path).as_posix()))
     else:
         say("There is no memory to review.")
-    for line in (*build.report.notices, summary):
+    for line in (*build.report.notices, *build.history.report.notices, summary):
         say(line, err=True)
 
 

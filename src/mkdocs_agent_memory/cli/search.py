@@ -60,6 +60,3 @@ def _print(hit: hits.SearchHit, where: Searched) -> None:
         say(f"  {where.place(page.markdown)}")
     say(f"  {hit.excerpt}")
     say()
-
-
-COMMANDS = (search,)

@@ -59,7 +59,7 @@ class LiveSources:
 
     def read(self, path: str) -> bytes:
         """Return a Markdown file of the last index."""
-        text = next(file.content for file in for_agents.emit(self._site) if file.path == path)
+        text = next(file.make() for file in for_agents.emit(self._site) if file.path == path)
         return str(text).encode(errors="replace")
 
 

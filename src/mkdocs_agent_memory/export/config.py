@@ -32,4 +32,4 @@ markdown_extensions:
 def mkdocs_config(out: Path) -> Asset:
     """The text of a mkdocs.yml that builds the site beside `out`."""
     site_dir = json.dumps(f"../../{out.resolve().name}-site", ensure_ascii=False)
-    return Asset(CONFIG, _TEXT.format(title=TITLE, site_dir=site_dir))
+    return Asset(CONFIG, lambda: _TEXT.format(title=TITLE, site_dir=site_dir))

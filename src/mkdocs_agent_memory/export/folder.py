@@ -18,7 +18,7 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
     """Write the export. Whatever can be refused is refused before any file changes."""
     top = real(out)
     before = _written_before(out)
-    contents = dict(assets)
+    contents = {name: make() for name, make in assets}
     for name in (MANIFEST, *before, *contents):
         path = top / name
         if real(path) != path or top not in path.parents:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 
 from mkdocs_agent_memory.export.portable import Links, Portable, one_line
@@ -18,12 +19,12 @@ from mkdocs_agent_memory.site.site import Site
 
 def docs_tree(site: Site) -> Iterator[Asset]:
     names = {project_path(project): project.name for project in site.view.projects.values()}
-    for file in files.markdown_files(site, _file):
-        if title := _safe_title(names.get(file.path, "")):
-            file = Asset(file.path, f"{files.frontmatter({'title': title})}{file.content!s}")
-        yield file
+    for path, make in files.markdown_files(site, _file):
+        title = _safe_title(names.get(path, ""))
+        head = files.frontmatter({"title": title}) if title else ""
+        yield Asset(path, partial(str, f"{head}{make()!s}"))
     for key, picture in site.view.images.items():
-        yield Asset(f"projects/{key}", picture.data)
+        yield Asset(f"projects/{key}", partial(bytes, picture.data))
 
 
 def _file(site: Site, memory: Memory, title: str) -> str:

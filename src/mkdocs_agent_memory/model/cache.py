@@ -4,11 +4,10 @@ They live in memory alone, so there is nothing on disk to leak, go stale or be d
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
-W = TypeVar("W")
 
 Job = tuple[Any, ...]
 """The arguments of one call."""
@@ -38,22 +37,6 @@ class Cache:
         key = (function, *args, *kwargs.items())
         if (result := self._find(key)) is _ABSENT:
             result = self._current[key] = function(*args, **kwargs)
-        return result  # type: ignore[no-any-return]
-
-    def call_on(
-        self,
-        whole: W,
-        part: Hashable,
-        function: Callable[Concatenate[W, P], T],
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> T:
-        """As `call(function, whole, *args)`, for a function that reads only `part` of `whole`."""
-        key = (function, part, *args, *kwargs.items())
-        if (result := self._find(key)) is _ABSENT:
-            result = function(whole, *args, **kwargs)
-            if self.keeps:
-                self._current[key] = result
         return result  # type: ignore[no-any-return]
 
     def map(

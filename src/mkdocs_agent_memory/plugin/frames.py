@@ -6,9 +6,9 @@ if nothing looks at those texts on the way. So `applies` rules out all code but 
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from html import escape
+from typing import NamedTuple
 
 from jinja2 import Environment
 from mkdocs.commands.build import get_context
@@ -22,7 +22,7 @@ from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.plugin.navigation import Menu
 from mkdocs_agent_memory.plugin.pages import MemoryPage, table_of_contents
 from mkdocs_agent_memory.site.chrome import Chrome
-from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 
 # A slot looks like an absolute URL, which the theme's `url` filter leaves alone. The theme adds
@@ -43,6 +43,19 @@ _PLUGINS_THAT_ALLOW_FRAMES = (
 
 Frame = tuple[list[str], list[int]]
 """The theme's text and the slots in turn, and the numbers of the slots."""
+
+
+class _Shape(NamedTuple):
+    """All of a page that makes a difference to the theme, other than its texts."""
+
+    depth: int
+    is_folder: bool
+    has_description: bool
+    has_toc: bool
+    steps: tuple[bool, bool]
+    """Whether it has a previous page, and a next one."""
+    sidebar: tuple[bool, ...]
+    """For each entry, whether it is this page's."""
 
 
 def applies(config: MkDocsConfig) -> bool:
@@ -74,48 +87,57 @@ class Frames:
         self._menu, self._chrome = menu, chrome
         self._template = env.get_template("main.html")
         self._site_url = escape(site.site_url.rstrip("/") + "/")
-        self._frames: dict[Hashable, Frame] = {}
+        self._frames: dict[_Shape, Frame] = {}
         self._toc_item = env.get_template("partials/toc-item.html")
         outer = Heading(2, "{0}", "{1}", 0)
         self._leaf = _unindented(self._entry(outer))
         self._branch = _unindented(self._entry(outer, _INNER).replace(self._entry(_INNER), "{2}"))
         probe, url = _probe(), "probe/" if config.use_directory_urls else "probe/page.html"
-        # Whatever changes the theme's output changes this, so older frames are told apart by it.
-        self.version = hash((self._site_url, site.url("a"), *self._render(probe, url)[0]))
-        real = self._themed(self._page_at(url, probe), str)
+        real = self.themed(self._page_at(url, probe), str)
         self._is_exact = self._fill(probe, url, str).split() == real.split()
 
     def html(self, page: Page) -> str:
-        """The whole page, from a frame unless the theme works on its texts, as `feedback` does."""
+        """Render a page: from a frame, unless the theme works on its texts, as `feedback` does."""
         url = self._site.url(page.route)
         if self._is_exact:
             return self._fill(page, url, self._site.url)
-        return self._themed(self._page_at(url, page), self._site.url)
+        return self.themed(self._page_at(url, page), self._site.url)
+
+    def themed(self, page: MemoryPage, url_of: Callable[[str], str]) -> str:
+        """Render a page through the theme's template, as MkDocs would."""
+        page.read_source(self._config)
+        page.active = True
+        self._menu.show(page, page.made.make(), url_of)
+        try:
+            html = self._template.render(get_context(self._nav, [], self._config, page))
+        finally:
+            page.active = False
+            self._menu.hide()
+        return self._chrome.add(html, _root(page.url))
 
     def _fill(self, page: Page, url: str, url_of: Callable[[str], str]) -> str:
-        root = _root(url)
-        sidebar = page.sidebar or self._menu.projects
-        steps = [step for step in (page.previous, page.next) if step]
-        values = [page.html, self._site_url + url, url.rpartition("/")[2]]
+        root, content = _root(url), page.make()
+        sidebar = content.sidebar or self._menu.projects
+        steps = [step for step in (content.previous, content.next) if step]
+        values = [content.html, self._site_url + url, url.rpartition("/")[2]]
         values += map(escape, (page.title, page.description, sidebar.title))
-        links = list(table_of_contents(page.toc))
+        links = list(table_of_contents(content.toc))
         values += (self._contents(links), links[0].id if links else "")
         for item in (*sidebar.children, *steps):
             values += (root + url_of(item.route), escape(item.title))
-        shape = (
-            root,
+        shape = _Shape(
+            url.count("/"),
+            url.endswith("/"),
             bool(page.description),
-            page.previous is None,
-            page.next is None,
             bool(links),
+            (bool(content.previous), bool(content.next)),
             tuple(item.route == page.route for item in sidebar.children),
         )
-        if (frame := self._frames.get(shape)) is None:
-            frame = self._frames[shape] = self._site.cache.call_on(
-                (self, replace(page, sidebar=sidebar), url), (self.version, shape), _render
-            )
-        pieces = frame[0].copy()
-        pieces[1::2] = [values[number] for number in frame[1]]
+        if shape not in self._frames:
+            self._frames[shape] = self._render(shape)
+        pieces, numbers = self._frames[shape]
+        pieces = pieces.copy()
+        pieces[1::2] = [values[number] for number in numbers]
         return "".join(pieces)
 
     def _contents(self, links: Iterable[AnchorLink]) -> str:
@@ -131,33 +153,21 @@ class Frames:
         (link,) = table_of_contents(headings)
         return self._toc_item.render(toc_item=link).strip()
 
-    def _render(self, page: Page, url: str) -> Frame:
-        """The slots are numbered as `fill` lists its values."""
-        assert page.sidebar
+    def _render(self, shape: _Shape) -> Frame:
+        """Render the theme around slots, which are numbered as `_fill` lists its values."""
         slots = (f"am-slot:{number}:" for number in range(10**9))
         content, canonical, file_name, title, description, section = (next(slots) for _ in range(6))
         toc_slot, first_heading = next(slots), Heading(2, next(slots), "First", 0)
-        toc = [first_heading] if len(table_of_contents(page.toc)) else []
-        children = [MenuItem(route=next(slots), title=next(slots)) for _ in page.sidebar.children]
-        previous, following = (
-            step and MenuItem(route=next(slots), title=next(slots))
-            for step in (page.previous, page.next)
-        )
-        routes = [item.route for item in page.sidebar.children]
-        hollow = Page(
-            route=children[routes.index(page.route)].route if page.route in routes else "",
-            title=title,
-            html=f"<h1>{content}",
-            description=page.description and description,
-            toc=toc,
-            sidebar=MenuItem(section, children=children),
-            previous=previous,
-            next=following,
-        )
-        anywhere = "am-folder/" * url.count("/") + ("" if url.endswith("/") else _FILE_NAME)
+        toc = [first_heading] if shape.has_toc else []
+        children = [MenuItem(route=next(slots), title=next(slots)) for _ in shape.sidebar]
+        steps = [MenuItem(route=next(slots), title=next(slots)) if s else None for s in shape.steps]
+        route = children[shape.sidebar.index(True)].route if any(shape.sidebar) else ""
+        filled = Content(f"<h1>{content}", toc, MenuItem(section, children=children), *steps)
+        hollow = Page(route, title, lambda: filled, description if shape.has_description else "")
+        anywhere = "am-folder/" * shape.depth + ("" if shape.is_folder else _FILE_NAME)
         stand_in = self._page_at(anywhere, hollow)
         stand_in.canonical_url = stand_in.canonical_url and canonical
-        html = self._themed(stand_in, str)
+        html = self.themed(stand_in, str)
         html = _unindented(html.replace(self._entry(first_heading), toc_slot))
         pieces = _SLOT.split(html.replace(_FILE_NAME, file_name))
         return pieces, [int(number) for number in pieces[1::2]]
@@ -166,22 +176,6 @@ class Frames:
         file = File("frame.md", None, self._config.site_dir, self._config.use_directory_urls)
         file.url, file.edit_uri = url, None
         return MemoryPage(page, file, self._config)
-
-    def _themed(self, page: MemoryPage, url_of: Callable[[str], str]) -> str:
-        page.read_source(self._config)
-        page.reveal()
-        self._menu.show(page, url_of)
-        try:
-            html = self._template.render(get_context(self._nav, [], self._config, page))
-        finally:
-            page.active = False
-            self._menu.hide()
-        return self._chrome.add(html, _root(page.url))
-
-
-def _render(example: tuple[Frames, Page, str]) -> Frame:
-    frames, page, url = example
-    return frames._render(page, url)
 
 
 def _unindented(html: str) -> str:
@@ -200,13 +194,11 @@ def _probe() -> Page:
         return f"The {name} & <its> 'Text', " * 20
 
     other = MenuItem(text("link"), "other/")
-    return Page(
-        "probe",
-        text("title"),
+    content = Content(
         f"<h1>{escape(text('content'))}</h1>",
-        description=text("description"),
         toc=[Heading(2, "Its-id", "A heading", 0), Heading(3, "Inner-id", text("heading"), 0)],
         sidebar=MenuItem(text("section"), children=[other, MenuItem(text("title"), "probe")]),
         previous=other,
         next=other,
     )
+    return Page("probe", text("title"), lambda: content, text("description"))

@@ -14,7 +14,7 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_agent_memory.plugin.pages import MemoryPage, as_text
 from mkdocs_agent_memory.site import sidebar
-from mkdocs_agent_memory.site.outputs import MenuItem
+from mkdocs_agent_memory.site.outputs import Content, MenuItem
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -47,16 +47,17 @@ class Menu:
                 nav.pages[nav.pages.index(listed)] = overview
         self._is_showing = False
 
-    def show(self, page: MemoryPage, url_of: Callable[[str], str]) -> None:
-        """Add the page's own section, until `hide`."""
+    def show(self, page: MemoryPage, content: Content, url_of: Callable[[str], str]) -> None:
+        """Fill the page, and add its own section until `hide`."""
 
         def link(item: MenuItem) -> Link:
             return Link(as_text(item.title), url_of(item.route))
 
         made = page.made
-        page.previous_page = made.previous and link(made.previous)  # type: ignore[assignment]
-        page.next_page = made.next and link(made.next)  # type: ignore[assignment]
-        own = made.sidebar or self.projects
+        page.reveal(content)
+        page.previous_page = content.previous and link(content.previous)  # type: ignore[assignment]
+        page.next_page = content.next and link(content.next)  # type: ignore[assignment]
+        own = content.sidebar or self.projects
         if not own.children:
             return
         children = [page if item.route == made.route else link(item) for item in own.children]

@@ -1,9 +1,10 @@
-"""One build's outputs, on their way through MkDocs."""
+"""Hand one build's pages and files to MkDocs, or write them."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
-from operator import call
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
@@ -18,10 +19,11 @@ from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.plugin import frames, host
 from mkdocs_agent_memory.plugin.navigation import Menu
 from mkdocs_agent_memory.plugin.pages import MemoryPage
-from mkdocs_agent_memory.plugin.writer import SiteWriter
+from mkdocs_agent_memory.search.layout import FOLDER as SEARCH_INDEX
 from mkdocs_agent_memory.site import build
 from mkdocs_agent_memory.site.chrome import Chrome
-from mkdocs_agent_memory.site.outputs import Asset, Page, PlannedPage
+from mkdocs_agent_memory.site.outputs import Asset, Output, Page
+from mkdocs_agent_memory.site.records import search_index
 from mkdocs_agent_memory.site.site import Site
 
 
@@ -36,35 +38,36 @@ class _OwnFile(File):
 
 
 class Outputs:
-    def __init__(self, site: Site, config: MkDocsConfig) -> None:
+    """MkDocs renders the pages where a plugin or an override must see them. We write the rest."""
+
+    def __init__(self, site: Site, config: MkDocsConfig, *, on_request: bool) -> None:
         self._site, self._config = site, config
         self.chrome = Chrome(site, host_has_search=bool(host.search_plugins(config)))
-        made = list(build.outputs(site))
-        pages = [_planned(output) for output in made if not isinstance(output, Asset)]
+        self._unwritten: dict[str, Callable[[], str | bytes]] = {}
+        self._late = build.late_outputs(site)
+        self._index = workers.Task(self._write_index)
+        self._frames: workers.Task[frames.Frames]
         can_frame = frames.applies(config)
-        self._assets = [output for output in made if isinstance(output, Asset)]
-        self._framed = [
-            (page, self._page_file(page.outline, _OwnFile))
-            for page in pages
-            if can_frame and not page.outline.in_menu
+        listed = [*build.outputs(site), *(() if on_request and can_frame else self._late)]
+        self._assets = [one for one in listed if isinstance(one, Asset)]
+        pages = [one for one in listed if isinstance(one, Page)]
+        self._pages = [
+            (one, self._page_file(one, _OwnFile if can_frame else File)) for one in pages
         ]
+        self._framed = self._pages if can_frame else []
         self._themed = [
-            MemoryPage(make(), self._page_file(outline, File), config)
-            for outline, make in pages
-            if outline.in_menu or not can_frame
+            MemoryPage(page, file, config)
+            for page, file in self._pages
+            if page.in_menu or not can_frame
         ]
+        self._plan([*self._assets, *(page for page, _ in self._framed)])
 
-    def add_files(self, files: Files, writer: SiteWriter, *, keep: bool) -> None:
-        """With `keep`, the next build reuses what this one writes."""
-        site = self._site
-        pages = [*(page.file for page in self._themed), *(file for _, file in self._framed)]
-        paths = [site.path(asset.path) for asset in self._assets]
+    def add_files(self, files: Files) -> None:
+        paths = [self._site.path(asset.path) for asset in self._assets]
         # `Files` is keyed by source path, and a page has that of the Markdown beside it.
         assets = [self._file(_OwnFile, path, path) for path in paths if not path.endswith(".md")]
-        host.add_files(files, [*pages, *assets])
-        host.add_home_page(files, site, self._config)
-        folders = [site.path(site.route(project)) for project in site.view.projects.values()]
-        writer.bring_back({*paths, *(file.dest_uri for file in pages)}, folders if keep else [])
+        host.add_files(files, [*(file for _, file in self._pages), *assets])
+        host.add_home_page(files, self._site, self._config)
         # Left to MkDocs for now, which then keeps the title that `nav` gives the overview.
         self._themed[0].file.page = None
 
@@ -72,35 +75,64 @@ class Outputs:
         self._themed[0].file.page = self._themed[0]
         self._nav, self.menu = nav, Menu(self._site, nav, self._themed)
 
-    def write(self, env: Environment, writer: SiteWriter) -> None:
-        """All that MkDocs does not write."""
-        site, jobs = self._site, list[Callable[[], None]]()
-        if self._framed:
-            made = frames.Frames(site, self._config, env, self._nav, self.menu, self.chrome)
-            jobs += (partial(self._write_page, *one, made, writer) for one in self._framed)
-        for path, content in self._assets:
-            if isinstance(content, bytes):
-                writer.put(site.path(path), content)
-            else:
-                jobs.append(partial(writer.write, site.path(path), content, content.__str__))
-        # `serve` must keep here what each file was made from.
-        workers.run_all(call, [(job,) for job in jobs], in_workers=not site.cache.keeps)
+    def use_theme(self, env: Environment) -> None:
+        arguments = (self._site, self._config, env, self._nav, self.menu, self.chrome)
+        self._frames = workers.Task(partial(frames.Frames, *arguments))
 
-    def _write_page(
-        self, planned: PlannedPage, file: File, made: frames.Frames, writer: SiteWriter
-    ) -> None:
-        page = planned.make()
-        made_from = (made.version, page, page.sidebar or self.menu.projects)
-        writer.write(file.dest_uri, made_from, partial(made.html, page))
+    def write_all(self) -> None:
+        """Write all that MkDocs does not, on every core."""
+        in_worker = workers.pays(self._site.view.files)
+        indexing = workers.Task(self._write_index, in_worker=in_worker)
+        if self._framed:
+            self._frames.result()  # once, and not in each worker
+        workers.run_all(self._write, list(self._unwritten.items()))
+        indexing.result()
+
+    def write(self, path: str) -> None:
+        """Write the file or the folder's page at `path`, if it is ours and is not there yet."""
+        if path.startswith(self._site.path(SEARCH_INDEX)):
+            self._index.result()
+            return
+        if Path(self._config.site_dir, path).is_file():
+            return
+        paths = (path, f"{path}/index.html")
+        if self._unwritten.keys().isdisjoint(paths):
+            self._plan(self._late)
+        for one in self._unwritten.keys() & paths:
+            self._write(one, self._unwritten[one])
+
+    def _plan(self, outputs: Iterable[Output]) -> None:
+        for one in outputs:
+            if isinstance(one, Asset):
+                self._unwritten[self._site.path(one.path)] = one.make
+            else:
+                self._unwritten[self._path(one)] = partial(self._html, one)
+
+    def _html(self, page: Page) -> str:
+        if not page.in_menu:
+            return self._frames.result().html(page)
+        in_menu = next(one for one in self._themed if one.made is page)
+        return self._frames.result().themed(in_menu, self._site.url)
+
+    def _write_index(self) -> None:
+        for name, data in search_index(self._site).items():
+            self._write(self._site.path(f"{SEARCH_INDEX}/{name}"), partial(bytes, data))
+
+    def _write(self, path: str, make: Callable[[], str | bytes]) -> None:
+        content = make()
+        data = content.encode(errors="xmlcharrefreplace") if isinstance(content, str) else content
+        file = Path(self._config.site_dir, path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
 
     def tell_host_search(self) -> None:
         """Of the pages that MkDocs does not render, and so does not show to it."""
         for plugin in host.search_plugins(self._config):
-            for planned, file in self._framed:
-                page = MemoryPage(planned.outline, file, self._config)
-                page.read_source(self._config)
-                page.render(self._config, Files([]))
-                if page.made.findable:
+            for made, file in self._framed:
+                if made.findable:
+                    page = MemoryPage(made, copy(file), self._config)
+                    page.read_source(self._config)
+                    page.render(self._config, Files([]))
                     plugin.on_page_context({}, page=page, config=self._config, nav=self._nav)  # type: ignore[typeddict-item]
 
     def more_for_sitemap(self) -> list[Any]:
@@ -119,22 +151,21 @@ class Outputs:
         ]
 
     def urls(self) -> list[str]:
-        return [*(page.url for page in self._themed), *(file.url for _, file in self._framed)]
+        return [file.url for _, file in self._pages]
+
+    def _path(self, page: Page) -> str:
+        url = self._site.url(page.route)
+        path = unquote(url) if url.endswith(".html") else f"{unquote(url)}index.html"
+        return os.fsdecode(path.encode())  # UTF-8 in any locale, as the URL is
 
     def _page_file(self, page: Page, kind: type[File]) -> File:
-        route, url = page.route, self._site.url(page.route)
+        route = page.route
         name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
-        path = unquote(url) if url.endswith(".html") else f"{unquote(url)}index.html"
-        on_disk = os.fsdecode(path.encode())  # UTF-8 in any locale, as the URL is
-        file = self._file(kind, self._site.path(name), on_disk)
-        file.url = url or "./"
+        file = self._file(kind, self._site.path(name), self._path(page))
+        file.url = self._site.url(route) or "./"
         return file
 
     def _file(self, kind: type[File], source: str, path: str) -> File:
         file = kind.generated(self._config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = path
         return file
-
-
-def _planned(page: Page | PlannedPage) -> PlannedPage:
-    return PlannedPage(page, lambda: page) if isinstance(page, Page) else page

@@ -19,7 +19,7 @@ def as_text(text: str) -> Markup:
 
 
 class MemoryPage(Page):
-    """A page whose HTML is ready.
+    """A page whose HTML we make.
 
     Until the theme renders it, its Markdown is empty and its content is only the
     description. So Python-Markdown, other plugins' macros and the host's search index never get
@@ -49,9 +49,9 @@ class MemoryPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = f"<p>{self.meta['description']}</p>"
 
-    def reveal(self) -> None:
-        self.content = str(self.made.html)
-        self.toc = table_of_contents(self.made.toc)
+    def reveal(self, content: outputs.Content) -> None:
+        self.content = str(content.html)
+        self.toc = table_of_contents(content.toc)
 
 
 def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

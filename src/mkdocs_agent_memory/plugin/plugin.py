@@ -31,15 +31,14 @@ from mkdocs_agent_memory.model.report import summary
 from mkdocs_agent_memory.model.wording import printable
 from mkdocs_agent_memory.plugin import garbage, host, site_dir
 from mkdocs_agent_memory.plugin.config_mistakes import refuse_mistakes
+from mkdocs_agent_memory.plugin.on_request import OnRequest
 from mkdocs_agent_memory.plugin.options import Options, parse_options, to_settings
 from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.progress import progress
-from mkdocs_agent_memory.plugin.searching import Search
 from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_pages
 from mkdocs_agent_memory.plugin.templates import CompiledTemplates
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild, survey_all
-from mkdocs_agent_memory.plugin.writer import SiteWriter
 from mkdocs_agent_memory.site import related
 from mkdocs_agent_memory.site.pages.not_found import with_offers
 from mkdocs_agent_memory.site.site import Site
@@ -68,10 +67,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def __init__(self) -> None:
         self._is_serving = self._is_local = self._is_dirty = False
         self._choice: Choice | None = None
-        self._search = Search(serving=False)
+        self._on_request: OnRequest | None = None
         self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
-        self._writer = SiteWriter()
         self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
         self._foreign: set[str] = set()
@@ -94,13 +92,13 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._is_dirty = dirty
         self._choice = Choice(_HOW_TO_CHOOSE) if command == "gh-deploy" else None
         self._cache = Cache(keeps=self._is_serving)
-        self._search = Search(serving=self._is_serving)
 
     def on_config(self, config: MkDocsConfig) -> None:
         # Never back to local: the server keeps its first address when mkdocs.yml changes.
         self._is_local &= host.is_loopback(config.dev_addr.host)
         if not self._has_started:
-            prepare_server(is_local=self._is_local)
+            server = prepare_server(is_local=self._is_local)
+            self._on_request = OnRequest(server) if server and self._is_serving else None
             self._has_started = True
         self._settings = to_settings(self.config)
         host.use_local_fonts(config)
@@ -108,7 +106,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All that can be refused is, here, before MkDocs empties `site_dir`."""
         garbage.pause(serving=self._is_serving)
-        self._search.cancel()
         settings = self._settings
         self._cache.start_build()
         if self._watcher:
@@ -139,11 +136,10 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 site_url=config.site_url or "",
                 uncollected=self._uncollected(),
             )
-            self._site.derived(related.rows)  # while the checks run on another core
-            self._build.checking.result()  # which may refuse an option
-        if self._watcher:
-            self._watcher.look_at(self._build.stamps)
-        self._writer.set_aside(config.site_dir)
+            if not self._on_request:  # all that the workers share, while the checks still run
+                self._site.derived(related.rows)
+                self._build.past.result()
+                self._build.checking.result()
         if self._is_dirty:
             self._foreign = site_dir.foreign_files(Path(config.site_dir))
             host.remove_old_output(config, settings.mount)
@@ -166,10 +162,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 "it, and it holds a secret or private text, which MkDocs would publish.",
                 printable(name),
             )
-        self._search.start(self._site)
-        with progress(f"Making the pages of {len(self._site.view.files):,} files"):
-            self._outputs = Outputs(self._site, config)
-        self._outputs.add_files(files, self._writer, keep=self._is_serving)
+        self._outputs = Outputs(self._site, config, on_request=bool(self._on_request))
+        self._outputs.add_files(files)
 
     @event_priority(-50)  # after plugins that rebuild the navigation
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -178,9 +172,11 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._is_serving and not env.bytecode_cache:
             env.bytecode_cache = self._compiled
-        with progress("Writing pages"):
-            self._outputs.write(env, self._writer)
-            self._outputs.tell_host_search()
+        self._outputs.use_theme(env)
+        self._outputs.tell_host_search()
+        if not self._on_request:
+            with progress(f"Making the pages of {len(self._site.view.files):,} files"):
+                self._outputs.write_all()
 
     def on_template_context(
         self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
@@ -193,8 +189,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
         if isinstance(page, MemoryPage):
-            page.reveal()
-            self._outputs.menu.show(page, self._site.url)
+            self._outputs.menu.show(page, page.made.make(), self._site.url)
 
     @event_priority(100)  # before a minifier changes the theme's markup
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
@@ -210,21 +205,32 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     @event_priority(-50)  # after the host's search has written its index
     def _finish(self, *, config: MkDocsConfig) -> None:
-        with progress("Indexing for search"):
-            self._search.finish(self._site, config.site_dir)
         if self._is_dirty:
             self._urls = dict.fromkeys(self._urls, False) | dict.fromkeys(
                 self._outputs.urls(), True
             )
             host.prune_search_index(config, self._urls)
-        view, report = self._build.view, self._build.report
-        # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
-        for fails, line in checks.log_lines(self._build.health, view, report):
-            level = logging.WARNING if fails else logging.INFO
-            log.log(level, "agent-memory: %s", printable(line))
-        for line in summary(view, report):
+        if self._on_request:
+            self._on_request.offer(self._outputs.write, self._finish_checks)
+        else:
+            self._finish_checks()
+        for line in summary(self._build.view, self._build.report):
             log.info("agent-memory: %s", printable(line))
         garbage.resume(serving=self._is_serving)
+
+    def _finish_checks(self) -> None:
+        """Wait for the history and the checks, and log what they found."""
+        build = self._build
+        report = build.report + build.history.report
+        self._watch_repositories()
+        # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
+        for fails, line in checks.log_lines(build.health, build.view, report):
+            level = logging.WARNING if fails else logging.INFO
+            log.log(level, "agent-memory: %s", printable(line))
+
+    def _watch_repositories(self) -> None:
+        if self._watcher:
+            self._watcher.look_at({**self._build.contexts.stamps, **self._build.history.stamps})
 
     @event_priority(-200)  # after every other plugin has written its files
     def _list_files(self, *, config: MkDocsConfig) -> None:
@@ -241,18 +247,18 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         server.build_delay = 0.02
         reload_error_pages(server)
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
-        self._watcher.look_at(self._build.stamps)
+        if not self._on_request:
+            self._watch_repositories()
 
     def on_build_error(self, *, error: Exception) -> None:
         garbage.resume(serving=self._is_serving)
-        self._search.cancel()
-        self._writer.forget()
         if isinstance(error, UserError):
             raise Refusal(f"agent-memory: {error}") from None
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EROFS, errno.EDQUOT):
             raise Refusal(f"The site cannot be written: {error.strerror}.") from None
 
     def on_shutdown(self) -> None:
-        self._search.cancel()
         if self._watcher:
             self._watcher.stop()
+        if self._on_request:  # the last edit's snapshot
+            self._on_request.finish()

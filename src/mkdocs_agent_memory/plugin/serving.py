@@ -22,13 +22,14 @@ _REFUSAL = (
 )
 
 
-def prepare_server(*, is_local: bool) -> None:
-    """Called before the first build. Does nothing unless MkDocs's `serve` is the caller."""
+def prepare_server(*, is_local: bool) -> LiveReloadServer | None:
+    """Find MkDocs's server before its first build. There is none unless `serve` is the caller."""
     if server := _server():
         _check_address(server)
         stop_as_on_ctrl_c()
         if is_local:
             server.set_app(_loopback_only(server.serve_request))
+    return server
 
 
 def reload_error_pages(server: LiveReloadServer) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.model.view import Backlink, Memory
 from mkdocs_agent_memory.site.feature import Feature
-from mkdocs_agent_memory.site.outputs import Page
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.outputs import Content, Page
+from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.prose import plain_pieces
 from mkdocs_agent_memory.site.site import Site
 
@@ -31,12 +32,7 @@ def panel(site: Site, memory: Memory) -> Markup | None:
     found = site.view.backlinks[memory.key]
     if not found:
         return None
-    sources = (backlink.source for backlink in found[:MAX_ON_PAGE])
-    return site.cached(_panel, memory, len(found), *sources)
-
-
-def _panel(site: Site, memory: Memory, total: int, *sources: Memory) -> Markup:
-    quotes = _quotes(site, site.view.backlinks[memory.key][: len(sources)])
+    quotes, total = _quotes(site, found[:MAX_ON_PAGE]), len(found)
     more = _route(memory) if total > MAX_ON_PAGE else None
     return site.render(
         "backlinks.html", memory, memory=memory, quotes=quotes, total=total, more=more, page=None
@@ -48,11 +44,14 @@ def emit(site: Site) -> Iterator[Page]:
     for memory in site.view.memories():
         found = site.view.backlinks[memory.key]
         for page in paged(found, _route(memory)) if len(found) > MAX_ON_PAGE else ():
-            quotes = _quotes(site, page.items)
-            html = site.render(
-                "backlinks.html", page.route, memory=memory, quotes=quotes, page=page
-            )
-            yield Page(page.route, page.titled(f"Links to {memory.title}"), html)
+            make = partial(_content, site, memory, page)
+            yield Page(page.route, page.titled(f"Links to {memory.title}"), make)
+
+
+def _content(site: Site, memory: Memory, page: ListPage[Backlink]) -> Content:
+    quotes = _quotes(site, page.items)
+    html = site.render("backlinks.html", page.route, memory=memory, quotes=quotes, page=page)
+    return Content(html)
 
 
 def _route(memory: Memory) -> str:

@@ -20,25 +20,19 @@ class Body(NamedTuple):
     """Of an H1 that was left out because the page's title repeats it."""
 
 
-def body(site: Site, memory: Memory) -> Body:
-    if any(link.kind == "embed" for link in memory.body.document.links):
-        return _body(site, memory)  # it depends on what the embedded memories link to
-    return site.cached(_body, memory)
-
-
-def _body(site: Site, memory: Memory) -> Body:
-    return changed_body(site, memory, memory.body.document.parts, {})
-
-
-def changed_body(
-    site: Site, memory: Memory, parts: Sequence[Part], links: Mapping[int, str]
+def body(
+    site: Site,
+    memory: Memory,
+    parts: Sequence[Part] | None = None,
+    links: Mapping[int, str] | None = None,
 ) -> Body:
-    """With these parts for the file's own, and finished HTML for the links at some positions."""
+    """Render a file's text, or `parts` in its place. `links` has finished HTML, by position."""
+    parts = memory.body.document.parts if parts is None else parts
     document, prefix = memory.body.document, prose.id_prefix(site, memory)
     toc = [heading._replace(id=prefix + heading.id) for heading in document.headings]
     title_id = None
     if prose.repeats_title(document, prose.title_of(site, memory)):
         parts, title_id = [part for part in parts if part is not document.leading_h1], toc.pop(0).id
     chain = ((memory.key, ""),)
-    html = Blocks(site, memory, site.root(memory), Embeds(site), chain, prefix, links).html(parts)
-    return Body(Markup(html), tuple(toc), title_id)
+    blocks = Blocks(site, memory, site.root(memory), Embeds(site), chain, prefix, links or {})
+    return Body(Markup(blocks.html(parts)), tuple(toc), title_id)

@@ -8,6 +8,10 @@ from mkdocs_agent_memory.site.site import Site
 
 
 def emit(site: Site) -> Iterator[Asset]:
+    yield Asset("catalog.json", lambda: _catalog(site))
+
+
+def _catalog(site: Site) -> str:
     view = site.view
     catalog = {
         "version": 1,
@@ -34,4 +38,4 @@ def emit(site: Site) -> Iterator[Asset]:
         ],
     }
     # Escaped so that the file is inert wherever it is pasted, or however it is served.
-    yield Asset("catalog.json", json.dumps(catalog, ensure_ascii=False).replace("<", "\\u003c"))
+    return json.dumps(catalog, ensure_ascii=False).replace("<", "\\u003c")

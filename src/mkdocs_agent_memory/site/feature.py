@@ -17,6 +17,8 @@ ProjectPanel = Callable[[Site, Project], Markup | None]
 class Feature:
     emit: Callable[[Site], Iterable[Output]] | None = None
     """Its own pages and files."""
+    emit_late: Callable[[Site], Iterable[Output]] | None = None
+    """Those that cannot even be listed without the checks or the history."""
     facts: MemoryPanel | None = None
     """Inline, at the end of the line that has a memory's type and date."""
     actions: MemoryPanel | None = None

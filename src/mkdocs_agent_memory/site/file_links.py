@@ -84,7 +84,7 @@ def report_url(site: Site, file: Memory) -> str | None:
     }
     body = "".join(f"- {name}: {value}\n" for name, value in facts.items() if value)
     texts = (f"Memory: {_code(title(site, file))}", f"{body}\nWhat is wrong or outdated:\n")
-    return site.cache.call(_new_issue, host, texts)
+    return _new_issue(host, texts)
 
 
 def _origin(site: Site, file: Memory) -> Origin | None:

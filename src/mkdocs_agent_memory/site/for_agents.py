@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, zip_longest
 from urllib.parse import quote
 
@@ -22,10 +23,10 @@ _MARKUP = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
 def emit(site: Site) -> Iterator[Asset]:
-    yield Asset("llms.txt", "\n\n".join(_llms_txt(site)) + "\n")
+    yield Asset("llms.txt", lambda: "\n\n".join(_llms_txt(site)) + "\n")
     yield from files.markdown_files(site, _as_written, _escaped)
     for file in chain(*_instructions(site)):
-        yield Asset(links.path_of(site, file), site.cached(_instruction_as_written, file))
+        yield Asset(links.path_of(site, file), partial(_instruction_as_written, site, file))
 
 
 def actions(site: Site, memory: Memory) -> Markup | None:

@@ -1,6 +1,7 @@
 """Memories across projects: by type, by author and by tag."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
@@ -10,8 +11,8 @@ from mkdocs_agent_memory.model.paths import segment
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.labels import type_label, type_of, type_order
-from mkdocs_agent_memory.site.outputs import Page
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.outputs import Content, Page
+from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.rows import rows
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.site.toc import panel_headings
@@ -46,16 +47,13 @@ class Kind(NamedTuple):
 
 
 def emit(site: Site) -> Iterator[Page]:
-    kinds = _kinds(site)
-    offered = [kind for kind in kinds if kind.listings or kind.name == "types"]
-    html = site.render("browse.html", ROUTE, kinds=offered, kind=None, latest=_LATEST)
-    yield Page(ROUTE, "Browse", html, toc=panel_headings([html]), in_menu=True, findable=True)
-    for kind in kinds:
-        for names in paged(kind.listings, kind.route, _NAMES_PER_PAGE):
-            html = site.render("browse.html", names.route, kind=kind, page=names, latest=_LATEST)
-            yield Page(names.route, names.titled(kind.name.title()), html)
-        for listing in kind.listings:
-            yield from _pages(site, kind, listing)
+    yield Page(ROUTE, "Browse", partial(_browse, site), in_menu=True, findable=True)
+    for kind in site.derived(_types_and_tags):
+        yield from _pages(site, kind)
+
+
+def emit_authors(site: Site) -> Iterator[Page]:
+    return _pages(site, site.derived(_by_author))
 
 
 def tag_links(site: Site, memory: Memory) -> Markup | None:
@@ -69,39 +67,57 @@ def tag_links(site: Site, memory: Memory) -> Markup | None:
     return Markup(f'<span class="am-tags">{" ".join(links)}</span>')
 
 
-def _pages(site: Site, kind: Kind, listing: Listing) -> Iterator[Page]:
-    projects = len({memory.folder.project for memory in listing.memories})
-    for page in paged(listing.memories, listing.route):
-        html = site.render(
-            "listing.html",
-            page.route,
-            kind=kind,
-            listing=listing,
-            page=page,
-            projects=projects,
-            rows=rows(site, page.items, page.route, with_type=kind.name != "types"),
-        )
-        yield Page(page.route, page.titled(listing.title), html)
+def _browse(site: Site) -> Content:
+    kinds = [*site.derived(_types_and_tags), site.derived(_by_author)]
+    offered = [kind for kind in kinds if kind.listings or kind.name == "types"]
+    html = site.render("browse.html", ROUTE, kinds=offered, kind=None, latest=_LATEST)
+    return Content(html, panel_headings([html]))
 
 
-def _kinds(site: Site) -> list[Kind]:
-    memories = sorted(site.view.memories(), key=lambda memory: memory.modified, reverse=True)
+def _pages(site: Site, kind: Kind) -> Iterator[Page]:
+    for names in paged(kind.listings, kind.route, _NAMES_PER_PAGE):
+        make = site.planned("browse.html", names.route, kind=kind, page=names, latest=_LATEST)
+        yield Page(names.route, names.titled(kind.name.title()), make)
+    for listing in kind.listings:
+        for page in paged(listing.memories, listing.route):
+            make = partial(_content, site, kind, listing, page)
+            yield Page(page.route, page.titled(listing.title), make)
 
-    def group(name: str, values: Callable[[Memory], Iterable[tuple[str, str]]]) -> Kind:
-        found: dict[str, Listing] = {}
-        for memory in memories:
-            for value, title in values(memory):
-                if value not in found:
-                    found[value] = Listing(value, title, _route(name, value), [])
-                found[value].memories.append(memory)
-        order = type_order if name == "types" else str.casefold
-        return Kind(name, [found[value] for value in sorted(found, key=order)])
 
+def _content(site: Site, kind: Kind, listing: Listing, page: ListPage[Memory]) -> Content:
+    html = site.render(
+        "listing.html",
+        page.route,
+        kind=kind,
+        listing=listing,
+        page=page,
+        projects=len({memory.folder.project for memory in listing.memories}),
+        rows=rows(site, page.items, page.route, with_type=kind.name != "types"),
+    )
+    return Content(html)
+
+
+def _types_and_tags(site: Site) -> list[Kind]:
     return [
-        group("types", lambda m: [(type_of(m), type_label(type_of(m)))]),
-        group("tags", lambda m: [(value, f"#{tag}") for value, tag in _tags(m)]),
-        group("authors", lambda m: [(name, name) for name in _authors(site, m)]),
+        _group(site, "types", lambda m: [(type_of(m), type_label(type_of(m)))]),
+        _group(site, "tags", lambda m: [(value, f"#{tag}") for value, tag in _tags(m)]),
     ]
+
+
+def _by_author(site: Site) -> Kind:
+    return _group(site, "authors", lambda m: [(name, name) for name in _authors(site, m)])
+
+
+def _group(site: Site, name: str, values: Callable[[Memory], Iterable[tuple[str, str]]]) -> Kind:
+    """Sort the memories into listings. `values` gives the value and title of each that has one."""
+    found: dict[str, Listing] = {}
+    for memory in sorted(site.view.memories(), key=lambda memory: memory.modified, reverse=True):
+        for value, title in values(memory):
+            if value not in found:
+                found[value] = Listing(value, title, _route(name, value), [])
+            found[value].memories.append(memory)
+    order = type_order if name == "types" else str.casefold
+    return Kind(name, [found[value] for value in sorted(found, key=order)])
 
 
 def _authors(site: Site, memory: Memory) -> Iterable[str]:
@@ -121,4 +137,4 @@ def _route(kind: str, value: str) -> str:
     return f"{kind}/{segment(value)}/"
 
 
-FEATURE = Feature(emit=emit, facts=tag_links, styles=("browse.css",))
+FEATURE = Feature(emit=emit, emit_late=emit_authors, facts=tag_links, styles=("browse.css",))

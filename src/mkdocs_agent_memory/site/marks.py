@@ -22,16 +22,12 @@ def fingerprint(site: Site, file: Memory) -> str:
     known = site.derived(_fingerprints)
     if file.key not in known:
         changes = site.history.by_key.get(file.key, ())
-        known[file.key] = site.cache.call(_hash_of, file) + replacements(changes)
+        known[file.key] = text_hash(text_of(file)) + replacements(changes)
     return known[file.key]
 
 
 def _fingerprints(site: Site) -> dict[str, str]:
     return {}
-
-
-def _hash_of(file: Memory) -> str:
-    return text_hash(text_of(file))
 
 
 def replacements(changes: Sequence[Change]) -> str:

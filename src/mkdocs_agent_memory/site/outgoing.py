@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
-from mkdocs_agent_memory.audit.overview import ValueRow
+from mkdocs_agent_memory.audit.overview import Overview, ValueRow
 from mkdocs_agent_memory.audit.summary import counted
 from mkdocs_agent_memory.model.document import Heading
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site.feature import Feature
-from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.prose import line_fragment
 from mkdocs_agent_memory.site.site import Site
 
@@ -25,8 +26,11 @@ _SECTIONS = {
 
 
 def _emit(site: Site) -> Iterator[Page]:
-    if not (audit := site.audit):
-        return
+    if site.audit:
+        yield Page(ROUTE, TITLE, partial(_content, site, site.audit), in_menu=True)
+
+
+def _content(site: Site, audit: Overview) -> Content:
     files = [*site.view.files.values(), *audit.instructions]
     out = [file for file in files if not file.withheld or file.withheld in HOLDS]
     withheld: dict[str, list[Memory]] = defaultdict(list)
@@ -53,7 +57,7 @@ def _emit(site: Site) -> Iterator[Page]:
         line_fragment=line_fragment,
     )
     toc = [Heading(2, id_, title, 0) for id_, title in _SECTIONS.items()]
-    yield Page(ROUTE, TITLE, html, toc=toc, in_menu=True)
+    return Content(html, toc)
 
 
 FEATURE = Feature(emit=_emit, styles=("outgoing.css",))

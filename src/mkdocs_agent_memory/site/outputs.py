@@ -1,7 +1,10 @@
-"""What the site is made of. Every path is relative to the mount."""
+"""What the site is made of. Every path is relative to the mount.
+
+An output is quick to list, and is made only when it is written: on any core during a build, and
+under `serve` when a browser asks for it.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from mkdocs_agent_memory.model.document import Heading
@@ -15,35 +18,30 @@ class MenuItem(NamedTuple):
     children: Sequence["MenuItem"] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    route: str
-    """`a/b` for a page of its own, `a/b/` for a folder's, and empty for the overview."""
-    title: str
-    """Plain text, as is the description."""
+class Content(NamedTuple):
     html: str
-    description: str = ""
     toc: Sequence[Heading] = ()
     sidebar: MenuItem | None = None
     """Shown below the menu, which has the list of projects there otherwise."""
     previous: MenuItem | None = None
     next: MenuItem | None = None
+
+
+class Page(NamedTuple):
+    route: str
+    """`a/b` for a page of its own, `a/b/` for a folder's, and empty for the overview."""
+    title: str
+    """Plain text, as is the description."""
+    make: Callable[[], Content]
+    description: str = ""
     in_menu: bool = False
     findable: bool = False
     """Whether a host site's own search gets its title and description."""
 
 
-class PlannedPage(NamedTuple):
-    """A page that is made only when it is written, so on any core, and is never held for long."""
-
-    outline: Page
-    """With only its route, title, description and `findable`."""
-    make: Callable[[], Page]
-
-
 class Asset(NamedTuple):
     path: str
-    content: str | bytes
+    make: Callable[[], str | bytes]
 
 
 Output = Page | Asset

@@ -31,6 +31,13 @@ def records(site: Site) -> dict[str, Record]:
     return found
 
 
+def search_index(site: Site) -> dict[str, bytes]:
+    """Return the files of the search index, by name."""
+    from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
+
+    return index_files(list(site.derived(records).values()), published=site.view.published)
+
+
 def body_terms(site: Site) -> dict[str, bytes]:
     """Return the `terms` of each memory's body, by its key."""
     known = site.derived(records)
@@ -81,7 +88,7 @@ def _index_lines(site: Site) -> dict[str, str]:
     found: dict[str, str] = {}
     for project in site.view.projects.values():
         for index in (*project.indexes, *(one for one in project.memories if one.is_hub)):
-            for key, line in site.cache.call(_entries, index).items():
+            for key, line in _entries(index).items():
                 found.setdefault(key, line)
     return found
 

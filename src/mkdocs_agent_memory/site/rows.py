@@ -19,10 +19,7 @@ def rows(
     with_project: bool = True,
     with_type: bool = True,
 ) -> Markup:
-    return site.cached(_rows, site.root(at), with_project, with_type, *memories)
-
-
-def _rows(site: Site, root: str, with_project: bool, with_type: bool, *memories: Memory) -> Markup:
+    root = site.root(at)
     items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in memories]
     return site.render(
         "rows.html", "", root=root, items=items, with_project=with_project, with_type=with_type

@@ -11,6 +11,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 _IMPORT = re.compile(r'^import (\{[\w\s,]*\}) from "\./([\w-]+\.js)";', re.M)
 _LAZY_IMPORT = re.compile(r'\bimport\("\./([\w-]+\.js)"\)')
@@ -50,6 +51,17 @@ def bundle(sources: Mapping[str, str], entries: Iterable[str]) -> Iterator[tuple
 def data_script(data: object) -> str:
     """A script whose value `load` in `loader.js` returns. A page at `file://` cannot fetch JSON."""
     return f"document.currentScript.value = {json.dumps(data, separators=(',', ':'))};\n"
+
+
+def library(name: str, *patterns: str) -> str:
+    """Join vendored files into a script whose value is their global `name`.
+
+    They get a global object of their own, so that a host site's copy is left as it is.
+    """
+    vendor = Path(__file__).parent / "assets" / "vendor"
+    code = "".join(next(vendor.glob(pattern)).read_text("utf-8") for pattern in patterns)
+    value = f"((globalThis, exports, define) => {{\n{code}\nreturn globalThis.{name};\n}})({{}})"
+    return f"// The licences are under vendor/.\ndocument.currentScript.value = {value};\n"
 
 
 def _with_imports(sources: Mapping[str, str], names: Iterable[str]) -> list[str]:

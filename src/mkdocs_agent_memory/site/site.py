@@ -1,10 +1,10 @@
 """What every page is made with: the view, the URLs and the templates."""
 
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.audit.overview import overview
 from mkdocs_agent_memory.checks import Health
+from mkdocs_agent_memory.history import History
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.document import Mention
 from mkdocs_agent_memory.model.view import Memory, Project
@@ -19,8 +20,8 @@ from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site.outputs import Content, MenuItem
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 ASSETS = "assets/agent-memory"
@@ -38,8 +39,7 @@ class Site:
     ) -> None:
         """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
-        self.history, self._checking = build.history, build.checking
-        self._mentions = build.mentions
+        self._past, self._checking = build.past, build.checking
         self.settings = settings = build.settings
         self.audit = (
             None if build.view.published else overview(build.review, build.answers, build.report)
@@ -56,16 +56,10 @@ class Site:
         self._derived: dict[Callable[[Site], Any], Any] = {}
         self._urls: dict[str, str] = {}
         self._roots: dict[Memory | Project | str, str] = {}
-        self._links: dict[str, Hashable] = {}
-        view = self.view
-        self._shared = cache.call(
-            _token,
-            (settings.mount, directory_urls, view.published, view.is_fallback, view.looked),
-            *(
-                (p.id, p.name, p.remote, *(index.key for index in p.indexes))
-                for p in view.projects.values()
-            ),
-        )
+
+    @property
+    def history(self) -> History:
+        return self._past.result().history
 
     @functools.cached_property
     def health(self) -> Health:
@@ -73,31 +67,6 @@ class Site:
         health = self._checking.result()
         shown = (one for one in health.findings if one.rule != "secret" or not self.view.published)
         return replace(health, findings=tuple(shown))
-
-    def cached(
-        self, function: Callable[Concatenate["Site", P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """`function(site, *args)`, kept between rebuilds.
-
-        Of the site, the function may read only URLs, projects' names, and the memories that are
-        among its arguments or that these link to.
-        """
-        if not self.cache.keeps:
-            return function(self, *args, **kwargs)
-        linked = (self._linked(one) for one in args if isinstance(one, Memory))
-        return self.cache.call_on(self, (self._shared, *linked), function, *args, **kwargs)
-
-    def _linked(self, memory: Memory) -> Hashable:
-        if (found := self._links.get(memory.key)) is None:
-            keys = (
-                key for prose in memory.prose() for target in prose.targets for key in target.keys
-            )
-            found = self._links[memory.key] = self.cache.call(
-                _token,
-                *map(self.view.files.get, keys),
-                *(self.mention_url(memory, one) for one in memory.body.document.mentions),
-            )
-        return found
 
     def derived(self, make: Callable[["Site"], T]) -> T:
         """`make(site)`, worked out once however many pages need it."""
@@ -116,7 +85,7 @@ class Site:
         return self.view.projects[memory.folder.project]
 
     def mention_url(self, memory: Memory, mention: Mention) -> str | None:
-        return self._mentions.get(memory.folder.project, {}).get(mention)
+        return self._past.result().mentions.get(memory.folder.project, {}).get(mention)
 
     def path(self, path: str) -> str:
         """Of a file below the mount, relative to the site's root."""
@@ -149,10 +118,11 @@ class Site:
             templates().get_template(template).render({"root": self.root(at)} | values, site=self)
         )
 
-
-def _token(*_facts: Hashable) -> object:
-    """Through the cache: one object for equal facts, which is quicker to compare than they are."""
-    return object()
+    def planned(
+        self, template: str, route: str, sidebar: MenuItem | None = None, **values: object
+    ) -> Callable[[], Content]:
+        """Return what makes a page that is one template, with no table of contents."""
+        return lambda: Content(self.render(template, route, **values), sidebar=sidebar)
 
 
 @functools.cache

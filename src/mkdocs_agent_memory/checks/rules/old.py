@@ -18,16 +18,16 @@ from mkdocs_agent_memory.model.wording import count
     fix="Check that it still holds, then update it or remove it.",
 )
 def old(subject: Subject) -> Iterator[Fault]:
-    days, today = subject.settings.checking.old_after_days, _today()
+    days, now = subject.settings.checking.old_after_days, today()
     # A copy or an archive sets a file's time. A shallow clone's date errs only on the new side.
     dated = (m for m in subject.view.memories() if m.type == "project" and m.date_source != "file")
     for memory in sorted(dated, key=lambda memory: memory.modified):
         changed = memory.modified.date()
-        if (today - changed).days > days and not memory.status:
+        if (now - changed).days > days and not memory.status:
             yield Fault(memory, 1, f"Unchanged since {changed}, over {count(days, 'day')} ago.")
 
 
-def _today() -> date:
+def today() -> date:
     epoch = os.environ.get("SOURCE_DATE_EPOCH")
     try:
         return (datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)).date()

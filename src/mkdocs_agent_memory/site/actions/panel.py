@@ -44,8 +44,7 @@ def on_project(site: Site, project: Project) -> Markup | None:
 def _controls(site: Site, file: Memory, label: str) -> Markup:
     can_mark = not (file.is_index or file_links.is_instruction(site, file))
     return Markup(
-        site.cache.call(
-            _macros().controls,
+        _macros().controls(
             label=label,
             key=file.key,
             project=file.folder.project,

@@ -1,5 +1,6 @@
-// Copies a project's prompt.
-import { onCopyButton } from "./dom.js";
+// Copies a project's prompt, and counts the findings on the local overview.
+import { onCopyButton, onEachPage } from "./dom.js";
+import { load } from "./loader.js";
 
 /** Copies an element's text, and resolves to what a button should say of it. */
 export async function copyText(holder) {
@@ -16,3 +17,7 @@ export async function copyText(holder) {
 
 document.documentElement.classList.add("am-can-copy");
 onCopyButton(".am-prompt__copy", (button) => copyText(button.parentElement.querySelector(".am-prompt__text")));
+onEachPage(async () => {
+  const link = /** @type {HTMLElement} */ (document.querySelector("[data-am-tally]"));
+  if (link) link.textContent = `Health: ${await load(new URL(link.dataset.amTally, location.href).href)}`;
+});

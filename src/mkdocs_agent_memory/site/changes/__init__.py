@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 from mkdocs_agent_memory.site.changes import digest, feed, listing, panel, redirects
 from mkdocs_agent_memory.site.feature import Feature
-from mkdocs_agent_memory.site.outputs import Output
+from mkdocs_agent_memory.site.outputs import Asset, Output
 from mkdocs_agent_memory.site.site import Site
 
 
-def emit(site: Site) -> Iterator[Output]:
-    yield from listing.emit(site)
+def _emit_late(site: Site) -> Iterator[Output]:
+    yield from listing.further_pages(site)
     yield from digest.emit(site)
     yield from redirects.emit(site)
-    yield feed.feed(site)
+    yield Asset(feed.FEED, lambda: feed.feed(site))
 
 
 FEATURE = Feature(
-    emit=emit,
+    emit=listing.first_page,
+    emit_late=_emit_late,
     below_memory=panel.history,
     styles=("changes.css",),
     scripts=("review.js",),

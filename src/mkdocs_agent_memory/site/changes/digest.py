@@ -6,7 +6,7 @@ last change, so a week's digest loads only the first part of the projects that c
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import partial
 
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.changes import Wording
@@ -14,30 +14,33 @@ from mkdocs_agent_memory.site import labels, marks
 from mkdocs_agent_memory.site.changes import notes
 from mkdocs_agent_memory.site.changes.parts import ROUTE, row_type, summary, title, verb
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.scripts import data_script
+from mkdocs_agent_memory.site.scripts import data_script, library
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
 PART_SIZE = 20
 MAX_COMPARED = 1000
 """The last changed memories, whose rows say what to compare them with."""
-_DIFF = Path(__file__).parents[1] / "assets/vendor/diff-10.0.1/diff.min.js"
 
 
 def emit(site: Site) -> Iterator[Asset]:
-    files: list[object] = []
-    parts: dict[str, dict[str, object]] = {}
+    files: list[tuple[list[Change], int]] = []
+    parts: dict[str, dict[str, tuple[list[Change], bool]]] = {}
     seen = Counter[str]()
     for key, changes in _by_file(site).items():
         project = changes[0].memory.folder.project
         part = seen[project] // PART_SIZE + 1
         seen[project] += 1
-        files.append(_listed(site, changes, part))
-        row = _row(site, changes, is_compared=len(files) <= MAX_COMPARED)
-        parts.setdefault(f"projects/{project}/changes--{part}.js", {})[key] = row
-    yield Asset(f"{ROUTE}files.js", data_script(files))
-    yield from (Asset(path, data_script(rows)) for path, rows in parts.items())
+        files.append((changes, part))
+        path = f"projects/{project}/changes--{part}.js"
+        parts.setdefault(path, {})[key] = changes, len(files) <= MAX_COMPARED
+    yield Asset(f"{ROUTE}files.js", lambda: data_script([_listed(site, *one) for one in files]))
+    yield from (Asset(path, partial(_part, site, rows)) for path, rows in parts.items())
     if site.history.has_diffs:
-        yield Asset(f"{ASSETS}/diff.js", _diff_library())
+        yield Asset(f"{ASSETS}/diff.js", partial(library, "Diff", "diff-*/diff.min.js"))
+
+
+def _part(site: Site, rows: dict[str, tuple[list[Change], bool]]) -> str:
+    return data_script({key: _row(site, *row) for key, row in rows.items()})
 
 
 def _by_file(site: Site) -> dict[str, list[Change]]:
@@ -73,10 +76,10 @@ def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
     """The fingerprints before and after the first change. Empty where no text is shown."""
     for wording, up_to in zip(changes[0].wordings or (), (changes[1:], changes), strict=False):
         text = wording.with_keys
-        yield text and site.cache.call(marks.text_hash, text) + marks.replacements(up_to)
+        yield text and marks.text_hash(text) + marks.replacements(up_to)
 
 
-def _row(site: Site, changes: Sequence[Change], *, is_compared: bool) -> dict[str, object]:
+def _row(site: Site, changes: Sequence[Change], is_compared: bool) -> dict[str, object]:
     newest, memory = changes[0], changes[0].memory
     wordings = tuple(wording for change in changes for wording in change.wordings or ())
     row = {
@@ -91,7 +94,7 @@ def _row(site: Site, changes: Sequence[Change], *, is_compared: bool) -> dict[st
         "maskedAt": [at for at, change in enumerate(changes) if change.masked_changed],
         "findings": not newest.is_gone and notes.findings(site, memory),
         "compare": is_compared and not newest.is_gone and notes.compare_with(site, memory),
-        **site.cache.call(_texts, wordings),
+        **_texts(wordings),
     }
     return {name: value for name, value in row.items() if value}
 
@@ -107,10 +110,3 @@ def _texts(wordings: Sequence[Wording]) -> dict[str, object]:
         if wording.with_keys
     }
     return {"lines": list(lines), "texts": texts}
-
-
-def _diff_library() -> str:
-    """jsdiff as a script with a global object of its own, so a host site's names stay."""
-    code = f"{_DIFF.read_text('utf-8')}\nreturn globalThis.Diff;"
-    library = f"((globalThis, exports, define) => {{\n{code}\n}})({{}})"
-    return f"// The licence is under vendor/.\ndocument.currentScript.value = {library};\n"

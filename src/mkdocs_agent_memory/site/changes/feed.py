@@ -4,7 +4,6 @@ import re
 import uuid
 
 from mkdocs_agent_memory.site.changes.parts import ROUTE, diff_html, title, verb
-from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.prose import summary_text
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.dates import from_timestamp
@@ -15,7 +14,7 @@ MAX_ENTRIES = 100
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def feed(site: Site) -> Asset:
+def feed(site: Site) -> str:
     """Without `site_url` the links are relative, and a reader resolves them against the feed."""
     base = site.site_url.rstrip("/") + "/" if site.site_url else site.root(ROUTE)
     changes = site.history.changes[:MAX_ENTRIES]
@@ -31,7 +30,7 @@ def feed(site: Site) -> Asset:
             "title": f"{verb(change)}: {title(change)}",
             "url": base + site.url(ROUTE if change.is_gone else change.memory),
             "summary": "" if change.is_gone else summary_text(site, change.memory),
-            "difference": diff_html(site, change),
+            "difference": diff_html(change),
         }
         for change in changes
     ]
@@ -44,4 +43,4 @@ def feed(site: Site) -> Asset:
         page_url=base + site.url(ROUTE),
         entries=entries,
     )
-    return Asset(FEED, _NOT_XML.sub("\ufffd", str(xml)))
+    return _NOT_XML.sub("\ufffd", str(xml))

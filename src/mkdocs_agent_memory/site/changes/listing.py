@@ -1,6 +1,7 @@
 """Every change, by day: what the page shows without scripts, and the form for the digest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from markupsafe import Markup
@@ -18,8 +19,8 @@ from mkdocs_agent_memory.site.changes.parts import (
     title,
     verb,
 )
-from mkdocs_agent_memory.site.outputs import Page
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.outputs import Content, Page
+from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.site import Site
 
 MAX_LISTED = 2000
@@ -27,30 +28,44 @@ PAGE_SIZE = 50
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-def emit(site: Site) -> Iterator[Page]:
-    choices = macros().filters(_filters(site, site.history.changes))
-    for page in paged(site.history.changes[:MAX_LISTED], ROUTE, PAGE_SIZE):
-        link = f'href="{site.root(page.route)}'
-        days = [
-            # Quotes in a memory's text are escaped, so only our own links match.
-            (day, Markup("".join(_row(site, change) for change in of_day).replace('href="', link)))
-            for day, of_day in groupby(page.items, _day)
-        ]
-        html = site.render(
-            "changes.html",
-            page.route,
-            page=page,
-            days=days,
-            choices=choices,
-            feed=site.file_url(FEED),
-            limit=MAX_LISTED,
-            size=PAGE_SIZE // 2 if site.history.has_diffs else PAGE_SIZE,  # rows of the digest
-        )
-        is_first = page.number == 1
-        yield Page(page.route, page.titled("Changes"), html, in_menu=is_first, findable=is_first)
+def first_page(site: Site) -> Iterator[Page]:
+    def make() -> Content:
+        return _content(site, _pages(site)[0])
+
+    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
 
 
-def _filters(site: Site, changes: Sequence[Change]) -> dict[str, list[tuple[str, str]]]:
+def further_pages(site: Site) -> Iterator[Page]:
+    for page in _pages(site)[1:]:
+        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
+
+
+def _pages(site: Site) -> list[ListPage[Change]]:
+    return list(paged(site.history.changes[:MAX_LISTED], ROUTE, PAGE_SIZE))
+
+
+def _content(site: Site, page: ListPage[Change]) -> Content:
+    link = f'href="{site.root(page.route)}'
+    days = [
+        # Quotes in a memory's text are escaped, so only our own links match.
+        (day, Markup("".join(_row(site, change) for change in of_day).replace('href="', link)))
+        for day, of_day in groupby(page.items, _day)
+    ]
+    html = site.render(
+        "changes.html",
+        page.route,
+        page=page,
+        days=days,
+        choices=macros().filters(site.derived(_filters)),
+        feed=site.file_url(FEED),
+        limit=MAX_LISTED,
+        size=PAGE_SIZE // 2 if site.history.has_diffs else PAGE_SIZE,  # rows of the digest
+    )
+    return Content(html)
+
+
+def _filters(site: Site) -> dict[str, list[tuple[str, str]]]:
+    changes = site.history.changes
     names = {
         id_: site.history.project_names[id_] for id_ in {c.memory.folder.project for c in changes}
     }
@@ -70,10 +85,9 @@ def _day(change: Change) -> str:
 def _row(site: Site, change: Change) -> str:
     """One change's HTML, with links relative to the site's root."""
     memory = change.memory
-    difference = diff_html(site, change)
+    difference = diff_html(change)
     is_latest = not change.is_gone and site.history.by_key[memory.key][0] is change
-    return site.cache.call(
-        _html,
+    html = macros().row(
         verb=verb(change),
         title=title(change),
         url=None if change.is_gone else site.url(memory),
@@ -89,7 +103,4 @@ def _row(site: Site, change: Change) -> str:
         difference=difference,
         found=notes.findings(site, memory) if is_latest else "",
     )
-
-
-def _html(**values: object) -> str:
-    return str(macros().row(**values))
+    return str(html)

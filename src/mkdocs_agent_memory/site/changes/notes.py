@@ -29,7 +29,7 @@ def findings(site: Site, file: Memory) -> Markup:
         for finding, at in found[:MAX_FINDINGS]
     )
     url = site.url(finding_index.route(file.folder.project))
-    return Markup(site.cache.call(macros().findings, items, len(found), url))
+    return Markup(macros().findings(items, len(found), url))
 
 
 def compare_with(site: Site, memory: Memory) -> list[tuple[str, str, str]]:

@@ -46,13 +46,9 @@ def macros() -> Any:
     return templates().get_template("change.html").module
 
 
-def diff_html(site: Site, change: Change) -> Markup:
-    html = site.cache.call(_diff_html, *change.texts) if change.texts else Markup()
+def diff_html(change: Change) -> Markup:
+    html = Markup("".join(_marked(*change.texts)) if change.texts else "")
     return _MASKED + html if change.masked_changed else html
-
-
-def _diff_html(before: str, after: str) -> Markup:
-    return Markup("".join(_marked(before, after)))
 
 
 def _marked(before: str, after: str) -> Iterator[str]:

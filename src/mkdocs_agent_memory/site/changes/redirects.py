@@ -1,6 +1,7 @@
 """A page at each old URL of a renamed memory, which leads to the new one."""
 
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import unquote
 
 from mkdocs_agent_memory.site.outputs import Asset
@@ -13,5 +14,5 @@ def emit(site: Site) -> Iterator[Asset]:
     for key, memory in moved.items():
         route = f"projects/{key}"
         path = unquote(site.url(route)).removeprefix(site.path(""))
-        html = site.render("moved.html", route, memory=memory)
-        yield Asset(f"{path}index.html" if path.endswith("/") else path, str(html))
+        make = partial(site.render, "moved.html", route, memory=memory)
+        yield Asset(f"{path}index.html" if path.endswith("/") else path, make)

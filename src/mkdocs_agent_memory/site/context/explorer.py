@@ -1,5 +1,7 @@
 """The context page. Its script picks from the steps that are worked out here."""
 
+from functools import partial
+
 from mkdocs_agent_memory.context.contexts import LABELS, Instruction, ProjectContext, ShownStep
 from mkdocs_agent_memory.context.globs import expressions
 from mkdocs_agent_memory.context.layers import Kind, select
@@ -7,7 +9,7 @@ from mkdocs_agent_memory.context.models import BUDGET
 from mkdocs_agent_memory.model.source import MAIN_AGENTS
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site.context.places import context_route, menu
-from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
 
@@ -23,6 +25,11 @@ _ABOUT = {
 
 
 def page(site: Site, project: Project) -> Page:
+    title, description = f"Context of {project.name}", f"What an agent loads in {project.name}."
+    return Page(context_route(project), title, partial(_content, site, project), description)
+
+
+def _content(site: Site, project: Project) -> Content:
     context, route = site.contexts.projects[project.id], context_route(project)
     root = site.root(route)
     agents = {
@@ -54,10 +61,7 @@ def page(site: Site, project: Project) -> Page:
         folders=sorted({"", *(s.step.folder for plan in context.plans.values() for s in plan)}),
         layers=[(one, routes[id(one)]) for one in select((s.step for s in first), "", ())],
     )
-    description = f"What an agent loads in {project.name}."
-    return Page(
-        route, f"Context of {project.name}", html, description, sidebar=menu(site, project, [])
-    )
+    return Content(html, sidebar=menu(site, project, []))
 
 
 def _needs_root(context: ProjectContext, agent: str) -> bool:

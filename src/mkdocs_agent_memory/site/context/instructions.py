@@ -1,16 +1,18 @@
 """A page for each instruction file, and the lists of them."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from html import escape
 from urllib.parse import quote
 
 from mkdocs_agent_memory.context.contexts import Instruction
+from mkdocs_agent_memory.context.instructions import instruction_key
 from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.actions.panel import on_memory
-from mkdocs_agent_memory.site.body import Body, body, changed_body
+from mkdocs_agent_memory.site.body import Body, body
 from mkdocs_agent_memory.site.context.places import context_route, listing_route, menu
-from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.paging import paged
 from mkdocs_agent_memory.site.sidebar import window
 from mkdocs_agent_memory.site.site import Site
@@ -32,34 +34,37 @@ _READERS = {
 
 
 def pages(site: Site, project: Project) -> Iterator[Page]:
-    files = site.contexts.projects[project.id].instructions
-    every = list(files.values())
-    importers: dict[str, list[Instruction]] = {}
-    for one in every:
-        for name in one.imports:
-            importers.setdefault(name, []).append(one)
+    every = list(site.contexts.projects[project.id].instructions.values())
     for page in paged(every, listing_route(project)) if every else ():
-        html = site.render("instructions.html", page.route, page=page, **_shared(project))
-        title = page.titled(f"Instructions of {project.name}")
-        yield Page(page.route, title, html, sidebar=menu(site, project, []))
+        sidebar, values = menu(site, project, []), _shared(project)
+        make = site.planned("instructions.html", page.route, sidebar, page=page, **values)
+        yield Page(page.route, page.titled(f"Instructions of {project.name}"), make)
     items = [MenuItem(one.file, one.route) for one in every]
     for position, one in enumerate(every):
         title, nearby = window(project.name, items, position, _IN_SIDEBAR)
-        summary = prose.summary_text(site, one.content)
-        text = _text(site, one, files)
-        html = site.render(
-            "instruction.html",
-            one.route,
-            instruction=one,
-            summary=summary,
-            body=text,
-            notices=[on_memory(site, one.content)],
-            imports=[files[name] for name in one.imports],
-            importers=importers.get(one.file, []),
-            **_shared(project),
-        )
         sidebar = menu(site, project, nearby)._replace(title=title)
-        yield Page(one.route, one.file, html, summary, text.toc, sidebar, findable=True)
+        make = partial(_content, site, project, one, sidebar)
+        yield Page(one.route, one.file, make, prose.summary_text(site, one.content), findable=True)
+        for alias in one.aliases:  # a symlink's URL leads to its file
+            route = f"projects/{instruction_key(project.id, alias)}"
+            yield Page(route, alias, site.planned("symlink.html", route, title=alias, to=one))
+
+
+def _content(site: Site, project: Project, one: Instruction, sidebar: MenuItem) -> Content:
+    files = site.contexts.projects[project.id].instructions
+    text = _text(site, one, files)
+    html = site.render(
+        "instruction.html",
+        one.route,
+        instruction=one,
+        summary=prose.summary_text(site, one.content),
+        body=text,
+        notices=[on_memory(site, one.content)],
+        imports=[files[name] for name in one.imports],
+        importers=[other for other in files.values() if one.file in other.imports],
+        **_shared(project),
+    )
+    return Content(html, text.toc, sidebar)
 
 
 def _shared(project: Project) -> dict[str, object]:
@@ -81,8 +86,6 @@ def reader(one: Instruction) -> str:
 
 def _text(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Body:
     """It links to other instruction files itself, since the view knows only memories."""
-    if not one.links:
-        return body(site, one.content)
     document, links = one.content.body.document, {}
     for position, name in one.links.items():
         link, other = document.links[position], files[name]
@@ -91,4 +94,4 @@ def _text(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Bod
         href += f"#{quote(heading.id)}" if heading else ""
         label = link.label_html or escape(heading.text if heading else other.file)
         links[position] = f'<a class="am-link" href="{href}">{label}</a>'
-    return changed_body(site, one.content, document.parts, links)
+    return body(site, one.content, links=links)

@@ -4,7 +4,8 @@ from mkdocs_agent_memory.site.feature import Feature
 from mkdocs_agent_memory.site.health import listing, notices
 
 FEATURE = Feature(
-    emit=listing.emit,
+    emit=listing.first_pages,
+    emit_late=listing.further_pages,
     below_overview=notices.on_overview,
     styles=("health.css",),
     scripts=("health.js",),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -32,7 +32,7 @@ def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
 
 def _cached(site: Site) -> Callable[..., list[Markup]]:
     """`_excerpts`, cached, since a finding is listed among all and again in its project."""
-    return cache(partial(site.cache.call, _excerpts))
+    return cache(_excerpts)
 
 
 def _excerpts(*texts: str) -> list[Markup]:

@@ -9,6 +9,7 @@ from mkdocs_agent_memory.site.paging import ListPage
 from mkdocs_agent_memory.site.site import Site
 
 ROUTE = "health/"
+TALLY = f"{ROUTE}tally.js"
 PAGE_SIZE = 100
 
 
@@ -30,13 +31,17 @@ class FindingIndex:
 
     def route(self, project: str) -> str:
         """The route of a project's own health page."""
-        return f"projects/{project}/health--all" if project in self._site.view.projects else ROUTE
+        return project_route(project) if project in self._site.view.projects else ROUTE
 
     def url(self, project: str, position: int) -> str:
         route = self.route(project)
         if route == ROUTE and len(self.by_project) > 1:
             return self._site.url(ROUTE)
         return url_in(self._site, route, position, f"am-finding-{position + 1}")
+
+
+def project_route(project: str) -> str:
+    return f"projects/{project}/health--all"
 
 
 def url_in(site: Site, route: str, position: int, anchor: str) -> str:

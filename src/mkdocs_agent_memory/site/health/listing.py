@@ -1,6 +1,7 @@
 """The health page, and one like it for each project."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -16,13 +17,16 @@ from mkdocs_agent_memory.site.health.comparison import compare
 from mkdocs_agent_memory.site.health.finding_index import (
     PAGE_SIZE,
     ROUTE,
+    TALLY,
     FindingIndex,
+    project_route,
     url_in,
     worded,
 )
-from mkdocs_agent_memory.site.health.prompts import Prompts
-from mkdocs_agent_memory.site.outputs import Output, Page
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.health.prompts import Prompts, prompt_data
+from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
+from mkdocs_agent_memory.site.paging import ListPage, paged
+from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
 
 MAX_PROMPTS = 20
@@ -40,51 +44,61 @@ class FindingGroup(NamedTuple):
     url: str
 
 
-def emit(site: Site) -> Iterator[Output]:
-    """The health pages. A project keeps its own without findings: a reviewer may be on it."""
-    finding_index = site.derived(FindingIndex)
-    yield from _pages(site, site.health.findings, ROUTE, None)
-    for id_, project in site.view.projects.items():
-        yield from _pages(
-            site, finding_index.by_project.get(id_, ()), finding_index.route(id_), project
-        )
-        yield site.derived(Prompts).data(project)
+def first_pages(site: Site) -> Iterator[Output]:
+    """List the health pages. A project keeps its own without findings: a reviewer may be on it."""
+    yield Page(ROUTE, "Health", partial(_content, site, None, 1), in_menu=True)
+    if not site.view.published:
+        yield Asset(TALLY, lambda: data_script(tally(f.severity for f in site.health.findings)))
+    for project in site.view.projects.values():
+        yield Page(project_route(project.id), _title(project), partial(_content, site, project, 1))
+        yield Asset(f"projects/{project.id}/fix--prompt.js", partial(prompt_data, site, project))
 
 
-def _pages(
-    site: Site, findings: Sequence[Finding], route: str, project: Project | None
-) -> Iterator[Page]:
-    groups = _groups(site, findings, route)
-    title = f"Health of {project.name}" if project else "Health"
-    summary = tally(finding.severity for finding in findings)
-    for page in paged(list(enumerate(findings, 1)), route, PAGE_SIZE):
-        sections = [
-            (groups[kind], list(items))
-            for kind, items in groupby(page.items, lambda item: _kind(item[1]))
-        ]
-        html = site.render(
-            "health.html",
-            page.route,
-            page=page,
-            title=page.titled(title),
-            project=project,
-            summary=summary,
-            groups=groups.values(),
-            sections=sections,
-            prompts=list(_prompts(site, project)) if page.number == 1 else [],
-            finding_index=site.derived(FindingIndex),
-            worded=worded,
-            compare=compare,
-            citations=citations,
-            links=file_links,
-        )
-        yield Page(
-            page.route,
-            page.titled(title),
-            html,
-            toc=[Heading(2, group.id, group.title, 0) for group, _ in sections],
-            in_menu=page.route == ROUTE,
-        )
+def further_pages(site: Site) -> Iterator[Page]:
+    for project in (None, *site.view.projects.values()):
+        for page in _pages(site, project)[1:]:
+            make = partial(_content, site, project, page.number)
+            yield Page(page.route, page.titled(_title(project)), make)
+
+
+def _title(project: Project | None) -> str:
+    return f"Health of {project.name}" if project else "Health"
+
+
+def _findings(site: Site, project: Project | None) -> Sequence[Finding]:
+    by_project = site.derived(FindingIndex).by_project
+    return by_project.get(project.id, ()) if project else site.health.findings
+
+
+def _pages(site: Site, project: Project | None) -> list[ListPage[Finding]]:
+    route = project_route(project.id) if project else ROUTE
+    return list(paged(_findings(site, project), route, PAGE_SIZE))
+
+
+def _content(site: Site, project: Project | None, number: int) -> Content:
+    findings, page = _findings(site, project), _pages(site, project)[number - 1]
+    groups = _groups(site, findings, page.first_route)
+    numbered = enumerate(page.items, (number - 1) * PAGE_SIZE + 1)
+    sections = [
+        (groups[kind], list(items)) for kind, items in groupby(numbered, lambda one: _kind(one[1]))
+    ]
+    html = site.render(
+        "health.html",
+        page.route,
+        page=page,
+        title=page.titled(_title(project)),
+        project=project,
+        summary=tally(finding.severity for finding in findings),
+        groups=groups.values(),
+        sections=sections,
+        prompts=list(_prompts(site, project)) if number == 1 else [],
+        finding_index=site.derived(FindingIndex),
+        worded=worded,
+        compare=compare,
+        citations=citations,
+        links=file_links,
+    )
+    return Content(html, [Heading(2, group.id, group.title, 0) for group, _ in sections])
 
 
 def _kind(finding: Finding) -> tuple[str, str]:

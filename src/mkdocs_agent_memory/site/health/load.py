@@ -7,7 +7,7 @@ from markupsafe import Markup
 from mkdocs_agent_memory.model.document import Element, Part
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import prose
-from mkdocs_agent_memory.site.body import Body, body, changed_body
+from mkdocs_agent_memory.site.body import Body, body
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS, share
 
@@ -40,7 +40,7 @@ def with_cut(site: Site, index: Memory) -> Body:
     line = bisect_left(index.body.text.lines, index.load.cut_line)
     parts, id_ = index.body.document.parts, _id(site, index)
     cut = _inserted(parts, line, id_) or (*parts, _cut("", id_))
-    return changed_body(site, index, cut, {})
+    return body(site, index, cut)
 
 
 def _id(site: Site, index: Memory) -> str:

@@ -7,7 +7,7 @@ from mkdocs_agent_memory.model.finding import Finding
 from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site import file_links
 from mkdocs_agent_memory.site.health.citations import citations
-from mkdocs_agent_memory.site.health.finding_index import ROUTE, FindingIndex, worded
+from mkdocs_agent_memory.site.health.finding_index import ROUTE, TALLY, FindingIndex, worded
 from mkdocs_agent_memory.site.site import Site
 
 MAX_ON_PAGE = 4
@@ -38,11 +38,13 @@ def on_project(site: Site, project: Project) -> Markup | None:
 
 
 def on_overview(site: Site) -> Markup | None:
-    findings = site.health.findings
-    if not findings:
-        return None
-    link = Markup('<p class="am-quiet"><a href="{}">Health: {}</a></p>')
-    return link.format(site.root("") + site.url(ROUTE), tally(f.severity for f in findings))
+    """Count the findings. In the local view a script does, so the first page waits for no check."""
+    link, root = Markup('<p class="am-quiet"><a href="{}"{}>Health{}</a></p>'), site.root("")
+    if not site.view.published:
+        source = Markup(' data-am-tally="{}"').format(root + site.file_url(TALLY))
+        return link.format(root + site.url(ROUTE), source, "")
+    counts = tally(finding.severity for finding in site.health.findings)
+    return link.format(root + site.url(ROUTE), "", f": {counts}") if site.health.findings else None
 
 
 def _notice(

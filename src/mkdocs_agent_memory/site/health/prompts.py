@@ -8,7 +8,6 @@ from mkdocs_agent_memory.model.view import Memory, Project
 from mkdocs_agent_memory.site import file_links
 from mkdocs_agent_memory.site.health.finding_index import FindingIndex
 from mkdocs_agent_memory.site.marks import fingerprint
-from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Site
 
@@ -29,7 +28,7 @@ class Prompts:
             self._texts[project] = prompt(self._findings.by_project.get(project, ()), self._place)
         return self._texts[project]
 
-    def data(self, project: Project) -> Asset:
+    def data(self, project: Project) -> str:
         site = self._site
         files = {
             file.key: (
@@ -41,7 +40,7 @@ class Prompts:
             for file in _files(site, project)
         }
         data = {"name": project.name, "prompt": self.text(project.id), "advice": FLAG_ADVICE}
-        return Asset(f"projects/{project.id}/fix--prompt.js", data_script(data | {"files": files}))
+        return data_script(data | {"files": files})
 
     def _place(self, place: Place) -> Record:
         if file := file_links.file_at(self._site, place):
@@ -62,6 +61,10 @@ class Prompts:
             index=index and (file_links.local_path(site, index) or index.file),
             index_line=not site.view.published and line,  # a gap would tell of a withheld entry
         )
+
+
+def prompt_data(site: Site, project: Project) -> str:
+    return site.derived(Prompts).data(project)
 
 
 def _files(site: Site, project: Project) -> Iterator[Memory]:

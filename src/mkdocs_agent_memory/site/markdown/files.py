@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from urllib.parse import quote
 
 from mkdocs_agent_memory.links.resolver import is_reference
@@ -32,12 +33,14 @@ def markdown_files(site: Site, write: Write, escape: Escape = label) -> Iterator
     projects = published_projects(site)
     lines = [project_line(project, quote(project_path(project)), escape) for project in projects]
     empty = "Nothing is published. Run `agent-memory list` to see why."
-    yield Asset(OVERVIEW, f"# {TITLE}\n\n" + "\n".join(lines or [empty]) + "\n")
+    yield Asset(OVERVIEW, lambda: f"# {TITLE}\n\n" + "\n".join(lines or [empty]) + "\n")
     for project in projects:
-        yield Asset(project_path(project), _project(site, project, write, escape))
+        yield Asset(project_path(project), partial(_project, site, project, write, escape))
         for memory in (*project.indexes[1:], *project.memories):
             if not memory.withheld:
-                yield Asset(path_of(site, memory), _file(site, memory, write))
+                yield Asset(
+                    path_of(site, memory), partial(write, site, memory, _title(site, memory))
+                )
 
 
 def published_projects(site: Site) -> list[Project]:
@@ -80,12 +83,6 @@ def frontmatter(fields: Mapping[str, object]) -> str:
     return "---\n" + _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", lines) + "---\n\n"
 
 
-def _file(site: Site, memory: Memory, write: Write) -> str:
-    """A successor can change or be withheld alone, so a file that names one is not kept."""
-    title = _title(site, memory)
-    return write(site, memory, title) if memory.successor else site.cached(write, memory, title)
-
-
 def _title(site: Site, memory: Memory) -> str:
     if not memory.is_index:
         return memory.title
@@ -100,7 +97,7 @@ def _project(site: Site, project: Project, write: Write, escape: Escape) -> str:
     for index in project.indexes[:1]:
         listed.add(index.key)
         if not index.withheld:
-            text = site.cached(write, index, project.name)
+            text = write(site, index, project.name)
             listed.update(
                 target.keys[0]
                 for link, target in index.body.links()

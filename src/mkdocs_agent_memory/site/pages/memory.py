@@ -2,60 +2,30 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
-
-from markupsafe import Markup
 
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.site import prose, sidebar
-from mkdocs_agent_memory.site.body import Body, body
+from mkdocs_agent_memory.site.body import body
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
-from mkdocs_agent_memory.site.outputs import MenuItem, Page, PlannedPage
+from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 
 
-class _Surroundings(NamedTuple):
-    """All of a page that depends on more than the memory and those it links to."""
-
-    facts: tuple[Markup | None, ...]
-    actions: tuple[Markup | None, ...]
-    above: tuple[Markup | None, ...]
-    below: tuple[Markup | None, ...]
-    previous: MenuItem | None
-    following: MenuItem | None
-    sidebar: MenuItem
-
-
-def emit(site: Site) -> Iterator[PlannedPage]:
+def emit(site: Site) -> Iterator[Page]:
     for project in site.view.projects.values():
         items = [sidebar.item(memory) for memory in project.memories]
         for position, memory in enumerate(project.memories):
-            yield PlannedPage(_outline(site, memory), partial(_make, site, memory, items, position))
+            make = partial(_content, site, memory, items, position)
+            summary = prose.summary_text(site, memory)
+            yield Page(site.route(memory), memory.title, make, summary, findable=True)
 
 
-def _outline(site: Site, memory: Memory) -> Page:
-    return Page(
-        site.route(memory), memory.title, "", prose.summary_text(site, memory), findable=True
-    )
-
-
-def _make(site: Site, memory: Memory, items: list[MenuItem], position: int) -> Page:
-    around = _Surroundings(
-        facts=tuple([f.facts(site, memory) for f in FEATURES if f.facts]),
-        actions=tuple([f.actions(site, memory) for f in FEATURES if f.actions]),
-        above=tuple([f.above_memory(site, memory) for f in FEATURES if f.above_memory]),
-        below=tuple([f.below_memory(site, memory) for f in FEATURES if f.below_memory]),
-        previous=items[position - 1] if position else None,
-        following=items[position + 1] if position + 1 < len(items) else None,
-        sidebar=sidebar.neighbours(site.project(memory), items, position),
-    )
-    return site.cached(_page, memory, body(site, memory), around)
-
-
-def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page:
+def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -> Content:
+    text = body(site, memory)
+    previous = items[position - 1] if position else None
+    following = items[position + 1] if position + 1 < len(items) else None
     html = site.render(
         "memory.html",
         memory,
@@ -68,13 +38,12 @@ def _page(site: Site, memory: Memory, text: Body, around: _Surroundings) -> Page
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
             for key, value in memory.extra.items()
         ],
-        **around._asdict(),
+        facts=[f.facts(site, memory) for f in FEATURES if f.facts],
+        actions=[f.actions(site, memory) for f in FEATURES if f.actions],
+        above=[f.above_memory(site, memory) for f in FEATURES if f.above_memory],
+        below=[f.below_memory(site, memory) for f in FEATURES if f.below_memory],
+        previous=previous,
+        following=following,
     )
-    return replace(
-        _outline(site, memory),
-        html=html,
-        toc=text.toc,
-        sidebar=around.sidebar,
-        previous=around.previous,
-        next=around.following,
-    )
+    nearby = sidebar.neighbours(site.project(memory), items, position)
+    return Content(html, text.toc, nearby, previous, following)

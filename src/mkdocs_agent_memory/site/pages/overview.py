@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 from markupsafe import Markup
 
@@ -10,8 +11,8 @@ from mkdocs_agent_memory.model.view import Project
 from mkdocs_agent_memory.site import sidebar
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.labels import type_counts
-from mkdocs_agent_memory.site.outputs import Asset, Output, Page
-from mkdocs_agent_memory.site.paging import paged
+from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
+from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.rows import rows
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import ASSETS, Site
@@ -30,36 +31,31 @@ def last_change(project: Project) -> datetime:
 
 
 def emit(site: Site) -> Iterator[Output]:
-    memories = list(site.view.memories())
     projects = sorted(
         site.view.projects.values(),
         key=lambda project: (bool(project.memories), last_change(project)),
         reverse=True,
     )
-    recent = heapq.nlargest(_RECENT, memories, key=lambda memory: memory.modified)
-    menu = sidebar.projects(site, link_to_all=False)
     for page in paged(projects, "", _PROJECTS_PER_PAGE):
-        is_first = page.number == 1
-        html = site.render(
-            "overview.html",
-            page.route,
-            page=page,
-            cards=[_card(site, project, site.root(page.route)) for project in page.items],
-            total=len(memories),
-            counts=type_counts(memories),
-            below=[f.below_overview(site) for f in FEATURES if f.below_overview and is_first],
-            recent=rows(site, recent, page.route) if is_first and recent else None,
-        )
-        yield Page(
-            page.route,
-            page.titled("Overview"),
-            html,
-            toc=panel_headings([html]),
-            sidebar=menu,
-            in_menu=is_first,
-            findable=is_first,
-        )
-    yield Asset(PROJECT_LIST, data_script([_record(site, project) for project in projects]))
+        make, is_first = partial(_content, site, page), page.number == 1
+        yield Page(page.route, page.titled("Overview"), make, in_menu=is_first, findable=is_first)
+    yield Asset(PROJECT_LIST, lambda: data_script([_record(site, one) for one in projects]))
+
+
+def _content(site: Site, page: ListPage[Project]) -> Content:
+    memories, is_first = list(site.view.memories()), page.number == 1
+    recent = heapq.nlargest(_RECENT, memories, key=lambda memory: memory.modified)
+    html = site.render(
+        "overview.html",
+        page.route,
+        page=page,
+        cards=[_card(site, project, site.root(page.route)) for project in page.items],
+        total=len(memories),
+        counts=type_counts(memories),
+        below=[f.below_overview(site) for f in FEATURES if f.below_overview and is_first],
+        recent=rows(site, recent, page.route) if is_first and recent else None,
+    )
+    return Content(html, panel_headings([html]), sidebar.projects(site, link_to_all=False))
 
 
 def _card(site: Site, project: Project, root: str) -> Markup:

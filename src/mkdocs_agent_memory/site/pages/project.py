@@ -1,6 +1,7 @@
 """A project's page: where to start, its MEMORY.md, then the memories that this lacks."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,12 +22,11 @@ from mkdocs_agent_memory.site.labels import (
     type_of,
     type_order,
 )
-from mkdocs_agent_memory.site.outputs import MenuItem, Page
+from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.pages.overview import last_change
 from mkdocs_agent_memory.site.pages.start import start_here
 from mkdocs_agent_memory.site.paging import ListPage, paged
 from mkdocs_agent_memory.site.rows import rows
-from mkdocs_agent_memory.site.signpost import to_symlinked_files
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.site.toc import below, panel_headings
 
@@ -41,8 +41,9 @@ class _ShownIndex(NamedTuple):
 def emit(site: Site) -> Iterator[Page]:
     for position, project in enumerate(site.view.projects.values()):
         menu, route = sidebar.projects(site, position), site.route(project)
-        yield from (_page(site, project, page, menu) for page in paged(_unlisted(project), route))
-        yield from to_symlinked_files(site, project)
+        for page in paged(_unlisted(project), route):
+            make = partial(_content, site, project, page, menu)
+            yield Page(page.route, page.titled(project.name), make, findable=page.number == 1)
 
 
 def _unlisted(project: Project) -> list[Memory]:
@@ -57,7 +58,7 @@ def _unlisted(project: Project) -> list[Memory]:
     return sorted(others, key=lambda memory: type_order(type_of(memory)))
 
 
-def _page(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Page:
+def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
     is_first = page.number == 1
     features = FEATURES if is_first else ()
     start = start_here(site, project) if is_first else ""
@@ -94,9 +95,7 @@ def _page(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) 
         toc += (index.heading, *below(index.body.toc))
     toc += [listing, *(heading for _, heading, _ in groups)] if groups else []
     toc += panel_headings(after)
-    return Page(
-        page.route, page.titled(project.name), html, toc=toc, sidebar=menu, findable=is_first
-    )
+    return Content(html, toc, menu)
 
 
 def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:

@@ -9,4 +9,4 @@ ROUTE = "search/"
 
 
 def emit(site: Site) -> Iterator[Page]:
-    yield Page(ROUTE, "Search", site.render("search.html", ROUTE), in_menu=True)
+    yield Page(ROUTE, "Search", site.planned("search.html", ROUTE), in_menu=True)

@@ -1,0 +1,66 @@
+"""Under `serve`, write a file when a browser first asks for it, and do the rest in idle time."""
+
+import logging
+import posixpath
+import threading
+from collections.abc import Callable, Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from mkdocs.livereload import LiveReloadServer
+
+log = logging.getLogger("mkdocs.plugins.agent_memory")
+
+_IDLE_SECONDS = 0.5
+
+
+class OnRequest:
+    """Steps into MkDocs's server, which goes on serving the files of `site_dir`."""
+
+    def __init__(self, server: LiveReloadServer) -> None:
+        self._server = server
+        self._rebuild, self._serve = server.builder, server._serve_request
+        server.builder, server._serve_request = self._rebuild_alone, self._write_and_serve  # type: ignore[method-assign]
+        self._writing, self._finishing = threading.Lock(), threading.Lock()
+        self._write: Callable[[str], None] | None = None
+        self._unfinished: Callable[[], None] | None = None
+
+    def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
+        """Take a build's way to write a path, and the work that no request waits for."""
+        self._write, self._unfinished = write, finish
+        timer = threading.Timer(_IDLE_SECONDS, self.finish)
+        timer.daemon = True
+        timer.start()
+
+    def finish(self) -> None:
+        """Do the last build's remaining work, unless that is done."""
+        with self._finishing:
+            work, self._unfinished = self._unfinished, None
+            try:
+                if work:
+                    work()
+            except Exception:
+                log.exception("agent-memory: The checks or the history failed.")
+
+    def _rebuild_alone(self) -> None:
+        with self._finishing, self._writing:
+            self._write = self._unfinished = None
+            self._rebuild()
+
+    def _write_and_serve(
+        self, environ: WSGIEnvironment, start_response: StartResponse
+    ) -> Iterable[bytes] | None:
+        path, mount = (
+            environ["PATH_INFO"].encode("latin-1").decode(errors="ignore"),
+            self._server.mount_path,
+        )
+        if path.startswith("/livereload/") or not f"{path}/".startswith(mount):
+            return self._serve(environ, start_response)
+        path = f"/{path[len(mount) :]}{'index.html' if path.endswith('/') else ''}"
+        while True:
+            with self._writing:
+                write = self._write
+                if write:
+                    write(posixpath.normpath(path).lstrip("/"))
+            response = self._serve(environ, start_response)
+            if response is not None or write == self._write:  # else a rebuild took the file away
+                return response
