@@ -37,7 +37,9 @@ def measure(folder: Path) -> float:
     view, kept = build.view, Cache()
 
     def check(cache: Cache = NO_CACHE) -> None:
-        run_checks(build.judgement, view, build.contexts, build.report, settings, cache)
+        run_checks(
+            build.judgement, view, build.contexts, build.report, settings, build.similar, cache
+        )
 
     def check_again() -> None:
         kept.start_build()
@@ -45,7 +47,8 @@ def measure(folder: Path) -> float:
 
     def show() -> None:
         site = Site(build)
-        list(listing.emit(site))
+        for output in (*listing.first_pages(site), *listing.late_outputs(site)):
+            output.make()
         for project in view.projects.values():
             notices.on_project(site, project)
             for index in project.indexes:

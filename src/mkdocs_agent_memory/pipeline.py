@@ -28,6 +28,7 @@ from mkdocs_agent_memory.privacy.judging import Judgement, judge
 from mkdocs_agent_memory.privacy.notices import unused_patterns
 from mkdocs_agent_memory.privacy.remembered import read_remembered, remember
 from mkdocs_agent_memory.privacy.rendering import render_all
+from mkdocs_agent_memory.search.similar import Similar, body_words, find_similar
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
 from mkdocs_agent_memory.sources.library import read_library
 from mkdocs_agent_memory.sources.notes import instruction_notes
@@ -49,8 +50,10 @@ class Build(NamedTuple):
     view: View
     contexts: Contexts
     past: workers.Task[Past]
+    words: workers.Task[dict[str, str]]
+    similar: workers.Task[Similar]
     checking: workers.Task[Health]
-    """These two are worked out when they are first wanted, or meanwhile on another core."""
+    """These four are worked out when they are first wanted, or meanwhile on another core."""
     report: Report
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
@@ -110,18 +113,20 @@ def run(
         report = judgement.report + rendered.report + contexts.report
         report += unused_patterns(policy, [*judgement.names(), *contexts.names])
         view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
-        review = make_review(judgement, view, report, projects, remembered.values)
+        review = make_review(judgement, view, report, projects, remembered.values, cache)
         # Two people may have answered differently for one value. That shows only now, and is rare.
         if auditing or (overruled := review.overruled(answers)) <= policy.overruled:
             break
         policy = replace(policy, overruled=policy.overruled | overruled)
     advice = choice.advice if choice else None
     report += Report(reminders=tuple(reminders(review, answers, report, advice)))
+    words = workers.Task(partial(body_words, view, cache))
+    similar = workers.Task(lambda: find_similar(view, words.result(), cache))
     checking = workers.Task(Health)
     if "checks" in stages:
         validate(settings.checking)
-        check = partial(run_checks, judgement, view, contexts, report, settings, cache)
-        checking = workers.Task(check, in_worker=workers.pays(view.files) and not cache.keeps)
+        check = partial(run_checks, judgement, view, contexts, report, settings, similar, cache)
+        checking = workers.Task(check)
 
     def look_back() -> Past:
         if "history" not in stages:
@@ -133,7 +138,9 @@ def run(
         return Past(replace(history, report=recorded + history.report), mentions)
 
     past = workers.Task(look_back)
-    return Build(settings, view, contexts, past, checking, report, judgement, review, answers)
+    return Build(
+        settings, view, contexts, past, words, similar, checking, report, judgement, review, answers
+    )
 
 
 def read(

@@ -23,25 +23,24 @@ T = TypeVar("T")
 MIN_JOBS = 100
 """Files or pages. Fewer are done sooner than a worker could pay for itself."""
 MAX_WORKERS = 7
+_BATCHES = 100
 
 
 class Task(Generic[T]):
-    """A call that is made once: when its result is first wanted, or at once `in_worker`."""
+    """A call that is made once: when its result is first wanted, or ahead of that in a worker."""
 
-    def __init__(
-        self, work: Callable[[], T], *, in_worker: bool = False, known: Iterable[object] = ()
-    ) -> None:
-        """`known` are large objects that the result may hold. They come back as they are."""
+    def __init__(self, work: Callable[[], T]) -> None:
         self._work = work
         self._lock = threading.Lock()
         self._results: list[T] = []
         self._worker: _Worker | None = None
-        if in_worker and _spare_cores():
-            with suppress(OSError):
-                self._worker = _Worker(work, {id(one): one for one in known})
+
+    def start(self) -> None:
+        """Make the call in a worker, if there can be one. That ends once nobody waits for it."""
+        self._worker = next(iter(_workers(1, lambda: [self._work()], {})), None)
 
     def result(self) -> T:
-        """What the call returns or raises. If the worker failed, the call is repeated here."""
+        """Return or raise what the call does. If the worker failed, the call is repeated here."""
         with self._lock:
             if not self._results:
                 worker, self._worker = self._worker, None
@@ -50,47 +49,64 @@ class Task(Generic[T]):
 
 
 def pays(items: Sized) -> bool:
-    """Whether that many files are worth a worker."""
+    """Tell whether that many files are worth a worker."""
     return len(items) >= MIN_JOBS
 
 
 def run_all(
-    function: Callable[..., T],
-    jobs: Sequence[Job],
-    *,
-    known: Sequence[object] = (),
+    function: Callable[..., T], jobs: Sequence[Job], known: Iterable[object] = ()
 ) -> list[T]:
-    """The result of each job, in order."""
-    shares = 1 + max(0, min(_spare_cores(), len(jobs) // MIN_JOBS - 1))
-    tasks = [
-        Task(partial(_each, function, jobs[number::shares]), in_worker=number > 0, known=known)
-        for number in range(shares)
-    ]
-    done = [task.result() for task in tasks]
-    return [done[number % shares][number // shares] for number in range(len(jobs))]
+    """Return the result of each job, in order. Each process takes a batch whenever it is free.
+
+    `known` are large objects that the results may hold. They come back as they are.
+    """
+    if (wanted := min(len(jobs) // MIN_JOBS - 1, _spare_cores())) < 1:
+        return [function(*job) for job in jobs]
+    reader, writer = os.pipe()
+    os.write(writer, bytes(range(_BATCHES)))
+    os.close(writer)
+
+    def take_batches() -> list[tuple[int, T]]:
+        batches = iter(partial(os.read, reader, 1), b"")
+        return [(n, function(*jobs[n])) for (b,) in batches for n in range(b, len(jobs), _BATCHES)]
+
+    try:
+        others = _workers(wanted, take_batches, {id(one): one for one in known})
+        done = dict(take_batches())
+    finally:
+        os.close(reader)
+    for worker in others:
+        done.update(worker.results())
+    return [done[n] if n in done else function(*job) for n, job in enumerate(jobs)]
 
 
-def _each(function: Callable[..., T], jobs: Sequence[Job]) -> list[T]:
-    return [function(*job) for job in jobs]
+def _workers(
+    wanted: int, work: Callable[[], list[Any]], known: dict[int, object]
+) -> list["_Worker"]:
+    started = []
+    with suppress(OSError):
+        for _ in range(min(wanted, _spare_cores())):
+            started.append(_Worker(work, known))
+    return started
 
 
 class _Worker:
-    def __init__(self, work: Callable[[], object], known: dict[int, object]) -> None:
+    def __init__(self, work: Callable[[], list[Any]], known: dict[int, object]) -> None:
         self._known = known
         # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._pid = os.fork()
         if not self._pid:
             try:
-                self._send([work()])
+                self._send(work())
                 self._output.flush()
                 os._exit(0)
             finally:
                 os._exit(1)  # never back into the build, nor through its clean-up
         self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
 
-    def results(self) -> list[T]:
-        """The one result, or none if the worker failed."""
+    def results(self) -> list[Any]:
+        """Wait for what the work returned. The list is empty if the worker failed."""
         _, status = os.waitpid(self._pid, 0)
         self._stop.detach()
         with self._output as output:

@@ -3,12 +3,20 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from mkdocs_agent_memory.search.neighbours import nearest
+from mkdocs_agent_memory.search.similar import Near
 from mkdocs_agent_memory.search.terms import terms
 from mkdocs_agent_memory.site.related import related
 
 
 def pairs(*texts, linked=()):
-    return related([terms(text) for text in texts], linked)
+    links = {key: [b for a, b in linked if a == key] for key in range(len(texts))}
+    rows = nearest([terms(text) for text in texts], 12)
+    return [
+        (key, other)
+        for key, row in enumerate(rows)
+        for other in related(key, [Near(*one) for one in row], links)
+    ]
 
 
 def test_leads_to_another_project(page, any_site):

@@ -22,7 +22,7 @@ def nearest(folder, memory, *, published):
     settings = Settings(sources=(Source(folder),))
     build = pipeline.run(settings, published=published, stages=["instructions"])
     (asked,) = [one for one in build.view.memories() if one.file == "by-hand.md"]
-    found = Related(build.view, build.contexts).of(asked)
+    found = Related(build.view, build.contexts, build.similar.result()).of(asked)
     return [(place.file, line, quote) for place, line, quote in found]
 
 

@@ -2,18 +2,29 @@ import random
 
 from hypothesis import given
 from hypothesis import strategies as st
+from support.checks import findings
+from support.site import write_memory
 
 from mkdocs_agent_memory.checks.difference import changes
-from mkdocs_agent_memory.checks.similarity import near_copies
 
 
-def test_edited_copies_are_found_among_unrelated_texts():
+def test_edited_copies_are_found_among_unrelated_texts(tmp_path):
     rng = random.Random(0)
     words = ["".join(rng.choices("abcdefghijklmnop", k=rng.randint(3, 8))) for _ in range(800)]
     originals = [rng.choices(words, k=rng.randint(30, 400)) for _ in range(300)]
     copies = [[w if n % 20 else "edited" for n, w in enumerate(text, 1)] for text in originals]
-    texts = [" ".join(text) for text in originals + copies]
-    assert list(near_copies(texts, [])) == [(300 + n, n) for n in range(300)]
+    write_memory(tmp_path, {f"{n:03}.md": " ".join(t) for n, t in enumerate(originals + copies)})
+    found = [(one.place.key, *one.others) for one in findings(tmp_path, "duplicate")]
+    assert found == [(f"shop/{300 + n}", f"shop/{n:03}") for n in range(300)]
+
+
+def test_short_texts_conflict_among_many_with_the_same_words(tmp_path):
+    files = {f"{n}.md": f"# Port\n\nPort and server, for {'xyz' * n}." for n in range(1, 40)}
+    files |= {"a.md": "The server uses port 8080.", "b.md": "The server uses port 9090."}
+    rule = "squash the commits of a branch before you merge it"
+    files |= {"c.md": f"Always {rule}.", "d.md": f"Never {rule} here."}
+    write_memory(tmp_path, files)
+    assert [one.place.file for one in findings(tmp_path, "conflict")] == ["b.md", "d.md"]
 
 
 def test_a_clash_is_found_late_in_a_long_text():

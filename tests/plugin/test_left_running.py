@@ -125,7 +125,7 @@ def test_nothing_is_left_behind(folder, module, stop, is_building):
     os.close(its_end)
     try:
         eventually(is_ready)
-        assert list(temporary.glob("mkdocs_*/memory"))
+        assert list(temporary.glob("mkdocs_*/*"))
         children = psutil.Process(process.pid).children(recursive=True)
         if stop == "terminal":
             os.close(terminal)

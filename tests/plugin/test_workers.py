@@ -18,13 +18,14 @@ pytestmark = pytest.mark.skipif(workers._cores() < 2, reason="one core gets no w
 
 def printed(script):
     start = "import os, threading, time\nfrom mkdocs_agent_memory.workers import Task, run_all\n"
+    start += "def started(work):\n    task = Task(work)\n    task.start()\n    return task\n"
     line = [sys.executable, "-c", start + textwrap.dedent(script)]
     return subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()
 
 
 def test_results_come_in_order_from_several_processes():
     assert printed("""
-        results = run_all(lambda n: (n, os.getpid()), [(n,) for n in range(501)])
+        results = run_all(lambda n: (n, time.sleep(0.002) or os.getpid()), [*zip(range(501))])
         print([n for n, _ in results] == list(range(501)), len({pid for _, pid in results}) > 1)
     """) == ["True", "True"]
 
@@ -32,8 +33,9 @@ def test_results_come_in_order_from_several_processes():
 def test_a_known_object_comes_back_as_itself():
     assert printed("""
         large, other = ["large"], ["other"]
-        task = Task(lambda: (large, other, os.getpid()), in_worker=True, known=[large])
-        same, copy, pid = task.result()
+        work = lambda: (large, other, time.sleep(0.002) or os.getpid())
+        results = run_all(work, [()] * 500, known=[large])
+        same, copy, pid = next(one for one in results if one[2] != os.getpid())
         print(same is large, copy == other and copy is not other, pid != os.getpid())
     """) == ["True", "True", "True"]
 
@@ -41,18 +43,20 @@ def test_a_known_object_comes_back_as_itself():
 def test_the_work_of_a_failed_worker_is_done_here():
     assert printed("""
         here = os.getpid()
-        print(Task(lambda: os.getpid() == here or os.kill(os.getpid(), 9), in_worker=True).result())
+        print(started(lambda: os.getpid() == here or os.kill(os.getpid(), 9)).result())
         try:
-            Task(lambda: 1 / 0, in_worker=True).result()
+            started(lambda: 1 / 0).result()
         except ZeroDivisionError:
             print("raised")
-    """) == ["True", "raised"]
+        work = lambda: time.sleep(0.001) or os.getpid() == here or os.kill(os.getpid(), 9)
+        print(run_all(work, [()] * 300) == [True] * 300)
+    """) == ["True", "raised", "True"]
 
 
 def test_nothing_is_forked_beside_a_thread():
     assert printed("""
         threading.Thread(target=time.sleep, args=[60], daemon=True).start()
-        print(Task(os.getpid, in_worker=True).result() == os.getpid())
+        print(started(os.getpid).result() == os.getpid())
     """) == ["True"]
 
 
@@ -60,7 +64,7 @@ def test_nothing_is_forked_on_macos():
     assert printed("""
         import sys
         sys.platform = "darwin"
-        print(Task(os.getpid, in_worker=True).result() == os.getpid())
+        print(started(os.getpid).result() == os.getpid())
     """) == ["True"]
 
 
@@ -77,7 +81,7 @@ def test_a_build_on_a_terminal_forks_beside_no_thread(tmp_path):
 
 def test_a_task_that_nobody_waits_for_ends():
     assert printed("""
-        Task(lambda: time.sleep(600), in_worker=True)
+        started(lambda: time.sleep(600))
         try:
             os.wait()
         except ChildProcessError:

@@ -4,9 +4,9 @@ import random
 import shutil
 import time
 
-from support.site import configure, note, write, write_memory
+from support.site import configure, note, serving, write, write_memory
 
-from stress.served import assert_as_cold_start, serving_files
+from stress.served import assert_as_cold_start, urls
 
 _NAMES = ("MEMORY.md", "a.md", "b.md", "c.md", "sub/d.md", "sub/deep/e.md", "image.png")
 
@@ -17,7 +17,8 @@ def churn(folder, seconds, host="127.0.0.1"):
     write_memory(folder, {"a.md": note()})
     configure(folder)
     changes = 0
-    with serving_files(folder, host) as (server, read):
+    seen = urls(folder)
+    with serving(folder, host=host) as server:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             _change(folder / "projects", chance)
@@ -28,7 +29,7 @@ def churn(folder, seconds, host="127.0.0.1"):
         while "The last word." not in server.get("memory/projects/shop/last/"):
             assert time.monotonic() < deadline, server.log[-3000:]
             time.sleep(0.1)
-        assert_as_cold_start(read, folder, host)
+        assert_as_cold_start(server, folder, seen, host)
         assert "ERROR" not in server.log, server.log
         return changes, server.log.count("Reloading browsers")
 

@@ -1,16 +1,23 @@
-"""Compare all that a running `serve` has written with what a cold start writes."""
+"""Compare all that a running `serve` gives with what a cold start does."""
 
 import contextlib
 import difflib
 import gzip
 import os
 import re
-import tempfile
 import time
+import urllib.error
+import urllib.request
 from pathlib import Path
-from unittest import mock
 
 from support.site import serving
+
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.plugin.config_file import find_setup
+from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
+from mkdocs_agent_memory.site import build
+from mkdocs_agent_memory.site.outputs import Asset
+from mkdocs_agent_memory.site.site import Site
 
 
 def contents(folder):
@@ -40,27 +47,36 @@ def differences(actual, expected):
     return lines
 
 
-@contextlib.contextmanager
-def serving_files(folder, host="127.0.0.1"):
-    """Yields the server, and a function that reads its site with the port left out."""
-    temporary = Path(tempfile.mkdtemp(dir=Path.home()))
-    with contextlib.ExitStack() as stack:
-        with mock.patch.dict(os.environ, TMPDIR=str(temporary)):
-            server = stack.enter_context(serving(folder, host=host))
-        (site_dir,) = temporary.glob("mkdocs_*")
-        # The feed's ids are made from the site's URL.
-        port = re.compile(server.url[server.url.rindex(":") :].encode() + rb"|urn:uuid:[\w-]+")
-        yield server, lambda: {p: port.sub(b"/", data) for p, data in contents(site_dir).items()}
+def urls(folder):
+    """Of every output of the local view, which has all that a published one has."""
+    with contextlib.chdir(folder):
+        setup = find_setup(())
+    made = pipeline.run(setup.settings(), published=False)
+    site = Site(made, directory_urls=setup.directory_urls())
+    outputs = (*build.outputs(site), *build.late_outputs(site))
+    found = {site.file_url(x.path) if isinstance(x, Asset) else site.url(x.route) for x in outputs}
+    return found | {site.file_url(f"{FOLDER}/{MANIFEST}")}
 
 
-def assert_as_cold_start(read, folder, host="127.0.0.1", story=(), seconds=20):
-    """Waits, since a rebuild or the search index may still be under way."""
-    with serving_files(folder, host) as (_, read_cold):
-        cold = read_cold()
-    assert any(path.endswith("/search/index.json") for path in cold), (
-        "the search index is compared too"
-    )
+def fetch_all(server, wanted):
+    """What the server gives for each URL that it has, without the port and the build's time."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    port = server.url[server.url.rindex(":") :].encode()
+    varying = re.compile(port + rb"|urn:uuid:[\w-]+|livereload\(\d+, \d+\)")
+    found = {}
+    for url in wanted:
+        with contextlib.suppress(urllib.error.HTTPError), opener.open(server.url + url) as response:
+            found[url] = varying.sub(b"/", response.read())
+    return found
+
+
+def assert_as_cold_start(server, folder, seen, host="127.0.0.1", story=(), seconds=20):
+    """`seen` gathers the URLs of each call, so that a page which should be gone is asked for."""
+    seen |= urls(folder)
+    with serving(folder, host=host) as fresh:
+        cold = fetch_all(fresh, seen)
+    assert any(url.endswith(MANIFEST) for url in cold), "the search index is compared too"
     deadline = time.monotonic() + seconds
-    while (warm := read()) != cold:
+    while (warm := fetch_all(server, seen)) != cold:  # a rebuild may not have started yet
         assert time.monotonic() < deadline, "\n".join([*story, *differences(warm, cold)[:80]])
         time.sleep(0.1)

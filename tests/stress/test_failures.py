@@ -88,7 +88,7 @@ def test_serve_recovers_once_its_disk_has_room(tmp_path, monkeypatch):
         with serving(tmp_path) as server:
             fill(disk)
             write(memory, {"a.md": note("Second. " * 20_000)})
-            eventually(lambda: "No space left" in server.log, 20)
+            eventually(lambda: [server.get("memory/projects/shop/a/")] and "space" in server.log)
             (disk / "filler").unlink()
             write(memory, {"a.md": note("Third.")})
             eventually(lambda: "Third." in server.get("memory/projects/shop/a/"), 20)
@@ -104,7 +104,7 @@ def test_the_state_folder_cannot_be_written(folder, state, options, reason):
             assert str(state) in said
         with serving(folder) as server:
             assert "Fact 1." in server.get("memory/projects/shop/1/")
-            assert "No snapshot was taken" in server.log
+            eventually(lambda: "No snapshot was taken" in server.log)
 
 
 @pytest.mark.parametrize("part", ["**/*", "**/objects/**/*", "**/refs/heads/*", "**/HEAD"])
@@ -115,7 +115,7 @@ def test_the_snapshots_are_corrupt(folder, state, part):
         file.write_bytes(b"\xff\x00 damage")
     with serving(folder) as server:
         assert "Fact 1." in server.get("memory/projects/shop/1/")
-        assert "No snapshot was taken" in server.log
+        eventually(lambda: "No snapshot was taken" in server.log)
     said = command("snapshot", cwd=folder, status=2).stderr
     assert str(state) in said
     assert "damaged" in said

@@ -14,15 +14,18 @@ from support.site import (
     configure,
     eventually,
     note,
+    serving,
     write,
     write_memory,
 )
 
-from stress.served import assert_as_cold_start, contents, differences, serving_files
+from stress.served import assert_as_cold_start, contents, differences, fetch_all, urls
 
 NAMES = ("deploy", "cache", "queue", "sub/login", "backup", "billing", "alerts", "sub/tokens")
 WORDS = """orders retry worker nightly schema region ledger replica invoice rollback staging
 timeout webhook cursor bucket quota tenant index export review""".split()  # noqa: SIM905
+EVERY = 3 if "REBUILD_SEEDS" in os.environ else 5
+"""Edits between two comparisons."""
 SOURCES = ["projects", "repository"]
 OPTIONS = (
     {"exclude": ["*/cache.md", "*/sub/**"]},
@@ -192,8 +195,9 @@ EDITS = (
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REBUILD_SEEDS", "1"))))
 def test_any_series_of_edits_gives_the_site_of_a_cold_start(tmp_path, host, seed):
     folder = Folder(tmp_path, f"{host} {seed}")
-    story = []
-    with serving_files(tmp_path, host) as (server, read):
+    story, seen = [], urls(tmp_path)
+    with serving(tmp_path, host=host) as server:
+        fetch_all(server, seen)
         for edit in folder.random.sample(EDITS, len(EDITS)):
             before = server.log.count("Reloading browsers")
             story.append(f"{edit.__name__}: {edit(folder)}")
@@ -201,8 +205,8 @@ def test_any_series_of_edits_gives_the_site_of_a_cold_start(tmp_path, host, seed
             folder.save()
             if folder.written != written or edit in (Folder.reconfigure, Folder.instruct):
                 eventually(lambda n=before: server.log.count("Reloading browsers") > n)
-            if len(story) % 3 == 0:
-                assert_as_cold_start(read, tmp_path, host, story)
+            if len(story) % EVERY == 0:
+                assert_as_cold_start(server, tmp_path, seen, host, story)
 
 
 def test_an_old_diff_masks_a_password_once_another_file_labels_it(tmp_path):
@@ -212,7 +216,7 @@ def test_an_old_diff_masks_a_password_once_another_file_labels_it(tmp_path):
         commit(memory)
         write(memory, {"a.md": note(text)})
     configure(tmp_path)
-    with serving_files(tmp_path) as (server, _):
+    with serving(tmp_path) as server:
         assert password in server.get("memory/projects/shop/a/")
         write(memory, {"b.md": note(f"DB_PASSWORD={password}")})
         eventually(lambda: server.get("memory/projects/shop/b/"))

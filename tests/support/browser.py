@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+FLAGS += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 def find_chromium():
@@ -45,11 +46,11 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1400, "height": 900})
     faults = []
 
-    def refuse(route):
-        faults.append(f"asked another host: {route.request.url}")
-        route.abort()
+    def note_request(request):
+        if request.url.startswith("http") and "//127.0.0.1:" not in request.url:
+            faults.append(f"asked another host: {request.url}")
 
-    context.route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, refuse)
+    context.on("request", note_request)
     tab = context.new_page()
     tab.on("pageerror", lambda error: faults.append(str(error)))
     yield tab

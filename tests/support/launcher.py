@@ -6,6 +6,7 @@ That keeps the isolation of a new process, and spares the second that its import
 import multiprocessing
 import os
 import runpy
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,26 +34,35 @@ _AT_START = _start_variables()
 
 def launch(module, arguments, cwd):
     """Do as `python -m module`, and return what it printed and its exit status."""
-    line = [sys.executable, "-m", module, *map(str, arguments)]
-    if module not in ("mkdocs", "mkdocs_agent_memory.cli") or _start_variables() != _AT_START:
-        options = {"encoding": "utf-8", "errors": "replace", "timeout": _SECONDS}
-        return subprocess.run(line, cwd=cwd, capture_output=True, **options)
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = _forks.Process(target=_main, args=(line[2:], cwd, dict(os.environ), outputs))
-        process.start()
+        process = start(module, arguments, cwd, outputs)
         try:
             process.join(_SECONDS)
         finally:
             process.kill()
         printed = (path.read_text("utf-8", "replace") for path in outputs)
-        return subprocess.CompletedProcess(line, process.exitcode, *printed)
+        return subprocess.CompletedProcess([module, *arguments], process.exitcode, *printed)
 
 
-def _main(argv, cwd, variables, outputs):
+def start(module, arguments, cwd, outputs):
+    """Start `python -m module`, with its two streams added to the files `outputs`."""
+    can_fork = module in ("mkdocs", "mkdocs_agent_memory.cli") and _start_variables() == _AT_START
+    argv = [module, *map(str, arguments)]
+    for path in outputs:
+        path.touch()
+    process = _forks.Process(target=_main, args=(argv, cwd, dict(os.environ), outputs, can_fork))
+    process.start()
+    return process
+
+
+def _main(argv, cwd, variables, outputs, can_fork):
     for number, path in enumerate(outputs, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), number)
     os.chdir(cwd)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    if not can_fork:
+        os.execve(sys.executable, [sys.executable, "-m", *argv], variables)
     os.environ.clear()
     os.environ.update(variables)
     time.tzset()

@@ -7,7 +7,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 import urllib.error
 import urllib.request
@@ -18,7 +17,7 @@ import yaml
 from bs4 import BeautifulSoup
 from hypothesis import Phase, settings
 
-from support.launcher import launch
+from support.launcher import launch, start
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "site_template" / "sample"
@@ -205,25 +204,15 @@ def serving(folder, *arguments, module="mkdocs", host="127.0.0.1"):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     log_file = Path.home() / f"serve-{port}.log"
-    with log_file.open("wb") as log:
-        line = [sys.executable, "-m", module, "serve", "-a", f"{host}:{port}", *map(str, arguments)]
-        process = subprocess.Popen(
-            line, cwd=folder, stdout=log, stderr=log, preexec_fn=_hear_ctrl_c
-        )
+    process = start(module, ["serve", "-a", f"{host}:{port}", *arguments], folder, [log_file] * 2)
     server = Server(f"http://127.0.0.1:{port}/", log_file)
     try:
-        eventually(lambda: "Serving on" in server.log or process.poll() is not None)
-        assert process.poll() is None, server.log
+        eventually(lambda: "Serving on" in server.log or not process.is_alive())
+        assert process.is_alive(), server.log
         yield server
     finally:
-        process.send_signal(signal.SIGINT)
-        try:
-            process.wait(30)
-        finally:
-            process.kill()
+        if process.is_alive():
+            os.kill(process.pid, signal.SIGINT)
+        process.join(30)
+        process.kill()
     assert "Traceback" not in server.log, server.log
-
-
-def _hear_ctrl_c():
-    """A process started in the background inherits an ignored SIGINT."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from mkdocs_agent_memory.audit.answers import MASK, Answers
 from mkdocs_agent_memory.audit.projects import REASONS, OwnedProject, ProjectState
 from mkdocs_agent_memory.audit.values import DistinctValue, distinct_values
+from mkdocs_agent_memory.model.cache import Cache
 from mkdocs_agent_memory.model.occurrence import Occurrence
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.text import Text
 from mkdocs_agent_memory.model.view import Memory, View
 from mkdocs_agent_memory.privacy.approvals import DETAILS, value_key
+from mkdocs_agent_memory.privacy.drafts import Draft
 from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.occurrences import repeats
 from mkdocs_agent_memory.privacy.repeats import Repeats
@@ -98,9 +100,10 @@ def make_review(
     report: Report,
     projects: Sequence[OwnedProject],
     refused: Mapping[str, str],
+    cache: Cache,
 ) -> Review:
     """Gather the questions about a view. `refused` is what `Review.refused` gave in the past."""
-    found = dict(_in_memory(judgement))
+    found = dict(_in_memory(judgement, cache))
     found.update(report.occurrences)
     every = chain(judgement.found, *found.values())
     secrets = frozenset(value_key(one.kind, one.value) for one in every if one.is_certain)
@@ -118,16 +121,25 @@ def _may_go_out(memory: Memory) -> bool:
     return not memory.withheld or memory.withheld in HOLDS
 
 
-def _in_memory(judgement: Judgement) -> Iterator[tuple[str, tuple[Occurrence, ...]]]:
+def _in_memory(judgement: Judgement, cache: Cache) -> Iterator[tuple[str, tuple[Occurrence, ...]]]:
     """Yield each file's key with what was found in it, and the suspects that it repeats."""
     masked = judgement.cleaner.repeats.values
     kinds = {o.value: o.kind for o in judgement.found if o.value in masked and not o.is_certain}
-    finder = Repeats(kinds)
+    suspects = cache.call(_Suspects, tuple(kinds.items()))
     for folder in judgement.folders:
         for _, draft, address, _ in folder.files:
-            described = repeats(Text.of(draft.description or ""), finder, kinds)
-            more = (replace(one, line=None) for one in described)
-            yield address.key, (*draft.occurrences, *more, *repeats(draft.body, finder, kinds))
+            yield address.key, draft.occurrences + cache.call(suspects.repeated_in, draft)
+
+
+class _Suspects:
+    def __init__(self, kinds: Iterable[tuple[str, str]]) -> None:
+        self._kinds = dict(kinds)
+        self._finder = Repeats(self._kinds)
+
+    def repeated_in(self, draft: Draft) -> tuple[Occurrence, ...]:
+        described = repeats(Text.of(draft.description or ""), self._finder, self._kinds)
+        in_body = repeats(draft.body, self._finder, self._kinds)
+        return (*(replace(one, line=None) for one in described), *in_body)
 
 
 def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Iterator[Occurrence]:

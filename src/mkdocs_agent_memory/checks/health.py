@@ -18,6 +18,8 @@ from mkdocs_agent_memory.model.settings import Checking, Settings
 from mkdocs_agent_memory.model.view import View
 from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.judging import Judgement
+from mkdocs_agent_memory.search.similar import Similar
+from mkdocs_agent_memory.workers import Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +37,11 @@ def run_checks(
     contexts: Contexts,
     report: Report,
     settings: Settings,
+    similar: Task[Similar],
     cache: Cache,
 ) -> Health:
     checking = settings.checking
-    subject = Subject(judgement, view, contexts, report, settings, cache)
+    subject = Subject(judgement, view, contexts, report, settings, similar, cache)
     findings: list[Finding] = []
     unlisted: list[Severity] = []
     for rule in RULES.values():

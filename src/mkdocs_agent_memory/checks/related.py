@@ -1,6 +1,6 @@
 """What to compare a memory with: its nearest memories, and passages of the instruction files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from mkdocs_agent_memory.checks.content.passages import blocks, plain, shortened
 from mkdocs_agent_memory.checks.subject import instruction_places, place_of
@@ -8,6 +8,7 @@ from mkdocs_agent_memory.context.contexts import Contexts
 from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.model.finding import Evidence
 from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.search.similar import Similar
 from mkdocs_agent_memory.search.terms import terms
 
 LIMIT = 8
@@ -24,15 +25,10 @@ class Related:
     """It does a project's work when one of its memories is first asked for."""
 
     def __init__(
-        self,
-        view: View,
-        contexts: Contexts,
-        cache: Cache = NO_CACHE,
-        bodies: Mapping[str, bytes] | None = None,
+        self, view: View, contexts: Contexts, similar: Similar, cache: Cache = NO_CACHE
     ) -> None:
-        """`bodies` has the `terms` of each memory's body by its key, if the caller has them."""
         self._view, self._contexts, self._cache = view, contexts, cache
-        self._bodies = bodies or {}
+        self._terms = similar.terms
         self._projects: dict[str, dict[str, tuple[Evidence, ...]]] = {}
 
     def of(self, memory: Memory) -> tuple[Evidence, ...]:
@@ -51,15 +47,11 @@ class Related:
                 evidence = Evidence(place, one.content.body.text.lines[line], quote)
                 passages.setdefault(text, evidence)
         nearby += passages.values()
-        texts = (*map(self._terms, memories), *(self._cache.call(terms, text) for text in passages))
+        own = (self._terms[memory.key] for memory in memories)
+        texts = (*own, *(self._cache.call(terms, text) for text in passages))
         at_top = frozenset(n for n, one in enumerate(nearby) if "/" not in one.place.file)
         chosen = self._cache.call(_chosen, texts, len(memories), at_top)
         return {memories[n].key: tuple(nearby[at] for at in row) for n, row in enumerate(chosen)}
-
-    def _terms(self, memory: Memory) -> bytes:
-        head = "\n".join((memory.title, *(memory.summary.document.plain if memory.summary else ())))
-        body = self._bodies.get(memory.key) or terms("\n".join(memory.body.document.plain))
-        return self._cache.call(terms, head) + body
 
 
 def _opening(memory: Memory) -> Evidence:

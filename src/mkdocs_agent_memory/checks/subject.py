@@ -15,7 +15,9 @@ from mkdocs_agent_memory.model.settings import Settings
 from mkdocs_agent_memory.model.view import Memory, Target, View
 from mkdocs_agent_memory.privacy.judging import Judgement
 from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.search.similar import Similar
 from mkdocs_agent_memory.sources.walk import is_image
+from mkdocs_agent_memory.workers import Task
 
 T = TypeVar("T")
 
@@ -30,6 +32,7 @@ class Subject:
         contexts: Contexts,
         report: Report,
         settings: Settings,
+        similar: Task[Similar],
         cache: Cache,
     ) -> None:
         self.judgement = judgement
@@ -37,6 +40,7 @@ class Subject:
         self.contexts = contexts
         self.report = report
         self.settings = settings
+        self.similar = similar
         self.cache = cache
         self.folders = {folder.shown.key: folder for folder in judgement.folders}
         self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}

@@ -90,7 +90,7 @@ def _items(build: Build, memories: Sequence[Memory]) -> Iterator[Item]:
         lines = dict(zip(index.body.text.lines, index.body.text.value.split("\n"), strict=True))
         for entry in sorted(index.entries, key=lambda entry: (entry.is_own, -entry.line)):
             entries[entry.key] = f"{index.file}:{entry.line}: {lines.get(entry.line, '')}"
-    related = Related(build.view, build.contexts)
+    related = Related(build.view, build.contexts, build.similar.result())
     for memory in memories:
         own = findings[memory.key]
         yield Item(memory, own, _compared(build, memory, own, related), entries.get(memory.key))

@@ -5,6 +5,8 @@ docs/performance.md has the measurement.
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def pause(*, serving: bool) -> None:
@@ -20,3 +22,12 @@ def resume(*, serving: bool) -> None:
         gc.freeze()
         gc.unfreeze()
     gc.enable()
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -8,6 +8,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.livereload import LiveReloadServer
 
+from mkdocs_agent_memory.plugin import garbage
+
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 _IDLE_SECONDS = 0.5
@@ -57,10 +59,13 @@ class OnRequest:
             return self._serve(environ, start_response)
         path = f"/{path[len(mount) :]}{'index.html' if path.endswith('/') else ''}"
         while True:
-            with self._writing:
-                write = self._write
-                if write:
-                    write(posixpath.normpath(path).lstrip("/"))
+            try:
+                with self._writing, garbage.paused():
+                    if write := self._write:
+                        write(posixpath.normpath(path).lstrip("/"))
+            except OSError as error:
+                log.error("agent-memory: The site cannot be written: %s.", error.strerror)
+                return None
             response = self._serve(environ, start_response)
             if response is not None or write == self._write:  # else a rebuild took the file away
                 return response

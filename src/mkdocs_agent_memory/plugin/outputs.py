@@ -48,6 +48,8 @@ class Outputs:
         self._index = workers.Task(self._write_index)
         self._frames: workers.Task[frames.Frames]
         can_frame = frames.applies(config)
+        if not on_request and workers.pays(site.view.files):
+            self._start_workers()
         listed = [*build.outputs(site), *(() if on_request and can_frame else self._late)]
         self._assets = [one for one in listed if isinstance(one, Asset)]
         pages = [one for one in listed if isinstance(one, Page)]
@@ -61,6 +63,13 @@ class Outputs:
             if page.in_menu or not can_frame
         ]
         self._plan([*self._assets, *(page for page, _ in self._framed)])
+
+    def _start_workers(self) -> None:
+        """Fork each long task as soon as what it shares with the pages is there."""
+        self._site.words.result()
+        self._index.start()
+        self._site.similar.result()
+        self._site.checking.start()
 
     def add_files(self, files: Files) -> None:
         paths = [self._site.path(asset.path) for asset in self._assets]
@@ -81,16 +90,14 @@ class Outputs:
 
     def write_all(self) -> None:
         """Write all that MkDocs does not, on every core."""
-        in_worker = workers.pays(self._site.view.files)
-        indexing = workers.Task(self._write_index, in_worker=in_worker)
         if self._framed:
             self._frames.result()  # once, and not in each worker
         workers.run_all(self._write, list(self._unwritten.items()))
-        indexing.result()
+        self._index.result()
 
     def write(self, path: str) -> None:
         """Write the file or the folder's page at `path`, if it is ours and is not there yet."""
-        if path.startswith(self._site.path(SEARCH_INDEX)):
+        if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
             self._index.result()
             return
         if Path(self._config.site_dir, path).is_file():
@@ -123,7 +130,11 @@ class Outputs:
         data = content.encode(errors="xmlcharrefreplace") if isinstance(content, str) else content
         file = Path(self._config.site_dir, path)
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
+        try:
+            file.write_bytes(data)
+        except OSError:
+            file.unlink(missing_ok=True)  # or `serve` would give out a part of it
+            raise
 
     def tell_host_search(self) -> None:
         """Of the pages that MkDocs does not render, and so does not show to it."""
@@ -143,7 +154,7 @@ class Outputs:
                 page=SimpleNamespace(
                     is_link=False,
                     abs_url=None,
-                    canonical_url=f"{base}/{file.url}",
+                    canonical_url=f"{base}/{file.url.removeprefix('./')}",
                     update_date=today,
                 )
             )

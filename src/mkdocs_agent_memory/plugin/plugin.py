@@ -37,9 +37,8 @@ from mkdocs_agent_memory.plugin.outputs import Outputs
 from mkdocs_agent_memory.plugin.pages import MemoryPage
 from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_pages
-from mkdocs_agent_memory.plugin.templates import CompiledTemplates
+from mkdocs_agent_memory.plugin.templates import speed_up
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild, survey_all
-from mkdocs_agent_memory.site import related
 from mkdocs_agent_memory.site.pages.not_found import with_offers
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
@@ -70,7 +69,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._on_request: OnRequest | None = None
         self._cache = Cache(keeps=False)
         self._watcher: Watcher | None = None
-        self._compiled = CompiledTemplates()
         self._urls: dict[str, bool] = {}
         self._foreign: set[str] = set()
         self._has_started = False
@@ -102,6 +100,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._has_started = True
         self._settings = to_settings(self.config)
         host.use_local_fonts(config)
+        speed_up(config.theme)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All that can be refused is, here, before MkDocs empties `site_dir`."""
@@ -136,10 +135,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 site_url=config.site_url or "",
                 uncollected=self._uncollected(),
             )
-            if not self._on_request:  # all that the workers share, while the checks still run
-                self._site.derived(related.rows)
-                self._build.past.result()
-                self._build.checking.result()
         if self._is_dirty:
             self._foreign = site_dir.foreign_files(Path(config.site_dir))
             host.remove_old_output(config, settings.mount)
@@ -162,7 +157,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 "it, and it holds a secret or private text, which MkDocs would publish.",
                 printable(name),
             )
-        self._outputs = Outputs(self._site, config, on_request=bool(self._on_request))
+        with progress(f"Checking {len(self._site.view.files):,} files"):
+            self._outputs = Outputs(self._site, config, on_request=bool(self._on_request))
         self._outputs.add_files(files)
 
     @event_priority(-50)  # after plugins that rebuild the navigation
@@ -170,8 +166,6 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._outputs.add_menu(nav)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self._is_serving and not env.bytecode_cache:
-            env.bytecode_cache = self._compiled
         self._outputs.use_theme(env)
         self._outputs.tell_host_search()
         if not self._on_request:

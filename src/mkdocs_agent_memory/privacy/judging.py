@@ -267,7 +267,8 @@ def _report(library: Library, folders: Sequence[JudgedFolder], cleaner: Cleaner)
         for address, unread in zip(folder.unread, folder.source.skipped, strict=True):
             skipped.append(Omitted(project, key, address.file, unread.reason))
         for note, draft, address, reason in folder.files:
-            notices += file_notices(note, key + address.file, bool(reason) and cleaner.published)
+            is_hidden = bool(reason) and cleaner.published
+            notices += file_notices(note, key + address.file, is_hidden, bool(draft.passages))
             if reason:
                 withheld.append(Omitted(project, key, address.file, reason))
             elif draft.passages:

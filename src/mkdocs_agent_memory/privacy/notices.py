@@ -6,14 +6,14 @@ from mkdocs_agent_memory.model.frontmatter import Problem
 from mkdocs_agent_memory.model.report import Report
 from mkdocs_agent_memory.model.settings import Policy
 from mkdocs_agent_memory.model.source import Note
-from mkdocs_agent_memory.privacy.passages import may_hide, unclosed_line
+from mkdocs_agent_memory.privacy.passages import unclosed_line
 from mkdocs_agent_memory.privacy.sections import about_the_user
 from mkdocs_agent_memory.privacy.withholding import Rules, globs, stray_flags, unclear_flags
 
 
-def file_notices(note: Note, name: str, is_hidden: bool) -> Iterator[str]:
+def file_notices(note: Note, name: str, is_hidden: bool, has_passages: bool) -> Iterator[str]:
     """The checks never see a hidden file, so its doubtful flags are told here."""
-    if may_hide(note.body.value) and (line := unclosed_line(note.body)):
+    if has_passages and (line := unclosed_line(note.body)):
         yield (
             f"{name}:{line}: this private passage is never closed, "
             "so the rest of the file is withheld."

@@ -22,9 +22,7 @@ _PROFILE = (
 )
 _BARE = rf"{_USER}(?: role| notes)?|personal|private"
 _REMARK = r" ?[(（:：&/—–].*| (?:-|and) .*"
-_HINT = re.compile(
-    rf"(?im)^[ >]*(?:#+ |\*\*)[\W\d_]*(?:{_ABOUT}|{_PROFILE}|{_BARE})|^ *(?:===|---)"
-)
+_LIKE_A_HEADING = re.compile(r"(?m)^(?:[ >]*(?:#+ |\*\*).{1,200}$|.{1,200}+(?=\n *(?:===|---)))")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*:?\s*")
 _BOLD = 7
 """The level of a line in bold, which stands for a heading below all real ones."""
@@ -37,15 +35,15 @@ def about_the_user(note: Note) -> list[Edit]:
     "User" alone counts only in an index.
     """
     text = note.body.value
-    if note.is_instruction or not _HINT.search(text):
+    if note.is_instruction:
         return []
     names = [_ABOUT, *([] if note.frontmatter.text("type") else [_PROFILE])]
     names += [_PROFILE] if note.is_index else []
     bare = rf"|(?:{_BARE})(?:\W*| \(.*| memor\w+)" if note.is_index else ""
     title = re.compile(rf"(?i)[\W\d_]*(?:(?:{'|'.join(names)})(?:\W*|{_REMARK}){bare})")
-    lines = text.split("\n")
-    if not any(title.fullmatch(line.strip(" #*")) for line in lines if len(line) < 200):
+    if not any(title.fullmatch(line.strip(" #*")) for line in _LIKE_A_HEADING.findall(text)):
         return []
+    lines = text.split("\n")
     starts = [0, *(end.end() for end in re.finditer("\n", text))]
     headings = [(h.line, h.level, h.text) for h in markup.parse(text).headings if h.level]
     headings += [(n, _BOLD, m[1]) for n, m in enumerate(map(_BOLD_LINE.fullmatch, lines)) if m]

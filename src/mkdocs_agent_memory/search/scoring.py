@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import bm25s
 import numpy as np
 from numpy.typing import NDArray
 
@@ -43,17 +42,13 @@ def score(records: Sequence[Record]) -> Scores:
 
 
 def _summed(known: Vocabulary, pages: int) -> tuple[Ints, NDArray[np.float64]]:
-    """As `_bm25`. The vocabulary has the pages' heads, and then their bodies."""
-    # Lists of the same few numbers take a fifth of the memory that `tolist` would.
-    numbers = np.arange(len(known.stems)).astype(object)
-    texts = [numbers[part].tolist() for part in np.split(known.uses, np.cumsum(known.lengths)[:-1])]
-    heads, bodies = texts[:pages], texts[pages:]
-    for head, body in zip(heads, bodies, strict=True):
-        body += head
-    keys, scores = _bm25(bodies, numbers.tolist(), _LENGTH_IN_ALL)
-    if any(heads):
-        head_keys, head_scores = _bm25(heads, numbers.tolist(), _LENGTH_IN_HEAD)
-        scores[np.searchsorted(keys, head_keys)] += _HEAD * head_scores
+    """Add up both scores, as `_bm25` gives them. The vocabulary has the heads, then the bodies."""
+    uses = known.uses.astype(np.int64) * pages
+    uses += np.repeat(np.arange(2 * pages) % pages, known.lengths)
+    heads, bodies = known.lengths[:pages], known.lengths[pages:]
+    keys, scores = _bm25(uses, heads + bodies, _LENGTH_IN_ALL)
+    head_keys, head_scores = _bm25(uses[: heads.sum()], heads, _LENGTH_IN_HEAD)
+    scores[np.searchsorted(keys, head_keys)] += _HEAD * head_scores
     return keys, scores
 
 
@@ -66,11 +61,14 @@ def _head(record: Record) -> str:
     return f"{called} {called} {about}"
 
 
-def _bm25(texts: list[list[int]], terms: list[int], b: float) -> tuple[Ints, NDArray[np.float64]]:
-    """Each `term * len(texts) + text` that occurs, in order, and its score."""
-    matrix = bm25s.BM25(_SATURATION, b).build_index_from_ids(terms, texts, show_progress=False)
-    term = np.repeat(np.arange(len(terms)), np.diff(matrix["indptr"]))
-    return term * len(texts) + matrix["indices"], matrix["data"].astype(np.float64)
+def _bm25(uses: Ints, lengths: Ints, b: float) -> tuple[Ints, NDArray[np.float64]]:
+    """Score each distinct use, by Lucene's formula. A use is `term * len(lengths) + page`."""
+    keys, repeats = np.unique(uses, return_counts=True)
+    terms, pages = np.divmod(keys, len(lengths))
+    spread = np.bincount(terms)[terms]
+    rarity = np.log(1 + (len(lengths) - spread + 0.5) / (spread + 0.5))
+    damping = _SATURATION * (1 - b + b * lengths[pages] / lengths.mean())
+    return keys, rarity * repeats / (repeats + damping)
 
 
 def _standing(record: Record) -> float:

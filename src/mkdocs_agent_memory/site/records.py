@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from mkdocs_agent_memory.model.view import Memory
 from mkdocs_agent_memory.search.record import Facets, Record, Shown, Successor
-from mkdocs_agent_memory.search.terms import terms_of_words
+from mkdocs_agent_memory.search.similar import own_words
 from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site import prose
 from mkdocs_agent_memory.site.context import instructions
@@ -35,15 +35,7 @@ def search_index(site: Site) -> dict[str, bytes]:
     """Return the files of the search index, by name."""
     from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
 
-    return index_files(list(site.derived(records).values()), published=site.view.published)
-
-
-def body_terms(site: Site) -> dict[str, bytes]:
-    """Return the `terms` of each memory's body, by its key."""
-    known = site.derived(records)
-    return {
-        m.key: site.cache.call(terms_of_words, known[m.key].words) for m in site.view.memories()
-    }
+    return index_files(list(records(site).values()), published=site.view.published)
 
 
 def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
@@ -54,7 +46,8 @@ def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
 
 
 def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -> Record:
-    text, folder = prose.to_plain(site, memory.body), memory.folder
+    pieces, folder = prose.plain_pieces(site, memory.body), memory.folder
+    own = site.words.result().get(memory.key) or own_words(memory.body.document.plain)
     newer = site.view.successor(memory)
     return Record(
         Shown(
@@ -63,7 +56,7 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             title=title,
             description=prose.summary_text(site, memory),
             index_line=index_line,
-            text=text,
+            text="".join(pieces),
             status=memory.status,
             successor=Successor(newer.file, newer.title, site.url(newer)) if newer else None,
             markdown=path_of(site, memory),
@@ -75,7 +68,7 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             agent=folder.agent,
             withheld=bool(memory.withheld),
         ),
-        words=site.cache.call(words, text),
+        words=f"{own} {words(' '.join(pieces[1::2]))}",
         project_name=site.project(memory).name,
         modified=memory.modified,
         names=(memory.name, *memory.address.aliases),

@@ -39,7 +39,8 @@ class Site:
     ) -> None:
         """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
-        self._past, self._checking = build.past, build.checking
+        self._past, self.checking = build.past, build.checking
+        self.words, self.similar = build.words, build.similar
         self.settings = settings = build.settings
         self.audit = (
             None if build.view.published else overview(build.review, build.answers, build.report)
@@ -64,7 +65,7 @@ class Site:
     @functools.cached_property
     def health(self) -> Health:
         """A published site does not say which files hold credentials."""
-        health = self._checking.result()
+        health = self.checking.result()
         shown = (one for one in health.findings if one.rule != "secret" or not self.view.published)
         return replace(health, findings=tuple(shown))
 

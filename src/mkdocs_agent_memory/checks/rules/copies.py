@@ -1,14 +1,24 @@
 """Memories that say nearly the same."""
 
+import re
+import string
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.difference import Difference, changes
+from mkdocs_agent_memory.checks.difference import POLARITY, Difference, changes
 from mkdocs_agent_memory.checks.rule import Fault, rule
 from mkdocs_agent_memory.checks.subject import Subject
 from mkdocs_agent_memory.model.view import Memory
 
 SHARE = "If it holds for everyone who keeps a copy, state it once in a shared instruction file."
+
+_MIN_SHARED = 0.6
+"""Of the runs that either text has, the share that both have."""
+_MIN_BYTES, _SHORT = 12, 400
+_MIN_SCORE = 0.3
+"""For a neighbour to be compared at all. In a short text, the title outweighs the body."""
+_IGNORED = (string.digits + string.punctuation + string.whitespace).encode()
 
 
 class _Pair(NamedTuple):
@@ -64,17 +74,49 @@ def duplicate(subject: Subject) -> Iterator[Fault]:
 
 
 def pairs(subject: Subject) -> list[_Pair]:
-    from mkdocs_agent_memory.checks.similarity import near_copies  # numpy is slow to import
-
+    """Pair each memory with an earlier near-copy: in its folder, else its project, else any."""
     # A symlink is the same file, not a copy.
-    memories = list({memory.path: memory for memory in subject.view.memories()}.values())
-    texts = [memory.body.text.value for memory in memories]
-    scopes = [[m.folder.key for m in memories], [m.folder.project for m in memories]]
+    memories = {memory.path: memory for memory in subject.view.memories()}.values()
+    earlier: dict[str, tuple[Memory, bytes]] = {}
+    firsts: dict[tuple[bytes, str], Memory] = {}
     pairs = []
-    for later, earlier in near_copies(texts, scopes, subject.cache):
-        copy, original = memories[later], memories[earlier]
-        found = subject.cache.call(changes, texts[later], texts[earlier])
-        may_clash = copy.folder.project == original.folder.project
-        clash = next((change for change in found if change.clash and may_clash), None)
-        pairs.append(_Pair(copy, original, found, clash))
+    for copy in memories:
+        letters = subject.cache.call(_letters, copy.body.text.value)
+        if len(letters) < _MIN_BYTES:
+            continue
+        scopes = (copy.folder.key, copy.folder.project, "")
+        found = [firsts.setdefault((letters, scope), copy) for scope in scopes]
+        for key, score, _ in subject.similar.result().nearest[copy.key]:
+            if key in earlier and (score >= _MIN_SCORE or len(letters) < _SHORT):
+                other, theirs = earlier[key]
+                found += [other] if subject.cache.call(_are_alike, letters, theirs) else []
+        earlier[copy.key] = copy, letters
+        if others := [other for other in found if other is not copy]:
+            pairs.append(_pair(subject, copy, min(others, key=partial(_distance, copy))))
     return pairs
+
+
+def _distance(copy: Memory, other: Memory) -> tuple[bool, bool]:
+    return other.folder.project != copy.folder.project, other.folder != copy.folder
+
+
+def _pair(subject: Subject, copy: Memory, original: Memory) -> _Pair:
+    found = subject.cache.call(changes, copy.body.text.value, original.body.text.value)
+    may_clash = copy.folder.project == original.folder.project
+    return _Pair(copy, original, found, next((c for c in found if c.clash and may_clash), None))
+
+
+def _letters(text: str) -> bytes:
+    """Drop numbers, signs and a short text's negations, so that texts which conflict look alike."""
+    text = text.lower()
+    text = re.sub(POLARITY, "", text) if len(text) < _SHORT else text
+    return text.encode(errors="replace").translate(None, _IGNORED)
+
+
+def _are_alike(*texts: bytes) -> bool:
+    """Compare two texts by their runs of eight bytes, which needs no word breaks."""
+    import numpy as np  # it is slow to import
+
+    one, two = (np.unique(np.ndarray(len(t) - 7, "<u8", t, strides=(1,))) for t in texts)
+    both = len(np.intersect1d(one, two, assume_unique=True))
+    return both >= _MIN_SHARED * (len(one) + len(two) - both)

@@ -8,7 +8,6 @@ from mkdocs_agent_memory.site import file_links
 from mkdocs_agent_memory.site.changes.parts import macros
 from mkdocs_agent_memory.site.health.finding_index import FindingIndex
 from mkdocs_agent_memory.site.health.notices import next_step, told
-from mkdocs_agent_memory.site.records import body_terms
 from mkdocs_agent_memory.site.site import Site
 
 MAX_FINDINGS = 2
@@ -43,4 +42,4 @@ def compare_with(site: Site, memory: Memory) -> list[tuple[str, str, str]]:
 
 
 def _related(site: Site) -> Related:
-    return Related(site.view, site.contexts, site.cache, site.derived(body_terms))
+    return Related(site.view, site.contexts, site.similar.result(), site.cache)

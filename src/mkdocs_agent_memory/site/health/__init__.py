@@ -5,7 +5,7 @@ from mkdocs_agent_memory.site.health import listing, notices
 
 FEATURE = Feature(
     emit=listing.first_pages,
-    emit_late=listing.further_pages,
+    emit_late=listing.late_outputs,
     below_overview=notices.on_overview,
     styles=("health.css",),
     scripts=("health.js",),

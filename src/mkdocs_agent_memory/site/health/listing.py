@@ -51,10 +51,11 @@ def first_pages(site: Site) -> Iterator[Output]:
         yield Asset(TALLY, lambda: data_script(tally(f.severity for f in site.health.findings)))
     for project in site.view.projects.values():
         yield Page(project_route(project.id), _title(project), partial(_content, site, project, 1))
-        yield Asset(f"projects/{project.id}/fix--prompt.js", partial(prompt_data, site, project))
 
 
-def further_pages(site: Site) -> Iterator[Page]:
+def late_outputs(site: Site) -> Iterator[Output]:
+    for id_, one in site.view.projects.items():
+        yield Asset(f"projects/{id_}/fix--prompt.js", partial(prompt_data, site, one))
     for project in (None, *site.view.projects.values()):
         for page in _pages(site, project)[1:]:
             make = partial(_content, site, project, page.number)
