@@ -13,9 +13,10 @@ from pathlib import Path
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks import run_checks
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.site.health import listing, load, notices
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.site.pages import health
+from mkdocs_agent_memory.site.panels import findings, load_limit
 from mkdocs_agent_memory.site.site import Site
 
 RUNS = 5
@@ -47,14 +48,14 @@ def measure(folder: Path) -> float:
 
     def show() -> None:
         site = Site(build)
-        for output in (*listing.first_pages(site), *listing.late_outputs(site)):
+        for output in (*health.first_pages(site), *health.late_outputs(site)):
             output.make()
         for project in view.projects.values():
-            notices.on_project(site, project)
+            findings.project_notice(site, project)
             for index in project.indexes:
-                load.meter(site, index)
+                load_limit.meter(site, index)
             for memory in project.memories:
-                notices.on_memory(site, memory)
+                findings.memory_notice(site, memory)
 
     cold, pages, again = best(check), best(show), best(check_again)
     print(

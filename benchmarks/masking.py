@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from mkdocs_agent_memory.privacy.masking import Scanner, personal_details, personal_edits
+from mkdocs_agent_memory.masking import Scanner, personal_details, personal_edits
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.secrets import DEVELOPMENT, HELD_OUT, cases

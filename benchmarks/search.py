@@ -33,9 +33,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from mkdocs_agent_memory.search.built import BuiltSite
+from mkdocs_agent_memory.search.built_site import BuiltSite
+from mkdocs_agent_memory.search.layout import Record
 from mkdocs_agent_memory.search.ranking import rank
-from mkdocs_agent_memory.search.record import Record
 from mkdocs_agent_memory.search.words import words
 
 OTHERS = ("index", "instructions")

@@ -25,7 +25,7 @@ from urllib.parse import urljoin
 import psutil
 import yaml
 
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
 
 SHAPES = {

@@ -7,11 +7,13 @@ if TYPE_CHECKING:
     from mkdocs_agent_memory.api import (
         MemoryRoot,
         auto_memory_root,
+        project_memory_dir,
+        project_slug,
+    )
+    from mkdocs_agent_memory.instructions.loading import (
         load_auto_memory,
         load_instructions,
         load_rules,
-        project_memory_dir,
-        project_slug,
     )
 
 __all__ = [

@@ -6,28 +6,28 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory import workers
 from mkdocs_agent_memory.audit.answers import Answers, read_answers
 from mkdocs_agent_memory.audit.projects import Choice, owned_projects, withheld_folders
 from mkdocs_agent_memory.audit.review import Review, make_review
 from mkdocs_agent_memory.audit.summary import reminders
 from mkdocs_agent_memory.checks import Health, run_checks
-from mkdocs_agent_memory.checks.health import validate
-from mkdocs_agent_memory.context.contexts import Contexts
-from mkdocs_agent_memory.context.reading import read_contexts
+from mkdocs_agent_memory.checks.run import validate
+from mkdocs_agent_memory.core import workers
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import Library, Note
+from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.history import History, read_history, record
-from mkdocs_agent_memory.history.mentions import Mentions, read_mentions
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library, Note
-from mkdocs_agent_memory.model.view import View
-from mkdocs_agent_memory.privacy.approvals import GUESSED
-from mkdocs_agent_memory.privacy.assembly import assemble
-from mkdocs_agent_memory.privacy.judging import Judgement, judge
-from mkdocs_agent_memory.privacy.notices import unused_patterns
-from mkdocs_agent_memory.privacy.remembered import read_remembered, remember
-from mkdocs_agent_memory.privacy.rendering import render_all
+from mkdocs_agent_memory.history.host import Mentions, read_mentions
+from mkdocs_agent_memory.instructions.contexts import Contexts
+from mkdocs_agent_memory.instructions.reading import read_contexts
+from mkdocs_agent_memory.memory.assembly import assemble
+from mkdocs_agent_memory.memory.compiling import compile_all
+from mkdocs_agent_memory.memory.judging import Judgement, judge
+from mkdocs_agent_memory.memory.remembered import read_remembered, remember
+from mkdocs_agent_memory.privacy.values import GUESSED
+from mkdocs_agent_memory.privacy.withholding import unused_patterns
 from mkdocs_agent_memory.search.similar import Similar, body_words, find_similar
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
 from mkdocs_agent_memory.sources.library import read_library
@@ -106,7 +106,7 @@ def run(
     instructions = _instructions(library, settings, cache)
     while True:
         judgement = judge(library, policy, published, withheld, cache, instructions)
-        rendered = render_all(judgement, cache)
+        rendered = compile_all(judgement, cache)
         contexts = Contexts()
         if "instructions" in stages:
             contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)

@@ -4,7 +4,7 @@ import pytest
 from support.site import ROOT, SHOP, build, command, note, write
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 ALL = ("qwen", "gemini", "codex", "serena", "cline")
 HOME = {

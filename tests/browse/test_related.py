@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from mkdocs_agent_memory.search.neighbours import nearest
 from mkdocs_agent_memory.search.similar import Near
-from mkdocs_agent_memory.search.terms import terms
-from mkdocs_agent_memory.site.related import related
+from mkdocs_agent_memory.search.words import terms
+from mkdocs_agent_memory.site.panels.related import related
 
 
 def pairs(*texts, linked=()):

@@ -4,7 +4,7 @@ import pytest
 from support.checks import findings, places
 from support.site import commit, note, write, write_memory
 
-from mkdocs_agent_memory.model.settings import Checking, Source
+from mkdocs_agent_memory.core.settings import Checking, Source
 
 FRESH = "Never reuse a fixture database between integration tests: create a fresh schema for each."
 AFRESH = (

@@ -4,7 +4,7 @@ from support.site import commit, note, write
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.related import Related
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 RULES = "# Style\n\nIndent with tabs.\n\n# Database\n\n- Never alter production tables by hand.\n"
 MEMORY = {

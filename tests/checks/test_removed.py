@@ -4,7 +4,7 @@ import pytest
 from support.checks import findings
 from support.site import commit, git, note, write, write_memory
 
-from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 GONE = ("config.ini", "deploy/app.ini", "local/keys.json", "src/sync.py", "legacy.py")

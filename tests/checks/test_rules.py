@@ -10,8 +10,8 @@ from support.checks import findings, places
 from support.site import ROOT, commit, git, note, write, write_memory
 
 from mkdocs_agent_memory.checks.rules import RULES
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Checking, Source
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.settings import Checking, Source
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 TOKEN = "ghp_" + "".join(random.Random(1).choices("abcdefghijkLMNOPQRS0123456789", k=36))

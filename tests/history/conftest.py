@@ -1,7 +1,7 @@
 import pytest
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 
 @pytest.fixture

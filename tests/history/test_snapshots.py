@@ -9,9 +9,9 @@ import pytest
 from support.site import build, command, commit, configure, git, note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.cache import NO_CACHE
+from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.history import record, store
-from mkdocs_agent_memory.model.cache import NO_CACHE
-from mkdocs_agent_memory.model.settings import Settings, Source
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from support.site import build, command, commit, git, note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.history import snapshot
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.settings import Settings, Source
 
 FIRST, SECOND = "2026-03-01T10:00:00Z", "2026-03-02T10:00:00Z"
 LONG = "\n".join(f"Line {number} says something that stays." for number in range(12))

@@ -1,8 +1,8 @@
 import pytest
 
-from mkdocs_agent_memory.markup import heading_id, parse, parse_inline
-from mkdocs_agent_memory.markup.highlight import MAX_DOCUMENT, MAX_FENCE, MAX_LINE
-from mkdocs_agent_memory.model.document import CodeSpan, Heading
+from mkdocs_agent_memory.core.document import CodeSpan, Heading
+from mkdocs_agent_memory.markdown import heading_id, parse, parse_inline
+from mkdocs_agent_memory.markdown.html import MAX_DOCUMENT, MAX_FENCE, MAX_LINE
 
 
 def test_plain_text_is_cut_at_links_and_ends_each_block():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_agent_memory.markup import parse
+from mkdocs_agent_memory.markdown import parse
 
 
 def cases():

@@ -5,8 +5,8 @@ from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.superscript import superscript_plugin
 
-from mkdocs_agent_memory.markup import parse
-from mkdocs_agent_memory.markup.grammar import grammar
+from mkdocs_agent_memory.markdown import parse
+from mkdocs_agent_memory.markdown.parser import grammar
 
 
 def test_a_block_rule_ends_a_paragraph_and_holds_our_links():

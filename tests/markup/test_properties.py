@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from mkdocs_agent_memory.markup import parse, parse_inline
+from mkdocs_agent_memory.markdown import parse, parse_inline
 
 PREFIXES = ["", "", "> ", ">\t", "- ", "-\t", "1. ", "  ", "\t", "# ", "- [ ] ", "**Why:** ", "| "]
 PREFIXES += ["[^n]: "]

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from support.site import configure, eventually, note, run, serving, write, write_memory
 
-from mkdocs_agent_memory import workers
+from mkdocs_agent_memory.core import workers
 
 CLI = "mkdocs_agent_memory.cli"
 PRIVATE = "/memory/projects/shop/me/"

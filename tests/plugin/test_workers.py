@@ -11,13 +11,14 @@ from stress.served import contents, differences
 from support.site import build, configure, note, write, write_memory
 from support.terminal import terminal
 
-from mkdocs_agent_memory import workers
+from mkdocs_agent_memory.core import workers
 
 pytestmark = pytest.mark.skipif(workers._cores() < 2, reason="one core gets no workers")
 
 
 def printed(script):
-    start = "import os, threading, time\nfrom mkdocs_agent_memory.workers import Task, run_all\n"
+    start = "import os, threading, time\n"
+    start += "from mkdocs_agent_memory.core.workers import Task, run_all\n"
     start += "def started(work):\n    task = Task(work)\n    task.start()\n    return task\n"
     line = [sys.executable, "-c", start + textwrap.dedent(script)]
     return subprocess.run(line, capture_output=True, text=True, check=True).stdout.split()

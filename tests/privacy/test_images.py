@@ -7,7 +7,7 @@ from PIL import Image, ImageOps, ImageSequence
 from PIL.PngImagePlugin import PngInfo
 from support.site import build, command, holding, write_memory
 
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.privacy.images import read_picture
 
 MARK = "zqhidden"

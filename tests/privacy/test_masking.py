@@ -4,9 +4,9 @@ import random
 import pytest
 from support.secrets import DEVELOPMENT, Secrets, cases
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.text import MASKED, Edit, Text
-from mkdocs_agent_memory.privacy.masking import Hit, Scanner
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.text import MASKED, Edit, Text
+from mkdocs_agent_memory.masking import Hit, Scanner
 
 SCANNER = Scanner()
 SECRETS = Secrets(1)

@@ -4,9 +4,9 @@ import pytest
 from support.secrets import ALNUM, HEX, URL_SAFE, Secrets
 from support.site import build, command, note, write_memory
 
-from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.privacy.masking import Scanner
-from mkdocs_agent_memory.privacy.repeats import Repeats
+from mkdocs_agent_memory.core.text import MASKED
+from mkdocs_agent_memory.masking import Scanner
+from mkdocs_agent_memory.privacy.values import Repeats
 
 SCANNER = Scanner()
 

@@ -1,10 +1,10 @@
 import pytest
 from support.secrets import Secrets
 
-from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.text import MASKED, Text
+from mkdocs_agent_memory.core.settings import Policy
+from mkdocs_agent_memory.core.text import MASKED, Text
+from mkdocs_agent_memory.masking import EMAIL, IP_ADDRESS, PHONE, Detail, personal_details
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.masking import EMAIL, IP_ADDRESS, PHONE, Detail, personal_details
 
 UUID = Secrets().uuid()
 

@@ -8,7 +8,7 @@ from re import _parser
 
 import kingfisher_sdk
 
-from mkdocs_agent_memory.privacy.masking import Scanner
+from mkdocs_agent_memory.masking import Scanner
 
 END_OF_TOKEN = r"""(?:\\?['"\x60]|[\s;]|\\[nr]|$)"""
 NEEDS_CONTEXT = re.compile(r"\[\^|\\[sz]|\(\?[=!<x]|\[:")

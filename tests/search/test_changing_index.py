@@ -8,8 +8,7 @@ from support.browser import hosted
 from support.site import configure, eventually, note, serving, write, write_memory
 
 from mkdocs_agent_memory.search import index
-from mkdocs_agent_memory.search.layout import FOLDER
-from mkdocs_agent_memory.search.record import Facets, Record, Shown, Successor
+from mkdocs_agent_memory.search.layout import FOLDER, Facets, Record, Shown, Successor
 from mkdocs_agent_memory.search.words import words
 
 

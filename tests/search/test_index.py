@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.search import index as writer
-from mkdocs_agent_memory.search.hits import search
 from mkdocs_agent_memory.search.index import index_files
+from mkdocs_agent_memory.search.layout import Facets, Record, Shown
+from mkdocs_agent_memory.search.ranking import search
 from mkdocs_agent_memory.search.reader import Index
-from mkdocs_agent_memory.search.record import Facets, Record, Shown
 from mkdocs_agent_memory.search.words import words
 
 

@@ -5,8 +5,8 @@ import pytest
 from support.browser import hosted
 from support.site import SAMPLE, build, command
 
-from mkdocs_agent_memory.search import hits
-from mkdocs_agent_memory.search.built import BuiltSite
+from mkdocs_agent_memory.search import ranking
+from mkdocs_agent_memory.search.built_site import BuiltSite
 
 POOL, CJK = ["Connection limits"], ["运维规则"]
 
@@ -101,7 +101,7 @@ def test_page_and_command_rank_alike(page, search, tmp_path):
 
         page.goto(f"{url}memory/search/")
         for query in queries:
-            answer = hits.search(index, query, set(index.projects), None, 10)
+            answer = ranking.search(index, query, set(index.projects), None, 10)
             assert on_page(query) == [hit.page.url for hit in answer.hits], query
             assert search.status.inner_text().startswith(str(answer.total or "No")), query
         done = command("search", queries[0], "--site", url, "--format", "json", cwd=tmp_path)
@@ -111,7 +111,7 @@ def test_page_and_command_rank_alike(page, search, tmp_path):
 def test_page_and_command_split_words_alike(host):
     index = BuiltSite(str(host / "eng")).index()
     for query, titles in EXPECTED.items():
-        answer = hits.search(index, query, set(index.projects), None, 10)
+        answer = ranking.search(index, query, set(index.projects), None, 10)
         assert [hit.page.title for hit in answer.hits] == titles, query
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from mkdocs_agent_memory.search.neighbours import nearest
-from mkdocs_agent_memory.search.terms import terms
+from mkdocs_agent_memory.search.words import terms
 
 
 def neighbours(*texts, limit=4):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support.site import approve_all, build, configure, note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.paths import file_path
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.core.urls import file_path
 from mkdocs_agent_memory.sources import notes
 
 # An encoding cannot be told from a word or two.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mkdocs_agent_memory.site import static
+from mkdocs_agent_memory.site import build
 from mkdocs_agent_memory.site.scripts import bundle
 
 MODULES = {
@@ -19,7 +19,7 @@ MODULES = {
 
 
 def scripts(**more):
-    ours = {name: (static._FOLDER / name).read_text("utf-8") for name in ("loader.js", "dom.js")}
+    ours = {name: (build._FOLDER / name).read_text("utf-8") for name in ("loader.js", "dom.js")}
     return dict(bundle(ours | MODULES | more, ["entry.js"]))
 
 

@@ -4,7 +4,7 @@ import pytest
 from support.site import SHOP, command, commit, git, note, write, write_memory
 from support.views import by_file, view_of
 
-from mkdocs_agent_memory.model.settings import Pin
+from mkdocs_agent_memory.core.settings import Pin
 from mkdocs_agent_memory.sources.git import plain_remote
 from mkdocs_agent_memory.sources.slugs import claude_slug, without_home
 

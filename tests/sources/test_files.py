@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.sources.files import MAX_BYTES, decode, read_bytes, read_text
 
 NOTE = "---\nname: café\n---\n“Déjà vu” costs 5 €.\n"

@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.sources.frontmatter import MAX_BLOCK_BYTES, split
 from mkdocs_agent_memory.sources.yaml_values import MAX_DEPTH
 

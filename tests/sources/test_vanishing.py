@@ -8,7 +8,7 @@ from pathlib import Path
 from support.site import note, write
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 FILES = {
     "-home-dev-blog/memory/a.md": note(),

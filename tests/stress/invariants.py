@@ -3,8 +3,8 @@
 import json
 import re
 
-from mkdocs_agent_memory.markup import parse, parse_inline
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.markdown import parse, parse_inline
 from mkdocs_agent_memory.sources.frontmatter import split
 
 _CLOSES = re.compile(r"^(?:---|\.\.\.)", re.MULTILINE)

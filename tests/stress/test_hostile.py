@@ -2,9 +2,9 @@
 
 import pytest
 
-from mkdocs_agent_memory.markup import parse
-from mkdocs_agent_memory.markup.blocks import limits
-from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.core.text import Text
+from mkdocs_agent_memory.markdown import parse
+from mkdocs_agent_memory.markdown.blocks import limits
 from mkdocs_agent_memory.privacy.passages import comments, private_passages
 from mkdocs_agent_memory.sources.frontmatter import split
 from stress import invariants

@@ -1,7 +1,7 @@
 """Run the checks in this process."""
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.settings import Settings, Source
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 
 def findings(folder, rule, *, published=False, sources=None, **settings):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.model.settings import Policy, Settings, Source
+from mkdocs_agent_memory.core.settings import Policy, Settings, Source
 
 
 def view_of(*sources, published=True, pins=None, **policy):

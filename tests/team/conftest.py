@@ -8,7 +8,7 @@ from support.site import git, write
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli import main
-from mkdocs_agent_memory.model.settings import Policy, Settings, Source
+from mkdocs_agent_memory.core.settings import Policy, Settings, Source
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.site import build, command, serving, write
 
-from mkdocs_agent_memory.model.source import Load
+from mkdocs_agent_memory.core.source import Load
 
 FROZEN = Path(__file__).parent / "fixtures/version-1"
 """Never regenerate it: it stands for what teams have in their repositories."""

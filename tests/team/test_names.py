@@ -7,7 +7,7 @@ import pytest
 from support.site import configure, note, write
 from support.views import view_of
 
-from mkdocs_agent_memory.model.settings import Pin
+from mkdocs_agent_memory.core.settings import Pin
 from mkdocs_agent_memory.sources.slugs import claude_slug
 
 

@@ -4,7 +4,7 @@ import shutil
 
 from support.site import holding
 
-from mkdocs_agent_memory.model.settings import Pin
+from mkdocs_agent_memory.core.settings import Pin
 
 
 def authors(view):

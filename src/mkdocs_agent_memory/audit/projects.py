@@ -16,11 +16,12 @@ from mkdocs_agent_memory.audit.answers import (
     Answers,
     make_id,
 )
-from mkdocs_agent_memory.machine import MachineState, read_state
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library, SourceFolder, SourceProject
+from mkdocs_agent_memory.core.machine import MachineState, read_state
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import Library, SourceFolder, SourceProject
 from mkdocs_agent_memory.privacy.withholding import UNCHOSEN
-from mkdocs_agent_memory.sources import git, homes
+from mkdocs_agent_memory.sources import git
+from mkdocs_agent_memory.sources.places import agent_homes, apr_root, claude_moved_memory
 from mkdocs_agent_memory.sources.slugs import is_slug
 from mkdocs_agent_memory.sources.walk import real
 
@@ -136,7 +137,7 @@ class _Owners:
         self._folders = [folder for project in library.projects for folder in project.folders]
         self._named = {real(one.path) for one in (*(settings.sources or ()), *settings.fallback)}
         self._site = real(settings.audit).parent if settings.audit else Path.cwd()
-        places = (*homes.agent_homes(), homes.apr_root(), homes.claude_moved_memory())
+        places = (*agent_homes(), apr_root(), claude_moved_memory())
         self._homes = [real(place) for place in places if place]
         self._is_sample = library.is_fallback
         is_all_collected = all(folder.collected for folder in self._folders)

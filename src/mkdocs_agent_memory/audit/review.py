@@ -9,16 +9,13 @@ from typing import NamedTuple
 from mkdocs_agent_memory.audit.answers import MASK, Answers
 from mkdocs_agent_memory.audit.projects import REASONS, OwnedProject, ProjectState
 from mkdocs_agent_memory.audit.values import DistinctValue, distinct_values
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.occurrence import Occurrence
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.text import Text
-from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.privacy.approvals import DETAILS, value_key
-from mkdocs_agent_memory.privacy.drafts import Draft
-from mkdocs_agent_memory.privacy.judging import Judgement
-from mkdocs_agent_memory.privacy.occurrences import repeats
-from mkdocs_agent_memory.privacy.repeats import Repeats
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.report import Occurrence, Report
+from mkdocs_agent_memory.core.text import Text
+from mkdocs_agent_memory.core.view import Memory, View
+from mkdocs_agent_memory.memory.drafts import Draft
+from mkdocs_agent_memory.memory.judging import Judgement
+from mkdocs_agent_memory.privacy.values import DETAILS, Repeats, repeated, value_key
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 
 
@@ -137,8 +134,8 @@ class _Suspects:
         self._finder = Repeats(self._kinds)
 
     def repeated_in(self, draft: Draft) -> tuple[Occurrence, ...]:
-        described = repeats(Text.of(draft.description or ""), self._finder, self._kinds)
-        in_body = repeats(draft.body, self._finder, self._kinds)
+        described = repeated(Text.of(draft.description or ""), self._finder, self._kinds)
+        in_body = repeated(draft.body, self._finder, self._kinds)
         return (*(replace(one, line=None) for one in described), *in_body)
 
 

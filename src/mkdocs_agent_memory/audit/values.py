@@ -15,13 +15,13 @@ from mkdocs_agent_memory.audit.answers import (
     Answers,
     make_id,
 )
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.occurrence import Occurrence
-from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.privacy.approvals import DETAILS, group_of, option_for, value_key
-from mkdocs_agent_memory.privacy.masking import EMAIL
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.report import Occurrence
+from mkdocs_agent_memory.core.settings import Policy
+from mkdocs_agent_memory.core.text import MASKED
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.masking import EMAIL
+from mkdocs_agent_memory.privacy.values import DETAILS, group_of, option_for, value_key
 from mkdocs_agent_memory.sources.files import read_text
 
 ValueState = Literal["approved", "masked", "pending"]

@@ -1,6 +1,5 @@
 """What is wrong."""
 
-from mkdocs_agent_memory.checks.health import Health, run_checks, tally
-from mkdocs_agent_memory.checks.log import log_lines
+from mkdocs_agent_memory.checks.run import Health, log_lines, run_checks, tally
 
 __all__ = ["Health", "log_lines", "run_checks", "tally"]

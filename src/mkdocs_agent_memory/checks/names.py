@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 
-from mkdocs_agent_memory.checks.subject import Subject
+from mkdocs_agent_memory.checks.rule import Subject
+from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
-from mkdocs_agent_memory.model.view import Memory, Project
 
 _MIN_RATIO = 0.8
 _MAX_NAME = 80

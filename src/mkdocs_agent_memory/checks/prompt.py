@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from mkdocs_agent_memory.model.finding import Finding, Place
+from mkdocs_agent_memory.core.report import Finding, Place
 
 MAX_FINDINGS = 40
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from mkdocs_agent_memory.checks.content.passages import blocks, plain, shortened
-from mkdocs_agent_memory.checks.subject import instruction_places, place_of
-from mkdocs_agent_memory.context.contexts import Contexts
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.model.finding import Evidence
-from mkdocs_agent_memory.model.view import Memory, View
+from mkdocs_agent_memory.checks.passages import blocks, plain, shortened
+from mkdocs_agent_memory.checks.rule import instruction_places, place_of
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.report import Evidence
+from mkdocs_agent_memory.core.view import Memory, View
+from mkdocs_agent_memory.instructions.contexts import Contexts
 from mkdocs_agent_memory.search.similar import Similar
-from mkdocs_agent_memory.search.terms import terms
+from mkdocs_agent_memory.search.words import terms
 
 LIMIT = 8
 _MAX_PASSAGES = 2

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.content.passages import prose
-from mkdocs_agent_memory.model.finding import Evidence, Finding
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.search.language import FILLERS
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.checks.passages import prose
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.report import Evidence, Finding
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.search.words import FILLERS, words
 
 MAX_SIZE = 150_000
 """Characters, which is about 40,000 tokens of English."""

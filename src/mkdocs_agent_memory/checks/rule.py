@@ -1,11 +1,148 @@
-"""What a rule is, and what it yields."""
+"""What a rule is, what it looks at, and what it yields."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
-from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.finding import Evidence, Place, Severity
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.checks.passages import plain, shortened
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.document import Link
+from mkdocs_agent_memory.core.report import Evidence, Place, Report, Severity
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.view import Memory, Target, View
+from mkdocs_agent_memory.core.workers import Task
+from mkdocs_agent_memory.instructions.contexts import Contexts, Instruction
+from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
+from mkdocs_agent_memory.memory.judging import Judgement
+from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.search.similar import Similar
+from mkdocs_agent_memory.sources.walk import is_image
+
+T = TypeVar("T")
+
+
+class Subject:
+    """`judgement` and `report` know withheld files, so messages come from the rest alone."""
+
+    def __init__(
+        self,
+        judgement: Judgement,
+        view: View,
+        contexts: Contexts,
+        report: Report,
+        settings: Settings,
+        similar: Task[Similar],
+        cache: Cache,
+    ) -> None:
+        self.judgement = judgement
+        self.view = view
+        self.contexts = contexts
+        self.report = report
+        self.settings = settings
+        self.similar = similar
+        self.cache = cache
+        self.folders = {folder.shown.key: folder for folder in judgement.folders}
+        self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}
+        self._derived: dict[Callable[[Subject], Any], Any] = {}
+
+    def derived(self, make: Callable[["Subject"], T]) -> T:
+        """`make(subject)`, worked out once however many rules need it."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        result: T = self._derived[make]
+        return result
+
+    @property
+    def sees_machine(self) -> bool:
+        """Whether findings may tell of the folders that slugs lead to."""
+        return not self.view.published or self.settings.inferred_repositories
+
+    def instructions(self) -> Iterator[tuple[Instruction, Place]]:
+        for project in self.contexts.projects:
+            yield from instruction_places(self.contexts, project)
+
+    def quote(self, text: str) -> str:
+        """Masked again, because decoding a link's target may have uncovered something."""
+        text = " ".join(self.judgement.cleaner.string(text).replace("`", "'").split())
+        return f"`{shortened(text)}`"
+
+    def evidence(self, where: Memory | Place, line: int, markdown: str) -> Evidence:
+        return Evidence(place_of(where), line, self.quote(plain(markdown))[1:-1])
+
+    def cite(self, evidence: Evidence, seen_from: Memory) -> str:
+        """Such as "line 3 of `a.md` says `...`"."""
+        place, where = evidence.place, f"line {evidence.line}"
+        if place.key != seen_from.key:
+            other = self.view.files.get(place.key or "")
+            name = self.name(other, seen_from=seen_from) if other else self.quote(place.file)
+            where += f" of {name}"
+        return f"{where} says `{evidence.quote}`"
+
+    def name(self, memory: Memory, *, seen_from: Memory) -> str:
+        """Its file, and as much about its folder as tells it from the other's."""
+        own, folder = seen_from.folder, memory.folder
+        words = [self.quote(memory.file)]
+        if folder.author and folder.author != own.author:
+            words.append(f"by {self.quote(folder.author)}")
+        if folder.subagent and folder.subagent != own.subagent:
+            words.append(f"of the subagent {self.quote(folder.subagent)}")
+        if folder.project != own.project:
+            words.append(f"in {self.quote(self.view.projects[folder.project].name)}")
+        elif folder.key != own.key and len(words) == 1:
+            words.append("in another folder of this project")
+        return " ".join(words)
+
+    def is_silenced(self, rule: str, where: Memory | Place) -> bool:
+        if (spec := self._silence.get(rule)) is None:
+            return False
+        place = place_of(where)
+        if folder := self.folders.get(place.folder):
+            return folder.rules.matches(spec, place.file)
+        names = self._aliases.get(place.project, [place.project])
+        return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
+
+    def dead_links(self, memory: Memory) -> Iterator[tuple[Link, int]]:
+        """Each with its line. A skipped file is there, so a link to it is not dead."""
+        for link, _, line in links_of_kind(memory, "missing"):
+            if not is_image(link.target) and not self.is_skipped(
+                memory.folder.project, link.target
+            ):
+                yield link, line
+
+    def is_skipped(self, project: str, target: str) -> bool:
+        return (project, fold(stem(target))) in self._skipped
+
+    @cached_property
+    def _skipped(self) -> set[tuple[str, str]]:
+        return {(a.project, fold(stem(a.file))) for s in self.judgement.folders for a in s.unread}
+
+    @cached_property
+    def _aliases(self) -> dict[str, frozenset[str]]:
+        return self.judgement.aliases()
+
+
+def instruction_places(contexts: Contexts, project: str) -> Iterator[tuple[Instruction, Place]]:
+    if context := contexts.projects.get(project):
+        for one in context.instructions.values():
+            yield one, Place(project, f"{project}/", one.file, one.content.key, context.root)
+
+
+def place_of(where: Memory | Place) -> Place:
+    if isinstance(where, Place):
+        return where
+    return Place(where.folder.project, where.folder.key, where.file, where.key)
+
+
+def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int]]:
+    """The links that a reader sees and whose target is of that kind, each with its line."""
+    for prose in memory.prose():
+        for link, target in prose.links():
+            if target.kind != kind or not is_reference(link, in_index=memory.is_index):
+                continue
+            if prose is memory.body:
+                yield link, target, prose.text.lines[link.line]
+            else:
+                yield link, target, memory.description_line
 
 
 class Fault(NamedTuple):

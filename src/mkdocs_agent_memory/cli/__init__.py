@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.wording import printable
+from mkdocs_agent_memory.core.messages import UserError, printable
 
 COMMANDS = {
     "serve": ("site.serve", "Show memory as a site on this machine."),
@@ -16,7 +15,7 @@ COMMANDS = {
     "init": ("init.init", "Write a starter site."),
     "audit": ("audit.audit", "Choose which projects and personal details may go out."),
     "list": ("listing.list_", "List every file, with whether a build publishes it."),
-    "show": ("show.show", "Print one memory."),
+    "show": ("listing.show", "Print one memory."),
     "search": ("search.search", "Find memories by a question or by words."),
     "mcp": ("mcp.mcp", "Offer published memory to an agent, as an MCP server."),
     "check": ("check.check", "Report what is wrong in memory."),

@@ -9,20 +9,18 @@ from pathlib import Path
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.audit.answering import approve, revoke
-from mkdocs_agent_memory.audit.answers import Answers
-from mkdocs_agent_memory.audit.dialogue import interview
+from mkdocs_agent_memory.audit.answers import Answers, read_or_start
+from mkdocs_agent_memory.audit.asking import approve, interview, revoke
 from mkdocs_agent_memory.audit.review import Review
-from mkdocs_agent_memory.audit.saving import read_or_start
 from mkdocs_agent_memory.audit.summary import left
-from mkdocs_agent_memory.checks.log import reading_lines
+from mkdocs_agent_memory.checks.run import reading_lines
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
-from mkdocs_agent_memory.machine import start_state
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.core.machine import start_state
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.memory.remembered import remember_audit
 from mkdocs_agent_memory.plugin.config_file import Setup
-from mkdocs_agent_memory.privacy.remembered import remember_audit
-from mkdocs_agent_memory.team.clone import own_build, team_folder
+from mkdocs_agent_memory.team.choosing import own_build, team_folder
 
 _STOPS = ("\x03", "\x04")
 """Ctrl-C and Ctrl-D, as a terminal in raw mode sends them."""

@@ -9,10 +9,9 @@ import click
 
 from mkdocs_agent_memory import history, pipeline
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.history import Change, store
 from mkdocs_agent_memory.history.diff import Piece, diff
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources.dates import parse_date
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}

@@ -1,22 +1,60 @@
-"""`agent-memory check`."""
+"""`agent-memory check`, as text, JSON, or SARIF 2.1.0 for code scanning."""
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks import tally
-from mkdocs_agent_memory.checks.sarif import sarif
+from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.cli.common import say, say_json, settings_for, shown_path, takes_sources
-from mkdocs_agent_memory.model.finding import SEVERITIES, Finding, Place, reaches
-from mkdocs_agent_memory.model.view import Folder
-from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.privacy.judging import Judgement
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Place, reaches
+from mkdocs_agent_memory.core.view import Folder
+from mkdocs_agent_memory.memory.judging import Judgement
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.title},
+            "fullDescription": {"text": rule.reason},
+            "help": {"text": rule.fix},
+            "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+        }
+        for rule in RULES.values()
+    ]
+    driver = {"name": "agent-memory", "version": version("mkdocs-agent-memory"), "rules": rules}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": [_result(*pair) for pair in located]}],
+    }
+
+
+def _result(finding: Finding, path: Path) -> dict[str, object]:
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
+    # In a SARIF message, `[a](b)` is a link and `{0}` is a placeholder.
+    text = f"{finding.message} {finding.fix}".translate(_ESCAPES)
+    return {
+        "ruleId": finding.rule,
+        "level": _LEVELS[finding.severity],
+        "message": {"text": text},
+        "locations": [{"physicalLocation": location}],
+    }
 
 
 @click.command()

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
-from mkdocs_agent_memory.cli.records import place
-from mkdocs_agent_memory.model.report import summary
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.cli.listing import place
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.report import summary
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
 

@@ -8,12 +8,11 @@ from typing import Any
 
 import click
 
+from mkdocs_agent_memory.core.messages import UserError, printable
+from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.links.resolver import fold
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.wording import printable
+from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
-from mkdocs_agent_memory.privacy.judging import Judgement
 
 Command = Callable[..., None]
 

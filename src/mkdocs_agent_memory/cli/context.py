@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from mkdocs_agent_memory.cli.common import format_option, say, say_json
-from mkdocs_agent_memory.context.loading import AGENTS, load_context
+from mkdocs_agent_memory.instructions.loading import AGENTS, load_context
 
 
 @click.command()

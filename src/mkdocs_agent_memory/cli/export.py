@@ -8,19 +8,40 @@ from pathlib import Path
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.checks.log import reading_lines
+from mkdocs_agent_memory.checks.run import reading_lines
 from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
-from mkdocs_agent_memory.export.config import CONFIG, mkdocs_config
+from mkdocs_agent_memory.core.report import summary
+from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.export.folder import write_folder
-from mkdocs_agent_memory.export.notes import notes
-from mkdocs_agent_memory.export.tree import docs_tree
-from mkdocs_agent_memory.model.report import summary
+from mkdocs_agent_memory.export.tree import CONFIG, docs_tree, mkdocs_config
+from mkdocs_agent_memory.memory.judging import JudgedFolder
 from mkdocs_agent_memory.pipeline import Build
-from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.team.clone import refuse_unread_team
+from mkdocs_agent_memory.team.choosing import refuse_unread_team
+
+KEY_PREFIX = "dev_note:auto-memory-"
+
+
+def notes(view: View) -> Iterator[dict[str, object]]:
+    for memory in view.memories():
+        yield {
+            "key": KEY_PREFIX + memory.key,
+            "title": memory.title,
+            "description": memory.description,
+            # A store cannot index an empty text.
+            "text": memory.body.text.value.strip("\n") or memory.description or memory.title,
+            "tags": list(dict.fromkeys(filter(None, ("auto-memory", memory.type, *memory.tags)))),
+            "type": memory.type,
+            "project": memory.folder.project,
+            "file": memory.file,
+            "author": memory.folder.author,
+            "modified": memory.modified.isoformat(),
+            "date_source": memory.date_source,
+            "status": memory.status,
+            "superseded_by": (newer := view.successor(memory)) and newer.file,
+        }
 
 
 @click.command()

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from mkdocs_agent_memory.audit.saving import NEW_FILE, merge_as_union
+from mkdocs_agent_memory.audit.answers import NEW_FILE, merge_as_union
 from mkdocs_agent_memory.cli.common import say
 from mkdocs_agent_memory.plugin.config_file import starter_site
 from mkdocs_agent_memory.plugin.site_dir import foreign_files

@@ -1,8 +1,9 @@
-"""`agent-memory list`."""
+"""`agent-memory list` and `agent-memory show`."""
 
 import os
 import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 
@@ -15,12 +16,139 @@ from mkdocs_agent_memory.cli.common import (
     settings_for,
     takes_sources,
 )
-from mkdocs_agent_memory.cli.records import place, record, remarks, standing, status
-from mkdocs_agent_memory.model.report import Omitted, summary
-from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.site.labels import type_of
-from mkdocs_agent_memory.team.clone import own_build, team_folder
+from mkdocs_agent_memory.core.messages import UserError, count
+from mkdocs_agent_memory.core.report import Omitted, summary
+from mkdocs_agent_memory.core.view import Address, Memory, View
+from mkdocs_agent_memory.links.resolver import Resolver, stem, without_suffix
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, type_of
+from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.team.choosing import own_build, team_folder
+
+
+def place(memory: Memory) -> str:
+    """The file's project and path, which are unique and which `show` accepts."""
+    return memory.folder.key + memory.file
+
+
+def status(memory: Memory) -> str:
+    return "withheld" if memory.withheld else "published"
+
+
+def standing(memory: Memory, view: View) -> str:
+    """Such as "superseded by shop/new.md". Empty for a memory that still holds."""
+    newer = view.successor(memory)
+    if newer and memory.status != "superseded":
+        return f"{memory.status}, superseded by {place(newer)}"
+    return f"superseded by {place(newer)}" if newer else memory.status or ""
+
+
+def remarks(memory: Memory) -> str:
+    """What a build does to the file, in parentheses after two spaces. Empty for nothing."""
+    found = [memory.withheld] if memory.withheld else []
+    if memory.passages:
+        found.append(count(memory.passages, "private passage"))
+    for line, kind in memory.masked:
+        found.append(f"masked: {kind}{f' on line {line}' if line else ''}")
+    return f"  ({'; '.join(found)})" if found else ""
+
+
+def record(memory: Memory, view: View) -> dict[str, object]:
+    return {
+        "project": memory.folder.project,
+        "file": memory.file,
+        "name": memory.name,
+        "title": memory.title,
+        "description": memory.description,
+        "type": memory.type,
+        "author": memory.folder.author,
+        "subagent": memory.folder.subagent,
+        "modified": memory.modified.isoformat(),
+        "status": memory.status,
+        "superseded_by": (newer := view.successor(memory)) and newer.file,
+        "withheld": memory.withheld,
+        "private_passages": memory.passages,
+        "masked": len(memory.masked),
+    }
+
+
+_MAX_CANDIDATES = 20
+
+
+@click.command()
+@click.argument("name")
+@takes_sources
+@format_option
+def show(name: str, sources: Sequence[str], output_format: str) -> None:
+    """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
+    build = pipeline.run(
+        settings_for(sources), published=False, stages=["instructions"], as_build=True
+    )
+    view, memory = build.view, _the_one(name, build)
+    links = [place(view.files[key]) for key in view.links.get(memory.key, ())]
+    backlinks = [place(found.source) for found in view.backlinks.get(memory.key, ())]
+    body = memory.body.text.value
+    if output_format == "json":
+        more = {"extra": memory.extra, "links": links, "backlinks": backlinks, "body": body}
+        say_json(memory=record(memory, view) | more)
+        return
+    facts = {
+        "Title": memory.title,
+        "Description": " ".join((memory.description or "").split()),
+        "File": place(memory),
+        "Type": "index" if memory.is_index else type_of(memory),
+        "By": folder_label(memory.folder),
+        "Tags": ", ".join(memory.tags),
+        "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
+        "Status": status(memory) + remarks(memory),
+        "Standing": standing(memory, view),
+        "Links to": ", ".join(links),
+        "Linked from": ", ".join(backlinks),
+    }
+    for label, value in facts.items():
+        if value:
+            say(f"{label + ':':13}{value}")
+    for line in ("", *body.rstrip().split("\n")):
+        say(line)
+
+
+def _the_one(name: str, build: Build) -> Memory:
+    files = [*build.view.files.values(), *build.report.instructions]
+    found = _by_path(name, files) or _by_name(name, build)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        places = [place(memory) for memory in found[:_MAX_CANDIDATES]]
+        more = ", …" if len(found) > _MAX_CANDIDATES else ""
+        raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
+    for left in build.report.skipped:
+        if stem(left.file) == stem(name):
+            raise UserError(f"{left.folder}{left.file} was skipped: {left.reason}.")
+    raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
+
+
+def _by_path(name: str, files: list[Memory]) -> list[Memory]:
+    """As `list` prints it, as a page's URL has it, or on disk."""
+    path = real(Path(os.path.expanduser(name)))
+    return (
+        [memory for memory in files if without_suffix(place(memory)) == without_suffix(name)]
+        or [memory for memory in files if memory.key == name]
+        or [memory for memory in files if memory.path == path][:1]
+    )
+
+
+def _by_name(name: str, build: Build) -> list[Memory]:
+    """What `[[name]]` means in any project. An exact name wins over a similar one."""
+    view = build.view
+    resolver = Resolver(
+        (memory.address for memory in view.files.values()),
+        build.judgement.aliases().items(),
+    )
+    origins = (Address("", project, "", None, "") for project in view.projects)
+    keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)
+    found = [view.files[key] for key in keys if key]
+    return [m for m in found if without_suffix(name) in (m.name, stem(m.file))] or found
+
 
 _MAX_COLUMN = 60
 

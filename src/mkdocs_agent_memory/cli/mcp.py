@@ -9,9 +9,9 @@ from urllib.parse import unquote
 import click
 
 from mkdocs_agent_memory.cli.common import source_option
-from mkdocs_agent_memory.cli.searched import Searched, projects_called, searched, site_option
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.search import hits
+from mkdocs_agent_memory.cli.search import Searched, projects_called, searched, site_option
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.search import ranking
 from mkdocs_agent_memory.search.reader import Index
 
 _NOTICE = (
@@ -63,7 +63,7 @@ class _Tools:
             if not query.strip() or not 0 < limit <= _MAX_LIMIT:
                 raise UserError(f"Give a query, and a limit from 1 to {_MAX_LIMIT}.")
             projects = projects_called(self._where, index, project)
-            answer = hits.search(index, query, projects, type, limit)
+            answer = ranking.search(index, query, projects, type, limit)
         found = [hit.as_json() for hit in answer.hits]
         return {"version": 1, "notice": _NOTICE, "corrected": answer.corrected, "hits": found}
 

@@ -21,9 +21,9 @@ from mkdocs_agent_memory.cli.common import (
     shown_path,
     takes_sources,
 )
-from mkdocs_agent_memory.model.finding import Evidence, Finding
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.report import Evidence, Finding
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 
 _MAX_CITED = 3

@@ -1,14 +1,91 @@
-"""`agent-memory search`."""
+"""`agent-memory search`, and what it and `mcp` look in: the sources, or a built site."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import click
 
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, source_option
-from mkdocs_agent_memory.cli.searched import Searched, projects_called, searched, site_option
-from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.search import hits
-from mkdocs_agent_memory.search.built import BuiltSite
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.cli.common import (
+    choose_projects,
+    format_option,
+    say,
+    say_json,
+    settings_for,
+    source_option,
+)
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.plugin.config_file import find_setup
+from mkdocs_agent_memory.search import ranking
+from mkdocs_agent_memory.search.built_site import BuiltSite
+from mkdocs_agent_memory.search.layout import Record
+from mkdocs_agent_memory.search.reader import Index
+from mkdocs_agent_memory.site import for_agents
+from mkdocs_agent_memory.site.search import records
+from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.discover import check_sources
+
+site_option = click.option(
+    "--site",
+    metavar="FOLDER_OR_URL",
+    help="A built site, instead of sources. AGENT_MEMORY_HEADER may hold a header for its login.",
+)
+
+
+class LiveSources:
+    """The sources, read again for each use, so that what has become private is gone at once."""
+
+    def __init__(self, sources: Sequence[str], *, published: bool) -> None:
+        self._sources, self._published = sources, published
+        self._cache = Cache()
+        check_sources(settings_for(sources))
+        self._indexed: tuple[list[Record], Index] | None = None
+        self.aliases: Mapping[str, frozenset[str]] = {}
+
+    def index(self) -> Index:
+        """Return the index of the sources as they are now."""
+        from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
+
+        setup = find_setup(self._sources)
+        # Sample memory would reach an agent without the banner that says so.
+        settings = replace(setup.settings(), fallback=())
+        self._cache.start_build()
+        build = pipeline.run(
+            settings,
+            published=self._published,
+            stages=["instructions"],
+            cache=self._cache,
+            as_build=True,
+        )
+        self.aliases = build.judgement.aliases()
+        self._site = Site(build, self._cache, directory_urls=setup.directory_urls())
+        found = list(records(self._site).values())
+        if not self._indexed or self._indexed[0] != found:
+            files = index_files(found, published=self._published)
+            self._indexed = found, Index(files.__getitem__)
+        return self._indexed[1]
+
+    def read(self, path: str) -> bytes:
+        """Return a Markdown file of the last index."""
+        text = next(file.make() for file in for_agents.emit(self._site) if file.path == path)
+        return str(text).encode(errors="replace")
+
+
+Searched = LiveSources | BuiltSite
+
+
+def searched(sources: Sequence[str], site: str | None, *, published: bool) -> Searched:
+    if sources and site is not None:
+        raise click.UsageError("Give --source or --site, not both.")
+    return LiveSources(sources, published=published) if site is None else BuiltSite(site)
+
+
+def projects_called(where: Searched, index: Index, name: str | None) -> set[str]:
+    """Return the ids of the index's projects that have this id, name or slug. None means all."""
+    aliases = where.aliases if isinstance(where, LiveSources) else {}
+    names = {id_: aliases.get(id_, frozenset()) | {own} for id_, own in index.projects.items()}
+    return choose_projects(names, name)
 
 
 @click.command()
@@ -33,7 +110,7 @@ def search(
         raise click.UsageError("The query is empty.")
     where = searched(more_sources, site, published=False)
     index = where.index()
-    answer = hits.search(index, text, projects_called(where, index, project), kind, limit)
+    answer = ranking.search(index, text, projects_called(where, index, project), kind, limit)
     for typed, meant in answer.corrected.items():
         say(f"Corrected “{typed}” to “{meant}”.", err=True)
     if output_format == "json":
@@ -47,7 +124,7 @@ def search(
         say("No results." if index.rows else "There is no memory to search.", err=True)
 
 
-def _print(hit: hits.SearchHit, where: Searched) -> None:
+def _print(hit: ranking.SearchHit, where: Searched) -> None:
     page = hit.page
     remarks = ["not published"] if hit.facets.withheld else []
     if page.status:

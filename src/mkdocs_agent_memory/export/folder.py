@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from mkdocs_agent_memory import storage
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.sources.walk import real
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from mkdocs_agent_memory.markup.inline.render import token_runs
-from mkdocs_agent_memory.markup.parser import tokenize, tokenize_inline
-from mkdocs_agent_memory.model.document import Heading, Run
+from mkdocs_agent_memory.core.document import Heading, Run
+from mkdocs_agent_memory.markdown.html import token_runs
+from mkdocs_agent_memory.markdown.parser import tokenize, tokenize_inline
 from mkdocs_agent_memory.site.markdown import inline
 
 _NOTHING = "<!-- -->"

@@ -1,20 +1,56 @@
-"""A docs tree that needs no plugin."""
+"""Make a docs tree that needs no plugin, with the MkDocs config that renders it."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from html import escape
+from pathlib import Path
 
+from mkdocs_agent_memory.core.view import Memory, Prose
 from mkdocs_agent_memory.export.portable import Links, Portable, one_line
 from mkdocs_agent_memory.links.resolver import fold
-from mkdocs_agent_memory.model.view import Memory, Prose
+from mkdocs_agent_memory.site.html.prose import find_heading, repeats_title
 from mkdocs_agent_memory.site.markdown import files
+from mkdocs_agent_memory.site.markdown.files import (
+    TITLE,
+    link_runs,
+    path_of,
+    project_path,
+    relative,
+)
 from mkdocs_agent_memory.site.markdown.inline import label
-from mkdocs_agent_memory.site.markdown.links import link_runs, path_of, project_path, relative
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.prose import find_heading, repeats_title
 from mkdocs_agent_memory.site.site import Site
+
+CONFIG = ".mkdocs/mkdocs.yml"
+"""In a folder of its own, since MkDocs refuses a config that lies among its pages."""
+
+_TEXT = """\
+# Written by `agent-memory export`, which replaces it. Copy it to make changes.
+site_name: {title}
+docs_dir: ..
+site_dir: {site_dir}
+theme:
+  name: material
+markdown_extensions:
+  - footnotes
+  - sane_lists
+  - tables
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.quotes:
+      callouts: true
+  - pymdownx.tasklist:
+      custom_checkbox: true
+"""
+
+
+def mkdocs_config(out: Path) -> Asset:
+    """The text of a mkdocs.yml that builds the site beside `out`."""
+    site_dir = json.dumps(f"../../{out.resolve().name}-site", ensure_ascii=False)
+    return Asset(CONFIG, lambda: _TEXT.format(title=TITLE, site_dir=site_dir))
 
 
 def docs_tree(site: Site) -> Iterator[Asset]:

@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.view import Memory
 
 Kind = Literal["added", "changed", "renamed", "deleted"]
 Basis = Literal["git", "snapshot", "unrecorded", "date"]

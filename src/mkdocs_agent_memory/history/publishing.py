@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
+from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.history.log import Event, Version
-from mkdocs_agent_memory.history.scrubbing import hidden_passages
+from mkdocs_agent_memory.history.texts import hidden_passages
 from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, is_index
 from mkdocs_agent_memory.links.resolver import fold, stem
-from mkdocs_agent_memory.model.view import View
 
 _WORD = re.compile(r"[^\W_]+")
 

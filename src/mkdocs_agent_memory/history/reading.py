@@ -1,19 +1,25 @@
-"""From the repositories to the history of a view."""
+"""Read the history of a view from its repositories."""
 
 import heapq
 import re
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import unquote
 
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import UserError, count
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import SourceFolder
+from mkdocs_agent_memory.core.urls import file_path
+from mkdocs_agent_memory.core.view import Memory, View
 from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.changes import Change, History, Origin, Wording
-from mkdocs_agent_memory.history.emptied import judge_emptied
-from mkdocs_agent_memory.history.following import only_follows
+from mkdocs_agent_memory.history.host import origins
 from mkdocs_agent_memory.history.log import MAX_COMMITS, Event, Version, read_log
-from mkdocs_agent_memory.history.origins import origins
 from mkdocs_agent_memory.history.publishing import PublishedEvents, unpublishable_names
 from mkdocs_agent_memory.history.repository import (
     Folders,
@@ -25,22 +31,50 @@ from mkdocs_agent_memory.history.repository import (
     started_after,
     tree,
 )
-from mkdocs_agent_memory.history.scrubbing import Scrubber
-from mkdocs_agent_memory.history.texts import Texts
-from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.paths import file_path
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import SourceFolder
-from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.history.texts import Scrubber, Texts
+from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, judge_emptied
+from mkdocs_agent_memory.links.resolver import fold, stem
+from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement, Redactor
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.judging import JudgedFolder, Judgement
-from mkdocs_agent_memory.privacy.redactor import Redactor
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
+
+_TARGET = re.compile(r"(?<=\]\()[^()#\n]+|(?<=\[\[)[^\[\]|#\n]+|(?<![\w./-])[\w./-]+\.md\b")
+
+
+def only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
+    """Whether the texts differ just by the entries of the files that these events add or remove.
+
+    The entry of a renamed file must keep its words.
+    """
+    added, deleted, renamed = set[str](), set[str](), dict[str, str]()
+    for event in events:
+        if event.old and event.new:
+            renamed[_name(event.old.file)] = _name(event.new.file)
+        else:
+            (added if event.new else deleted).add(_name(event.version.file))
+
+    old, new = before.splitlines(), after.splitlines()
+    unchanged = set(old) & set(new)
+    return _words(old, unchanged, deleted, renamed) == _words(new, unchanged, added, renamed)
+
+
+def _words(
+    lines: Iterable[str], unchanged: set[str], left_out: set[str], renamed: Mapping[str, str]
+) -> list[str]:
+    """An index's words, less the entries of the files left out, and with the others' new names."""
+    kept = []
+    for line in lines:
+        if line in unchanged:
+            kept.append(line)
+        elif left_out.isdisjoint(map(_name, _TARGET.findall(line))):
+            kept.append(_TARGET.sub(lambda m: renamed.get(_name(m[0]), _name(m[0])), line))
+    return " ".join(kept).split()
+
+
+def _name(target: str) -> str:
+    return fold(stem(unquote(target).strip("<> ")))
+
 
 MAX_DIFFS = 1000
 """For one repository."""

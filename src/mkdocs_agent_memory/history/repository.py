@@ -9,10 +9,10 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.source import Note, SourceFolder
 from mkdocs_agent_memory.history import store
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.source import Note, SourceFolder
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.files import MAX_BYTES, read_bytes
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real

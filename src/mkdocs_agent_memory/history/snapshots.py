@@ -8,6 +8,11 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import Library, Note, SourceFolder
 from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.repository import (
     Folders,
@@ -20,12 +25,6 @@ from mkdocs_agent_memory.history.repository import (
     started_after,
     tree,
 )
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.model.errors import UnreadableError, UserError
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library, Note, SourceFolder
-from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.sources.files import read_bytes
 from mkdocs_agent_memory.sources.walk import real
 

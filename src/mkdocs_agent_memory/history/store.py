@@ -8,8 +8,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs_agent_memory import storage
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.messages import UserError
 
 VERSION = 1
 BRANCH = "refs/heads/main"

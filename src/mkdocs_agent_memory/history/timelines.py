@@ -1,21 +1,73 @@
 """Follow each file through its renames, and read its old versions. None of it is safe to show."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import Note, SourceFolder
 from mkdocs_agent_memory.history.log import Event, Log, Version
-from mkdocs_agent_memory.history.repository import Repository, blobs, deleted, on_disk, tree
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.source import Note
-from mkdocs_agent_memory.privacy.judging import JudgedFile, JudgedFolder
+from mkdocs_agent_memory.history.repository import (
+    Repository,
+    blobs,
+    deleted,
+    on_disk,
+    open_repository,
+    prefix_in,
+    tree,
+)
+from mkdocs_agent_memory.memory.judging import JudgedFile, JudgedFolder, Judgement, judge
+from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode
 from mkdocs_agent_memory.sources.notes import INDEX, is_memory, make_note
+from mkdocs_agent_memory.sources.projects import group
+from mkdocs_agent_memory.sources.walk import real
+
+
+def judge_emptied(judgement: Judgement, settings: Settings, cache: Cache) -> Judgement:
+    """A judgement of those folders alone, for the local view.
+
+    Nothing says that such a project was ever published, so no published history has it.
+    """
+    library = judgement.library
+    living = [folder for project in library.projects for folder in project.folders]
+    emptied = [*library.emptied, *_removed_from_git(living, cache)]
+    paths = {folder.path for folder in emptied}
+    projects = []
+    for project in group([*living, *emptied], settings.pins)[0] if emptied else ():
+        if own := tuple(folder for folder in project.folders if folder.path in paths):
+            projects.append(replace(project, folders=own))
+    library = replace(library, projects=tuple(projects))
+    return judge(library, judgement.cleaner.policy, False, {}, cache)
+
+
+def _removed_from_git(living: list[SourceFolder], cache: Cache) -> Iterator[SourceFolder]:
+    """The emptied folders of a projects root, which only git's log still knows of."""
+    roots = {one.source: one for one in living if one.path.parent.parent == one.source}
+    for source, sibling in roots.items():
+        top = git.root_of(real(source)) if slugs.is_slug(sibling.path.parent.name) else None
+        repository = top and open_repository(top, [prefix_in(top, real(source))])
+        for slug in cache.call(_slugs_ever, repository) if repository else ():
+            if not os.path.lexists(path := Path(source, slug, "memory")):
+                info = slugs.info(path.parent)
+                yield SourceFolder(path, source, info, sibling.agent, sibling.author)
+
+
+def _slugs_ever(repository: Repository) -> list[str]:
+    added = repository.git(
+        *("log", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--format="),
+        *(repository.head, "--", *repository.scope()),
+    )
+    place = rf"(?:^|\0)\n?{re.escape(repository.prefixes[0])}([^/\0]+)/memory/"
+    return sorted(set(re.findall(place, os.fsdecode(added or b""))))
+
 
 MAX_EVENTS = 20
 """Of one file."""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mkdocs_agent_memory.core.document import Link
+from mkdocs_agent_memory.core.text import WITHHELD
+from mkdocs_agent_memory.core.view import Prose, Target
 from mkdocs_agent_memory.links.resolver import fold, stem
-from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.model.text import WITHHELD
-from mkdocs_agent_memory.model.view import Prose, Target
 from mkdocs_agent_memory.sources.walk import is_image
 
 MENTION = re.compile(

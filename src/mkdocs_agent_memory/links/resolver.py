@@ -6,8 +6,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.model.view import Address, Target
+from mkdocs_agent_memory.core.document import Link
+from mkdocs_agent_memory.core.view import Address, Target
 
 TYPES = ("project", "feedback", "reference", "user")
 

@@ -10,8 +10,8 @@ import yaml
 from mkdocs.exceptions import MkDocsException
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.plugin.config_mistakes import NAME, refuse_mistakes
 from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
 

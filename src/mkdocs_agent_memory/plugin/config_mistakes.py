@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.plugin.options import Options
 
 NAME = "agent-memory"

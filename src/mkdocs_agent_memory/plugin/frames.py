@@ -18,10 +18,9 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.toc import AnchorLink
 from mkdocs.theme import Theme
 
-from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.plugin.navigation import Menu
-from mkdocs_agent_memory.plugin.pages import MemoryPage, table_of_contents
-from mkdocs_agent_memory.site.chrome import Chrome
+from mkdocs_agent_memory.core.document import Heading
+from mkdocs_agent_memory.plugin.pages import MemoryPage, Menu, table_of_contents
+from mkdocs_agent_memory.site.html.chrome import Chrome
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 

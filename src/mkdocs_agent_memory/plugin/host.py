@@ -12,7 +12,7 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import clean_directory
 
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.site.site import ASSETS, Site
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.instruction_files import NAMES

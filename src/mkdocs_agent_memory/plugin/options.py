@@ -10,9 +10,9 @@ from typing import Any
 from mkdocs.config import config_options as c
 from mkdocs.config.base import BaseConfigOption, Config, ValidationError
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.paths import segment, slugify
-from mkdocs_agent_memory.model.settings import Checking, Pin, Policy, Settings, Source
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.settings import Checking, Pin, Policy, Settings, Source
+from mkdocs_agent_memory.core.urls import segment, slugify
 from mkdocs_agent_memory.privacy.withholding import globs
 
 

@@ -15,15 +15,14 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_build_date
 
-from mkdocs_agent_memory import workers
+from mkdocs_agent_memory.core import workers
 from mkdocs_agent_memory.plugin import frames, host
-from mkdocs_agent_memory.plugin.navigation import Menu
-from mkdocs_agent_memory.plugin.pages import MemoryPage
+from mkdocs_agent_memory.plugin.pages import MemoryPage, Menu
 from mkdocs_agent_memory.search.layout import FOLDER as SEARCH_INDEX
 from mkdocs_agent_memory.site import build
-from mkdocs_agent_memory.site.chrome import Chrome
+from mkdocs_agent_memory.site.html.chrome import Chrome
 from mkdocs_agent_memory.site.outputs import Asset, Output, Page
-from mkdocs_agent_memory.site.records import search_index
+from mkdocs_agent_memory.site.search import search_index
 from mkdocs_agent_memory.site.site import Site
 
 

@@ -25,10 +25,9 @@ from mkdocs.utils.templates import TemplateContext
 from mkdocs_agent_memory import checks, pipeline
 from mkdocs_agent_memory.audit.projects import Choice
 from mkdocs_agent_memory.audit.summary import left
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.report import summary
-from mkdocs_agent_memory.model.wording import printable
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import UserError, printable
+from mkdocs_agent_memory.core.report import summary
 from mkdocs_agent_memory.plugin import garbage, host, site_dir
 from mkdocs_agent_memory.plugin.config_mistakes import refuse_mistakes
 from mkdocs_agent_memory.plugin.on_request import OnRequest
@@ -39,10 +38,10 @@ from mkdocs_agent_memory.plugin.progress import progress
 from mkdocs_agent_memory.plugin.serving import prepare_server, reload_error_pages
 from mkdocs_agent_memory.plugin.templates import speed_up
 from mkdocs_agent_memory.plugin.watcher import Watcher, ask_for_rebuild, survey_all
-from mkdocs_agent_memory.site.pages.not_found import with_offers
+from mkdocs_agent_memory.site.html.chrome import with_offers
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.team.clone import own_build, refuse_unread_team, team_folder
+from mkdocs_agent_memory.team.choosing import own_build, refuse_unread_team, team_folder
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 

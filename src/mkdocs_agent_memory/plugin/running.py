@@ -10,8 +10,7 @@ from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.commands.serve import serve as mkdocs_serve
 from mkdocs.config import load_config
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.wording import printable
+from mkdocs_agent_memory.core.messages import UserError, printable
 from mkdocs_agent_memory.plugin.config_file import Setup, read_plugins
 from mkdocs_agent_memory.plugin.config_mistakes import NAME
 from mkdocs_agent_memory.plugin.serving import stop_as_on_ctrl_c

@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from mkdocs.livereload import LiveReloadServer
 
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.plugin.host import is_loopback
 
 _HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>.*)\]|(?P<name>[^:]*?)\.?)(?::\d*)?")

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from mkdocs_agent_memory import storage
-from mkdocs_agent_memory.model.errors import UserError
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.site.site import ASSETS
 from mkdocs_agent_memory.sources.walk import is_image, real
 

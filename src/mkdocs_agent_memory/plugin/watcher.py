@@ -17,11 +17,10 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from mkdocs_agent_memory.model.settings import Settings
+from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.sources.discover import Discovery, discover
-from mkdocs_agent_memory.sources.stamps import stamp
-from mkdocs_agent_memory.sources.survey import Survey, survey
-from mkdocs_agent_memory.team.clone import own_memory, team_folder
+from mkdocs_agent_memory.sources.stamps import Survey, stamp, survey
+from mkdocs_agent_memory.team.choosing import own_memory, team_folder
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 

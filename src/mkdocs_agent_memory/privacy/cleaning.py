@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.occurrence import Occurrence
-from mkdocs_agent_memory.model.paths import digest, slugify
-from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.text import MASKED, Edit, Text
-from mkdocs_agent_memory.model.view import Masked
-from mkdocs_agent_memory.privacy.approvals import DETAILS, NAME, is_approved, option_for
-from mkdocs_agent_memory.privacy.masking import (
+from mkdocs_agent_memory.core.report import Occurrence
+from mkdocs_agent_memory.core.settings import Policy
+from mkdocs_agent_memory.core.text import MASKED, Edit, Text
+from mkdocs_agent_memory.core.urls import digest, slugify
+from mkdocs_agent_memory.core.view import Masked
+from mkdocs_agent_memory.masking import (
     PHONE,
     Detail,
     Hit,
@@ -19,10 +18,17 @@ from mkdocs_agent_memory.privacy.masking import (
     personal_details,
     personal_edits,
 )
-from mkdocs_agent_memory.privacy.masking.hit import POSSIBLE_PASSWORD
-from mkdocs_agent_memory.privacy.occurrences import blanked, occurrences
+from mkdocs_agent_memory.masking.spans import POSSIBLE_PASSWORD
 from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
-from mkdocs_agent_memory.privacy.repeats import Repeats
+from mkdocs_agent_memory.privacy.values import (
+    DETAILS,
+    NAME,
+    Repeats,
+    blanked,
+    is_approved,
+    occurrences,
+    option_for,
+)
 
 _SHORT_VALUES = 8192
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, takewhile
 
+from mkdocs_agent_memory.core.text import WITHHELD, Edit, Text
 from mkdocs_agent_memory.links.entries import MENTION, packed, starts_entry
-from mkdocs_agent_memory.model.text import WITHHELD, Edit, Text
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})[ \t]*")

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 from unicodedata import normalize
 
-from mkdocs_agent_memory import markup
+from mkdocs_agent_memory import markdown
+from mkdocs_agent_memory.core.document import Document, Link
+from mkdocs_agent_memory.core.text import MASKED, WITHHELD, Edit, Text
+from mkdocs_agent_memory.core.view import Address, Prose, Target
 from mkdocs_agent_memory.links.entries import (
     MENTION,
     is_a_listing,
@@ -15,9 +18,6 @@ from mkdocs_agent_memory.links.entries import (
     starts_entry,
 )
 from mkdocs_agent_memory.links.resolver import Resolver, fold, stem, without_suffix
-from mkdocs_agent_memory.model.document import Document, Link
-from mkdocs_agent_memory.model.text import MASKED, WITHHELD, Edit, Text
-from mkdocs_agent_memory.model.view import Address, Prose, Target
 from mkdocs_agent_memory.privacy.index_lines import drop_entries
 from mkdocs_agent_memory.privacy.withholding import Rules
 from mkdocs_agent_memory.sources.instruction_files import LOCAL
@@ -142,7 +142,7 @@ class Traces:
         text, is_index = local.text, role == "index" or is_a_listing(local, origin.file)
 
         def parse(value: str) -> Document:
-            return local.document if value == text.value else markup.parse(value)
+            return local.document if value == text.value else markdown.parse(value)
 
         edited = self.without_wiki_links(text, origin)
         built = self.prose(edited, origin, parse, lambda _: False, role=role)[1].text

@@ -1,20 +1,20 @@
-"""Which files are not published, and why. Whatever is unclear withholds."""
+"""Decide which files are not published, and say why. Whatever is unclear withholds."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from pathspec import GitIgnoreSpec
 
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.settings import Policy
+from mkdocs_agent_memory.core.source import OTHER_TOOLS_FLAGS, Note, Problem, Value, strings
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
-from mkdocs_agent_memory.model.frontmatter import OTHER_TOOLS_FLAGS, Value, strings
-from mkdocs_agent_memory.model.settings import Policy
-from mkdocs_agent_memory.model.source import Note
-from mkdocs_agent_memory.privacy.approvals import GUESSED, is_approved
-from mkdocs_agent_memory.privacy.passages import private_passages
-from mkdocs_agent_memory.sources.conflicts import original_of
+from mkdocs_agent_memory.privacy.passages import about_the_user, private_passages, unclosed_line
+from mkdocs_agent_memory.privacy.values import GUESSED, is_approved
 from mkdocs_agent_memory.sources.slugs import claude_slug
+from mkdocs_agent_memory.sources.walk import original_of
 from mkdocs_agent_memory.sources.yaml_values import FLAGS
 
 LEFT_OUT = "not being included"
@@ -283,3 +283,38 @@ def _words(value: Value) -> Iterator[str]:
     elif value is not None and (text := str(value).strip().lower()):
         yield text
         yield from "".join(c if c.isalnum() or c in "-_" else " " for c in text).split()
+
+
+def file_notices(note: Note, name: str, is_hidden: bool, has_passages: bool) -> Iterator[str]:
+    """The checks never see a hidden file, so its doubtful flags are told here."""
+    if has_passages and (line := unclosed_line(note.body)):
+        yield (
+            f"{name}:{line}: this private passage is never closed, "
+            "so the rest of the file is withheld."
+        )
+    for problem in flag_problems(note) if is_hidden else ():
+        yield f"{name}:{problem.line}: frontmatter: {problem.message}"
+
+
+def section_notices(note: Note, name: str, policy: Policy) -> Iterator[str]:
+    """Name each section that is withheld for its heading alone."""
+    for section in about_the_user(note) if "user" in map(str.lower, policy.withhold_types) else ():
+        line = note.body.lines[note.body.value.count("\n", 0, section.start)]
+        yield f"{name}:{line}: this section is withheld, as its heading is about the user."
+
+
+def flag_problems(note: Note) -> Iterator[Problem]:
+    for key in unclear_flags(note):
+        yield Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
+    for line, key, _ in stray_flags(note):
+        yield Problem(line, f"`{key}` stands outside the frontmatter")
+
+
+def unused_patterns(policy: Policy, names: Sequence[tuple[Rules, str]]) -> Report:
+    """`names` has every file that was judged, with its rules."""
+    notices = []
+    for pattern in (*policy.include, *policy.exclude):
+        spec = globs([pattern.removeprefix("!")])
+        if not any(rules.matches(spec, name) for rules, name in names):
+            notices.append(f"The pattern '{pattern}' matches no file.")
+    return Report(notices=tuple(notices))

@@ -10,11 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from mkdocs_agent_memory.search.language import ENDINGS, FILLERS, base_form
-from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION
-from mkdocs_agent_memory.search.record import Facets, Record
+from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION, Facets, Record
 from mkdocs_agent_memory.search.scoring import Scores, score
-from mkdocs_agent_memory.search.words import name_key
+from mkdocs_agent_memory.search.words import ENDINGS, FILLERS, base_form, name_key
 
 _WORD_FILE_ROWS = 6000
 _PAGE_FILE_CHARACTERS = 32_000

@@ -1,4 +1,6 @@
-"""The files of an index. Their format is private, and `VERSION` changes with it.
+"""The files of an index, and the records that it is made from.
+
+The format is private, and `VERSION` changes with it.
 
 `index.json` lists the others. Each of those is compressed JSON, named after its content, so that a
 reader never mixes two builds. A row is a page's place in the order from newest to oldest.
@@ -11,6 +13,9 @@ reader never mixes two builds. A row is a page's place in the order from newest 
 | `markdown` | The project, file, URL and Markdown path of every row |
 """
 
+from datetime import datetime
+from typing import NamedTuple
+
 FOLDER = "assets/agent-memory/search"
 """Below the mount."""
 
@@ -19,3 +24,56 @@ VERSION = 2
 
 SCORES = 1000
 """Scores are whole numbers below this."""
+
+
+class Successor(NamedTuple):
+    file: str
+    title: str
+    url: str
+
+
+class Shown(NamedTuple):
+    """What a hit shows of a page. The index keeps it apart, to be fetched only for hits."""
+
+    url: str
+    """Relative to the site's root, and percent-encoded."""
+    file: str
+    title: str
+    description: str
+    index_line: str
+    """What the index of its folder says of it."""
+    text: str
+    """The body as plain text, each block ended by a newline."""
+    status: str | None
+    """Why it no longer holds."""
+    successor: Successor | None
+    markdown: str
+    """The path of its Markdown file below the mount."""
+
+    def texts(self) -> tuple[str, ...]:
+        return self.title, self.file, self.description, self.index_line, self.text
+
+
+class Facets(NamedTuple):
+    """What hits are filtered by."""
+
+    project: str
+    """Its id."""
+    type: str
+    author: str | None
+    agent: str
+    withheld: bool
+
+
+class Record(NamedTuple):
+    """One page, as search sees it."""
+
+    shown: Shown
+    facets: Facets
+    words: str
+    """What `words` gives for the text. It is most of the work, so the caller can keep it."""
+    project_name: str
+    modified: datetime | None = None
+    names: tuple[str, ...] = ()
+    """Besides its title and its file's."""
+    tags: tuple[str, ...] = ()

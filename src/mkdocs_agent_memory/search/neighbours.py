@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mkdocs_agent_memory.search.vocabulary import Ints
+from mkdocs_agent_memory.search.scoring import Ints
 
 _TERMS_IN_ALL, _LEAST_TERMS = 100_000, 32
 _PRODUCTS, _LEAST_REACH = 1_500_000, 5

@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION
-from mkdocs_agent_memory.search.record import Facets, Shown, Successor
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION, Facets, Shown, Successor
 
 _FILES_FOR_A_START = 3
 

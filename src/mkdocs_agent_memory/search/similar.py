@@ -6,10 +6,9 @@ Search, the related memories and the check for near-copies all start from these.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.view import Memory, View
-from mkdocs_agent_memory.search.terms import terms, terms_of_words
-from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.view import Memory, View
+from mkdocs_agent_memory.search.words import terms, terms_of_words, words
 
 _NEIGHBOURS = 12
 _HEAD_WEIGHT = 3

@@ -1,35 +1,26 @@
 """The features, in the order of their panels and their entries in the menu."""
 
-from mkdocs_agent_memory.site import (
-    actions,
-    backlinks,
-    changes,
-    context,
-    for_agents,
-    graph,
-    health,
-    listings,
-    outgoing,
-    previews,
-    properties,
-    related,
-    status,
-    team,
-)
+from mkdocs_agent_memory.site import for_agents
+from mkdocs_agent_memory.site.pages import browse, changes, context, graph, health, outgoing
+from mkdocs_agent_memory.site.panels import backlinks, facts, related, review
+from mkdocs_agent_memory.site.site import Feature
+
+_PREVIEWS = Feature(styles=("previews.css",), scripts=("previews.js",))
+
 
 FEATURES = (
-    status.FEATURE,
+    facts.STATUS,
     backlinks.FEATURE,
-    previews.FEATURE,
-    properties.FEATURE,
+    _PREVIEWS,
+    facts.PROPERTIES,
     related.FEATURE,
-    listings.FEATURE,
+    browse.FEATURE,
     graph.FEATURE,
     changes.FEATURE,
     health.FEATURE,
-    actions.FEATURE,
+    review.FEATURE,
     outgoing.FEATURE,
     context.FEATURE,
-    team.FEATURE,
+    facts.AUTHORS,
     for_agents.FEATURE,
 )

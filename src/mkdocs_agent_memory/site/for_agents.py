@@ -9,12 +9,11 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.model.wording import count
-from mkdocs_agent_memory.site.feature import Feature
-from mkdocs_agent_memory.site.markdown import files, links
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.site.markdown import files
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.site.site import Feature, Site
 
 MAX_LISTED = 200
 """Projects, instruction files, and memories, in `llms.txt`: an agent reads it whole."""
@@ -26,14 +25,14 @@ def emit(site: Site) -> Iterator[Asset]:
     yield Asset("llms.txt", lambda: "\n\n".join(_llms_txt(site)) + "\n")
     yield from files.markdown_files(site, _as_written, _escaped)
     for file in chain(*_instructions(site)):
-        yield Asset(links.path_of(site, file), partial(_instruction_as_written, site, file))
+        yield Asset(files.path_of(site, file), partial(_instruction_as_written, site, file))
 
 
 def actions(site: Site, memory: Memory) -> Markup | None:
     if memory.withheld:
         return None
     # Not a template, which would cost more than the Markdown file. A quoted URL needs no escape.
-    href = site.root(memory) + site.file_url(links.path_of(site, memory))
+    href = site.root(memory) + site.file_url(files.path_of(site, memory))
     return Markup(
         f'<span class="am-markdown"><a href="{href}" type="text/markdown">Markdown</a>'
         '<button type="button" aria-live="polite">Copy Markdown</button></span>'
@@ -58,15 +57,15 @@ def _instructions(site: Site) -> list[list[Memory]]:
 def _instruction_as_written(site: Site, file: Memory) -> str:
     fields = {
         "file": file.file,
-        "description": links.description(site, file),
+        "description": files.description(site, file),
         "type": "instructions",
         "project": file.folder.project,
     }
-    return files.frontmatter(fields) + links.with_links(site, file, file.body).rstrip() + "\n"
+    return files.frontmatter(fields) + files.with_links(site, file, file.body).rstrip() + "\n"
 
 
 def _as_written(site: Site, memory: Memory, title: str) -> str:
-    text = links.with_links(site, memory, memory.body).rstrip() + "\n"
+    text = files.with_links(site, memory, memory.body).rstrip() + "\n"
     if not memory.body.document.leading_h1:
         text = f"{files.heading(title, _escaped)}\n\n{text}"
     if memory.is_index:
@@ -75,9 +74,9 @@ def _as_written(site: Site, memory: Memory, title: str) -> str:
     fields = {
         "status": memory.status,
         "superseded_by": newer
-        and links.relative(*(links.path_of(site, m) for m in (newer, memory))),
+        and files.relative(*(files.path_of(site, m) for m in (newer, memory))),
         "name": memory.name,
-        "description": links.description(site, memory),
+        "description": files.description(site, memory),
         "type": memory.type,
         "project": memory.folder.project,
         "author": memory.folder.author,
@@ -93,7 +92,7 @@ def _llms_txt(site: Site) -> Iterator[str]:
     memories = [memory for memory in site.view.memories() if not memory.withheld]
 
     def url(memory: Memory) -> str:
-        return base + quote(links.path_of(site, memory))
+        return base + quote(files.path_of(site, memory))
 
     def section(title: str, listed: list[Memory]) -> str:
         lines = (files.memory_line(site, memory, url(memory), _escaped) for memory in listed)
@@ -113,7 +112,7 @@ def _llms_txt(site: Site) -> Iterator[str]:
     if projects:
         largest = heapq.nlargest(MAX_LISTED, projects, lambda project: len(project.memories))
         lines = [
-            files.project_line(p, base + quote(links.project_path(p)), _escaped) for p in largest
+            files.project_line(p, base + quote(files.project_path(p)), _escaped) for p in largest
         ]
         yield "## Projects\n\n" + "\n".join(lines)
     yield from _instructions_section(site, url)

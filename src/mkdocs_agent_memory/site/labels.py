@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
+from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
+from mkdocs_agent_memory.core.view import Folder, Memory
 from mkdocs_agent_memory.links.resolver import TYPES
-from mkdocs_agent_memory.model.source import MAIN_AGENTS, DateSource
-from mkdocs_agent_memory.model.view import Folder, Memory
 
 UNTYPED = "untyped"
 

@@ -7,7 +7,7 @@ under `serve` when a browser asks for it.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.document import Heading
+from mkdocs_agent_memory.core.document import Heading
 
 
 class MenuItem(NamedTuple):

@@ -1,8 +1,8 @@
-"""What every page is made with: the view, the URLs and the templates."""
+"""What every page is made with: the view, the URLs and the templates; and what a feature adds."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -10,17 +10,17 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from mkdocs_agent_memory.audit.overview import overview
+from mkdocs_agent_memory.audit.summary import overview
 from mkdocs_agent_memory.checks import Health
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.document import Mention
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.history import History
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache
-from mkdocs_agent_memory.model.document import Mention
-from mkdocs_agent_memory.model.view import Memory, Project
-from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site import labels
-from mkdocs_agent_memory.site.outputs import Content, MenuItem
+from mkdocs_agent_memory.site.outputs import Content, MenuItem, Output
 
 T = TypeVar("T")
 
@@ -150,3 +150,27 @@ def templates() -> Environment:
 
 def _iso(moment: datetime) -> str:
     return moment.isoformat()
+
+
+MemoryPanel = Callable[[Site, Memory], Markup | None]
+ProjectPanel = Callable[[Site, Project], Markup | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    emit: Callable[[Site], Iterable[Output]] | None = None
+    """Its own pages and files."""
+    emit_late: Callable[[Site], Iterable[Output]] | None = None
+    """Those that cannot even be listed without the checks or the history."""
+    facts: MemoryPanel | None = None
+    """Inline, at the end of the line that has a memory's type and date."""
+    actions: MemoryPanel | None = None
+    """Buttons, in the line below that."""
+    above_memory: MemoryPanel | None = None
+    below_memory: MemoryPanel | None = None
+    above_project: ProjectPanel | None = None
+    below_project: ProjectPanel | None = None
+    below_overview: Callable[[Site], Markup | None] | None = None
+    styles: tuple[str, ...] = ()
+    scripts: tuple[str, ...] = ()
+    """Modules of `assets/` that run on every page: instant navigation may start at any."""

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mkdocs_agent_memory.model.frontmatter import Frontmatter
-from mkdocs_agent_memory.model.source import DateSource
+from mkdocs_agent_memory.core.source import DateSource, Frontmatter
 from mkdocs_agent_memory.sources import git
 
 Dated = tuple[datetime, DateSource]

@@ -8,23 +8,32 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.errors import UserError
-from mkdocs_agent_memory.model.settings import Settings, Source
-from mkdocs_agent_memory.model.source import MAIN_AGENTS, SkippedSource, SourceFolder
-from mkdocs_agent_memory.sources import homes
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.core.source import MAIN_AGENTS, SkippedSource, SourceFolder
 from mkdocs_agent_memory.sources.layouts import (
     Found,
     cline,
     codex,
-    config_home,
     gemini,
-    projects,
     qwen,
     repository,
     serena,
     single,
-    subagents,
     team,
+)
+from mkdocs_agent_memory.sources.layouts.claude import (
+    detect_home,
+    detect_projects,
+    detect_subagents,
+    read_projects,
+    read_subagents,
+)
+from mkdocs_agent_memory.sources.places import (
+    apr_root,
+    claude_config,
+    claude_moved_memory,
+    claude_root,
 )
 from mkdocs_agent_memory.sources.walk import real, walk
 
@@ -94,11 +103,11 @@ def detect(source: Source, agents: Collection[str] = ()) -> Found:
         codex.detect,
         serena.detect,
         cline.detect,
-        config_home.detect,
+        detect_home,
         partial(repository.detect_with_memory, agents=agents),
         single.detect_indexed,
-        subagents.detect,
-        projects.detect,
+        detect_subagents,
+        detect_projects,
         partial(repository.detect, agents=agents),
         single.detect,
     )
@@ -106,7 +115,7 @@ def detect(source: Source, agents: Collection[str] = ()) -> Found:
         if (found := layout(source)) is not None:
             return found
     # It may yet become a projects root.
-    return projects.read(source, "claude")._replace(sealed=False)
+    return read_projects(source, "claude")._replace(sealed=False)
 
 
 def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
@@ -123,13 +132,13 @@ def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
 
 
 def _defaults(others: Collection[str]) -> Iterator[tuple[Path, Found]]:
-    claude, apr = homes.claude_root(), homes.apr_root()
-    agents = homes.claude_config() / "agent-memory"
-    yield claude, projects.read(Source(claude), "claude")
-    if moved := homes.claude_moved_memory():
+    claude, apr = claude_root(), apr_root()
+    agents = claude_config() / "agent-memory"
+    yield claude, read_projects(Source(claude), "claude")
+    if moved := claude_moved_memory():
         yield moved, detect(Source(moved))
-    yield agents, subagents.read(Source(agents))
-    yield apr, projects.read(Source(apr), "apr")
+    yield agents, read_subagents(Source(agents))
+    yield apr, read_projects(Source(apr), "apr")
     yield from (home() for agent, home in _OTHER_HOMES.items() if agent in others)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
 
 MAX_BYTES = 5 * 1024 * 1024
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.frontmatter import Assignment, Frontmatter, Problem, Value
-from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.source import Assignment, Frontmatter, Problem, Value
+from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Line, YamlBlock, match_key
 from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
 

@@ -1,9 +1,10 @@
-"""Ask git about a repository without changing it."""
+"""Ask git about a repository without changing it, and find where a browser finds it."""
 
 import os
 import re
 import subprocess
 from pathlib import Path
+from urllib.parse import quote
 
 _REMOTE = re.compile(
     r"(?:[a-z][a-z0-9+.-]*://(?:.*@)?(?P<host>[^/:@]+)(?::\d*)?/"
@@ -76,6 +77,8 @@ def root_of(path: Path) -> Path | None:
 
 def remote(root: Path) -> str | None:
     """`host/owner/name` of `origin`, else of the first remote."""
+    if not os.path.exists(root / ".git"):
+        return None
     output = run(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or b""
     urls = dict(line.partition(" ")[::2] for line in output.decode(errors="replace").splitlines())
     return plain_remote(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
@@ -85,3 +88,11 @@ def plain_remote(url: str) -> str | None:
     """The same for every way to write a remote, without credentials. None for a local path."""
     match = _REMOTE.fullmatch(url.strip())
     return f"{(match['host'] or match['scp']).lower()}/{match['path']}" if match else None
+
+
+_FORGES = ("github.", "gitlab.")
+"""Hosts whose URLs are `/blob/HEAD/<path>`, `/commit/<hash>` and `/issues/<number>`."""
+
+
+def web_url(remote: str | None) -> str | None:
+    return f"https://{quote(remote)}" if remote and remote.startswith(_FORGES) else None

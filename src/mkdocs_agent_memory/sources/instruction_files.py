@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from mkdocs_agent_memory.model.errors import UnreadableError
+from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.files import read_text
 

@@ -6,19 +6,18 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from mkdocs_agent_memory.model.cache import Cache
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import DateSource, Library, Note, SourceFolder
-from mkdocs_agent_memory.model.wording import count
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import DateSource, Library, Note, SourceFolder
+from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.dates import git_dates
 from mkdocs_agent_memory.sources.discover import Discovery
-from mkdocs_agent_memory.sources.grouping import group
 from mkdocs_agent_memory.sources.notes import read_folders
+from mkdocs_agent_memory.sources.projects import group, with_checkouts
 from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
-from mkdocs_agent_memory.sources.worktrees import with_checkouts
 
 
 def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Library:

@@ -14,9 +14,8 @@ from datetime import date, datetime
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, cast, get_args
 
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.frontmatter import Problem
-from mkdocs_agent_memory.model.source import DateSource, Load, Original
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.source import DateSource, Load, Original, Problem
 from mkdocs_agent_memory.sources.dates import parse_date
 from mkdocs_agent_memory.sources.walk import is_image, is_left_out, is_markdown
 

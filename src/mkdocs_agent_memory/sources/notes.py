@@ -1,6 +1,7 @@
-"""Read the files of one memory folder."""
+"""Read the files of one memory folder, and measure its index against the load limit."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,20 +10,79 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from mkdocs_agent_memory import workers
-from mkdocs_agent_memory.model.cache import NO_CACHE, Cache, Job
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.frontmatter import Assignment
-from mkdocs_agent_memory.model.source import Guess, Note, Original, Skipped, SourceFolder
-from mkdocs_agent_memory.model.text import Text
+from mkdocs_agent_memory.core import workers
+from mkdocs_agent_memory.core.cache import NO_CACHE, Cache, Job
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.source import (
+    Assignment,
+    Guess,
+    Load,
+    Note,
+    Original,
+    Skipped,
+    SourceFolder,
+)
+from mkdocs_agent_memory.core.text import Edit, Text
 from mkdocs_agent_memory.sources import frontmatter
-from mkdocs_agent_memory.sources.conflicts import is_conflict
 from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
 from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
 from mkdocs_agent_memory.sources.instruction_files import list_files, place_of
-from mkdocs_agent_memory.sources.load_limit import cut_index
 from mkdocs_agent_memory.sources.manifest import checksum
-from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, not_memory, real, walk
+from mkdocs_agent_memory.sources.walk import (
+    is_conflict,
+    is_left_out,
+    is_markdown,
+    not_memory,
+    real,
+    walk,
+)
+
+MAX_LINES = 200
+MAX_UNITS = 25_000
+"""UTF-16 code units."""
+
+_FENCE_OR_COMMENT = re.compile(r"^[ \t]*(`{3,}|~{3,})|^ {0,3}<!--", re.MULTILINE)
+_REST_OF_LINE = re.compile(r"[ \t]*\n")
+
+
+def without_block_comments(text: Text) -> Text:
+    """Drop the HTML comments that start a line outside fenced code, as the agent does."""
+    edits, position, fence = [], 0, ""
+    while match := _FENCE_OR_COMMENT.search(text.value, position):
+        position = match.end()
+        if match[1]:
+            if not fence:
+                fence = match[1]
+            elif match[1].startswith(fence):
+                fence = ""
+        elif not fence:
+            close = text.value.find("-->", position)
+            if close < 0:
+                break
+            rest = _REST_OF_LINE.match(text.value, close + 3)
+            position = rest.end() if rest else close + 3
+            edits.append(Edit(match.start(), position))
+    return text.edit(edits)
+
+
+def cut_index(body: Text) -> tuple[str, Load]:
+    """The part of an index's body that loads, and its measure against the limit."""
+    text = without_block_comments(body)
+    blank = len(text.value) - len(text.value.lstrip("\n"))
+    lines = text.value.strip("\n").split("\n") if text.value.strip() else []
+    units, kept = -1, 0
+    for number, line in enumerate(lines, 1):
+        units += len(line.encode("utf-16-le", "surrogatepass")) // 2 + 1
+        if number <= MAX_LINES and units <= MAX_UNITS:
+            kept = number
+    cut_line = text.lines[blank + kept] if kept < len(lines) else None
+    return "".join(f"{line}\n" for line in lines[:kept]), Load(len(lines), max(units, 0), cut_line)
+
+
+def share(load: Load) -> float:
+    """How much of the nearer of the two limits an index uses. Over 1 it is cut."""
+    return max(load.lines / MAX_LINES, load.units / MAX_UNITS)
+
 
 INDEX = "MEMORY.md"
 

@@ -1,25 +1,81 @@
-"""From a project's folder to the folder of its memory."""
+"""Find where the agents keep memory: their homes, and a project's folder in one."""
 
+import json
 import os
 import string
 import struct
+import sys
 from pathlib import Path
 
-from mkdocs_agent_memory.sources import git, homes
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.sources import git
+from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.slugs import MAX_SLUG, apr_slug, claude_slug
 from mkdocs_agent_memory.sources.walk import children, real
 
 
+def claude_config() -> Path:
+    return _from_environment("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
+
+
+def claude_root() -> Path:
+    return claude_config() / "projects"
+
+
+def claude_moved_memory() -> Path | None:
+    """The user's `autoMemoryDirectory`. A repository's own settings are never followed."""
+    try:
+        value = json.loads(read_text(claude_config() / "settings.json"))["autoMemoryDirectory"]
+        path = Path(value).expanduser()
+    except (UnreadableError, ValueError, LookupError, TypeError, RuntimeError):
+        return None
+    return path if path.is_absolute() else None
+
+
+def apr_root() -> Path:
+    return (_from_environment("APR_CONFIG") or _config_folder() / "apr") / "projects"
+
+
+def codex_home() -> Path:
+    return _from_environment("CODEX_HOME") or Path.home() / ".codex"
+
+
+def qwen_home() -> Path:
+    return _from_environment("QWEN_HOME") or Path.home() / ".qwen"
+
+
+def gemini_home() -> Path:
+    """Unlike the others, its variable stands for the user's home folder."""
+    return (_from_environment("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+
+
+def agent_homes() -> tuple[Path, ...]:
+    """The folders that hold a user's own instructions."""
+    return claude_config(), codex_home(), qwen_home(), gemini_home()
+
+
+def _config_folder() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    variable = "APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME"
+    return _from_environment(variable) or Path.home() / ".config"
+
+
+def _from_environment(name: str) -> Path | None:
+    value = os.environ.get(name)
+    return Path(os.path.expanduser(value)).absolute() if value else None
+
+
 def apr_memory(project: str) -> Path:
-    return homes.apr_root() / apr_slug(project) / "memory"
+    return apr_root() / apr_slug(project) / "memory"
 
 
 def claude_memory(directory: str) -> Path:
     """For a session in `directory`, which is absolute."""
-    if moved := homes.claude_moved_memory():
+    if moved := claude_moved_memory():
         return moved
     project = str(main_checkout(Path(directory))) if os.path.isdir(directory) else directory
-    root, name = homes.claude_root(), claude_folder_name(project)
+    root, name = claude_root(), claude_folder_name(project)
     if len(name) > MAX_SLUG and not os.path.isdir(root / name):
         # The hash depends on the runtime that Claude Code was built for.
         found = [at.name for at in children(root) if at.name.startswith(name[: MAX_SLUG + 1])]

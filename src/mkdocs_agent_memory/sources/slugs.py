@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.source import ProjectInfo
-from mkdocs_agent_memory.sources.conflicts import original_of
-from mkdocs_agent_memory.sources.walk import children
+from mkdocs_agent_memory.core.source import ProjectInfo
+from mkdocs_agent_memory.core.urls import slugify
+from mkdocs_agent_memory.sources.walk import children, original_of
 
 MAX_SLUG = 200
 """Claude Code cuts a longer slug here and adds a hash."""

@@ -1,11 +1,14 @@
-"""Tell whether a file or folder that a build looked at in a repository has changed since."""
+"""Tell cheaply whether anything that a build read has changed since."""
 
 import os
 import stat
 from collections.abc import Hashable
 from pathlib import Path
+from typing import NamedTuple
 
+from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.instruction_files import AGENT_FOLDERS, NAMES
+from mkdocs_agent_memory.sources.walk import real, walk
 
 _TELLING = frozenset([*NAMES, *AGENT_FOLDERS, ".gitignore"])
 _TELLING_IN_AGENT_FOLDER = _TELLING | {"rules", "instructions", "copilot-instructions.md"}
@@ -24,3 +27,34 @@ def stamp(path: Path | os.DirEntry[str]) -> Hashable:
     if any(folder in f"{Path(path).as_posix()}/" for folder in _RULE_FOLDERS):
         return frozenset(name for name in names if not name.startswith("."))
     return names & (_TELLING_IN_AGENT_FOLDER if path.name in AGENT_FOLDERS else _TELLING)
+
+
+class Survey(NamedTuple):
+    state: Hashable
+    """Differs if a file that a build reads does."""
+    folders: set[Path]
+    """Whose files matter."""
+    places: set[Path]
+    """Where a folder that matters could appear."""
+
+
+def survey(discovery: Discovery) -> Survey:
+    folders = set()
+    files: list[object] = []
+    for folder in discovery.folders:
+        listing = walk(folder.path, folder.left_out)
+        folders.update(listing.folders)
+        entries = [entry for _, entry in (*listing.files, *listing.images)]
+        files += [(entry.path, stamp(entry)) for entry in entries]
+        if folder.collected:  # a team's manifest lies beside the folders, and can change alone
+            folders.add(folder.path.parent)
+            files.append((folder.collected, folder.info, *folder.originals.items()))
+    if discovery.audit:
+        folders.add(_nearest(real(discovery.audit).parent))
+        files.append(stamp(discovery.audit))
+    places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
+    return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
+
+
+def _nearest(place: Path) -> Path:
+    return next((path for path in (place, *place.parents) if os.path.isdir(path)), place)

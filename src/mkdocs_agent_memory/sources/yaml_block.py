@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.frontmatter import Problem
+from mkdocs_agent_memory.core.source import Problem
 from mkdocs_agent_memory.sources.yaml_values import (
     MAX_DEPTH,
     TEXT_KEYS,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from mkdocs_agent_memory.model.frontmatter import OTHER_TOOLS_FLAGS, Value
+from mkdocs_agent_memory.core.source import OTHER_TOOLS_FLAGS, Value
 
 MAX_DEPTH = 16
 """Lists and mappings nested deeper than this are kept as text."""

@@ -1,5 +1,6 @@
-"""One run of `collect`."""
+"""Run `collect`, so that a kill at any point leaves each file whole."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -8,23 +9,58 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory import pipeline, storage
-from mkdocs_agent_memory.audit.overview import Overview, overview
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.audit.projects import Choice
-from mkdocs_agent_memory.machine import MachineState, locked, read_state, state_file
-from mkdocs_agent_memory.model.errors import UnreadableError, UserError
-from mkdocs_agent_memory.model.report import Report
-from mkdocs_agent_memory.model.settings import Settings
-from mkdocs_agent_memory.model.source import Library
-from mkdocs_agent_memory.model.view import View
+from mkdocs_agent_memory.audit.summary import Overview, overview
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.machine import MachineState, locked, read_state, state_file
+from mkdocs_agent_memory.core.messages import UnreadableError, UserError
+from mkdocs_agent_memory.core.report import Report
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.source import Library
+from mkdocs_agent_memory.core.storage import state_folder, write_whole
+from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
-from mkdocs_agent_memory.sources.walk import is_markdown, real
-from mkdocs_agent_memory.team import writing
+from mkdocs_agent_memory.sources.walk import is_image, is_markdown, real
 from mkdocs_agent_memory.team.choosing import choose, team_choice, with_team_names
 from mkdocs_agent_memory.team.naming import author_folder
 from mkdocs_agent_memory.team.planning import Planner, listed
+
+_UNFINISHED = ".collect-unfinished"
+"""One name is enough, since runs take turns."""
+
+
+def refuse_links(top: Path, paths: set[Path]) -> None:
+    """Git checks symlinks out, and one in the way would lead a write or a deletion elsewhere."""
+    for folder in sorted({at for path in paths for at in path.parents if top in at.parents}):
+        if folder.is_symlink():
+            raise UserError(f"{folder} is a symlink, which `collect` does not follow. Remove it.")
+
+
+def holds(path: Path, data: bytes) -> bool:
+    """Git may have checked text out with other line ends."""
+    if path.is_symlink() or not os.path.isfile(path):
+        return False
+    found = path.read_bytes()
+    return data == (found if is_image(path.name) else found.replace(b"\r\n", b"\n"))
+
+
+def write(path: Path, data: bytes, top: Path, *, durable: bool = False) -> None:
+    """Prepared outside the team's repository, or in `top` where that is on another disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        write_whole(path, data, state_folder() / _UNFINISHED, durable=durable)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        write_whole(path, data, top / _UNFINISHED, durable=durable)
+
+
+def clear_unfinished(top: Path) -> None:
+    (top / _UNFINISHED).unlink(missing_ok=True)
+
 
 _MAX_AUTHOR = 80
 
@@ -85,7 +121,7 @@ def collect(
         planner = Planner(build, state, now)
         plan = planner.plan(machine, before, discovery.folders)
         old, new = listed(before), listed(plan.parts)
-        writing.refuse_links(top, {machine / file for file in old | new})
+        refuse_links(top, {machine / file for file in old | new})
         _refuse_foreign(machine, old, plan.contents)
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
@@ -136,7 +172,7 @@ def _own_folders(settings: Settings, team: Path) -> Discovery:
 
 
 def _read_manifest(top: Path, machine: Path) -> manifest.Manifest | None:
-    writing.refuse_links(top, {machine / manifest.NAME})
+    refuse_links(top, {machine / manifest.NAME})
     try:
         return manifest.read(machine) if os.path.lexists(machine / manifest.NAME) else None
     except UnreadableError as error:
@@ -147,14 +183,14 @@ def _refuse_foreign(machine: Path, old: set[str], contents: dict[str, bytes]) ->
     ours = {file.casefold() for file in old}  # on a case-blind disk, a new name may be an old file
     for file, data in contents.items():
         path = machine / file
-        if file.casefold() not in ours and os.path.lexists(path) and not writing.holds(path, data):
+        if file.casefold() not in ours and os.path.lexists(path) and not holds(path, data):
             raise UserError(
                 f"{path} would be replaced, but collect did not write it. Move it away."
             )
 
 
 def _compare(machine: Path, old: set[str], new: set[str], contents: dict[str, bytes]) -> Changes:
-    changed = [f for f in old & contents.keys() if not writing.holds(machine / f, contents[f])]
+    changed = [f for f in old & contents.keys() if not holds(machine / f, contents[f])]
     return Changes(
         added=sorted(contents.keys() - old),
         changed=sorted(changed),
@@ -167,15 +203,15 @@ def _apply(
     machine: Path, record: manifest.Manifest, changes: Changes, contents: dict[str, bytes]
 ) -> None:
     """In this order the manifest lists every file of ours at every moment, so none is orphaned."""
-    writing.clear_unfinished(machine)
+    clear_unfinished(machine)
     for file in changes.removed:
         storage.remove(machine / file, machine)
     _save(machine / manifest.NAME, manifest.to_json(record), machine)
     for file in sorted([*changes.added, *changes.changed], key=is_markdown):
-        writing.write(machine / file, contents[file], machine)
+        write(machine / file, contents[file], machine)
 
 
 def _save(path: Path, text: str, top: Path) -> None:
     data = text.encode(errors="replace")
-    if not writing.holds(path, data):
-        writing.write(path, data, top, durable=True)
+    if not holds(path, data):
+        write(path, data, top, durable=True)

@@ -1,15 +1,14 @@
 """What a project and its folders are called in a team folder, where no home path may go."""
 
-import os
 import re
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from mkdocs_agent_memory.model.paths import segment, slugify
-from mkdocs_agent_memory.model.settings import Pin
-from mkdocs_agent_memory.model.source import MAIN_AGENTS, ProjectInfo
+from mkdocs_agent_memory.core.settings import Pin
+from mkdocs_agent_memory.core.source import MAIN_AGENTS, ProjectInfo
+from mkdocs_agent_memory.core.urls import segment, slugify
+from mkdocs_agent_memory.memory.judging import JudgedFolder
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
-from mkdocs_agent_memory.privacy.judging import JudgedFolder
 from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.manifest import REMOTE, CollectedFolder
 
@@ -83,7 +82,7 @@ def folder_name(part: CollectedFolder, taken: Collection[str]) -> str:
 
 def remote_of(info: ProjectInfo) -> str | None:
     remote = info.remote
-    if not remote and info.repository and os.path.exists(info.repository / ".git"):
+    if not remote and info.repository:
         remote = git.remote(info.repository)
     return remote and _HOME_ON_SERVER.sub(r"\1/~", remote)
 

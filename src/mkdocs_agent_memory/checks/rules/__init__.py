@@ -1,16 +1,13 @@
 """Every rule. Among findings of one severity, those of an earlier rule come first."""
 
 from mkdocs_agent_memory.checks.rules import (
+    abandoned,
     copies,
-    encoding,
     files,
-    headings,
     index,
     instructions,
     lessons,
     links,
-    old,
-    orphaned,
     removed,
 )
 
@@ -29,14 +26,14 @@ RULES = {
         copies.duplicate,
         links.ambiguous,
         files.frontmatter,
-        encoding.encoding,
+        files.encoding,
         index.left_out,
         removed.removed_identifier,
         lessons.repeated_lesson,
-        orphaned.orphaned_project,
-        headings.missing_heading,
+        abandoned.orphaned_project,
+        links.missing_heading,
         links.unwritten,
-        old.old,
+        abandoned.old,
     )
 }
 

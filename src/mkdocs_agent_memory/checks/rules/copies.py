@@ -7,9 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from mkdocs_agent_memory.checks.difference import POLARITY, Difference, changes
-from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
+from mkdocs_agent_memory.core.view import Memory
 
 SHARE = "If it holds for everyone who keeps a copy, state it once in a shared instruction file."
 

@@ -1,15 +1,14 @@
-"""Faults within one file."""
+"""Report faults within one file."""
 
 import re
 from collections.abc import Iterator
 
-from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.finding import Place
-from mkdocs_agent_memory.model.frontmatter import Frontmatter
-from mkdocs_agent_memory.model.text import MASKED
-from mkdocs_agent_memory.model.view import Memory
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.report import Place
+from mkdocs_agent_memory.core.source import Frontmatter
+from mkdocs_agent_memory.core.text import MASKED
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.sources.files import read_text
 
 _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
@@ -126,3 +125,22 @@ def _lost_a_number(description: str, body: str) -> bool:
     if re.match(r"\d", body.partition(f"{ending} #")[2]):
         return True
     return _CUT_AT_NUMBER.search(description) is not None
+
+
+@rule(
+    "encoding",
+    "info",
+    title="Not Unicode",
+    reason="The encoding was guessed, so the page may be garbled. A build holds it until approved.",
+    fix="Save the file as UTF-8.",
+)
+def encoding(subject: Subject) -> Iterator[Fault]:
+    for memory in subject.view.files.values():
+        yield from _guessed(memory, memory)
+    for one, place in subject.instructions():
+        yield from _guessed(one.content, place)
+
+
+def _guessed(memory: Memory, where: Memory | Place) -> Iterator[Fault]:
+    if name := memory.assumed_encoding:
+        yield Fault(where, 1, f"The file is not Unicode, and was read as {name}.")

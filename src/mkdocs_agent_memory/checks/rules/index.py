@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.names import near_name
-from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject, links_of_kind
+from mkdocs_agent_memory.checks.rule import Fault, Subject, links_of_kind, rule
+from mkdocs_agent_memory.core.document import Link
+from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.links.resolver import stem
-from mkdocs_agent_memory.model.document import Link
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.model.wording import count
 from mkdocs_agent_memory.privacy.traces import Traces
-from mkdocs_agent_memory.sources.load_limit import MAX_LINES, MAX_UNITS
+from mkdocs_agent_memory.sources.notes import MAX_LINES, MAX_UNITS
 
 _ENTRY_START = re.compile(r"(?:(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)])|\b[Ss]ee) {0,4}[*_]{0,2}\Z")
 

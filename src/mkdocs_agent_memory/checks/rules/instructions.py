@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from mkdocs_agent_memory.checks.rule import Fault, rule
-from mkdocs_agent_memory.checks.subject import Subject
-from mkdocs_agent_memory.context.contexts import LABELS, ProjectContext
-from mkdocs_agent_memory.context.globs import expressions
-from mkdocs_agent_memory.context.models import BUDGET
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
+from mkdocs_agent_memory.instructions.codex import BUDGET
+from mkdocs_agent_memory.instructions.contexts import LABELS, ProjectContext
+from mkdocs_agent_memory.instructions.globs import expressions
 
 
 @rule(

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.content.passages import Block, blocks
-from mkdocs_agent_memory.checks.rule import Fault, rule
+from mkdocs_agent_memory.checks.passages import Block, blocks
+from mkdocs_agent_memory.checks.rule import Fault, Subject, instruction_places, rule
 from mkdocs_agent_memory.checks.rules.copies import SHARE, pairs
-from mkdocs_agent_memory.checks.subject import Subject, instruction_places
-from mkdocs_agent_memory.model.finding import Evidence, Place
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.search.terms import terms
+from mkdocs_agent_memory.core.report import Evidence, Place
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.search.words import terms
 
 _OPENING = 3000
 """Characters in which a memory's first paragraph is looked for."""

@@ -40,7 +40,7 @@ function whyUnreached({ folder: own = "", onTouch, onlyHere, skipped }, folder, 
   return folder.startsWith(own) ? null : ["Loads for an agent that starts in ", code(own)];
 }
 
-/** As `select` in context/layers.py. It also returns what stays off, each with its `why`. */
+/** As `select` in instructions/layers.py. It also returns what stays off, each with its `why`. */
 function select(steps, folder, touched) {
   const reached = steps.filter((step) => !whyUnreached(step, folder, touched));
   const own = reached.filter((step) => step.kind === "instructions" && !step.fallback);

@@ -1,4 +1,4 @@
-// Which changes a range holds, and what they add up to. site/changes/digest.py writes the data.
+// Which changes a range holds, and what they add up to. site/pages/digest.py writes the data.
 import { dayOf } from "./days.js";
 import { markOf } from "./marks.js";
 

@@ -1,4 +1,4 @@
-// Lists the reviewer's flags, and adds them to each project's prompt. site/health/prompts.py has the data.
+// Lists the reviewer's flags, and adds them to each project's prompt. site/pages/health.py has the data.
 import { element } from "./dom.js";
 import { flagOf, KINDS, removeFlag, store } from "./flags.js";
 import { load, mount, root } from "./loader.js";

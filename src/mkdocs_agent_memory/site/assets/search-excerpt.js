@@ -1,4 +1,4 @@
-// What a hit shows of a page: the passage that matched, as search/excerpt.py chooses it, with marks.
+// What a hit shows of a page: the passage that matched, as search/ranking.py chooses it, with marks.
 import { split, UNSPACED, whole } from "./search-words.js";
 
 const LENGTH = 190;

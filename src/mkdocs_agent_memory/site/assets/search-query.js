@@ -1,4 +1,4 @@
-// What each word of a query matches. search/query.py and search/spelling.py do the same, and say why.
+// What each word of a query matches. search/query.py does the same, and says why.
 import { isUnspaced, MAX_WORD, pairs, split, whole } from "./search-words.js";
 
 const COMPLETION = 0.6;

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from urllib.parse import quote
 
-from mkdocs_agent_memory.model.document import Run
+from mkdocs_agent_memory.core.document import Run
 
 _TAKES_BACKSLASH = "\\`*_{[#+-.!|)>"
 _SPECIAL = re.compile(

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from mkdocs_agent_memory.model.view import Memory
-from mkdocs_agent_memory.site import prose, sidebar
-from mkdocs_agent_memory.site.body import body
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.features import FEATURES
+from mkdocs_agent_memory.site.html import lists, prose
+from mkdocs_agent_memory.site.html.body import body
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
@@ -15,7 +15,7 @@ from mkdocs_agent_memory.site.site import Site
 
 def emit(site: Site) -> Iterator[Page]:
     for project in site.view.projects.values():
-        items = [sidebar.item(memory) for memory in project.memories]
+        items = [lists.item(memory) for memory in project.memories]
         for position, memory in enumerate(project.memories):
             make = partial(_content, site, memory, items, position)
             summary = prose.summary_text(site, memory)
@@ -45,5 +45,5 @@ def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -
         previous=previous,
         following=following,
     )
-    nearby = sidebar.neighbours(site.project(memory), items, position)
+    nearby = lists.neighbours(site.project(memory), items, position)
     return Content(html, text.toc, nearby, previous, following)

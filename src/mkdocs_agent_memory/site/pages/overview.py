@@ -7,16 +7,14 @@ from functools import partial
 
 from markupsafe import Markup
 
-from mkdocs_agent_memory.model.view import Project
-from mkdocs_agent_memory.site import sidebar
+from mkdocs_agent_memory.core.view import Project
 from mkdocs_agent_memory.site.features import FEATURES
+from mkdocs_agent_memory.site.html import lists
+from mkdocs_agent_memory.site.html.lists import ListPage, paged, panel_headings, rows
 from mkdocs_agent_memory.site.labels import type_counts
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
-from mkdocs_agent_memory.site.paging import ListPage, paged
-from mkdocs_agent_memory.site.rows import rows
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import ASSETS, Site
-from mkdocs_agent_memory.site.toc import panel_headings
 
 PROJECT_LIST = f"{ASSETS}/projects.js"
 """Every project, for the filter, which reaches beyond one page, and for the 404 page."""
@@ -55,7 +53,7 @@ def _content(site: Site, page: ListPage[Project]) -> Content:
         below=[f.below_overview(site) for f in FEATURES if f.below_overview and is_first],
         recent=rows(site, recent, page.route) if is_first and recent else None,
     )
-    return Content(html, panel_headings([html]), sidebar.projects(site, link_to_all=False))
+    return Content(html, panel_headings([html]), lists.projects(site, link_to_all=False))
 
 
 def _card(site: Site, project: Project, root: str) -> Markup:

@@ -1,5 +1,6 @@
-"""A project's page: where to start, its MEMORY.md, then the memories that this lacks."""
+"""Make a project's page: where to start, its MEMORY.md, then the memories that this lacks."""
 
+import heapq
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -7,14 +8,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.core.document import Heading
+from mkdocs_agent_memory.core.urls import segment
+from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.links.resolver import is_reference
-from mkdocs_agent_memory.model.document import Heading
-from mkdocs_agent_memory.model.paths import segment
-from mkdocs_agent_memory.model.view import Memory, Project
-from mkdocs_agent_memory.site import sidebar
-from mkdocs_agent_memory.site.body import Body
 from mkdocs_agent_memory.site.features import FEATURES
-from mkdocs_agent_memory.site.health.load import meter, with_cut
+from mkdocs_agent_memory.site.html import lists
+from mkdocs_agent_memory.site.html.body import Body
+from mkdocs_agent_memory.site.html.lists import ListPage, below, paged, panel_headings, rows
 from mkdocs_agent_memory.site.labels import (
     folder_label,
     type_counts,
@@ -23,12 +24,39 @@ from mkdocs_agent_memory.site.labels import (
     type_order,
 )
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
+from mkdocs_agent_memory.site.pages.instructions import context_route, listing_route
 from mkdocs_agent_memory.site.pages.overview import last_change
-from mkdocs_agent_memory.site.pages.start import start_here
-from mkdocs_agent_memory.site.paging import ListPage, paged
-from mkdocs_agent_memory.site.rows import rows
+from mkdocs_agent_memory.site.panels.load_limit import meter, with_cut
 from mkdocs_agent_memory.site.site import Site
-from mkdocs_agent_memory.site.toc import below, panel_headings
+
+_LISTED = 5
+_LISTED_ALONE = 20
+"""Instruction files, where the project has nothing else to show."""
+
+
+def _start_here(site: Site, project: Project) -> Markup:
+    def citations(memory: Memory) -> int:
+        return len(site.view.backlinks[memory.key])
+
+    current = [memory for memory in project.memories if not memory.status]
+    rules = [memory for memory in current if memory.type == "feedback"]
+    cited = heapq.nlargest(_LISTED, filter(citations, current), key=citations)
+    instructions = list(site.contexts.projects[project.id].instructions.values())
+    limit = _LISTED if project.memories or project.indexes else _LISTED_ALONE
+    return site.render(
+        "start.html",
+        project,
+        project=project,
+        instructions=instructions[:limit],
+        instruction_count=len(instructions),
+        listing=listing_route(project),
+        explorer=context_route(project),
+        rules=heapq.nlargest(_LISTED, rules, key=citations),
+        rule_count=len(rules),
+        cited=[(memory, citations(memory)) for memory in cited],
+        # An index gets its new entries last, which decides between memories of one commit.
+        newest=heapq.nlargest(_LISTED, reversed(current), key=lambda memory: memory.modified),
+    )
 
 
 class _ShownIndex(NamedTuple):
@@ -40,7 +68,7 @@ class _ShownIndex(NamedTuple):
 
 def emit(site: Site) -> Iterator[Page]:
     for position, project in enumerate(site.view.projects.values()):
-        menu, route = sidebar.projects(site, position), site.route(project)
+        menu, route = lists.projects(site, position), site.route(project)
         for page in paged(_unlisted(project), route):
             make = partial(_content, site, project, page, menu)
             yield Page(page.route, page.titled(project.name), make, findable=page.number == 1)
@@ -61,7 +89,7 @@ def _unlisted(project: Project) -> list[Memory]:
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
     is_first = page.number == 1
     features = FEATURES if is_first else ()
-    start = start_here(site, project) if is_first else ""
+    start = _start_here(site, project) if is_first else ""
     above = [f.above_project(site, project) for f in features if f.above_project]
     after = [f.below_project(site, project) for f in features if f.below_project]
     indexes = list(_indexes(site, project)) if is_first else []

@@ -7,7 +7,7 @@ shape. `discover.detect` lists them in the order in which they are tried.
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.model.source import SkippedSource, SourceFolder
+from mkdocs_agent_memory.core.source import SkippedSource, SourceFolder
 
 
 class Found(NamedTuple):

@@ -1,6 +1,6 @@
 """Cline: `<repo>/memory-bank/`, plain Markdown."""
 
-from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.sources.layouts import Found, repository
 
 

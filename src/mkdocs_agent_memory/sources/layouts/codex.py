@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.sources import homes
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.sources import places
 from mkdocs_agent_memory.sources.layouts import Found
 
 _CLAIM = ProjectInfo("codex", "codex", "Codex", ("Codex's memories",))
@@ -15,7 +15,7 @@ _WORKING_FILES = ("rollout_summaries", "raw_memories.md", "phase2_workspace_diff
 
 
 def home() -> tuple[Path, Found]:
-    folders = [homes.codex_home() / name for name in _FOLDERS]
+    folders = [places.codex_home() / name for name in _FOLDERS]
     return folders[0], _read(Source(folders[0]), folders)
 
 
@@ -39,7 +39,7 @@ def _read(source: Source, paths: list[Path]) -> Found:
 
 
 def _is_home(path: Path) -> bool:
-    return path.name == ".codex" or path == homes.codex_home()
+    return path.name == ".codex" or path == places.codex_home()
 
 
 def _has_working_files(folder: Path) -> bool:

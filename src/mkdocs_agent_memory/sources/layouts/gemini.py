@@ -5,24 +5,25 @@ import os
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.sources import homes, slugs
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.core.urls import slugify
+from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.files import read_text
-from mkdocs_agent_memory.sources.layouts import Found, projects
+from mkdocs_agent_memory.sources.layouts import Found, claude
+from mkdocs_agent_memory.sources.places import gemini_home
 from mkdocs_agent_memory.sources.walk import children
 
 
 def home() -> tuple[Path, Found]:
-    root = homes.gemini_home() / "tmp"
+    root = gemini_home() / "tmp"
     return root, _read(Source(root))
 
 
 def detect(source: Source) -> Found | None:
-    root = projects.root_near(source.path, ".gemini", "tmp", homes.gemini_home())
-    return projects.within(source, _read(Source(root, source.author))) if root else None
+    root = claude.root_near(source.path, ".gemini", "tmp", gemini_home())
+    return claude.within(source, _read(Source(root, source.author))) if root else None
 
 
 def _read(source: Source) -> Found:

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.sources import homes
-from mkdocs_agent_memory.sources.layouts import Found, projects, repository
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.sources import places
+from mkdocs_agent_memory.sources.layouts import Found, claude, repository
 
 
 def home() -> tuple[Path, Found]:
-    root = homes.qwen_home() / "projects"
-    return root, projects.read(Source(root), "qwen")
+    root = places.qwen_home() / "projects"
+    return root, claude.read_projects(Source(root), "qwen")
 
 
 def detect(source: Source) -> Found | None:
     if found := repository.detect_inside(source, "qwen"):
         return found
-    root = projects.root_near(source.path, ".qwen", "projects", homes.qwen_home())
+    root = claude.root_near(source.path, ".qwen", "projects", places.qwen_home())
     return (
-        projects.within(source, projects.read(Source(root, source.author), "qwen"))
+        claude.within(source, claude.read_projects(Source(root, source.author), "qwen"))
         if root
         else None
     )

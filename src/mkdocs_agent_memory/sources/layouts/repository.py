@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.slugs import claude_slug
@@ -46,7 +46,7 @@ def detect_inside(source: Source, agent: str) -> Found | None:
 
 
 def info(root: Path) -> ProjectInfo:
-    remote = git.remote(root) if os.path.exists(root / ".git") else None
+    remote = git.remote(root)
     name = "home" if root == Path.home() else root.name
     return ProjectInfo(
         slug=name,

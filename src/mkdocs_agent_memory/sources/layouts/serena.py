@@ -1,6 +1,6 @@
 """Serena: `<repo>/.serena/memories/`, plain Markdown at any depth."""
 
-from mkdocs_agent_memory.model.settings import Source
+from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.sources.layouts import Found, repository
 
 

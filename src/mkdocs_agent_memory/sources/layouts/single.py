@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mkdocs_agent_memory.model.paths import slugify
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.model.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
+from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import has_markdown

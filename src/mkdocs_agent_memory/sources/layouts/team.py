@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs_agent_memory.model.errors import UnreadableError
-from mkdocs_agent_memory.model.settings import Source
-from mkdocs_agent_memory.model.source import ProjectInfo, SkippedSource, SourceFolder
+from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.settings import Source
+from mkdocs_agent_memory.core.source import ProjectInfo, SkippedSource, SourceFolder
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.layouts import Found
 from mkdocs_agent_memory.sources.walk import children, real

@@ -1,0 +1,83 @@
+"""Report memory that nobody has touched for long, or that no agent will load again."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
+from mkdocs_agent_memory.core.messages import UserError, count
+from mkdocs_agent_memory.core.source import SourceFolder
+from mkdocs_agent_memory.sources.projects import checkout_of
+from mkdocs_agent_memory.sources.slugs import MAX_SLUG, claude_slug, encodes_to
+
+
+@rule(
+    "old",
+    "info",
+    title="Old project notes",
+    reason="A `project` memory describes work in progress, and goes out of date sooner than most.",
+    fix="Check that it still holds, then update it or remove it.",
+)
+def old(subject: Subject) -> Iterator[Fault]:
+    days, now = subject.settings.checking.old_after_days, today()
+    # A copy or an archive sets a file's time. A shallow clone's date errs only on the new side.
+    dated = (m for m in subject.view.memories() if m.type == "project" and m.date_source != "file")
+    for memory in sorted(dated, key=lambda memory: memory.modified):
+        changed = memory.modified.date()
+        if (now - changed).days > days and not memory.status:
+            yield Fault(memory, 1, f"Unchanged since {changed}, over {count(days, 'day')} ago.")
+
+
+def today() -> date:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return (datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)).date()
+    except (ValueError, OverflowError, OSError):
+        raise UserError("SOURCE_DATE_EPOCH must be a whole number of seconds since 1970.") from None
+
+
+@rule(
+    "orphaned-project",
+    "info",
+    title="Orphaned projects",
+    reason="Memory is found by its project's path, so no agent loads it once that path is unused.",
+    fix="Move what is still useful into the memory of the project's present folder.",
+)
+def orphaned_project(subject: Subject) -> Iterator[Fault]:
+    if not subject.sees_machine or subject.view.is_fallback:
+        return
+    for project in subject.view.projects.values():
+        first = {m.folder.key: m for m in reversed((*project.indexes, *project.memories))}
+        for folder in project.folders:
+            if message := _why(subject.folders[folder.key].source):
+                yield Fault(first[folder.key], 1, message)
+
+
+def _why(folder: SourceFolder) -> str | None:
+    home, slug, repository = Path.home(), folder.info.slug, folder.info.repository
+    is_own = claude_slug(slug).startswith(claude_slug(str(home)) + "-")
+    if not is_own or folder.path.parent.name != slug:
+        return None
+    if repository:
+        if folder.agent == "claude" and checkout_of(repository):
+            return "This is a worktree's memory, but worktrees use that of their main checkout."
+        return None
+    if _may_exist(home, slug):
+        return None
+    what = "worktree" if "-worktrees-" in slug else "folder"
+    return f"The {what} that this memory belongs to is gone."
+
+
+def _may_exist(folder: Path, slug: str) -> bool:
+    """Also true where two folders fit the slug, or one on the way cannot be listed."""
+    try:
+        children = list(folder.iterdir())
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    wanted = claude_slug(slug)[:MAX_SLUG]
+    return any(
+        encodes_to(str(child), slug)
+        or (wanted.startswith(claude_slug(str(child)) + "-") and _may_exist(child, slug))
+        for child in children
+    )

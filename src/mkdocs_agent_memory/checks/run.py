@@ -1,0 +1,126 @@
+"""Run the rules, and say in a build's log what they found."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from mkdocs_agent_memory.checks.rule import Rule, Subject, place_of
+from mkdocs_agent_memory.checks.rules import BY_AGENT, RULES
+from mkdocs_agent_memory.checks.rules.abandoned import today
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.messages import UserError, count
+from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Report, Severity, reaches
+from mkdocs_agent_memory.core.settings import Checking, Settings
+from mkdocs_agent_memory.core.view import View
+from mkdocs_agent_memory.core.workers import Task
+from mkdocs_agent_memory.instructions.contexts import Contexts
+from mkdocs_agent_memory.memory.judging import Judgement
+from mkdocs_agent_memory.search.similar import Similar
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    findings: tuple[Finding, ...] = ()
+    """Worst first. They tell of nothing that the view hides."""
+    unlisted: tuple[Severity, ...] = ()
+    """One for each finding that would name a hidden file. For the log alone."""
+    fail_on: str | None = None
+
+
+def run_checks(
+    judgement: Judgement,
+    view: View,
+    contexts: Contexts,
+    report: Report,
+    settings: Settings,
+    similar: Task[Similar],
+    cache: Cache,
+) -> Health:
+    checking = settings.checking
+    subject = Subject(judgement, view, contexts, report, settings, similar, cache)
+    findings: list[Finding] = []
+    unlisted: list[Severity] = []
+    for rule in RULES.values():
+        if rule.name in checking.disable:
+            continue
+        if rule.names_hidden_files and view.published:
+            unlisted += (finding.severity for finding in _findings(rule, subject))
+        else:
+            findings += _findings(rule, subject)
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return Health(tuple(findings), tuple(unlisted), checking.fail_on)
+
+
+def tally(severities: Iterable[Severity]) -> str:
+    """Such as "1 error, 2 warnings, 3 info"."""
+    numbers = Counter(severities)
+    words = (count(numbers[s], s, s if s == "info" else None) for s in SEVERITIES if numbers[s])
+    return ", ".join(words) or "no findings"
+
+
+def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
+    for fault in dict.fromkeys(rule.check(subject)):
+        if not subject.is_silenced(rule.name, place := place_of(fault.where)):
+            yield Finding(
+                rule.name,
+                fault.severity or rule.severity,
+                place,
+                fault.line,
+                fault.message,
+                fault.fix or rule.fix,
+                fault.others,
+                fault.evidence,
+                fault.commit,
+            )
+
+
+def validate(checking: Checking) -> None:
+    """Refuse options that the checks cannot run with."""
+    today()
+    for option, names in (("disable", checking.disable), ("silence", checking.silence)):
+        for name in names:
+            if name not in RULES and name not in BY_AGENT:
+                near = difflib.get_close_matches(name, RULES, n=1)
+                fix = f"Did you mean '{near[0]}'?" if near else f"The rules are {', '.join(RULES)}."
+                raise UserError(f"option 'checks.{option}': Unknown rule '{name}'. {fix}")
+    if checking.old_after_days < 1:
+        raise UserError(
+            "option 'checks.old_after_days': Expected 1 or more. To turn the rule off, "
+            "list 'old' under 'checks.disable'."
+        )
+
+
+MAX_PER_RULE = 25
+_ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
+"""These change what a page shows, so whoever builds should hear of them."""
+
+
+def reading_lines(report: Report) -> Iterator[str]:
+    """The notices and the skipped files, which are told even where no check runs."""
+    yield from report.notices
+    for left in dict.fromkeys(report.skipped):
+        yield f"Skipped {left.folder}{left.file}: {left.reason}."
+
+
+def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool, str]]:
+    """True marks a line that is to fail `--strict`."""
+    for line in reading_lines(report):
+        yield False, line
+    for (rule, severity), group in groupby(health.findings, lambda f: (f.rule, f.severity)):
+        fails = reaches(severity, health.fail_on)
+        if not (fails or rule in _ALWAYS_LOGGED):
+            continue
+        findings = list(group)
+        for finding in findings[:MAX_PER_RULE]:
+            place = finding.place
+            yield fails, f"{place.folder}{place.file}:{finding.line}: {rule}: {finding.message}"
+        if len(findings) > MAX_PER_RULE:
+            yield fails, f"{rule}: and {len(findings) - MAX_PER_RULE:,} more."
+    severities = [*(finding.severity for finding in health.findings), *health.unlisted]
+    fails = any(reaches(severity, health.fail_on) for severity in set(severities))
+    scope = " in published memory" if view.published else ""
+    line = f"Checks: {tally(severities)}{scope}."
+    line += f" `checks.fail_on` is {health.fail_on}." if fails else ""
+    yield fails, line + (" `agent-memory check` lists them." if severities else "")

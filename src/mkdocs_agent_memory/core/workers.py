@@ -1,0 +1,157 @@
+"""Use the other cores.
+
+A worker is a fork, so it starts at once and has all that the build has made so far. Only its result
+is copied. Where a fork is unsafe or fails, this process does the work, with the same result.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Sequence, Sized
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any, Generic, TypeVar
+
+from mkdocs_agent_memory.core.cache import Job
+
+T = TypeVar("T")
+
+MIN_JOBS = 100
+"""Files or pages. Fewer are done sooner than a worker could pay for itself."""
+MAX_WORKERS = 7
+_BATCHES = 100
+
+
+class Task(Generic[T]):
+    """A call that is made once: when its result is first wanted, or ahead of that in a worker."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self._work = work
+        self._lock = threading.Lock()
+        self._results: list[T] = []
+        self._worker: _Worker | None = None
+
+    def start(self) -> None:
+        """Make the call in a worker, if there can be one. That ends once nobody waits for it."""
+        self._worker = next(iter(_workers(1, lambda: [self._work()], {})), None)
+
+    def result(self) -> T:
+        """Return or raise what the call does. If the worker failed, the call is repeated here."""
+        with self._lock:
+            if not self._results:
+                worker, self._worker = self._worker, None
+                self._results = (worker and worker.results()) or [self._work()]
+        return self._results[0]
+
+
+def pays(items: Sized) -> bool:
+    """Tell whether that many files are worth a worker."""
+    return len(items) >= MIN_JOBS
+
+
+def run_all(
+    function: Callable[..., T], jobs: Sequence[Job], known: Iterable[object] = ()
+) -> list[T]:
+    """Return the result of each job, in order. Each process takes a batch whenever it is free.
+
+    `known` are large objects that the results may hold. They come back as they are.
+    """
+    if (wanted := min(len(jobs) // MIN_JOBS - 1, _spare_cores())) < 1:
+        return [function(*job) for job in jobs]
+    reader, writer = os.pipe()
+    os.write(writer, bytes(range(_BATCHES)))
+    os.close(writer)
+
+    def take_batches() -> list[tuple[int, T]]:
+        batches = iter(partial(os.read, reader, 1), b"")
+        return [(n, function(*jobs[n])) for (b,) in batches for n in range(b, len(jobs), _BATCHES)]
+
+    try:
+        others = _workers(wanted, take_batches, {id(one): one for one in known})
+        done = dict(take_batches())
+    finally:
+        os.close(reader)
+    for worker in others:
+        done.update(worker.results())
+    return [done[n] if n in done else function(*job) for n, job in enumerate(jobs)]
+
+
+def _workers(
+    wanted: int, work: Callable[[], list[Any]], known: dict[int, object]
+) -> list["_Worker"]:
+    started = []
+    with suppress(OSError):
+        for _ in range(min(wanted, _spare_cores())):
+            started.append(_Worker(work, known))
+    return started
+
+
+class _Worker:
+    def __init__(self, work: Callable[[], list[Any]], known: dict[int, object]) -> None:
+        self._known = known
+        # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                self._send(work())
+                self._output.flush()
+                os._exit(0)
+            finally:
+                os._exit(1)  # never back into the build, nor through its clean-up
+        self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
+
+    def results(self) -> list[Any]:
+        """Wait for what the work returned. The list is empty if the worker failed."""
+        _, status = os.waitpid(self._pid, 0)
+        self._stop.detach()
+        with self._output as output:
+            output.seek(0)
+            return [] if status else self._receive()
+
+    def _send(self, value: object) -> None:
+        """An object has the same `id` in a fork, so that can stand for it."""
+        known = self._known
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, one: object) -> int | None:
+                return id(one) if id(one) in known else None
+
+        (Pickler if known else pickle.Pickler)(self._output, pickle.HIGHEST_PROTOCOL).dump(value)
+
+    def _receive(self) -> Any:
+        known = self._known
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, key: int) -> object:
+                return known[key]
+
+        return Unpickler(self._output).load()
+
+
+def _stop(parent: int, pid: int, output: IO[bytes]) -> None:
+    if os.getpid() == parent:
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        output.close()
+
+
+def _spare_cores() -> int:
+    """Count the cores that may get a fork: none where Python calls forking unsafe.
+
+    That is on macOS, whose system libraries may not survive one, and beside another thread, whose
+    locks would stay locked in the fork.
+    """
+    is_safe = hasattr(os, "fork") and sys.platform != "darwin" and threading.active_count() == 1
+    return min(_cores() - 1, MAX_WORKERS) if is_safe else 0
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Rules for block structure. `parser.grammar` registers them."""

@@ -1,6 +1,0 @@
-"""Markdown to safe HTML, with a hole and an exact source position for each local link."""
-
-from mkdocs_agent_memory.markup.headings import find_heading, heading_id
-from mkdocs_agent_memory.markup.parser import parse, parse_inline
-
-__all__ = ["find_heading", "heading_id", "parse", "parse_inline"]

@@ -1,1 +1,0 @@
-"""Rules for block structure. `grammar` registers them."""

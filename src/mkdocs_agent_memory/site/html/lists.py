@@ -1,0 +1,130 @@
+"""Make the lists of a page: rows of memories, page numbers, the contents and the sidebar.
+
+Each is bounded, so a page does not grow with the site.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import unescape
+from typing import Generic, NamedTuple, TypeVar
+
+from markupsafe import Markup
+
+from mkdocs_agent_memory.core.document import Heading
+from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.site.html.prose import summary_text
+from mkdocs_agent_memory.site.outputs import MenuItem
+from mkdocs_agent_memory.site.site import Site
+
+T = TypeVar("T")
+
+PAGE_SIZE = 100
+
+
+class ListPage(NamedTuple, Generic[T]):
+    items: Sequence[T]
+    number: int
+    last: int
+    first_route: str
+
+    @property
+    def route(self) -> str:
+        return self.route_of(self.number)
+
+    def route_of(self, number: int) -> str:
+        if number == 1:
+            return self.first_route
+        return f"{self.first_route.rstrip('/')}/page--{number}".lstrip("/")
+
+    def titled(self, title: str) -> str:
+        return title if self.number == 1 else f"{title}, page {self.number}"
+
+    def nearby(self) -> list[int]:
+        """The page numbers to offer: both ends and the neighbours."""
+        numbers = {1, self.last, *range(self.number - 2, self.number + 3)}
+        return sorted(number for number in numbers if 1 <= number <= self.last)
+
+
+def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[ListPage[T]]:
+    """At least one page, so that an empty listing can say so."""
+    last = max(1, -(-len(items) // size))
+    for number in range(1, last + 1):
+        yield ListPage(items[(number - 1) * size : number * size], number, last, route)
+
+
+_MAX_SUMMARY = 240
+
+
+def rows(
+    site: Site,
+    memories: Iterable[Memory],
+    at: Memory | Project | str,
+    *,
+    with_project: bool = True,
+    with_type: bool = True,
+) -> Markup:
+    root = site.root(at)
+    items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in memories]
+    return site.render(
+        "rows.html", "", root=root, items=items, with_project=with_project, with_type=with_type
+    )
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+DEEPEST = 4
+"""The last level of heading that is listed."""
+
+_PANEL_HEADING = re.compile(r'<h2 id="(am-[\w-]+)"[^>]*>([^<]*)</h2>')
+
+
+def below(headings: Iterable[Heading]) -> list[Heading]:
+    """A file's headings, one level down, to stand under the heading of its part."""
+    listed = (heading for heading in headings if heading.level <= DEEPEST)
+    return [one._replace(level=min(max(one.level, 2) + 1, DEEPEST)) for one in listed]
+
+
+def panel_headings(panels: Iterable[str | None]) -> list[Heading]:
+    """The `<h2 id="am-...">` of each panel. Not for a file's own text, whose ids may look alike."""
+    found = (match for panel in panels for match in _PANEL_HEADING.finditer(str(panel or "")))
+    return [Heading(2, match[1], unescape(match[2]), 0) for match in found]
+
+
+MAX_PROJECTS = 20
+MAX_MEMORIES = 9
+
+
+def item(memory: Memory) -> MenuItem:
+    return MenuItem(memory.title, Site.route(memory))
+
+
+def projects(site: Site, position: int = 0, *, link_to_all: bool = True) -> MenuItem:
+    """The projects around the one at `position`."""
+    every = site.derived(_project_items)
+    title, nearby = window("Projects", every, position, MAX_PROJECTS)
+    if link_to_all and len(nearby) < len(every):
+        nearby.append(MenuItem(f"All {len(every):,} projects", ""))
+    return MenuItem(title, children=nearby)
+
+
+def neighbours(project: Project, items: list[MenuItem], position: int) -> MenuItem:
+    """Of the items of a project's memories, those around the one at `position`."""
+    total = len(items)
+    index = MenuItem(f"All {total:,} memories" if total > 1 else "Index", Site.route(project))
+    title, nearby = window(project.name, items, position, MAX_MEMORIES)
+    return MenuItem(title, children=(index, *nearby))
+
+
+def window(
+    title: str, items: list[MenuItem], position: int, size: int
+) -> tuple[str, list[MenuItem]]:
+    """The items around the one at `position`, and a title that says so if they are not all."""
+    start = max(0, min(position - size // 2, len(items) - size))
+    counted = f"{title} ({size} of {len(items):,})" if len(items) > size else title
+    return counted, items[start : start + size]
+
+
+def _project_items(site: Site) -> list[MenuItem]:
+    return [MenuItem(project.name, Site.route(project)) for project in site.view.projects.values()]

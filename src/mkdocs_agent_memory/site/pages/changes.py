@@ -1,0 +1,175 @@
+"""List every change by day, with the Atom feed and a redirect from each renamed memory's URL."""
+
+import re
+import uuid
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from mkdocs_agent_memory.history import Change
+from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site.html.lists import ListPage, paged
+from mkdocs_agent_memory.site.html.prose import summary_text
+from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
+from mkdocs_agent_memory.site.pages import digest
+from mkdocs_agent_memory.site.panels import history
+from mkdocs_agent_memory.site.panels.history import (
+    ROUTE,
+    diff_html,
+    macros,
+    row_type,
+    summary,
+    title,
+    verb,
+)
+from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.sources.dates import from_timestamp
+
+FEED = f"{ROUTE}feed.xml"
+MAX_ENTRIES = 100
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def feed(site: Site) -> str:
+    """Without `site_url` the links are relative, and a reader resolves them against the feed."""
+    base = site.site_url.rstrip("/") + "/" if site.site_url else site.root(ROUTE)
+    changes = site.history.changes[:MAX_ENTRIES]
+
+    def urn(seed: str) -> str:
+        name = f"{site.site_url}{site.path(FEED)}#{seed}"
+        return uuid.uuid5(uuid.NAMESPACE_URL, name.encode(errors="backslashreplace").decode()).urn
+
+    entries = [
+        {
+            "id": urn(change.seed),
+            "change": change,
+            "title": f"{verb(change)}: {title(change)}",
+            "url": base + site.url(ROUTE if change.is_gone else change.memory),
+            "summary": "" if change.is_gone else summary_text(site, change.memory),
+            "difference": diff_html(change),
+        }
+        for change in changes
+    ]
+    xml = site.render(
+        "changes-feed.xml",
+        ROUTE,
+        id=urn(""),
+        updated=changes[0].when if changes else from_timestamp(0),
+        own_url=base + site.file_url(FEED),
+        page_url=base + site.url(ROUTE),
+        entries=entries,
+    )
+    return _NOT_XML.sub("\ufffd", str(xml))
+
+
+MAX_LISTED = 2000
+PAGE_SIZE = 50
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def first_page(site: Site) -> Iterator[Page]:
+    def make() -> Content:
+        return _content(site, _pages(site)[0])
+
+    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
+
+
+def further_pages(site: Site) -> Iterator[Page]:
+    for page in _pages(site)[1:]:
+        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
+
+
+def _pages(site: Site) -> list[ListPage[Change]]:
+    return list(paged(site.history.changes[:MAX_LISTED], ROUTE, PAGE_SIZE))
+
+
+def _content(site: Site, page: ListPage[Change]) -> Content:
+    link = f'href="{site.root(page.route)}'
+    days = [
+        # Quotes in a memory's text are escaped, so only our own links match.
+        (day, Markup("".join(_row(site, change) for change in of_day).replace('href="', link)))
+        for day, of_day in groupby(page.items, _day)
+    ]
+    html = site.render(
+        "changes.html",
+        page.route,
+        page=page,
+        days=days,
+        choices=macros().filters(site.derived(_filters)),
+        feed=site.file_url(FEED),
+        limit=MAX_LISTED,
+        size=PAGE_SIZE // 2 if site.history.has_diffs else PAGE_SIZE,  # rows of the digest
+    )
+    return Content(html)
+
+
+def _filters(site: Site) -> dict[str, list[tuple[str, str]]]:
+    changes = site.history.changes
+    names = {
+        id_: site.history.project_names[id_] for id_ in {c.memory.folder.project for c in changes}
+    }
+    types = sorted({row_type(change.memory) for change in changes}, key=labels.type_order)
+    return {
+        "kind": [(kind, kind.capitalize()) for kind in ("added", "changed", "renamed", "deleted")],
+        "project": sorted(names.items(), key=lambda pair: (pair[1].casefold(), pair[0])),
+        "author": [(name, name) for name in sorted({c.author for c in changes if c.author})],
+        "type": [(kind, labels.type_label(kind)) for kind in types],
+    }
+
+
+def _day(change: Change) -> str:
+    return f"{_WEEKDAYS[change.when.weekday()]}, {labels.day(change.when)}"
+
+
+def _row(site: Site, change: Change) -> str:
+    """One change's HTML, with links relative to the site's root."""
+    memory = change.memory
+    difference = diff_html(change)
+    is_latest = not change.is_gone and site.history.by_key[memory.key][0] is change
+    html = macros().row(
+        verb=verb(change),
+        title=title(change),
+        url=None if change.is_gone else site.url(memory),
+        kind=row_type(memory),
+        is_index=memory.is_index,
+        project=site.history.project_names[memory.folder.project],
+        author=change.author,
+        subagent=memory.folder.subagent,
+        is_withheld=bool(memory.withheld),
+        is_unrecorded=change.basis == "unrecorded",
+        old_file=change.old_file,
+        summary="" if difference else summary(site, change),
+        difference=difference,
+        found=history.findings(site, memory) if is_latest else "",
+    )
+    return str(html)
+
+
+def _redirects(site: Site) -> Iterator[Asset]:
+    """The redirects. An old name that several memories had leads to the last of them."""
+    moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
+    for key, memory in moved.items():
+        route = f"projects/{key}"
+        path = unquote(site.url(route)).removeprefix(site.path(""))
+        make = partial(site.render, "moved.html", route, memory=memory)
+        yield Asset(f"{path}index.html" if path.endswith("/") else path, make)
+
+
+def _emit_late(site: Site) -> Iterator[Output]:
+    yield from further_pages(site)
+    yield from digest.emit(site)
+    yield from _redirects(site)
+    yield Asset(FEED, lambda: feed(site))
+
+
+FEATURE = Feature(
+    emit=first_page,
+    emit_late=_emit_late,
+    below_memory=history.history_panel,
+    styles=("changes.css",),
+    scripts=("review.js",),
+)

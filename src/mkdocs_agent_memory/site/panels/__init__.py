@@ -1,0 +1,1 @@
+"""What features add to the pages of memories and projects."""

@@ -1,0 +1,165 @@
+"""Show findings on the pages that they concern, with links to what each rests on."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from markupsafe import Markup, escape
+
+from mkdocs_agent_memory.checks import tally
+from mkdocs_agent_memory.core.report import Finding
+from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.site.html import file_links
+from mkdocs_agent_memory.site.html.lists import ListPage
+from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.git import web_url
+
+ROUTE = "health/"
+TALLY = f"{ROUTE}tally.js"
+PAGE_SIZE = 100
+
+
+class FindingIndex:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.folders = {
+            folder.key: folder for p in site.view.projects.values() for folder in p.folders
+        }
+        self.by_project: dict[str, list[Finding]] = {}
+        """The project with the worst finding comes first."""
+        self.by_file: dict[str, list[tuple[Finding, int]]] = defaultdict(list)
+        """Each finding with its position among those of its project."""
+        for finding in site.health.findings:
+            own = self.by_project.setdefault(finding.place.project, [])
+            for key in filter(None, (finding.place.key, *finding.others)):
+                self.by_file[key].append((finding, len(own)))
+            own.append(finding)
+
+    def route(self, project: str) -> str:
+        """The route of a project's own health page."""
+        return project_route(project) if project in self._site.view.projects else ROUTE
+
+    def url(self, project: str, position: int) -> str:
+        route = self.route(project)
+        if route == ROUTE and len(self.by_project) > 1:
+            return self._site.url(ROUTE)
+        return url_in(self._site, route, position, f"am-finding-{position + 1}")
+
+
+def project_route(project: str) -> str:
+    return f"projects/{project}/health--all"
+
+
+def url_in(site: Site, route: str, position: int, anchor: str) -> str:
+    """The URL of an anchor on the page that lists the finding at that position."""
+    page = ListPage((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
+    return f"{site.url(page)}#{anchor}"
+
+
+def worded(message: str) -> Markup:
+    """The message as HTML, with what is between backticks as code."""
+    pieces = enumerate(map(escape, message.split("`")))
+    return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))
+
+
+_LINK = Markup(' <a class="am-cite" href="{}" title="{}" dir="auto">{}</a>')
+_COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferrer">{}</a>')
+
+
+def citations(site: Site, finding: Finding, root: str, about: Memory | None = None) -> Markup:
+    """`root` is that of the page. Without one, the links stay within the site.
+
+    `about` is the file beside which the finding stands, whose name goes without saying.
+    """
+    return Markup().join(_links(site, finding, root, about))
+
+
+def _links(site: Site, finding: Finding, root: str, about: Memory | None) -> Iterator[Markup]:
+    for place, line, quote in finding.evidence:
+        if file := file_links.file_at(site, place):
+            url = root + file_links.line_url(site, file, line)
+            label = f"line {line}" if file is about else f"{place.file}:{line}"
+            yield _LINK.format(url, quote, label)
+    project = site.view.projects.get(finding.place.project)
+    if root and finding.commit and (host := web_url(project.remote if project else None)):
+        yield _COMMIT.format(host, finding.commit, f"commit {finding.commit[:7]}")
+
+
+MAX_ON_PAGE = 4
+
+
+def memory_notice(site: Site, file: Memory) -> Markup | None:
+    found = site.derived(FindingIndex).by_file.get(file.key)
+    if not found:
+        return None
+    more = f"{len(found) - MAX_ON_PAGE:,} more" if len(found) > MAX_ON_PAGE else ""
+    route = site.derived(FindingIndex).route(found[-1][0].place.project)
+    return _notice(site, file, found, more, route, found[0][0].severity)
+
+
+def project_notice(site: Site, project: Project) -> Markup | None:
+    """What concerns its indexes, which have no page of their own, and a count of all."""
+    finding_index = site.derived(FindingIndex)
+    findings = finding_index.by_project.get(project.id)
+    if not findings:
+        return None
+    indexes = {index.key for index in project.indexes}
+    found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
+    found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
+    summary = f"Health of this project: {tally(finding.severity for finding in findings)}"
+    return _notice(
+        site, project, found, summary, finding_index.route(project.id), findings[0].severity
+    )
+
+
+def on_overview(site: Site) -> Markup | None:
+    """Count the findings. In the local view a script does, so the first page waits for no check."""
+    link, root = Markup('<p class="am-quiet"><a href="{}"{}>Health{}</a></p>'), site.root("")
+    if not site.view.published:
+        source = Markup(' data-am-tally="{}"').format(root + site.file_url(TALLY))
+        return link.format(root + site.url(ROUTE), source, "")
+    counts = tally(finding.severity for finding in site.health.findings)
+    return link.format(root + site.url(ROUTE), "", f": {counts}") if site.health.findings else None
+
+
+def _notice(
+    site: Site,
+    at: Memory | Project,
+    found: list[tuple[Finding, int]],
+    more: str,
+    more_route: str,
+    severity: str,
+) -> Markup:
+    items = []
+    for finding, position in found[:MAX_ON_PAGE]:
+        file = file_links.file_at(site, finding.place)
+        page_of = at if isinstance(at, Memory) else file
+        editor = file and file_links.editor_url(site, file, finding.line)
+        link = next_step(site, finding, position)
+        items.append((finding, told(site, finding, page_of, site.root(at)), editor, link))
+    values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
+    return site.render("health-notice.html", at, worded=worded, **values)
+
+
+def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
+    """The label and URL of a link to the finding's line, or else to its entry on a health page."""
+    file = file_links.file_at(site, finding.place)
+    is_pair = finding.rule in ("conflict", "duplicate")
+    if file and not is_pair and "#" in (url := file_links.line_url(site, file, finding.line)):
+        return f"Show line {finding.line}", url
+    url = site.derived(FindingIndex).url(finding.place.project, position)
+    return "Compare" if is_pair else "Details", url
+
+
+def told(site: Site, finding: Finding, about: Memory | None, root: str) -> Markup:
+    """The message with its links, as it reads beside one of the files that it affects."""
+    other = file_links.file_at(site, finding.place)
+    if about and other and other is not about:
+        if finding.rule == "index-truncated":
+            return Markup("Its index entry is past the load limit: never loaded.")
+        if finding.rule in ("conflict", "duplicate"):
+            verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
+            is_elsewhere = other.folder.project != about.folder.project
+            elsewhere = f" in {site.project(other).name}" if is_elsewhere else ""
+            link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
+            return link.format(verb, root + site.url(other), other.title, elsewhere)
+    return worded(finding.message) + citations(site, finding, root, about)

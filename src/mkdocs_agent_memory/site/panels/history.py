@@ -1,0 +1,114 @@
+"""Show a change: its diff, its findings, what to compare it with, and a memory's history."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from mkdocs_agent_memory.checks.related import Related
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.history import Change
+from mkdocs_agent_memory.history.diff import diff
+from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site.html import file_links
+from mkdocs_agent_memory.site.html.lists import shorten
+from mkdocs_agent_memory.site.html.prose import summary_text
+from mkdocs_agent_memory.site.panels.findings import FindingIndex, next_step, told
+from mkdocs_agent_memory.site.site import Site, templates
+
+ROUTE = "changes/"
+_MAX_SUMMARY = 240
+
+_TAGS = {"removed": "del", "added": "ins"}
+_SKIPPED = '<span class="am-diff__gap" aria-hidden="true"></span>'
+_MASKED = Markup('<em class="am-diff__masked">A masked value changed.</em>')
+_CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
+
+
+def verb(change: Change) -> str:
+    """The word for a change. It is "Saved" where only a date is known."""
+    return "Saved" if change.basis == "date" else change.kind.capitalize()
+
+
+def title(change: Change) -> str:
+    return "Index" if change.memory.is_index else change.memory.title
+
+
+def row_type(memory: Memory) -> str:
+    return "index" if memory.is_index else labels.type_of(memory)
+
+
+def summary(site: Site, change: Change) -> str:
+    return "" if change.is_gone else shorten(summary_text(site, change.memory), _MAX_SUMMARY)
+
+
+@cache
+def macros() -> Any:
+    """The macros of change.html, each of which costs a fraction of a whole render."""
+    return templates().get_template("change.html").module
+
+
+def diff_html(change: Change) -> Markup:
+    html = Markup("".join(_marked(*change.texts)) if change.texts else "")
+    return _MASKED + html if change.masked_changed else html
+
+
+def _marked(before: str, after: str) -> Iterator[str]:
+    pieces = diff(before, after)
+    for number, (role, text) in enumerate(pieces):
+        if role in ("skipped", "cut"):
+            if role == "cut" or 0 < number < len(pieces) - 1:
+                yield _CUT if role == "cut" else _SKIPPED
+        elif role == "same" or not (before and after):
+            yield escape(text)
+        else:
+            words = text.strip()
+            lead, _, trail = text.partition(words) if words else (text, "", "")
+            yield f"{lead}<{_TAGS[role]}>{escape(words)}</{_TAGS[role]}>{trail}" if words else text
+
+
+MAX_FINDINGS = 2
+
+
+def findings(site: Site, file: Memory) -> Markup:
+    """The HTML of a file's first findings, with links relative to the site's root."""
+    finding_index = site.derived(FindingIndex)
+    if not (found := finding_index.by_file.get(file.key)):
+        return Markup()
+    items = tuple(
+        (
+            finding.severity,
+            finding.rule,
+            told(site, finding, file, ""),
+            next_step(site, finding, at),
+        )
+        for finding, at in found[:MAX_FINDINGS]
+    )
+    url = site.url(finding_index.route(file.folder.project))
+    return Markup(macros().findings(items, len(found), url))
+
+
+def compare_with(site: Site, memory: Memory) -> list[tuple[str, str, str]]:
+    """The title, URL and opening words of each nearby memory or passage."""
+    nearby = []
+    for place, line, quote in site.derived(_related).of(memory):
+        if file := file_links.file_at(site, place):
+            url = file_links.line_url(site, file, line) if place.root else site.url(file)
+            nearby.append((file_links.title(site, file), url, quote))
+    return nearby
+
+
+def _related(site: Site) -> Related:
+    return Related(site.view, site.contexts, site.similar.result(), site.cache)
+
+
+MAX_ON_PAGE = 10
+
+
+def history_panel(site: Site, memory: Memory) -> Markup:
+    changes = site.history.by_key[memory.key]
+    # The text of a memory that was only ever added is the one above.
+    is_plain = len(changes) == 1 and changes[0].kind == "added"
+    entries = [(c, verb(c), "" if is_plain else diff_html(c)) for c in changes[:MAX_ON_PAGE]]
+    return Markup(macros().history(entries, len(changes) > MAX_ON_PAGE))

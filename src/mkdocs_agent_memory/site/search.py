@@ -1,0 +1,113 @@
+"""Make the search page and its index."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.search.layout import Facets, Record, Shown, Successor
+from mkdocs_agent_memory.search.similar import own_words
+from mkdocs_agent_memory.search.words import words
+from mkdocs_agent_memory.site.html import prose
+from mkdocs_agent_memory.site.labels import type_of
+from mkdocs_agent_memory.site.markdown.files import path_of
+from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.pages import instructions
+from mkdocs_agent_memory.site.site import Site
+
+_MAX_INDEX_LINE = 500
+_MARKUP = re.compile(r"[*`|]|^[\s\d.+-]*[-+.] ")
+
+
+def records(site: Site) -> dict[str, Record]:
+    """Return the record of each memory, index and instruction file, by its key."""
+    lines = _index_lines(site)
+    found = {key: _of_memory(site, one, lines.get(key, "")) for key, one in site.view.files.items()}
+    for project in site.view.projects:
+        for one in site.contexts.projects[project].instructions.values():
+            record = _record(site, one.content, site.url(one.route), one.file, "")
+            facets = record.facets._replace(
+                type=instructions.TYPE, author=None, agent=instructions.reader(one)
+            )
+            found[one.content.key] = record._replace(facets=facets, modified=None)
+    return found
+
+
+def search_index(site: Site) -> dict[str, bytes]:
+    """Return the files of the search index, by name."""
+    from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
+
+    return index_files(list(records(site).values()), published=site.view.published)
+
+
+def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
+    url = site.url(memory)
+    if prose.id_prefix(site, memory):
+        url += f"#am-index-{site.project(memory).indexes.index(memory) + 1}"
+    return _record(site, memory, url, prose.title_of(site, memory), index_line)
+
+
+def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -> Record:
+    pieces, folder = prose.plain_pieces(site, memory.body), memory.folder
+    own = site.words.result().get(memory.key) or own_words(memory.body.document.plain)
+    newer = site.view.successor(memory)
+    return Record(
+        Shown(
+            url=url,
+            file=memory.file,
+            title=title,
+            description=prose.summary_text(site, memory),
+            index_line=index_line,
+            text="".join(pieces),
+            status=memory.status,
+            successor=Successor(newer.file, newer.title, site.url(newer)) if newer else None,
+            markdown=path_of(site, memory),
+        ),
+        Facets(
+            project=folder.project,
+            type="index" if memory.is_index else type_of(memory),
+            author=folder.author,
+            agent=folder.agent,
+            withheld=bool(memory.withheld),
+        ),
+        words=f"{own} {words(' '.join(pieces[1::2]))}",
+        project_name=site.project(memory).name,
+        modified=memory.modified,
+        names=(memory.name, *memory.address.aliases),
+        tags=memory.tags,
+    )
+
+
+def _index_lines(site: Site) -> dict[str, str]:
+    """What the indexes say of each memory, besides its title."""
+    found: dict[str, str] = {}
+    for project in site.view.projects.values():
+        for index in (*project.indexes, *(one for one in project.memories if one.is_hub)):
+            for key, line in _entries(index).items():
+                found.setdefault(key, line)
+    return found
+
+
+def _entries(index: Memory) -> dict[str, str]:
+    """Each memory's line. Where that has several links, the part from its own to the next."""
+    text, lines = index.body.text.value, defaultdict(list)
+    for link, target in index.body.links():
+        if target.kind == "memory":
+            lines[link.line].append((link, target.keys[0]))
+    found: dict[str, str] = {}
+    for links in lines.values():
+        first, last = links[0][0], links[-1][0]
+        before = text[text.rfind("\n", 0, first.start) + 1 : first.start]
+        line_end = text.find("\n", last.end) % (len(text) + 1)
+        ends = [*(link.start for link, _ in links[1:]), line_end]
+        for (link, key), end in zip(links, ends, strict=True):
+            said = f"{before if link is first else ''} {text[link.end : end]}"[:_MAX_INDEX_LINE]
+            found.setdefault(key, " ".join(_MARKUP.sub("", said).split()).strip("—–-:,· "))
+    return found
+
+
+ROUTE = "search/"
+
+
+def emit(site: Site) -> Iterator[Page]:
+    yield Page(ROUTE, "Search", site.planned("search.html", ROUTE), in_menu=True)
