@@ -4,7 +4,7 @@ import pytest
 
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.sources.frontmatter import MAX_BLOCK_BYTES, split
-from mkdocs_agent_memory.sources.yaml_values import MAX_DEPTH
+from mkdocs_agent_memory.sources.yaml_keys import MAX_DEPTH
 
 
 def read(block):

@@ -31,7 +31,7 @@ class Cache:
         self._previous, self._current = self._current, {}
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """`function(*args)`, unless this build or the last has the result already."""
+        """Return `function(*args)`, from this build or the last if either has the result."""
         if not self.keeps:
             return function(*args, **kwargs)
         key = (function, *args, *kwargs.items())
@@ -45,7 +45,7 @@ class Cache:
         jobs: Sequence[Job],
         run: Callable[[Callable[..., T], Sequence[Job]], list[T]],
     ) -> list[T]:
-        """As `call` for each job. `run` is given those that have no result yet, all at once."""
+        """Do as `call` for each job. `run` is given those that have no result yet, all at once."""
         if not self.keeps:
             return run(function, jobs)
         new = [job for job in jobs if self._find((function, *job)) is _ABSENT]

@@ -89,7 +89,7 @@ class Element(NamedTuple):
 
     @property
     def level(self) -> int:
-        """Of a heading, and 0 for any other block."""
+        """Return a heading's level, and 0 for any other block."""
         return int(self.tag[1]) if self.tag[1:].isdigit() else 0
 
 
@@ -128,7 +128,7 @@ class Document(NamedTuple):
         return first if isinstance(first, Element) and first.tag == "h1" else None
 
     def named(self, name: str, after: int = -1) -> Heading | None:
-        """The first with that name below the line `after`."""
+        """Find the first heading or block with that name below the line `after`."""
         at = bisect_left(self.by_name, (name, after + 1), key=lambda x: (x[0], x[1].line))
         return (
             self.by_name[at][1] if at < len(self.by_name) and self.by_name[at][0] == name else None
@@ -136,7 +136,7 @@ class Document(NamedTuple):
 
 
 def anchor_id(line: int) -> str:
-    """The line is one of the shown text, so the id tells nothing of what was taken out."""
+    """Make a block's id from its line in the shown text, which tells nothing of what was cut."""
     return f"am-at-{line}"
 
 

@@ -26,7 +26,7 @@ class MachineState:
     """For a memory folder's token, every name that its project has had."""
 
     def token(self, *names: object) -> str:
-        """The same on every run here, and of no use in guessing the names elsewhere."""
+        """Hash names with this machine's id, so that nobody elsewhere can guess them."""
         text = json.dumps([self.machine, *map(str, names)])
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -82,6 +82,6 @@ def start_state() -> None:
 
 
 def locked() -> AbstractContextManager[None]:
-    """One run at a time."""
+    """Hold the lock that lets one run at a time change the state."""
     busy = UserError("Another `agent-memory collect` is still running. Try later.")
     return storage.locked(state_file().with_suffix(".lock"), _WAIT_SECONDS, busy)

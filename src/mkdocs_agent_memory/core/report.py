@@ -74,7 +74,7 @@ class Finding:
 
 
 def reaches(severity: Severity, threshold: str | None) -> bool:
-    """Whether it is at least that severe. Nothing reaches a threshold that is no severity."""
+    """Tell whether it is at least that severe. Nothing reaches a threshold that is no severity."""
     return threshold in SEVERITIES[SEVERITIES.index(severity) :]
 
 
@@ -88,7 +88,7 @@ class Omitted(NamedTuple):
     reason: str
 
     def record(self) -> dict[str, str]:
-        """As the commands' JSON has it."""
+        """Return it as the commands' JSON has it."""
         return {"project": self.project, "file": self.file, "reason": self.reason}
 
 

@@ -19,10 +19,12 @@ OTHER_TOOLS_FLAGS = {
     "visibility": "private",
 }
 """The keys with which other tools keep a note off a site, each with the value that does so."""
+FLAGS = frozenset({"private", "publish", "type", *OTHER_TOOLS_FLAGS})
+"""The keys that decide whether a memory is published."""
 
 
 def strings(value: Value) -> Iterator[str]:
-    """Every text in a value, however deep."""
+    """Yield every text in a value, however deep."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
@@ -60,7 +62,7 @@ class Frontmatter:
     """1 if there is no such key."""
 
     def text(self, key: str) -> str | None:
-        """The first scalar of the key, in any case, that is neither blank nor null; stripped."""
+        """Return the key's first scalar that is not blank or null, stripped. Case is ignored."""
         key = key.lower()
         for given in self.assignments:
             if given.key == key and given.text and (text := given.text.strip()):
@@ -68,7 +70,7 @@ class Frontmatter:
         return None
 
     def every(self, key: str) -> tuple[Value, ...]:
-        """Every value of the key, in any case, duplicates and losers of a clash included.
+        """Return every value of the key, in any case, with duplicates and losers of a clash.
 
         For a key that can withhold, also whatever looks like one anywhere in the block.
         """
@@ -225,7 +227,7 @@ class SourceProject:
 
     @property
     def aliases(self) -> frozenset[str]:
-        """Every name by which a user or a link may call the project."""
+        """Return every name by which a user or a link may call the project."""
         infos = [folder.info for folder in self.folders]
         return frozenset(
             [

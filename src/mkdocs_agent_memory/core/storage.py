@@ -74,7 +74,7 @@ def _is_still_at(descriptor: int, path: Path) -> bool:
 
 
 def write_whole(path: Path, data: bytes, draft: Path, *, durable: bool = False) -> None:
-    """`draft` is on the same disk, and nobody else writes to it."""
+    """Replace a file in one step, by way of `draft`, which is on the same disk and ours alone."""
     draft.unlink(missing_ok=True)
     try:
         with draft.open("xb") as file:
@@ -91,7 +91,7 @@ def write_whole(path: Path, data: bytes, draft: Path, *, durable: bool = False) 
 
 
 def remove(path: Path, top: Path) -> None:
-    """With the folders below `top` that it leaves empty."""
+    """Delete a file, and the folders below `top` that this leaves empty."""
     path.unlink(missing_ok=True)
     with suppress(OSError):
         for folder in path.relative_to(top).parents[:-1]:

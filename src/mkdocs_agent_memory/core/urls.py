@@ -22,13 +22,13 @@ def digest(text: str) -> str:
 
 
 def slugify(text: str) -> str:
-    """Lower-case words joined by dashes. Different texts may give the same result."""
+    """Join a text's words with dashes, in lower case. Different texts may give one result."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
     return "-".join(words).encode()[: _MAX_BYTES // 2].decode(errors="ignore").strip("-")
 
 
 def segment(name: str) -> str:
-    """One part of a URL. Different names give results that differ even on a case-blind disk."""
+    """Make one part of a URL. Different names give parts that differ even on a case-blind disk."""
     if (
         _PLAIN.fullmatch(name)
         and not _RESERVED.search(name)
@@ -40,5 +40,5 @@ def segment(name: str) -> str:
 
 
 def file_path(file: str) -> str:
-    """The URL path of a Markdown file, below its folder's."""
+    """Make the URL path of a Markdown file, below its folder's."""
     return "/".join(segment(part) for part in file.removesuffix(".md").split("/"))

@@ -53,7 +53,7 @@ class Masked(NamedTuple):
 
     @property
     def certain(self) -> bool:
-        """False for a suspect. The kind tells, so the grade goes wherever a kind is stored."""
+        """Tell a secret from a suspect. The kind says which, so it is stored wherever a kind is."""
         return not self.kind.startswith(SUSPECTED)
 
 
@@ -146,7 +146,7 @@ class Memory:
 
     @property
     def is_hub(self) -> bool:
-        """Whether it is a further index, which an index leads to. It keeps its own page."""
+        """Tell whether it is a further index, which an index leads to. It keeps its own page."""
         return bool(self.entries or self.dangling) and self.index_line is not None
 
     def prose(self) -> tuple[Prose, ...]:

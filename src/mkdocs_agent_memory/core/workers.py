@@ -114,7 +114,7 @@ class _Worker:
             return [] if status else self._receive()
 
     def _send(self, value: object) -> None:
-        """An object has the same `id` in a fork, so that can stand for it."""
+        """Pickle a value. A known object goes as its `id`, which is the same in a fork."""
         known = self._known
 
         class Pickler(pickle.Pickler):

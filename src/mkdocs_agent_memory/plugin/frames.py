@@ -58,7 +58,7 @@ class _Shape(NamedTuple):
 
 
 def applies(config: MkDocsConfig) -> bool:
-    """Whether the theme is Material with no override or hook, and no plugin could see a page."""
+    """Tell whether the theme is plain Material, and no plugin or hook could see a page."""
     listeners = (
         type(getattr(method, "__self__", None)).__module__
         for event, methods in config.plugins.events.items()
@@ -140,7 +140,7 @@ class Frames:
         return "".join(pieces)
 
     def _contents(self, links: Iterable[AnchorLink]) -> str:
-        """The entries of a table of contents. Left in the frames, each shape would need its own."""
+        """Write a table of contents. Left in the frames, each of its shapes would need one."""
         return "\n".join(
             (self._branch if link.children else self._leaf).format(
                 link.id, link.title, self._contents(link.children)
@@ -178,7 +178,7 @@ class Frames:
 
 
 def _unindented(html: str) -> str:
-    """The theme's indentation is two fifths of a page."""
+    """Drop the theme's indentation, which is two fifths of a page."""
     return html if "<pre" in html else "\n".join(filter(None, map(str.lstrip, html.split("\n"))))
 
 
@@ -187,7 +187,7 @@ def _root(url: str) -> str:
 
 
 def _probe() -> Page:
-    """A page with every kind of text, which any filter would change."""
+    """Make a page with every kind of text, which any filter would change."""
 
     def text(name: str) -> str:
         return f"The {name} & <its> 'Text', " * 20

@@ -34,7 +34,7 @@ def search_plugins(config: MkDocsConfig) -> "list[BasePlugin[Any]]":
 
 
 def use_local_fonts(config: MkDocsConfig) -> None:
-    """By default, themes load fonts and a highlighter from other hosts."""
+    """Stop the theme from loading its default fonts and highlighter from other hosts."""
     theme = config.theme
     if theme.get("font") == {"text": "Roboto", "code": "Roboto Mono"}:
         theme["font"] = False
@@ -43,7 +43,7 @@ def use_local_fonts(config: MkDocsConfig) -> None:
 
 
 def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
-    """What MkDocs must not copy, should it lie under `docs_dir`."""
+    """List what MkDocs must not copy, should it lie under `docs_dir`."""
     docs = real(Path(config.docs_dir))
     inside = [path for path in map(real, discovery.looked) if docs in path.parents]
     return [*map(real, discovery.sealed), *inside]
@@ -52,7 +52,7 @@ def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
 def drop_raw_memory(
     files: Files, config: MkDocsConfig, discovery: Discovery, private: Collection[Path]
 ) -> list[str]:
-    """Returns the site's own pages that were dropped for being among `private`."""
+    """Take raw memory out of MkDocs's files, and return the pages dropped for being `private`."""
     folders = set(raw_folders(config, discovery))
     repositories = {real(f.source) for f in discovery.folders if not f.info.inferred}
     audit = discovery.audit and real(discovery.audit)
@@ -70,7 +70,7 @@ def drop_raw_memory(
 
 
 def refuse_taken_mount(config: MkDocsConfig, mount: str, discovery: Discovery) -> None:
-    """The usual clash, found before MkDocs empties `site_dir`."""
+    """Refuse a page of the site's own at the mount, before MkDocs empties `site_dir`."""
     folders = set(raw_folders(config, discovery))
     for name in (f"{mount}/index.md", f"{mount}/README.md", f"{mount}.md"):
         path = Path(config.docs_dir, name.lstrip("/"))
@@ -87,7 +87,7 @@ def add_files(files: Files, ours: Iterable[File]) -> None:
 
 
 def add_home_page(files: Files, site: Site, config: MkDocsConfig) -> None:
-    """A site with no home page of its own leads to the overview instead of a 404."""
+    """Give a site that has no home page one that leads to the overview."""
     if not any(file.dest_uri == "index.html" and file.inclusion.is_included() for file in files):
         files.append(File.generated(config, "index.html", content=site.render("redirect.html", "")))
 
@@ -97,7 +97,7 @@ def _clash(name: str) -> UserError:
 
 
 def remove_old_output(config: MkDocsConfig, mount: str) -> None:
-    """A dirty build keeps `site_dir`, and with it the pages of memory that is now withheld."""
+    """Remove our earlier pages, which a dirty build would keep although they are withheld now."""
     site_dir = Path(config.site_dir)
     earlier = (found.parents[1] for found in site_dir.rglob(ASSETS))  # the mount may have moved
     for folder in [site_dir / mount, *earlier]:

@@ -17,7 +17,7 @@ from mkdocs_agent_memory.privacy.withholding import globs
 
 
 def refuse_unknown(given: Iterable[object], known: Iterable[str]) -> None:
-    """MkDocs only warns, and a misspelt `exclude` would publish what it was meant to hide."""
+    """Refuse an unknown option. MkDocs only warns, and a misspelt `exclude` would leak."""
     names = list(known)
     for key in given:
         if key not in names:
@@ -182,7 +182,7 @@ class Options(Config):
 
 
 def source_path(written: str, base: Path) -> Path:
-    """Absolute, with symlinks left alone: a project's URL comes from the path as it was given."""
+    """Make a path absolute. Symlinks stay, since a project's URL comes from the given path."""
     return Path(os.path.abspath(base / os.path.expanduser(written)))
 
 

@@ -136,7 +136,7 @@ class Outputs:
             raise
 
     def tell_host_search(self) -> None:
-        """Of the pages that MkDocs does not render, and so does not show to it."""
+        """Show the site's own search the pages that MkDocs does not render."""
         for plugin in host.search_plugins(self._config):
             for made, file in self._framed:
                 if made.findable:
@@ -146,7 +146,7 @@ class Outputs:
                     plugin.on_page_context({}, page=page, config=self._config, nav=self._nav)  # type: ignore[typeddict-item]
 
     def more_for_sitemap(self) -> list[Any]:
-        """As much of a File and its Page as the sitemap reads: real ones take far longer."""
+        """Make as much of a File and its Page as the sitemap reads. Real ones take far longer."""
         base, today = self._site.site_url.rstrip("/"), get_build_date()
         return [
             SimpleNamespace(

@@ -25,7 +25,7 @@ from mkdocs_agent_memory.site.site import Site
 
 
 def as_text(text: str) -> Markup:
-    """Themes print titles without escaping them, or escape them again unless they are Markup."""
+    """Escape a title once: themes print it as it is, or escape it again unless it is Markup."""
     return Markup(escape(text))
 
 
@@ -43,7 +43,7 @@ class MemoryPage(Page):
 
     @property
     def is_index(self) -> bool:
-        """Only the overview stands for its section, as `navigation.indexes` has it."""
+        """Let only the overview stand for its section, as `navigation.indexes` has it."""
         return self.made.in_menu and not self.made.route
 
     def read_source(self, config: MkDocsConfig) -> None:

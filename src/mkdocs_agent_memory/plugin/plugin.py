@@ -84,7 +84,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        """`serve --clean` arrives as "build", which makes it the preview of the published site."""
+        """Note the command. `serve --clean` arrives as "build", and so shows the published site."""
         self._is_serving = self._is_local = command == "serve"
         self._is_dirty = dirty
         self._choice = Choice(_HOW_TO_CHOOSE) if command == "gh-deploy" else None
@@ -102,7 +102,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         speed_up(config.theme)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        """All that can be refused is, here, before MkDocs empties `site_dir`."""
+        """Run the pipeline, and refuse all that can be refused before MkDocs empties `site_dir`."""
         garbage.pause(serving=self._is_serving)
         settings = self._settings
         self._cache.start_build()

@@ -33,7 +33,7 @@ def prepare_server(*, is_local: bool) -> LiveReloadServer | None:
 
 
 def reload_error_pages(server: LiveReloadServer) -> None:
-    """MkDocs leaves its reload script out of the 404 page, where a removed memory's tab ends up."""
+    """Add MkDocs's reload script to the 404 page, where a removed memory's tab ends up."""
     plain = server.error_handler
 
     def with_script(code: int) -> bytes | None:
@@ -58,14 +58,14 @@ def stop_as_on_ctrl_c() -> None:
 
 
 def _server() -> LiveReloadServer | None:
-    """From the stack, since `on_serve` comes after the build, and never with `--no-livereload`."""
+    """Find the server on the stack. `on_serve` comes too late, and never with `--no-livereload`."""
     callers = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "serve")
     values = (value for frame in callers for value in frame.f_locals.values())
     return next((value for value in values if isinstance(value, LiveReloadServer)), None)
 
 
 def _check_address(server: LiveReloadServer) -> None:
-    """MkDocs would find out only after the build, with a traceback."""
+    """Refuse an address in use, which MkDocs would find after the build, with a traceback."""
     host, port = server.server_address[:2]
     try:
         with socket.socket(server.address_family) as probe:
@@ -81,7 +81,7 @@ def _check_address(server: LiveReloadServer) -> None:
 
 
 def _loopback_only(application: WSGIApplication) -> WSGIApplication:
-    """Any web page can point a name of its own at 127.0.0.1, and then read what that answers."""
+    """Answer only as localhost: any web page can point a name of its own at 127.0.0.1."""
 
     def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         host = _HOST_HEADER.fullmatch(environ.get("HTTP_HOST", ""))

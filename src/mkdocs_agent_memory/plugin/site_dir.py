@@ -115,14 +115,14 @@ def _move_in(new: Path, target: Path, old: Path, replaced: set[str]) -> None:
 
 
 def _move(moves: list[tuple[Path, Path]]) -> None:
-    """Those that are not done yet."""
+    """Do the moves that are not done yet."""
     for source, place in moves:
         if not os.path.lexists(place):
             shutil.move(source, place)
 
 
 def _work_folder(target: Path) -> Path:
-    """Beside the site, unless files made there would be on another disk or of another group."""
+    """Choose where to build: beside the site, unless that is another disk or group."""
     if os.path.isdir(target):
         own, parent = target.stat(), target.parent.stat()
         is_alike = (own.st_dev, own.st_gid) == (parent.st_dev, parent.st_gid)

@@ -55,7 +55,7 @@ def survey_all(settings: Settings, discovery: Discovery) -> Survey:
 
 
 def _entries(folder: str) -> Hashable:
-    """Differs once anything but a transcript has come into the folder, or gone."""
+    """Return a value that changes once anything but a transcript comes into the folder, or goes."""
     with suppress(OSError), os.scandir(folder) as entries:
         return frozenset((e.name, e.inode()) for e in entries if not e.name.endswith(".jsonl"))
     return frozenset()
@@ -63,7 +63,7 @@ def _entries(folder: str) -> Hashable:
 
 class Watcher(events.FileSystemEventHandler):
     def __init__(self, settings: Settings, built: Survey, rebuild: Callable[[], None]) -> None:
-        """Starts at once. `built` is how the sources were before the first build read them."""
+        """Start watching. `built` is how the sources were before the first build read them."""
         self._settings = settings
         self._rebuild = rebuild
         self._state: Hashable = built.state
@@ -85,7 +85,7 @@ class Watcher(events.FileSystemEventHandler):
             self.wake()
 
     def look_at(self, stamps: Mapping[Path, Hashable]) -> None:
-        """Also watch these paths. A stamp from before the build shows a change during it too."""
+        """Watch these paths too. A stamp from before the build also shows a change during it."""
         self._looked_at = dict(stamps)
         self.wake()
 

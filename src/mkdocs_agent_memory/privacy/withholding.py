@@ -9,13 +9,12 @@ from pathspec import GitIgnoreSpec
 
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Policy
-from mkdocs_agent_memory.core.source import OTHER_TOOLS_FLAGS, Note, Problem, Value, strings
+from mkdocs_agent_memory.core.source import FLAGS, OTHER_TOOLS_FLAGS, Note, Problem, Value, strings
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
 from mkdocs_agent_memory.privacy.passages import about_the_user, private_passages, unclosed_line
 from mkdocs_agent_memory.privacy.values import GUESSED, is_approved
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.walk import original_of
-from mkdocs_agent_memory.sources.yaml_values import FLAGS
 
 LEFT_OUT = "not being included"
 UNCHOSEN = "a project that is not chosen"

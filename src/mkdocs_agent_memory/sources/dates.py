@@ -17,14 +17,14 @@ _KEYS = re.compile(r"(?:last|date)?[-_ ]?(?:modified|updated)(?:[-_ ]?(?:at|on|d
 
 
 def stated_date(frontmatter: Frontmatter) -> datetime | None:
-    """From `modified`, else from a key that other tools use for it, such as `updated`."""
+    """Read the date from `modified`, else from another tool's key for it, such as `updated`."""
     others = (one.key for one in frontmatter.assignments if _KEYS.fullmatch(one.key))
     dates = (parse_date(frontmatter.text(key)) for key in ("modified", *others))
     return next(filter(None, dates), None)
 
 
 def parse_date(text: str | None) -> datetime | None:
-    """An ISO date or time. One without a zone is UTC, so that every machine agrees."""
+    """Read an ISO date or time. One without a zone is UTC, so that every machine agrees."""
     try:
         moment = datetime.fromisoformat((text or "").strip())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -40,7 +40,7 @@ def from_timestamp(seconds: float) -> datetime:
 
 
 def git_dates(folders: Iterable[Path]) -> dict[Path, Dated]:
-    """The last commit of each unchanged file in the folders, in one pass for each repository."""
+    """Find the last commit of each unchanged file, in one pass for each repository."""
     by_root = defaultdict(list)
     for folder in folders:
         if root := git.root_of(folder):

@@ -143,7 +143,7 @@ def _defaults(others: Collection[str]) -> Iterator[tuple[Path, Found]]:
 
 
 def _once(folders: list[SourceFolder]) -> tuple[SourceFolder, ...]:
-    """One folder for each real one. Within a source, its own name wins over a symlink's."""
+    """Keep one folder for each real one. Within a source, its own name wins over a symlink's."""
     chosen: dict[Path, SourceFolder] = {}
     for folder in folders:
         path = real(folder.path)

@@ -68,7 +68,7 @@ def decode(data: bytes, *, allow_empty: bool = True) -> Decoded:
 
 
 def normalised(text: str) -> str:
-    """With `\\n` for every line end, and without a byte order mark or NUL."""
+    """Make every line end `\\n`, and drop a byte order mark and any NUL."""
     text = text.replace("\0", "").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -5,10 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_agent_memory.core.messages import UnreadableError
-from mkdocs_agent_memory.core.source import Assignment, Frontmatter, Problem, Value
+from mkdocs_agent_memory.core.source import FLAGS, Assignment, Frontmatter, Problem, Value
 from mkdocs_agent_memory.core.text import Text
-from mkdocs_agent_memory.sources.yaml_block import ITEM, KNOWN_KEYS, Line, YamlBlock, match_key
-from mkdocs_agent_memory.sources.yaml_values import FLAGS, Pair, read_value
+from mkdocs_agent_memory.sources.yaml_keys import (
+    ITEM,
+    KNOWN_KEYS,
+    Field,
+    Line,
+    YamlBlock,
+    match_key,
+    read_field,
+)
 
 MAX_BLOCK_BYTES = 64 * 1024
 MAX_PROBLEMS = 20
@@ -29,7 +36,7 @@ _FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
 
 
 def split(text: str) -> tuple[Frontmatter, Text]:
-    """The frontmatter and the body. Text in the block that belongs to no key leads the body."""
+    """Split a file into frontmatter and body. Text that belongs to no key leads the body."""
     if fence := _WRAPPER.match(text):
         fields, body = split(_unwrapped(text, fence))
         if fields.data:
@@ -50,14 +57,14 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     if closing and (is_sound or _is_closed(lines)):
         if not block:
             raise UnreadableError(f"its frontmatter is larger than {MAX_BLOCK_BYTES // 1024} KB")
-        if block.pairs or not region.strip():
+        if block.fields or not region.strip():
             fields = _assemble(block, region, first_line, len(region))
             return fields, _body(text, closing.end(), block.strays)
 
     head = _within_limit(lines[: _count_key_lines(lines)])
     block = YamlBlock(head)
-    if not block.pairs:
-        suspected = _suspected_flags(region if closing else "", first_line, set())
+    if not block.fields:
+        suspected = _suspected_flags(region if closing else "", [])
         return Frontmatter(assignments=tuple(suspected)), _body(text, 0, [])
     block.problems.append(Problem(first_line - 1, "the frontmatter is never closed with `---`"))
     end = start + sum(len(line) + 1 for _, line in head)
@@ -75,7 +82,7 @@ def _unwrapped(text: str, fence: re.Match[str]) -> str:
 
 
 def _count_key_lines(lines: list[Line]) -> int:
-    """How many lines are frontmatter, judging without the closing `---`."""
+    """Count the lines that are frontmatter, judging without the closing `---`."""
     count = 0
     in_prose = after_blank = takes_items = False
     for index, (_, text) in enumerate(lines):
@@ -103,7 +110,7 @@ def _count_key_lines(lines: list[Line]) -> int:
 
 
 def _is_closed(lines: list[Line]) -> bool:
-    """Whether the `---` after these lines closes a block, rather than being a rule in the body."""
+    """Tell whether the `---` after these lines closes a block, or is a rule in the body."""
     count = _count_key_lines(lines)
     rest = [text.rstrip() for _, text in lines[count:]]
     last_key = match_key(rest[-1].lstrip()) if rest else None
@@ -125,23 +132,21 @@ def _within_limit(lines: list[Line]) -> list[Line]:
 
 
 def _assemble(block: YamlBlock, region: str, first_line: int, length: int) -> Frontmatter:
-    """The block is the first `length` characters of the region."""
-    top: list[Pair] = []
-    lifted: list[Pair] = []
+    """Make the Frontmatter of a block, which is the first `length` characters of the region."""
+    top: list[Field] = []
+    lifted: list[Field] = []
     data: dict[str, Value] = {}
-    top_keys = {pair.key.lower() for pair in block.pairs}
-    for pair in block.pairs:
-        key, node = pair
-        if key.lower() == "metadata" and (node.value is None or isinstance(node.value, dict)):
-            lifted += node.pairs
-            for inner_key, inner in node.pairs:
-                if inner_key.lower() not in top_keys or inner_key.lower() == "metadata":
-                    data.setdefault(inner_key, inner.value)
+    top_keys = {field.key.lower() for field in block.fields} - {"metadata"}
+    for field in block.fields:
+        if field.key.lower() == "metadata" and isinstance(field.value, dict | None):
+            lifted += field.inner
+            for inner in (one for one in field.inner if one.key.lower() not in top_keys):
+                data.setdefault(inner.key, inner.value)
         else:
-            top.append(pair)
-            data.setdefault(key, node.value)
-    given = [Assignment(key.lower(), node.value, node.text) for key, node in top + lifted]
-    given += _suspected_flags(region, first_line, block.read_keys)
+            top.append(field)
+            data.setdefault(field.key, field.value)
+    given = [Assignment(field.key.lower(), field.value, field.text) for field in top + lifted]
+    given += list(_suspected_flags(region, given))
     problems = sorted(block.problems)
     if len(more := problems[MAX_PROBLEMS:]) > 1:
         problems[MAX_PROBLEMS:] = [Problem(more[0].line, f"{len(more):,} more problems start here")]
@@ -151,22 +156,17 @@ def _assemble(block: YamlBlock, region: str, first_line: int, length: int) -> Fr
     return Frontmatter(data, tuple(problems), tuple(given), source if "<" in source else "", line)
 
 
-def _suspected_flags(
-    region: str, first_line: int, read: set[tuple[int, str]]
-) -> Iterator[Assignment]:
-    """What looks like a flag but was not read as one. Privacy must not depend on good syntax."""
-    region = f"\n{region}"
-    for pattern in (_FLAG_LINE, _FLAG_IN_BRACES) if "{" in region else (_FLAG_LINE,):
-        number, position = first_line - 1, 0
-        for match in pattern.finditer(region):
-            number += region.count("\n", position, match.start(1))
-            position = match.start(1)
-            key = match[1].casefold()
-            if (number, key) not in read:
-                value = read_value(key, match[2].rstrip(", \t"), [])[0].value
-                # A suspicion may withhold a memory, but never publish one.
-                if key != "publish" or str(value).lower() not in ("true", "yes", "on", "1"):
-                    yield Assignment(key, value, None)
+def _suspected_flags(region: str, given: list[Assignment]) -> Iterator[Assignment]:
+    """Find what looks like a flag but was not read so. Privacy must not depend on good syntax."""
+    read = {(one.key, text) for one in given for text in (repr(one.value), "None")}
+    for pattern in (_FLAG_LINE, _FLAG_IN_BRACES):
+        for key, written in dict.fromkeys(pattern.findall(f"\n{region}")):
+            key = key.casefold()
+            value = read_field(key, written.rstrip(", \t"))[0].value
+            # A suspicion may withhold a memory, but never publish one.
+            would_publish = key == "publish" and str(value).lower() in ("true", "yes", "on", "1")
+            if (key, repr(value)) not in read and not would_publish:
+                yield Assignment(key, value, None)
 
 
 def _body(text: str, start: int, strays: list[Line]) -> Text:

@@ -35,13 +35,13 @@ are trusted, which files are ignored, and how line ends and filters make a check
 
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    """What git prints, or None if git is missing or fails."""
+    """Run git and return what it prints, or None if it is missing or fails."""
     done = _start(folder, arguments, stdin)
     return done.stdout if done and not done.returncode else None
 
 
 def is_unsafe(root: Path) -> bool:
-    """Whether git refuses the repository because another user owns it."""
+    """Tell whether git refuses the repository because another user owns it."""
     done = _start(root, ("rev-parse",), b"")
     return done is not None and b"safe.directory" in done.stderr
 
@@ -71,12 +71,12 @@ def _start(
 
 
 def root_of(path: Path) -> Path | None:
-    """The work tree that holds a path, found without starting git."""
+    """Find the work tree that holds a path, without starting git."""
     return next((at for at in (path, *path.parents) if os.path.exists(at / ".git")), None)
 
 
 def remote(root: Path) -> str | None:
-    """`host/owner/name` of `origin`, else of the first remote."""
+    """Return `host/owner/name` of `origin`, else of the first remote."""
     if not os.path.exists(root / ".git"):
         return None
     output = run(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or b""
@@ -85,7 +85,7 @@ def remote(root: Path) -> str | None:
 
 
 def plain_remote(url: str) -> str | None:
-    """The same for every way to write a remote, without credentials. None for a local path."""
+    """Reduce a remote's URL to `host/owner/name`. A local path gives None."""
     match = _REMOTE.fullmatch(url.strip())
     return f"{(match['host'] or match['scp']).lower()}/{match['path']}" if match else None
 

@@ -48,7 +48,7 @@ _PLACES: tuple[tuple[Family, re.Pattern[str]], ...] = (
 
 
 def place_of(file: str) -> InstructionKind | None:
-    """None for a file that no agent looks for."""
+    """Say which agents read a file and where it applies, or return None if none looks for it."""
     for family, pattern in _PLACES if file.endswith((".md", ".mdc")) else ():
         if match := pattern.fullmatch(file):
             return InstructionKind(family, match["folder"])
@@ -56,12 +56,12 @@ def place_of(file: str) -> InstructionKind | None:
 
 
 def folders_to(folder: str) -> list[str]:
-    """The root, then each folder down to this one, or to the one that holds this file."""
+    """List the root, then each folder down to this one, or to the one that holds this file."""
     return ["", *(folder[: slash.end()] for slash in re.finditer("/", folder))]
 
 
 def list_files(root: Path) -> tuple[list[str], bool]:
-    """Every file that is not ignored, and CLAUDE.local.md, which is withheld by its name.
+    """List every file that is not ignored, and CLAUDE.local.md, which is withheld by its name.
 
     Also whether git refuses the repository as unsafe. Then some of the files may be ignored ones.
     """
@@ -77,7 +77,7 @@ def list_files(root: Path) -> tuple[list[str], bool]:
 
 
 def list_loose(root: Path, *, top_only: bool) -> list[str]:
-    """The files near the top of a folder that may be of any size, such as a desktop."""
+    """List the files near the top of a folder that may be of any size, such as a desktop."""
     top = list(_walk(root, "", [], 0))
     if top_only or Path.home().is_relative_to(root):
         return sorted(top)
@@ -136,7 +136,7 @@ def _ignores(path: Path, folder: str) -> _Ignores:
 
 
 def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read, where pathspec raises."""
+    """Tell whether pathspec can read a line. It raises where git passes over one."""
     try:
         GitIgnoreSpec.from_lines([line])
     except (ValueError, re.error):
@@ -145,6 +145,6 @@ def _is_pattern(line: str) -> bool:
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    """The deepest .gitignore that speaks of the path decides."""
+    """Tell whether git ignores a path. The deepest .gitignore that speaks of it decides."""
     verdicts = (spec.check_file(path.removeprefix(folder)).include for folder, spec in ignores)
     return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -46,7 +46,7 @@ def read_library(discovery: Discovery, settings: Settings, cache: Cache) -> Libr
 
 
 def _with_remote_name(folder: SourceFolder, cache: Cache) -> SourceFolder:
-    """A team calls a project after its remote, whatever each clone is called."""
+    """Add the remote's name, by which a team calls a project whatever each clone is called."""
     info = folder.info
     remote = info.remote
     if not remote and info.repository and (config := stamp(info.repository / ".git/config")):
@@ -62,7 +62,7 @@ def _remote(repository: Path, _stamp: Hashable) -> str | None:
 
 
 def _refusals(folders: list[SourceFolder], committed: Iterable[Path]) -> Iterator[str]:
-    """A line for each repository that git refuses. One that gave dates need not be asked."""
+    """Yield a line for each repository that git refuses. One that gave dates is not asked."""
     answered = {git.root_of(folder) for folder in {file.parent for file in committed}}
     for root in dict.fromkeys(git.root_of(real(folder.path)) for folder in folders):
         if root and root not in answered and git.is_unsafe(root):
@@ -79,5 +79,5 @@ def _with_date(note: Note, modified: datetime, source: DateSource) -> Note:
 
 
 def _is_undated(note: Note) -> bool:
-    """A team's git only knows when a copy was committed, which may be long after the change."""
+    """Tell whether git should date it. A team's copy may be committed long after the change."""
     return note.date_source == "file" and not note.original

@@ -66,7 +66,7 @@ def checksum(text: str) -> str:
 
 
 def is_inside(file: str) -> bool:
-    """Whether a path stays in its folder, and in those parts of it that a build reads."""
+    """Tell whether a path stays in its folder, and in those parts of it that a build reads."""
     parts = file.split("/")
     return (
         "\0" not in file

@@ -66,7 +66,7 @@ def without_block_comments(text: Text) -> Text:
 
 
 def cut_index(body: Text) -> tuple[str, Load]:
-    """The part of an index's body that loads, and its measure against the limit."""
+    """Return the part of an index's body that loads, and its measure against the limit."""
     text = without_block_comments(body)
     blank = len(text.value) - len(text.value.lstrip("\n"))
     lines = text.value.strip("\n").split("\n") if text.value.strip() else []
@@ -80,7 +80,7 @@ def cut_index(body: Text) -> tuple[str, Load]:
 
 
 def share(load: Load) -> float:
-    """How much of the nearer of the two limits an index uses. Over 1 it is cut."""
+    """Return the share of the nearer limit that an index uses. Over 1, it is cut."""
     return max(load.lines / MAX_LINES, load.units / MAX_UNITS)
 
 
@@ -88,7 +88,7 @@ INDEX = "MEMORY.md"
 
 
 def read_folders(folders: Sequence[SourceFolder], cache: Cache) -> list[SourceFolder]:
-    """The same folders, with what is in them."""
+    """Return the same folders, with what is in them."""
     by_source = defaultdict(list)
     for folder in folders:
         by_source[folder.source].append(folder)
@@ -105,7 +105,7 @@ def read_folders(folders: Sequence[SourceFolder], cache: Cache) -> list[SourceFo
 
 
 def _list(folder: SourceFolder, siblings: Sequence[SourceFolder]) -> tuple[SourceFolder, list[Job]]:
-    """With the arguments of `_read` for each file. A symlink may lead into `siblings`."""
+    """List a folder, with `_read`'s arguments for each file. Links may lead into `siblings`."""
     if not os.path.lexists(folder.path):
         return folder, []
     top = real(folder.path)
@@ -147,7 +147,7 @@ def _read(
 
 
 def is_memory(folder: SourceFolder, file: str) -> bool:
-    """Whether a file of that name would be read."""
+    """Tell whether a file of that name would be read."""
     is_working_file = file.split("/")[0] in folder.left_out
     return is_markdown(file) and not (is_left_out(file) or is_working_file or is_conflict(file))
 
@@ -183,7 +183,7 @@ def make_note(
 
 
 def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:
-    """A repository's Markdown file, which may be empty."""
+    """Read a repository's Markdown file, which may be empty."""
     path = root / name
     return cache.call(_instruction, name, real(path), read_bytes(path), _time(path))
 
@@ -209,7 +209,7 @@ def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Not
 
 
 def _as_original(note: Note, original: Original) -> Note:
-    """A collected copy, with the date, lines and measures of the file that it was made from."""
+    """Give a collected copy the date, lines and measures of the file that it was made from."""
     body, fields = note.body, note.frontmatter
     if sum(map(len, original.lines)) == len(body.lines):
         body = Text(body.value, [line for run in original.lines for line in run])
@@ -228,7 +228,7 @@ def _as_original(note: Note, original: Original) -> Note:
 
 
 def _is_index(file: str, names: set[str]) -> bool:
-    """`memory.md` counts too, as it does on a case-blind disk, unless MEMORY.md is beside it."""
+    """Tell whether a file is the index. `memory.md` is, unless MEMORY.md is beside it."""
     name = file.rpartition("/")[2]
     return name == INDEX or (
         name.lower() == INDEX.lower() and file.removesuffix(name) + INDEX not in names

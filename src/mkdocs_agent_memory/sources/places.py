@@ -23,7 +23,7 @@ def claude_root() -> Path:
 
 
 def claude_moved_memory() -> Path | None:
-    """The user's `autoMemoryDirectory`. A repository's own settings are never followed."""
+    """Read the user's `autoMemoryDirectory`. A repository's own settings are never followed."""
     try:
         value = json.loads(read_text(claude_config() / "settings.json"))["autoMemoryDirectory"]
         path = Path(value).expanduser()
@@ -50,7 +50,7 @@ def gemini_home() -> Path:
 
 
 def agent_homes() -> tuple[Path, ...]:
-    """The folders that hold a user's own instructions."""
+    """List the folders that hold a user's own instructions."""
     return claude_config(), codex_home(), qwen_home(), gemini_home()
 
 
@@ -71,7 +71,7 @@ def apr_memory(project: str) -> Path:
 
 
 def claude_memory(directory: str) -> Path:
-    """For a session in `directory`, which is absolute."""
+    """Return the memory folder of a session in `directory`, which is absolute."""
     if moved := claude_moved_memory():
         return moved
     project = str(main_checkout(Path(directory))) if os.path.isdir(directory) else directory
@@ -89,7 +89,7 @@ def claude_folder_name(project: str) -> str:
 
 
 def main_checkout(folder: Path) -> Path:
-    """A repository's subfolders and worktrees share the memory of its main checkout."""
+    """Find the main checkout, whose memory a repository's subfolders and worktrees share."""
     top = git.root_of(real(folder)) or real(folder)
     if not os.path.isfile(top / ".git"):
         return top

@@ -65,7 +65,7 @@ def _registered(root: Path) -> Iterator[str]:
 def group(
     folders: Sequence[SourceFolder], pins: Mapping[str, Pin]
 ) -> tuple[list[SourceProject], list[str]]:
-    """The projects, and hints for the user."""
+    """Group folders into projects, and return those with hints for the user."""
     wishes = [(members, *_wish(members, pins)) for members in _merge(folders, pins)]
     ids = Counter(pin.url or info.id for _, info, pin in wishes)
     names = Counter((pin.name or info.name).casefold() for _, info, pin in wishes)
@@ -110,14 +110,14 @@ def _unused_pins(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> li
 
 
 def _possible_names(members: list[SourceFolder], pins: Mapping[str, Pin]) -> frozenset[str]:
-    """With those that the config gave the project under a name that it no longer has."""
+    """Collect the names that a project may have had, with those that the config gave it then."""
     names = {name.lower() for folder in members for name in folder.info.possible_names}
     lost = [pin for key, pin in pins.items() if claude_slug(key).lower() in names]
     return frozenset(names | {claude_slug(n).lower() for p in lost for n in (p.name, p.url) if n})
 
 
 def _keepers(wishes: list[tuple[ProjectInfo, Pin]]) -> dict[str, ProjectInfo]:
-    """For an id, the team's project that had it first, which a newcomer must not move."""
+    """Find for each id the team's project that had it first, which a newcomer must not move."""
     pinned = {pin.url for _, pin in wishes}
     infos = [c for c, pin in wishes if c.since and not pin.url and c.id not in pinned]
     infos.sort(key=lambda info: (info.since, info.identities), reverse=True)
@@ -125,7 +125,7 @@ def _keepers(wishes: list[tuple[ProjectInfo, Pin]]) -> dict[str, ProjectInfo]:
 
 
 def _keys(folder: SourceFolder) -> list[str]:
-    """What `projects` in the config may call a folder's project, the most exact first."""
+    """List what `projects` in the config may call a folder's project, the most exact first."""
     info = folder.info
     own = [f"{folder.author}/{info.id}"] if folder.author else []
     return [*own, info.slug, *filter(None, [info.remote]), info.id, info.name, *info.other_names]
@@ -164,7 +164,7 @@ def _merge(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> list[lis
 
 
 def _prefixed(members: list[SourceFolder]) -> tuple[SourceFolder, ...]:
-    """The second folder to want a prefix gets `part--2/` after it, in the sources' order."""
+    """Give each folder its prefix. The second to want one gets `part--2/` after it."""
     taken: Counter[str] = Counter()
     result = []
     for folder in members:

@@ -29,7 +29,7 @@ _IS_PATH = re.compile(r"-|[A-Za-z]--")
 
 
 def claude_slug(path: str) -> str:
-    """The slug before any cut. The agent counts UTF-16 units, so an emoji is two dashes."""
+    """Make the slug, before any cut. The agent counts UTF-16 units, so an emoji is two dashes."""
     return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", path)
 
 
@@ -49,7 +49,7 @@ def encodes_to(path: str, slug: str) -> bool:
 
 
 def without_home(slug: str) -> str:
-    """The slug less the user's home folder: `code-shop` for `-home-dev-code-shop`."""
+    """Take the user's home folder off a slug: `code-shop` for `-home-dev-code-shop`."""
     if not is_slug(slug):
         return slug
     match = _HOME.match(slug)
@@ -65,7 +65,7 @@ def without_home(slug: str) -> str:
 
 
 def info(project: Path) -> ProjectInfo:
-    """What a `<slug>` folder under a projects root says about its project."""
+    """Work out what a `<slug>` folder under a projects root says about its project."""
     slug = project.name
     short = without_home(slug)
     name = short
@@ -102,7 +102,7 @@ def _possible_names(slug: str) -> tuple[str, ...]:
 
 
 def _on_disk(slug: str) -> str | None:
-    """The one folder that encodes to the slug. Of two, neither can be trusted."""
+    """Find the one folder that encodes to the slug. Of two, neither can be trusted."""
     root = "/" if slug.startswith("-") else f"{slug[0]}:\\"
     found = list(_descend(root, slug)) if Path(root).is_absolute() else []
     return found[0] if len(found) == 1 else None
@@ -119,7 +119,7 @@ def _descend(folder: str, slug: str) -> Iterator[str]:
 
 
 def _from_transcripts(project: Path) -> str | None:
-    """The first `cwd` of a transcript. Nothing else in one is used."""
+    """Read the first `cwd` of a transcript. Nothing else in one is used."""
     # `Path.glob` raises if the folder has just gone.
     for name in sorted(glob("*.jsonl", root_dir=project))[:_MAX_TRANSCRIPTS]:  # noqa: PTH207
         if not os.path.isfile(transcript := project / name):

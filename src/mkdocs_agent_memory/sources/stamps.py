@@ -16,7 +16,7 @@ _RULE_FOLDERS = ("/.rules/", "/.claude/rules/", "/.cursor/rules/", "/.github/ins
 
 
 def stamp(path: Path | os.DirEntry[str]) -> Hashable:
-    """Changes when a file does, or when a folder gains or loses an entry that agents look for."""
+    """Return a value that changes with a file, or with a folder's entries that agents look for."""
     try:
         status = path.stat()
         if not stat.S_ISDIR(status.st_mode):

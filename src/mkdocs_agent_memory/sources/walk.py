@@ -88,7 +88,7 @@ class FolderContents(NamedTuple):
 
 
 def children(folder: Path) -> Iterator[Path]:
-    """The folders in a folder, by name. One that cannot be listed has none."""
+    """List the folders in a folder, by name. One that cannot be listed has none."""
     try:
         with os.scandir(folder) as entries:
             names = sorted(entry.name for entry in entries if _is_folder(entry))
@@ -110,12 +110,12 @@ def is_markdown(name: str) -> bool:
 
 
 def is_image(name: str) -> bool:
-    """Not SVG: it can hold scripts, and text that nothing masks."""
+    """Tell whether it names an image. SVG does not count: it can hold scripts and secrets."""
     return name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"))
 
 
 def is_left_out(path: str) -> bool:
-    """Whether a path in a memory folder is in no memory. That of a folder ends in `/`."""
+    """Tell whether a path in a memory folder is in no memory. That of a folder ends in `/`."""
     *folders, _ = path.split("/")
     for depth, folder in enumerate(folders):
         if folder[:1] == "." or folder == "node_modules":
@@ -128,7 +128,7 @@ def is_left_out(path: str) -> bool:
 
 
 def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
-    """The Markdown files that are left out on purpose, with the reason."""
+    """List the Markdown files that are left out on purpose, with the reason."""
     for name, reason in contents.left_out.items():
         inside = (Path(top, file) for top, _, files in os.walk(folder / name) for file in files)
         below = sorted(inside) if name.endswith("/") else [folder / name]
@@ -145,7 +145,7 @@ def not_memory(folder: Path, contents: FolderContents) -> Iterator[Skipped]:
 
 
 def walk(folder: Path, left_out: tuple[str, ...] = ()) -> FolderContents:
-    """`left_out` names entries at the top of the folder."""
+    """List a memory folder at every depth, but for the entries at its top in `left_out`."""
     listing = FolderContents([], [], [], [], {})
     _walk(folder, "", listing, left_out)
     return listing
@@ -202,7 +202,7 @@ def _enter(top: Path, prefix: str, entry: os.DirEntry[str], listing: FolderConte
 
 
 def _misread(file: str) -> str | None:
-    """The true name, if the locale garbles a UTF-8 one. No `exclude` or link would match that."""
+    """Return the true name if the locale garbles it, so that no `exclude` or link would match."""
     if file.isascii():
         return None
     try:
@@ -213,7 +213,7 @@ def _misread(file: str) -> str | None:
 
 
 def real(path: Path) -> Path:
-    """Like `Path.resolve`, which raises on a looping symlink before Python 3.13."""
+    """Resolve a path. `Path.resolve` raises on a looping symlink before Python 3.13."""
     return Path(os.path.realpath(path))
 
 

@@ -21,7 +21,7 @@ def detect_projects(source: Source) -> Found | None:
 
 
 def _is_root(path: Path) -> bool:
-    """Without slugs it takes more, since any folder may have a `src/memory/README.md`."""
+    """Tell whether it holds projects. A lone `src/memory/README.md` is not enough for that."""
     projects = list(children(path))
     if any(slugs.is_slug(project.name) for project in projects):
         return True
@@ -44,7 +44,7 @@ def read_projects(source: Source, agent: str) -> Found:
 
 
 def root_near(path: Path, config: str, name: str, home: Path) -> Path | None:
-    """`<config>/<name>`, from that, its parent, one of its projects or that one's memory.
+    """Find `<config>/<name>` from itself, its parent, one of its projects or that one's memory.
 
     `home` is where the config folder is on this machine, whatever its name.
     """
@@ -57,7 +57,7 @@ def root_near(path: Path, config: str, name: str, home: Path) -> Path | None:
 
 
 def within(source: Source, found: Found) -> Found:
-    """As much of a root as the source covers."""
+    """Keep as much of a root as the source covers."""
     return found._replace(
         folders=[folder for folder in found.folders if folder.path.is_relative_to(source.path)],
         places=[place for place in found.places if place.is_relative_to(source.path)],

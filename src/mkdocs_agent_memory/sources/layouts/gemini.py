@@ -45,7 +45,7 @@ def _read(source: Source) -> Found:
 
 
 def _paths(file: Path) -> dict[str, str]:
-    """Each project's path, by its id. Without the file, projects go by their ids."""
+    """Read each project's path, by its id. Without the file, projects go by their ids."""
     try:
         data = json.loads(read_text(file))
         return {id_: path for path, id_ in data.get("projects", data).items()}

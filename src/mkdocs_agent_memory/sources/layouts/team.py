@@ -16,7 +16,7 @@ _RANK = 2
 
 
 def detect(source: Source) -> Found | None:
-    """One author's folder is a source too."""
+    """Read a team folder, or one author's folder in it."""
     authors = [source.path, *(c for c in children(source.path) if c.name[0] not in "-.")]
     machines = [c for at in authors for c in children(at) if manifest.MACHINE.fullmatch(c.name)]
     if not any(os.path.lexists(machine / manifest.NAME) for machine in machines):
@@ -61,7 +61,7 @@ def _folders(
 
 
 def _claim(author: str, part: manifest.CollectedFolder) -> ProjectInfo:
-    """Two people's folders called `api` need not be one project, so a name alone joins nothing."""
+    """Say which project a copy is of. A name alone joins nothing: two `api` folders may differ."""
     if part.remote:
         identity = part.remote.lower()
     else:
