@@ -7,6 +7,8 @@ import zipfile
 import yaml
 from support.site import ROOT, Built, command, commit, configure, note, run, write, write_memory
 
+from mkdocs_agent_memory.cli import COMMANDS, main
+
 
 def test_build_needs_no_config_and_only_reads(tmp_path):
     write_memory(tmp_path / "source", {"a.md": note()})
@@ -128,3 +130,12 @@ def test_collect_keeps_its_rules_from_any_folder(tmp_path, home):
     assert "Run collect from its folder" in second.stderr
     renamed = command("collect", "../other", "--author", "Ann Lee", cwd=tmp_path / "mine")
     assert "under another author" in renamed.stderr
+
+
+def test_the_help_lists_each_command_and_loads_none():
+    code = "from mkdocs_agent_memory.cli import main; main(['--help'], standalone_mode=False)"
+    line = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    words = subprocess.check_output(line, text=True).split()
+    assert {"serve", "collect", "export"} <= set(words)
+    assert {"mkdocs", "mkdocs_agent_memory.pipeline"}.isdisjoint(words)
+    assert all(main.get_command(None, name).name == name for name in COMMANDS)

@@ -88,6 +88,11 @@ def test_an_event_put_into_the_servers_emitter_starts_a_rebuild(config):
         thread.join()
 
 
+def test_the_server_looks_up_the_two_methods_that_we_wrap():
+    assert "self._serve_request(" in inspect.getsource(LiveReloadServer.serve_request)
+    assert "self.builder()" in inspect.getsource(LiveReloadServer._build_loop)
+
+
 def test_the_server_can_put_its_reload_script_into_a_page(config):
     """`reload_error_pages` in plugin/serving.py."""
     with LiveReloadServer(print, "127.0.0.1", 0, config.site_dir) as server:
@@ -96,7 +101,7 @@ def test_the_server_can_put_its_reload_script_into_a_page(config):
 
 
 def test_mkdocs_keeps_dot_entries_when_it_cleans(tmp_path):
-    """plugin/writer.py keeps the last build's pages in one, and plugin/site_dir.py does alike."""
+    """plugin/site_dir.py removes its own list for that reason."""
     clean_directory(str(write(tmp_path, {".kept/a": "", "gone/a": ""})))
     assert [path.name for path in tmp_path.iterdir()] == [".kept"]
 

@@ -51,10 +51,8 @@ class OnRequest:
     def _write_and_serve(
         self, environ: WSGIEnvironment, start_response: StartResponse
     ) -> Iterable[bytes] | None:
-        path, mount = (
-            environ["PATH_INFO"].encode("latin-1").decode(errors="ignore"),
-            self._server.mount_path,
-        )
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        mount = self._server.mount_path
         if path.startswith("/livereload/") or not f"{path}/".startswith(mount):
             return self._serve(environ, start_response)
         path = f"/{path[len(mount) :]}{'index.html' if path.endswith('/') else ''}"

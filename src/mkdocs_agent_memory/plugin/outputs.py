@@ -106,6 +106,7 @@ class Outputs:
             self._plan(self._late)
         for one in self._unwritten.keys() & paths:
             self._write(one, self._unwritten[one])
+            del self._unwritten[one]
 
     def _plan(self, outputs: Iterable[Output]) -> None:
         for one in outputs:

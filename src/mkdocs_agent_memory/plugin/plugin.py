@@ -3,7 +3,7 @@
 import errno
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -70,6 +70,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._watcher: Watcher | None = None
         self._urls: dict[str, bool] = {}
         self._foreign: set[str] = set()
+        self._stamps: dict[Path, Hashable] = {}
+        """What `serve` watches in repositories, as it was when it was read."""
         self._has_started = False
 
     def load_config(
@@ -215,15 +217,13 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         """Wait for the history and the checks, and log what they found."""
         build = self._build
         report = build.report + build.history.report
-        self._watch_repositories()
+        self._stamps = {**build.contexts.stamps, **build.history.stamps}
+        if self._watcher:
+            self._watcher.look_at(self._stamps)
         # At INFO unless the user asked, because a warning would fail `--strict` over one bad file.
         for fails, line in checks.log_lines(build.health, build.view, report):
             level = logging.WARNING if fails else logging.INFO
             log.log(level, "agent-memory: %s", printable(line))
-
-    def _watch_repositories(self) -> None:
-        if self._watcher:
-            self._watcher.look_at({**self._build.contexts.stamps, **self._build.history.stamps})
 
     @event_priority(-200)  # after every other plugin has written its files
     def _list_files(self, *, config: MkDocsConfig) -> None:
@@ -240,8 +240,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         server.build_delay = 0.02
         reload_error_pages(server)
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
-        if not self._on_request:
-            self._watch_repositories()
+        self._watcher.look_at(self._stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
         garbage.resume(serving=self._is_serving)

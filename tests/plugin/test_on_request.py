@@ -1,0 +1,54 @@
+"""`serve` makes a file when it is asked for, and leaves the rest for later."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from playwright.sync_api import expect
+from support.site import command, configure, eventually, note, serving, write, write_memory
+
+INDEX = "memory/assets/agent-memory/search/index.json"
+
+
+def test_only_what_is_asked_for_is_written(tmp_path, monkeypatch):
+    write_memory(tmp_path, {"a.md": note("zqa"), "b.md": note("zqb")})
+    configure(tmp_path)
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    with serving(tmp_path) as server:
+        (site,) = tmp_path.glob("temporary/mkdocs_*")
+        assert "zqa" in server.get("memory/projects/shop/a")
+        written = [path.relative_to(site).as_posix() for path in site.glob("memory/**/*.*")]
+        assert written == ["memory/projects/shop/a/index.html"]
+        assert '"version"' in server.get(INDEX)
+        assert server.get("memory/projects/shop/c/") == ""
+
+
+def test_the_overview_counts_the_findings_once_they_are_there(tmp_path, page):
+    write_memory(tmp_path, {"a.md": note("See [[later]].")})
+    configure(tmp_path)
+    with serving(tmp_path) as server:
+        page.goto(server.url + "memory/")
+        expect(page.locator("[data-am-tally]")).to_have_text("Health: 1 info")
+        eventually(lambda: "Checks: 1 info" in server.log)
+
+
+def test_a_snapshot_is_taken_although_nobody_asks_for_a_page(tmp_path):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path)
+    with serving(tmp_path):
+        pass
+    assert "Nothing has changed" in command("snapshot", cwd=tmp_path).stdout
+
+
+def test_no_request_fails_during_rebuilds(tmp_path):
+    memory = write_memory(tmp_path, {f"n{n}.md": note(f"Fact {n}.") for n in range(20)})
+    configure(tmp_path)
+
+    def read(number):
+        if number % 20 == 0:
+            write(memory, {"edited.md": note(f"Edit {number}.")})
+        return server.get(f"memory/projects/shop/n{number % 20}/")
+
+    with serving(tmp_path) as server, ThreadPoolExecutor(4) as pool:
+        pages = list(pool.map(read, range(400)))
+        assert "Reloading browsers" in server.log
+    assert all(f"Fact {n % 20}." in page and "</html>" in page for n, page in enumerate(pages))
