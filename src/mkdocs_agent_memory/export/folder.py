@@ -11,7 +11,7 @@ from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.sources.walk import real
 
-MANIFEST = ".agent-memory-export.json"
+_MANIFEST = ".agent-memory-export.json"
 
 
 def write_folder(out: Path, assets: Iterable[Asset]) -> None:
@@ -19,11 +19,11 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
     top = real(out)
     before = _written_before(out)
     contents = {name: make() for name, make in assets}
-    for name in (MANIFEST, *before, *contents):
+    for name in (_MANIFEST, *before, *contents):
         path = top / name
         if real(path) != path or top not in path.parents:
             raise UserError(f"{out / name} is a link, or lies outside {out}. Remove it.")
-        if name != MANIFEST and name not in before and os.path.lexists(path):
+        if name != _MANIFEST and name not in before and os.path.lexists(path):
             raise UserError(f"{out / name} was not written by an export. Move it away.")
 
     # In this order, the manifest names every exported file wherever the run is interrupted.
@@ -31,7 +31,7 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
         storage.remove(top / name, top)
     top.mkdir(parents=True, exist_ok=True)
     listing = json.dumps({"version": 1, "files": sorted(contents)}, indent=0)
-    storage.write_whole(top / MANIFEST, listing.encode(), top / f"{MANIFEST}.new")
+    storage.write_whole(top / _MANIFEST, listing.encode(), top / f"{_MANIFEST}.new")
     for name, content in contents.items():
         path = top / name
         data = content if isinstance(content, bytes) else content.encode()
@@ -45,16 +45,16 @@ def _written_before(out: Path) -> set[str]:
         return set()
     if not out.is_dir():
         raise UserError(f"--out {out} is not a folder.")
-    if not os.path.lexists(out / MANIFEST):
+    if not os.path.lexists(out / _MANIFEST):
         if any(not path.name.startswith(".") for path in out.iterdir()):
             raise UserError(
                 f"--out {out} holds files that no export wrote. Choose a new or empty folder."
             )
         return set()
     with contextlib.suppress(ValueError):
-        match json.loads((out / MANIFEST).read_bytes()):
+        match json.loads((out / _MANIFEST).read_bytes()):
             case {"version": 1, "files": [*names]} if all(isinstance(x, str) for x in names):
                 return set(names)
     raise UserError(
-        f"{out / MANIFEST} is damaged, or from a newer version. Delete {out} and export again."
+        f"{out / _MANIFEST} is damaged, or from a newer version. Delete {out} and export again."
     )

@@ -1,4 +1,4 @@
-"""A text written anew from its parse, so that Python-Markdown finds the same structure in it."""
+"""Write a text anew from its parse, so that Python-Markdown finds the same structure in it."""
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -35,13 +35,9 @@ class _Written(NamedTuple):
 
 class Portable:
     def __init__(
-        self,
-        text: str,
-        links: Links,
-        headings: Sequence[Heading],
-        linked: Container[str],
+        self, text: str, links: Links, headings: Sequence[Heading], linked: Container[str]
     ) -> None:
-        """`links` has each link by its start, and `linked` the ids that links use."""
+        """Parse the text. `links` has each link by its start, `linked` the ids that links use."""
         self._source, self._tokens = tokenize(text)
         self._links = links
         self._headings = iter(headings)
@@ -157,7 +153,7 @@ _BLOCKS: dict[str, Callable[[Portable, _Node], _Written | None]] = {
 
 
 def one_line(text: str, links: Links) -> str:
-    """A text without blocks, such as a description."""
+    """Rewrite a text without blocks, such as a description."""
     return inline.at_block_start(inline.from_runs(_runs(tokenize_inline(text), links)))
 
 

@@ -13,13 +13,7 @@ from mkdocs_agent_memory.export.portable import Links, Portable, one_line
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.site.html.prose import find_heading, repeats_title
 from mkdocs_agent_memory.site.markdown import files
-from mkdocs_agent_memory.site.markdown.files import (
-    TITLE,
-    link_runs,
-    path_of,
-    project_path,
-    relative,
-)
+from mkdocs_agent_memory.site.markdown.files import link_runs, path_of, project_path, relative
 from mkdocs_agent_memory.site.markdown.inline import label
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Site
@@ -27,7 +21,7 @@ from mkdocs_agent_memory.site.site import Site
 CONFIG = ".mkdocs/mkdocs.yml"
 """In a folder of its own, since MkDocs refuses a config that lies among its pages."""
 
-_TEXT = """\
+_CONFIG_TEXT = """\
 # Written by `agent-memory export`, which replaces it. Copy it to make changes.
 site_name: {title}
 docs_dir: ..
@@ -48,9 +42,9 @@ markdown_extensions:
 
 
 def mkdocs_config(out: Path) -> Asset:
-    """The text of a mkdocs.yml that builds the site beside `out`."""
+    """Make a mkdocs.yml that builds the site beside `out`."""
     site_dir = json.dumps(f"../../{out.resolve().name}-site", ensure_ascii=False)
-    return Asset(CONFIG, lambda: _TEXT.format(title=TITLE, site_dir=site_dir))
+    return Asset(CONFIG, lambda: _CONFIG_TEXT.format(title=files.TITLE, site_dir=site_dir))
 
 
 def docs_tree(site: Site) -> Iterator[Asset]:
@@ -79,7 +73,7 @@ def _file(site: Site, memory: Memory, title: str) -> str:
 
 
 def _standing(site: Site, memory: Memory) -> str:
-    """The memory's status as a line of text, since themes give the key `status` another meaning."""
+    """Say the memory's status in a line of text, since themes give `status` another meaning."""
     notice = f"> **{str(memory.status).capitalize()}.** This memory may no longer hold."
     if not (newer := files.successor(site, memory)):
         return notice
@@ -92,12 +86,15 @@ def _links(site: Site, memory: Memory, text: Prose) -> Links:
 
 
 def _safe_title(title: str) -> str | None:
-    """Zensical puts a first heading's text into `<title>` unescaped, unless a key replaces it."""
+    """Escape a title for the `title` key, if it needs that.
+
+    Without the key, Zensical puts the first heading's text into `<title>` unescaped.
+    """
     return escape(title) if re.search('[<"]', title) else None
 
 
 def _frontmatter(memory: Memory, title: str) -> str:
-    """Themes obey some keys and print others unescaped, so no other key or markup is passed on."""
+    """Pass on only a few keys and no markup, since themes obey some and print others unescaped."""
     return files.frontmatter(
         {
             "title": _safe_title(title),

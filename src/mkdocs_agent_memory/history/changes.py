@@ -28,7 +28,7 @@ class Change(NamedTuple):
     basis: Basis
     author: str | None
     memory: Memory
-    """As it is now. Of one that is gone, only the place, title and type may be shown."""
+    """The memory as it is now. If it is gone, only its place, title and type may be shown."""
     is_gone: bool
     seed: str
     """Unique, and the same in every build. It may hold an old name, so show only a hash."""
@@ -38,11 +38,11 @@ class Change(NamedTuple):
     masked_changed: bool = False
     """Whether a masked value was replaced, which no diff shows."""
     old_key: str | None = None
-    """From before a rename, where the old URL may lead to the new one."""
+    """The key before a rename, if the old URL may lead to the new one."""
 
     @property
     def texts(self) -> tuple[str, str] | None:
-        """The text before and after the change, for its diff."""
+        """Return the text before and after the change, for its diff."""
         if not self.wordings:
             return None
         before, after = self.wordings
@@ -65,7 +65,7 @@ class History:
     changes: tuple[Change, ...] = ()
     """Newest first."""
     by_key: Mapping[str, list[Change]] = field(default_factory=dict)
-    """Of each file that is in the view, newest first."""
+    """The changes of each file that is in the view, newest first."""
     has_diffs: bool = False
     notices: tuple[str, ...] = ()
     """What is missing from this history, and why."""

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 MAX_SHOWN = 4000
-"""Characters of one diff."""
+"""The most characters that one diff shows."""
 _CONTEXT = 110
 _STEPS_PER_ITEM = 40
 _MAX_STEPS = 100_000
@@ -24,12 +24,19 @@ class Piece(NamedTuple):
     text: str = ""
 
 
+class _Path(NamedTuple):
+    x: int
+    run: tuple[int, int, int]
+    before: "_Path | None"
+
+
 def diff(before: str, after: str) -> tuple[Piece, ...]:
+    """Return the changes with a little context around each, cut at `MAX_SHOWN` characters."""
     return tuple(_limited(_in_context(compare(before, after))))
 
 
 def compare(before: str, after: str) -> list[Piece]:
-    """The diff of two whole texts: by lines first, then by the words of the lines that differ."""
+    """Compare two whole texts: by lines first, then by the words of the lines that differ."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     pieces = []
     for same, removed, added in _blocks(old, new):
@@ -46,7 +53,7 @@ def compare(before: str, after: str) -> list[Piece]:
 def _blocks(
     old: Sequence[str], new: Sequence[str], *, words: bool = False
 ) -> Iterator[tuple[str, str, str]]:
-    """Common text, then what is removed and added after it."""
+    """Yield each stretch of common text, with what is removed and added after it."""
     keys = [[word.rstrip() for word in side] if words else side for side in (old, new)]
     same, at_old, at_new = "", 0, 0
     for x, y, size in _matches(*keys):
@@ -61,7 +68,7 @@ def _blocks(
 
 
 def _matches(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int]]:
-    """The common runs, as a start in each and a length."""
+    """Find the common runs, each as its start in both texts and its length."""
     shortest, head, tail = min(len(old), len(new)), 0, 0
     while head < shortest and old[head] == new[head]:
         head += 1
@@ -72,14 +79,8 @@ def _matches(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int
     return [(0, 0, head), *inner, (len(old) - tail, len(new) - tail, tail)]
 
 
-class _Path(NamedTuple):
-    x: int
-    run: tuple[int, int, int]
-    before: "_Path | None"
-
-
 def _myers(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int]]:
-    """Myers's search, which finds nothing once out of steps. `difflib` cannot be stopped."""
+    """Run Myers's search, and find nothing once out of steps. `difflib` cannot be stopped."""
     steps = min(_MAX_STEPS, _STEPS_PER_ITEM * (len(old) + len(new))) if old and new else 0
     paths = {1: _Path(0, (0, 0, 0), None)}
     edits = 0
@@ -124,7 +125,7 @@ def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _lead(text: str) -> int:
-    """How much of a text's start is context: whole lines where they are short, else words."""
+    """Measure the context at a text's start: whole lines where they are short, else words."""
     if len(text) <= _CONTEXT:
         return len(text)
     paragraph = text.find("\n\n", 1, _CONTEXT)

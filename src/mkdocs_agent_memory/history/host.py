@@ -19,13 +19,30 @@ from mkdocs_agent_memory.history.timelines import Timelines
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.sources import git, slugs
-from mkdocs_agent_memory.sources.git import web_url
 
-_DEFAULT = "refs/remotes/origin/"
+_ORIGIN = "refs/remotes/origin/"
+_MAX_COMMITS = 2000
+_ENOUGH_COMMITS = 30
+"""So many subjects are enough to tell how far a repository's issue numbers go."""
+_OWN_NUMBER = re.compile(
+    rb"(?:pull request |(?:fix|clos|resolv)es |\((?=#\d+\)$))#(\d{1,6})\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+Mentions = Mapping[str, Mapping[Mention, str]]
+"""For each project's id, the URL of each mention that has one."""
+
+
+class _Checkout(NamedTuple):
+    paths: frozenset[str] = frozenset()
+    last_number: int = 0
+    """The highest number of a pull request or issue that a commit names."""
+    number_limit: float = math.inf
+    """A number far beyond the last is another project's."""
 
 
 def origins(past: Timelines, cleaner: Cleaner, cache: Cache) -> Iterator[tuple[str, Origin]]:
-    """The key and the origin of each tracked file."""
+    """Yield the key and the origin of each tracked file."""
     if not (root := past.repository.root):
         return
     infos = (folder.source.info for folder in past.folders.values())
@@ -49,60 +66,40 @@ def origins(past: Timelines, cleaner: Cleaner, cache: Cache) -> Iterator[tuple[s
             yield address.key, Origin(remote, branch, prefix + note.file if has_path else None)
 
 
-def _remote(_at: Repository, root: Path) -> str | None:
-    """The repository's remote. It is cached until the next commit."""
-    return git.remote(root)
-
-
-def _branch(repository: Repository) -> str | None:
-    """The remote's default branch, or else the one that is checked out."""
-    listed = repository.git(
-        "for-each-ref", "--format=%(HEAD)%(refname) %(symref)", "refs/heads", f"{_DEFAULT}HEAD"
-    )
-    branch = None
-    for line in (listed or b"").decode(errors="replace").splitlines():
-        name, _, target = line[1:].partition(" ")
-        if target.startswith(_DEFAULT):
-            return target.removeprefix(_DEFAULT)
-        if line.startswith("*"):
-            branch = name.removeprefix("refs/heads/")
-    return branch
-
-
-Mentions = Mapping[str, Mapping[Mention, str]]
-"""For each project's id, the URL of each mention that has one."""
-
-_MAX_COMMITS = 2000
-_ENOUGH_COMMITS = 30
-"""To tell from their subjects how far a repository's numbers go."""
-_OWN_NUMBER = re.compile(
-    rb"(?:pull request |(?:fix|clos|resolv)es |\((?=#\d+\)$))#(\d{1,6})\b",
-    re.IGNORECASE | re.MULTILINE,
-)
-
-
-class _Checkout(NamedTuple):
-    paths: frozenset[str] = frozenset()
-    last_number: int = 0
-    """Of the pull requests and issues that commits name."""
-    number_limit: float = math.inf
-    """A number far beyond the last is another project's."""
-
-
 def read_mentions(
     judgement: Judgement, view: View, instructions: Iterable[Memory], cache: Cache
 ) -> Mentions:
-    """The URL of each mention. A path in a memory folder gets none: it may be a withheld file."""
+    """Find each mention's URL. A path in a memory folder gets none: it may be a withheld file."""
     folders = frozenset(folder.source.path for folder in judgement.folders)
     wanted: dict[str, set[Mention]] = defaultdict(set)
     for memory in (*view.files.values(), *instructions):
         wanted[memory.folder.project].update(memory.body.document.mentions)
     found = {}
     for id_, project in view.projects.items():
-        if wanted[id_] and (host := web_url(project.remote)):
+        if wanted[id_] and (host := git.web_url(project.remote)):
             paths = _url_paths(project.repository, wanted[id_], folders, cache)
             found[id_] = {mention: f"{host}/{path}" for mention, path in paths}
     return found
+
+
+def _remote(_at: Repository, root: Path) -> str | None:
+    """Read the repository's remote. `_at` makes the cache keep it only until the next commit."""
+    return git.remote(root)
+
+
+def _branch(repository: Repository) -> str | None:
+    """Return the remote's default branch, or else the one that is checked out."""
+    listed = repository.git(
+        "for-each-ref", "--format=%(HEAD)%(refname) %(symref)", "refs/heads", f"{_ORIGIN}HEAD"
+    )
+    branch = None
+    for line in (listed or b"").decode(errors="replace").splitlines():
+        name, _, target = line[1:].partition(" ")
+        if target.startswith(_ORIGIN):
+            return target.removeprefix(_ORIGIN)
+        if line.startswith("*"):
+            branch = name.removeprefix("refs/heads/")
+    return branch
 
 
 def _url_paths(
@@ -143,7 +140,7 @@ def _checkout(root: Path, head: str, folders: frozenset[Path]) -> _Checkout:
 
 
 def _commits(root: Path, _head: bytes, hashes: tuple[str, ...]) -> dict[str, str]:
-    """The whole hash for each that names one commit."""
+    """Map each short hash that names exactly one commit to its whole hash."""
     asked = "".join([f"{name} {name}\n" for name in hashes]).encode()
     form = "--batch-check=%(objecttype) %(objectname) %(rest)"
     output = git.run(root, "cat-file", form, stdin=asked) if hashes else None

@@ -15,35 +15,11 @@ from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp
 from mkdocs_agent_memory.sources.files import decode
 
+MAX_COMMITS = 2000
 _MORE_THAN_STOCK = 60
-"""So many different words in common are no template."""
+"""Two texts that share this many different words have more in common than a template."""
 _HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 _END_OF_OPENING = re.compile(r"\n\s*\n|\n[*_]*(?:Why|How to apply)\b|\n\*\*[^*\n]+\*\*")
-
-
-def is_same_memory(old: bytes, new: bytes) -> bool:
-    """Whether they share much text, or most of what they open with. True if one is unreadable."""
-    try:
-        (old_opening, old_words), (new_opening, new_words) = _words(old), _words(new)
-    except UnreadableError:
-        return True
-    shared, shorter = len(old_opening & new_opening), min(len(old_opening), len(new_opening))
-    return not shorter or 2 * shared > shorter or len(old_words & new_words) >= _MORE_THAN_STOCK
-
-
-def _words(data: bytes) -> tuple[set[str], set[str]]:
-    """Those of the description and the first paragraph, and those of the whole body."""
-    fields, body = frontmatter.split(decode(data).text)
-    paragraph = _END_OF_OPENING.split(_HEADING.sub("", body.value).strip(), maxsplit=1)[0]
-    opening = f"{fields.text('description') or ''} {paragraph}"
-    return _word_set(opening), _word_set(body.value)
-
-
-def _word_set(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
-
-
-MAX_COMMITS = 2000
 
 
 class Version(NamedTuple):
@@ -67,7 +43,7 @@ class Event(NamedTuple):
 
     @property
     def version(self) -> Version:
-        """The version after the event, or for a deletion the one before it."""
+        """Return the version after the event, or for a deletion the one before it."""
         version = self.new or self.old
         assert version
         return version
@@ -98,7 +74,7 @@ class _Commit(NamedTuple):
 
 
 def read_log(repository: Repository) -> Log | None:
-    """The events in the memory folders. A merge counts only for files unlike all of its parents."""
+    """Read the events in the memory folders. A merge counts only for files unlike all parents."""
     output = repository.git(
         *("log", "-z", "--raw", "-c", "--combined-all-paths", "--no-abbrev", "-M", "-l1000"),
         *("--date-order", "--no-color", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),
@@ -122,6 +98,28 @@ def read_log(repository: Repository) -> Log | None:
     return Log(list(_without_false_renames(repository, events)), commit.number == MAX_COMMITS)
 
 
+def _is_same_memory(old: bytes, new: bytes) -> bool:
+    """Tell whether two texts share many words or most of their opening, or one is unreadable."""
+    try:
+        (old_opening, old_words), (new_opening, new_words) = _words(old), _words(new)
+    except UnreadableError:
+        return True
+    shared, shorter = len(old_opening & new_opening), min(len(old_opening), len(new_opening))
+    return not shorter or 2 * shared > shorter or len(old_words & new_words) >= _MORE_THAN_STOCK
+
+
+def _words(data: bytes) -> tuple[set[str], set[str]]:
+    """Return the words of the description and first paragraph, and those of the whole body."""
+    fields, body = frontmatter.split(decode(data).text)
+    paragraph = _END_OF_OPENING.split(_HEADING.sub("", body.value).strip(), maxsplit=1)[0]
+    opening = f"{fields.text('description') or ''} {paragraph}"
+    return _word_set(opening), _word_set(body.value)
+
+
+def _word_set(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
 def _without_false_renames(repository: Repository, events: list[Event]) -> Iterator[Event]:
     """Split a rename that git saw only because two short memories have the same stock lines."""
     doubtful = {
@@ -132,7 +130,7 @@ def _without_false_renames(repository: Repository, events: list[Event]) -> Itera
     texts = blobs(repository, tuple(dict.fromkeys(chain(*doubtful.values()))))
     for event in events:
         sides = [texts[blob] for blob in doubtful.get(event, ()) if blob in texts]
-        if len(sides) == 2 and not is_same_memory(*sides):
+        if len(sides) == 2 and not _is_same_memory(*sides):
             yield from (event._replace(old=None), event._replace(new=None))
         else:
             yield event
@@ -156,7 +154,10 @@ def _commit(repository: Repository, number: int, header: str) -> _Commit:
 def _versions(
     header: str, fields: Iterator[str], prefixes: frozenset[str]
 ) -> tuple[Version | None, Version | None]:
-    """Of `:mode mode blob blob status`, which has a colon, a mode and a blob for each parent."""
+    """Parse a raw diff line into the old and the new version, taking its paths from `fields`.
+
+    The line is `:mode mode blob blob status`, with a colon, a mode and a blob for each parent.
+    """
     *words, status = header.lstrip(":").split()
     modes, ids = words[: len(words) // 2], words[len(words) // 2 :]
     names = len(modes) if len(modes) > 2 or status[0] in "RC" else 1

@@ -1,4 +1,4 @@
-"""Which part of the past may be published. Whatever is in doubt is left out."""
+"""Decide which part of the past may be published. Whatever is in doubt is left out."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -41,20 +41,15 @@ class PublishedEvents:
         if self._with_diffs:
             self._past.load(version for timeline in timelines for version in timeline.versions())
         else:
-            recent = (
-                e
-                for timeline in timelines
-                if self._may_show(timeline)
-                for e in timeline.events[:MAX_EVENTS]
-            )
+            shown = filter(self._may_show, timelines)
+            recent = (event for timeline in shown for event in timeline.events[:MAX_EVENTS])
             self._past.load(version for event in recent for version in (event.new, event.old))
         # Newest deletion first, so that suspicion passes down a chain of rewrites.
         ordered = sorted(
             timelines, key=lambda timeline: -1 if timeline.now else timeline.events[0].commit
         )
-        for timeline in ordered:
-            if timeline.now:
-                self._suspect.update(self._hidden_births(timeline))
+        if self._with_diffs:
+            self._suspect.update(self._hidden_births())
         kept = {}
         for timeline in ordered:
             kept[timeline] = (
@@ -82,7 +77,10 @@ class PublishedEvents:
         return self._withheld.isdisjoint((version.prefix, fold(name)) for name in names)
 
     def _may_show(self, timeline: Timeline) -> bool:
-        """An index has no published past: its lines and even its dates speak of withheld files."""
+        """Tell whether any of a file's past may be shown.
+
+        An index's may not, since its lines and even its dates speak of withheld files.
+        """
         if any(is_index(version.file) for version in timeline.versions()):
             return False
         if timeline.now:
@@ -93,11 +91,14 @@ class PublishedEvents:
             return False
         return self._with_diffs and timeline.events[0].kind == "deleted"
 
-    def _hidden_births(self, timeline: Timeline) -> Iterator[int]:
-        for event in timeline.events if self._with_diffs else ():
-            is_hidden = bool(timeline.now and timeline.now.reason)
-            if event.new and not event.old and (is_hidden or not self.allows(event.new)):
-                yield event.commit
+    def _hidden_births(self) -> Iterator[int]:
+        """Yield the commits that added a file of today which is hidden now, or was then."""
+        for timeline in self._past.files:
+            if not (now := timeline.now):
+                continue
+            for event in timeline.events:
+                if event.new and not event.old and (now.reason or not self.allows(event.new)):
+                    yield event.commit
 
     def _since_withheld(self, timeline: Timeline) -> Iterator[Event]:
         for event in takewhile(self._leaves_nothing_hidden, timeline.events[:MAX_EVENTS]):
@@ -114,7 +115,7 @@ class PublishedEvents:
 
 
 def unpublishable_names(shown: Mapping[Timeline, list[Event]]) -> set[tuple[str, str]]:
-    """The places, as `Version.place`, at which a published site must leave no trace.
+    """Return the places, as `Version.place`, of which a published site must leave no trace.
 
     Those are the names from a hidden part of any file's past, and old names with a word that the
     file has kept only in a private passage.

@@ -40,57 +40,21 @@ from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import real
 
 _TARGET = re.compile(r"(?<=\]\()[^()#\n]+|(?<=\[\[)[^\[\]|#\n]+|(?<![\w./-])[\w./-]+\.md\b")
-
-
-def only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
-    """Whether the texts differ just by the entries of the files that these events add or remove.
-
-    The entry of a renamed file must keep its words.
-    """
-    added, deleted, renamed = set[str](), set[str](), dict[str, str]()
-    for event in events:
-        if event.old and event.new:
-            renamed[_name(event.old.file)] = _name(event.new.file)
-        else:
-            (added if event.new else deleted).add(_name(event.version.file))
-
-    old, new = before.splitlines(), after.splitlines()
-    unchanged = set(old) & set(new)
-    return _words(old, unchanged, deleted, renamed) == _words(new, unchanged, added, renamed)
-
-
-def _words(
-    lines: Iterable[str], unchanged: set[str], left_out: set[str], renamed: Mapping[str, str]
-) -> list[str]:
-    """An index's words, less the entries of the files left out, and with the others' new names."""
-    kept = []
-    for line in lines:
-        if line in unchanged:
-            kept.append(line)
-        elif left_out.isdisjoint(map(_name, _TARGET.findall(line))):
-            kept.append(_TARGET.sub(lambda m: renamed.get(_name(m[0]), _name(m[0])), line))
-    return " ".join(kept).split()
-
-
-def _name(target: str) -> str:
-    return fold(stem(unquote(target).strip("<> ")))
-
-
-MAX_DIFFS = 1000
-"""For one repository."""
+_MAX_DIFFS = 1000
+"""The most diffs that are made for one repository."""
 _EMAIL = re.compile(r"(?<!\S)\S*@\S*")
 
-Shown = Mapping[Timeline, list[Event]]
+_Shown = Mapping[Timeline, list[Event]]
 """The events of each file that the view may show."""
 
 
 def read_history(judgement: Judgement, view: View, settings: Settings, cache: Cache) -> History:
     has_diffs = settings.publish_diffs or not view.published
     folders, redactors, names = _folders(judgement, view, settings, cache)
-    pasts, gaps, problems = _read([] if view.is_fallback else folders, settings, cache)
+    pasts, gaps, problems = _read_timelines([] if view.is_fallback else folders, settings, cache)
     stamps = {path: stamp(path) for path in _reflogs(pasts)}
     scrubber = Scrubber(view) if view.published and has_diffs else None
-    shown = [_shown(past, view, scrubber) for past in pasts]
+    shown = [_shown_events(past, view, scrubber) for past in pasts]
     if scrubber:
         _hide_todays(judgement, scrubber)
     changes: list[Change] = []
@@ -99,10 +63,15 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
         texts = Texts(past, redactors, view, scrubber, cache) if has_diffs else None
         changes += _Changes(past, events, texts, judgement.cleaner, view, cache).all()
         found.update(o for o in origins(past, judgement.cleaner, cache) if o[0] in view.files)
-    changes = _with_dated([one for one in changes if one.memory.folder.project in names], view)
-    gaps += _unrecorded(pasts, view, settings)
+    changes = [change for change in changes if change.memory.folder.project in names]
+    known = {change.memory.key for change in changes if not change.is_gone}
+    changes += [_dated(memory) for memory in view.memories() if memory.key not in known]
+    gaps += _unrecorded_notice(pasts, view, settings)
 
-    by_key = _by_key(changes)
+    by_key: dict[str, list[Change]] = {}
+    for change in changes:
+        if not change.is_gone:
+            by_key.setdefault(change.memory.key, []).append(change)
     # By what is shown alone, so that the order says nothing of what is not.
     changes.sort(key=lambda change: change.memory.key)
     changes.sort(key=lambda change: change.when, reverse=True)
@@ -117,7 +86,7 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
 def _folders(
     judgement: Judgement, view: View, settings: Settings, cache: Cache
 ) -> tuple[list[JudgedFolder], dict[str, Redactor], dict[str, str]]:
-    """The folders whose past is read, their redactors, and their projects' names by id."""
+    """Return the folders whose past is read, their redactors, and their projects' names by id."""
     redactors, names = dict(judgement.redactors), {p.id: p.name for p in view.projects.values()}
     if view.published:
         return [one for one in judgement.folders if one.files or one.unread], redactors, names
@@ -127,25 +96,10 @@ def _folders(
     return folders, {**emptied.redactors, **redactors}, names
 
 
-def _with_dated(changes: list[Change], view: View) -> list[Change]:
-    """The changes, and one at its last date for each memory that has none."""
-    known = {change.memory.key for change in changes if not change.is_gone}
-    return changes + [_dated(memory) for memory in view.memories() if memory.key not in known]
-
-
-def _by_key(changes: Sequence[Change]) -> dict[str, list[Change]]:
-    """The changes of each file that still exists."""
-    by_key: dict[str, list[Change]] = {}
-    for change in changes:
-        if not change.is_gone:
-            by_key.setdefault(change.memory.key, []).append(change)
-    return by_key
-
-
-def _read(
+def _read_timelines(
     judged_folders: Sequence[JudgedFolder], settings: Settings, cache: Cache
 ) -> tuple[list[Timelines], list[str], tuple[str, ...]]:
-    """The timelines of each repository, what they lack, and why snapshots could not be read."""
+    """Return each repository's timelines, what they lack, and why snapshots could not be read."""
     cache = cache if cache.keeps else Cache()  # several steps ask git the same
     judged = {one.source.path: one for one in judged_folders}
     found, loose = own_repositories([one.source for one in judged.values()], cache)
@@ -169,7 +123,7 @@ def _read(
 def _with_new_folders(
     found: Mapping[Repository, Folders], loose: Sequence[SourceFolder], cache: Cache
 ) -> Mapping[Repository, Folders]:
-    """A folder that is newer than a repository's last commit is an unrecorded part of it."""
+    """Add to each repository, as unrecorded, the folders that are newer than its last commit."""
     whole = {repository: dict(folders) for repository, folders in found.items()}
     known = {folder.path for folders in found.values() for folder in folders.values()}
     for folder in loose:
@@ -196,8 +150,8 @@ def _gaps(repository: Repository, is_cut: bool) -> Iterator[str]:
         yield f"History goes back {MAX_COMMITS:,} commits."
 
 
-def _shown(past: Timelines, view: View, scrubber: Scrubber | None) -> Shown:
-    """The events that may be shown. On the way, the scrubber learns what old versions hide."""
+def _shown_events(past: Timelines, view: View, scrubber: Scrubber | None) -> _Shown:
+    """Pick the events that may be shown, and teach the scrubber what old versions hide."""
     if not view.published:
         listed = (one for one in past.files if one.now or one.events[0].kind == "deleted")
         return {timeline: timeline.events[:MAX_EVENTS] for timeline in listed}
@@ -241,7 +195,7 @@ class _Changes:
     def __init__(
         self,
         past: Timelines,
-        shown: Shown,
+        shown: _Shown,
         texts: Texts | None,
         cleaner: Cleaner,
         view: View,
@@ -251,7 +205,7 @@ class _Changes:
         self._cleaner, self._view, self._cache = cleaner, view, cache
         every = [event for events in shown.values() for event in events]
         told = (event for event in every if texts and event.basis != "date")
-        self._diffed = set(heapq.nlargest(MAX_DIFFS, told, key=lambda event: event.when))
+        self._diffed = set(heapq.nlargest(_MAX_DIFFS, told, key=lambda event: event.when))
         past.load(v for e in every if e in self._diffed for v in (e.new, e.old))
         self._reshaped: dict[tuple[int, str], list[Event]] = defaultdict(list)
         for event in every:
@@ -264,8 +218,7 @@ class _Changes:
             if self._texts and not self._diffed.isdisjoint(events):
                 self._texts.hide_doubtful(timeline, events)
             now = self._view.files.get(timeline.now.address.key) if timeline.now else None
-            memory = now or self._deleted(events)
-            if memory:
+            if memory := now or self._deleted(events):
                 yield from reversed(list(self._of_file(memory, now, events)))
 
     def _deleted(self, events: Sequence[Event]) -> Memory | None:
@@ -274,7 +227,7 @@ class _Changes:
         return None
 
     def _of_file(self, memory: Memory, now: Memory | None, events: list[Event]) -> Iterator[Change]:
-        """Oldest first."""
+        """Yield the changes of one file, oldest first."""
         seeds = Counter[str]()
         for event in reversed(events):
             texts = self._texts if event in self._diffed else None
@@ -314,7 +267,7 @@ class _Changes:
     def _says_nothing(
         self, event: Event, pair: tuple[Wording, Wording] | None, memory: Memory
     ) -> bool:
-        """True for a change of white space, and for an index that only follows its memories."""
+        """Tell whether only white space changed, or an index only followed its memories."""
         before, after = (side.with_keys for side in pair or (Wording(), Wording()))
         if pair and event.kind == "changed" and self._cache.call(_same_words, before, after):
             return True
@@ -324,7 +277,7 @@ class _Changes:
             project = self._view.projects.get(memory.folder.project)
             return not project or bool(project.memories)
         others = self._reshaped.get((event.commit, event.version.prefix))
-        return bool(others and self._cache.call(only_follows, before, after, tuple(others)))
+        return bool(others and self._cache.call(_only_follows, before, after, tuple(others)))
 
 
 def _same_words(before: str, after: str) -> bool:
@@ -332,11 +285,12 @@ def _same_words(before: str, after: str) -> bool:
 
 
 def _dated(memory: Memory) -> Change:
+    """Make a change at the memory's last date, for a memory that has no other."""
     seed = f"{memory.folder.key}{memory.file} {memory.modified.isoformat()} 1"
     return Change("changed", memory.modified, "date", memory.folder.author, memory, False, seed)
 
 
-def _unrecorded(pasts: Sequence[Timelines], view: View, settings: Settings) -> Iterator[str]:
+def _unrecorded_notice(pasts: Sequence[Timelines], view: View, settings: Settings) -> Iterator[str]:
     recorded = {folder.shown.key for past in pasts for folder in past.folders.values()}
     memories = sum(memory.folder.key not in recorded for memory in view.memories())
     if view.is_fallback:
@@ -350,3 +304,38 @@ def _unrecorded(pasts: Sequence[Timelines], view: View, settings: Settings) -> I
     if memories:
         number = count(memories, "memory", "memories")
         yield f"No history is recorded for {number}, so only the last date is known. {remedy}"
+
+
+def _only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
+    """Tell whether an index changed only by the entries of files that these events add or remove.
+
+    The entry of a renamed file must keep its words.
+    """
+    added, deleted, renamed = set[str](), set[str](), dict[str, str]()
+    for event in events:
+        if event.old and event.new:
+            renamed[_name(event.old.file)] = _name(event.new.file)
+        else:
+            (added if event.new else deleted).add(_name(event.version.file))
+
+    old, new = before.splitlines(), after.splitlines()
+    unchanged = set(old) & set(new)
+    kept = _index_words(old, unchanged, deleted, renamed)
+    return kept == _index_words(new, unchanged, added, renamed)
+
+
+def _index_words(
+    lines: Iterable[str], unchanged: set[str], left_out: set[str], renamed: Mapping[str, str]
+) -> list[str]:
+    """List an index's words, less the entries of the files left out, with the others' new names."""
+    kept = []
+    for line in lines:
+        if line in unchanged:
+            kept.append(line)
+        elif left_out.isdisjoint(map(_name, _TARGET.findall(line))):
+            kept.append(_TARGET.sub(lambda m: renamed.get(_name(m[0]), _name(m[0])), line))
+    return " ".join(kept).split()
+
+
+def _name(target: str) -> str:
+    return fold(stem(unquote(target).strip("<> ")))

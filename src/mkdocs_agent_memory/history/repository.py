@@ -17,7 +17,7 @@ from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.files import MAX_BYTES, read_bytes
 from mkdocs_agent_memory.sources.walk import is_left_out, is_markdown, real
 
-MAX_OLD_BYTES = 64 * 1024 * 1024
+_MAX_OLD_BYTES = 64 * 1024 * 1024
 _MAX_PATHSPECS = 200
 
 
@@ -30,7 +30,7 @@ class Repository:
     head: str
     is_shallow: bool
     prefixes: tuple[str, ...]
-    """Of the memory folders in it: empty, or ending in `/`."""
+    """The paths of the memory folders in it, each empty or ending in `/`."""
     reflog: str = field(default="", compare=False)
     """The file that each commit adds to, relative to the root."""
 
@@ -49,15 +49,16 @@ class Repository:
 
 
 Folders = Mapping[str, SourceFolder]
-"""By their prefix in a repository."""
+"""Memory folders, by their prefix in a repository."""
 
 
 def own_repositories(
     folders: Sequence[SourceFolder], cache: Cache
 ) -> tuple[dict[Repository, Folders], list[SourceFolder]]:
-    """The folders that git tracks, and the rest: one that it ignores has no history there.
+    """Split the folders into those that git tracks, by repository, and the rest.
 
-    An empty folder that git does not track now may have done, so it is among both.
+    A folder that git ignores has no history there. An empty one that git does not track now may
+    have been tracked before, so it is among both.
     """
     by_root: dict[Path, dict[str, SourceFolder]] = defaultdict(dict)
     for folder in folders:
@@ -76,7 +77,7 @@ def own_repositories(
 
 
 def recorded(folders: Folders, files: Container[str]) -> Folders:
-    """The folders that have files in the last commit, or none on disk."""
+    """Keep the folders that have files in the last commit, or none on disk."""
     return {p: one for p, one in folders.items() if p in files or not (one.notes or one.skipped)}
 
 
@@ -87,7 +88,7 @@ def prefix_in(root: Path, folder: Path) -> str:
 def started_after(
     folder: SourceFolder, repositories: Iterable[Repository], cache: Cache
 ) -> Repository | None:
-    """For a folder with no record: the repository at whose last commit it was not there yet.
+    """Find the repository at whose last commit a folder with no record was not there yet.
 
     Its files are then new. Without one, they may be old memory that is only newly a source.
     """
@@ -98,16 +99,11 @@ def started_after(
 
 
 def is_newer(folder: SourceFolder, seconds: float) -> bool:
-    """Whether it has files, and all of them were written since then."""
+    """Tell whether the folder has files, and all of them were written since that time."""
     try:
         return min(note.path.stat().st_mtime for note in folder.notes) >= seconds
     except (OSError, ValueError):
         return False
-
-
-def _committed_at(repository: Repository) -> float:
-    stamp = (repository.git("log", "-1", "--format=%ct", repository.head) or b"").strip()
-    return int(stamp) if stamp.isdigit() else math.inf
 
 
 def snapshot_repository(folders: Iterable[SourceFolder]) -> tuple[Repository | None, Folders]:
@@ -116,7 +112,7 @@ def snapshot_repository(folders: Iterable[SourceFolder]) -> tuple[Repository | N
 
 
 def open_repository(root: Path | None, prefixes: Iterable[str]) -> Repository | None:
-    """None if it has no commit yet, or git is missing or refuses it."""
+    """Open a repository at HEAD. Return None if it has none, or git is missing or refuses it."""
     blank = Repository(root, "", False, tuple(prefixes))
     asked = ("--git-path", "logs/HEAD", "--is-shallow-repository", "--verify", "HEAD")
     state = blank.git("rev-parse", *asked)
@@ -127,7 +123,7 @@ def open_repository(root: Path | None, prefixes: Iterable[str]) -> Repository | 
 
 
 def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:
-    """The folder's prefix and the file's name in it, if the path is one of memory."""
+    """Split a path into its folder's prefix and its name there, if it is a memory's path."""
     if not is_markdown(path):
         return None
     end = len(path)
@@ -140,7 +136,7 @@ def locate(path: str, prefixes: frozenset[str]) -> tuple[str, str] | None:
 
 
 def tree(repository: Repository) -> dict[str, dict[str, str]]:
-    """For each folder's prefix, the blob of each of its files in the last commit."""
+    """List the blob of each file in the last commit, by its folder's prefix and its name."""
     output = repository.git("ls-tree", "-r", "-z", repository.head, "--", *repository.scope())
     prefixes = frozenset(repository.prefixes)
     files: dict[str, dict[str, str]] = {}
@@ -152,7 +148,7 @@ def tree(repository: Repository) -> dict[str, dict[str, str]]:
 
 
 def blobs(repository: Repository, wanted: tuple[str, ...]) -> dict[str, bytes]:
-    """The content of each blob, in one batch. Sizes are read first, so nothing huge is held."""
+    """Read the blobs in one batch. Their sizes are read first, so nothing huge is held."""
     if not wanted:
         return {}
     sizes = repository.git("cat-file", "--batch-check", stdin="\n".join(wanted).encode())
@@ -168,22 +164,8 @@ def blobs(repository: Repository, wanted: tuple[str, ...]) -> dict[str, bytes]:
     return found
 
 
-def _affordable(sizes: bytes) -> Iterator[bytes]:
-    left = MAX_OLD_BYTES
-    for name, *facts in map(bytes.split, sizes.splitlines()):
-        if len(facts) == 2 and (size := int(facts[1])) <= min(MAX_BYTES, left):
-            left -= size
-            yield name
-
-
-def blob_id(data: bytes, digits: int = 40) -> str:
-    algorithm = "sha1" if digits == 40 else "sha256"
-    stored = b"blob %d\0%b" % (len(data), data)
-    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
-
-
 def on_disk(note: Note, cache: Cache, digits: int = 40) -> tuple[str, float] | None:
-    """The id that git would give the file, and when it was last written or renamed."""
+    """Return the id that git would give the file, and when it was last written or renamed."""
     try:
         stat = note.path.stat()
         blob = cache.call(_blob_of, note, digits, (stat.st_ino, stat.st_ctime_ns))
@@ -192,15 +174,30 @@ def on_disk(note: Note, cache: Cache, digits: int = 40) -> tuple[str, float] | N
     return blob, max(stat.st_mtime, stat.st_ctime)
 
 
-def _blob_of(note: Note, digits: int, _stamp: object) -> str:
-    """A file's blob id. The stamp is for the cache: one text may have different line ends."""
-    return blob_id(read_bytes(note.path), digits)
-
-
 def deleted(folder: SourceFolder, known: Iterable[str]) -> list[str]:
-    """Those of the known files that are gone, and not merely unreadable."""
+    """List the known files that are gone, and not merely unreadable."""
     unread = tuple(skipped.file for skipped in folder.skipped)
     if "." in unread or not os.path.isdir(folder.path):
         return []
     present = {note.file for note in folder.notes}
     return [file for file in known if file not in present and not file.startswith(unread)]
+
+
+def _committed_at(repository: Repository) -> float:
+    stamp = (repository.git("log", "-1", "--format=%ct", repository.head) or b"").strip()
+    return int(stamp) if stamp.isdigit() else math.inf
+
+
+def _affordable(sizes: bytes) -> Iterator[bytes]:
+    left = _MAX_OLD_BYTES
+    for name, *facts in map(bytes.split, sizes.splitlines()):
+        if len(facts) == 2 and (size := int(facts[1])) <= min(MAX_BYTES, left):
+            left -= size
+            yield name
+
+
+def _blob_of(note: Note, digits: int, _stamp: object) -> str:
+    """Hash a file as git does. The stamp is for the cache: one text may have other line ends."""
+    data = read_bytes(note.path)
+    algorithm = hashlib.sha1 if digits == 40 else hashlib.sha256
+    return algorithm(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

@@ -72,7 +72,7 @@ def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
 
 
 def _first_look() -> float:
-    """The time at which `serve` started, which the cache keeps. A later file is new."""
+    """Return the time, which the cache keeps from when `serve` started. A later file is new."""
     return time.time()
 
 
@@ -123,7 +123,7 @@ def _is_new(folder: SourceFolder, earlier: Iterable[Repository], cache: Cache) -
 
 
 def _commit(repository: Repository | None, plan: _Plan) -> Iterator[bytes]:
-    """The input for `git fast-import`, which moves the branch only once it has read `done`."""
+    """Yield the input for `git fast-import`, which moves the branch only once it reads `done`."""
     times = {path: int(seconds) for path, (_, seconds) in plan.written.items()}
     yield f"commit {store.BRANCH}\ncommitter agent-memory <> {int(time.time())} +0000\n".encode()
     yield _data(json.dumps({"first": plan.first, "times": times}).encode())

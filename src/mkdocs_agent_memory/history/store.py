@@ -11,8 +11,8 @@ from pathlib import Path
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError
 
-VERSION = 1
 BRANCH = "refs/heads/main"
+_VERSION = 1
 _LOCK_SECONDS = 30
 
 
@@ -25,17 +25,17 @@ def repository() -> Path:
 
 
 def prefix_of(folder: Path) -> str:
-    """Where a memory folder's files are in the repository."""
+    """Return the path below which the repository keeps a memory folder's files."""
     return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16] + "/"
 
 
 def exists() -> bool:
-    """Whether there are snapshots. Raises for a layout that this release does not know."""
+    """Tell whether there are snapshots. Raise for a layout that this release does not know."""
     try:
         found = (home() / "version").read_bytes().strip()
     except OSError:
         return False
-    if found != b"%d" % VERSION:
+    if found != b"%d" % _VERSION:
         cause = "are from a newer release" if found.isdigit() else "have a damaged version file"
         raise UserError(
             f"the snapshots in {home()} {cause}. Upgrade mkdocs-agent-memory, or move that folder"
@@ -44,7 +44,7 @@ def exists() -> bool:
 
 
 def git(*arguments: str, stdin: bytes = b"", at: Path | None = None) -> bytes:
-    """Run git with none of the user's config, hooks or variables. Raises OSError."""
+    """Run git with none of the user's config, hooks or variables. Raise OSError if it fails."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C"}
     # Before 2.32, git knows no GIT_CONFIG_GLOBAL.
@@ -76,7 +76,7 @@ def writing() -> Iterator[None]:
 
 
 def _create() -> None:
-    """Each part appears by a rename, so none is ever half there."""
+    """Make the repository. Each part appears by a rename, so none is ever half there."""
     draft = home() / "draft"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(mode=0o700)
@@ -84,5 +84,5 @@ def _create() -> None:
         git("init", "--quiet", "--bare", "--template=", at=draft / "git")
         git("symbolic-ref", "HEAD", BRANCH, at=draft / "git")
         (draft / "git").rename(repository())
-    storage.write_whole(home() / "version", b"%d\n" % VERSION, draft / "version")
+    storage.write_whole(home() / "version", b"%d\n" % _VERSION, draft / "version")
     draft.rmdir()

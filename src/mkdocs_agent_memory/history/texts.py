@@ -32,10 +32,13 @@ _MARKER = re.compile(r"<!--+\s*(?:/\s*|end[ -]?)?private\b|-->", re.IGNORECASE)
 _MENTION = re.compile(
     r"(?P<wiki>!?\[\[[^\[\]\n]+\]\])|\[[^\[\]\n]*\]\((?P<path>[^()\n]*)\)|\w[\w.-]*"
 )
+_NOISE = frozenset(["modified", "originsessionid", "node_type"])
+"""Keys that agents keep for themselves."""
+_MAX_CHARACTERS = 200_000
 
 
 def hidden_passages(note: Note) -> list[str]:
-    """Return its private passages, its comments, and its sections about the user."""
+    """Return a note's private passages, its comments, and its sections about the user."""
     texts = [note.body.value, *(given.text or "" for given in note.frontmatter.assignments)]
     return [note.body.value[start:end] for start, end, _ in about_the_user(note)] + [
         text[edit.start : edit.end]
@@ -46,6 +49,8 @@ def hidden_passages(note: Note) -> list[str]:
 
 
 class Scrubber:
+    """Learns the names and texts that are hidden, and keeps them out of old versions."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._names: set[str] = set()
@@ -66,7 +71,7 @@ class Scrubber:
             self._runs.update(_runs(text))
 
     def repeats_hidden(self, note: Note, now: str) -> bool:
-        """Whether an old version has, in the open, text that is hidden elsewhere."""
+        """Tell whether an old version has, in the open, text that is hidden elsewhere."""
         text = f"{note.frontmatter.text('description') or ''}\n{note.body.value}"
         for passage in hidden_passages(note)[:100]:
             text = text.replace(passage, "\n")
@@ -75,7 +80,7 @@ class Scrubber:
         return bool((runs and runs.difference(_runs(now))) or (lines and lines - self._public))
 
     def prose(self, prose: Prose, now: frozenset[str]) -> str:
-        """`now` has the mentions in the memory's published text, which give nothing away."""
+        """Scrub a parsed text. Mentions in `now` are published already, so they may stay."""
         text = prose.text.value
         edits, sound = [], set(now)
         for link, target in prose.links():
@@ -123,45 +128,14 @@ class Scrubber:
         return {line for text in texts for line in _lines(text)}
 
 
-def mentions(texts: Iterable[Prose], title: str) -> frozenset[str]:
-    found = {match[0].rstrip(".-") for match in _MENTION.finditer(title)}
-    for prose in texts:
-        text = prose.text.value
-        found.update(text[link.start : link.end] for link in prose.document.links)
-        found.update(match[0].rstrip(".-") for match in _MENTION.finditer(text))
-    return frozenset(found)
-
-
-def _lines(text: str) -> Iterator[str]:
-    return filter(None, (" ".join(_WORD.findall(line)) for line in text.casefold().split("\n")))
-
-
-def _runs(text: str) -> Iterator[int]:
-    words = _WORD.findall(text.casefold())
-    return (hash(tuple(words[at : at + _RUN])) for at in range(len(words) - _RUN + 1))
-
-
-_NOISE = frozenset(["modified", "originsessionid", "node_type"])
-"""Keys that agents keep for themselves."""
-_MAX_CHARACTERS = 200_000
-
-
 def text_of(memory: Memory) -> str:
-    """The text that is diffed, and that a review mark is about."""
+    """Return the text that is diffed, and that a review mark is about."""
     extra = {
         key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for key, value in memory.extra.items()
         if key.lower() not in _NOISE
     }
     return _joined(memory, memory.address.name, memory.description, memory.body.text.value, extra)
-
-
-def _joined(
-    memory: Memory, name: str | None, description: str | None, body: str, extra: dict[str, str]
-) -> str:
-    fields = {"name": name, "description": description, "type": memory.type, **extra}
-    head = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
-    return f"{head}\n{body.strip()}\n".lstrip("\n")
 
 
 class Texts:
@@ -173,12 +147,12 @@ class Texts:
         scrubber: Scrubber | None,
         cache: Cache,
     ) -> None:
-        """`scrubber` is for the published view."""
+        """Give a `scrubber` for the published view, and None for the local one."""
         self._past, self._view, self._scrubber = past, view, scrubber
         self._redactors, self._cache = redactors, cache
         self._hidden: set[Version] = set()
         self._secrets: dict[Version, tuple[str, ...]] = {}
-        """Those of every version of its file, since only one may have the label that tells."""
+        """The secrets of all versions of its file, since only one may have the telling label."""
         self._rendered: dict[Version, tuple[JudgedFile, Memory] | None] = {}
 
     def hide_doubtful(self, timeline: Timeline, events: Iterable[Event]) -> None:
@@ -201,7 +175,7 @@ class Texts:
         self._secrets |= dict.fromkeys(versions, tuple(s for one in drafts for s in one.secrets))
 
     def last_seen(self, version: Version) -> Memory | None:
-        """A deleted memory as it last was, for its title and type."""
+        """Return a deleted memory as it last was, for its title and type."""
         if not (found := self._version(version)):
             return None
         _, memory = found
@@ -220,7 +194,7 @@ class Texts:
         return None if before is None or after is None else (before, after)
 
     def masked_changed(self, event: Event) -> bool:
-        """Whether the versions have other secrets in the same places, or one for another."""
+        """Tell whether the versions have other secrets in the same places, or one for another."""
         before, after = (version and self._version(version) for version in (event.old, event.new))
         if not (before and after):
             return False
@@ -236,7 +210,7 @@ class Texts:
         file, memory = found
         if not self._scrubber or memory is now:
             return self._cache.call(_own_wording, memory, file.draft.secrets, self._view.published)
-        public = mentions(now.prose(), now.name) if now else frozenset([memory.name])
+        public = _mentions(now.prose(), now.name) if now else frozenset([memory.name])
         name = memory.address.name and self._scrubber.string(memory.address.name, public)
         description = memory.summary and self._scrubber.prose(memory.summary, public)
         body = self._scrubber.prose(memory.body, public)
@@ -248,7 +222,7 @@ class Texts:
         return self._redactors[self._past.folders[version.prefix].shown.key]
 
     def _version(self, version: Version) -> tuple[JudgedFile, Memory] | None:
-        """Most versions are the new one of a change and the old one of the next."""
+        """Render a version only once: most are the end of one change and the start of the next."""
         if version in self._hidden:
             return None
         if version not in self._rendered:
@@ -266,6 +240,32 @@ class Texts:
         if file.reason and self._view.published:
             return None
         return file, self._cache.call(compile_file, file, redactor)
+
+
+def _mentions(texts: Iterable[Prose], title: str) -> frozenset[str]:
+    found = {match[0].rstrip(".-") for match in _MENTION.finditer(title)}
+    for prose in texts:
+        text = prose.text.value
+        found.update(text[link.start : link.end] for link in prose.document.links)
+        found.update(match[0].rstrip(".-") for match in _MENTION.finditer(text))
+    return frozenset(found)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return filter(None, (" ".join(_WORD.findall(line)) for line in text.casefold().split("\n")))
+
+
+def _runs(text: str) -> Iterator[int]:
+    words = _WORD.findall(text.casefold())
+    return (hash(tuple(words[at : at + _RUN])) for at in range(len(words) - _RUN + 1))
+
+
+def _joined(
+    memory: Memory, name: str | None, description: str | None, body: str, extra: dict[str, str]
+) -> str:
+    fields = {"name": name, "description": description, "type": memory.type, **extra}
+    head = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
+    return f"{head}\n{body.strip()}\n".lstrip("\n")
 
 
 def _own_wording(memory: Memory, secrets: tuple[str, ...], published: bool) -> Wording:

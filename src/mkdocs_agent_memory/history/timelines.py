@@ -30,47 +30,8 @@ from mkdocs_agent_memory.sources.notes import INDEX, is_memory, make_note
 from mkdocs_agent_memory.sources.projects import group
 from mkdocs_agent_memory.sources.walk import real
 
-
-def judge_emptied(judgement: Judgement, settings: Settings, cache: Cache) -> Judgement:
-    """A judgement of those folders alone, for the local view.
-
-    Nothing says that such a project was ever published, so no published history has it.
-    """
-    library = judgement.library
-    living = [folder for project in library.projects for folder in project.folders]
-    emptied = [*library.emptied, *_removed_from_git(living, cache)]
-    paths = {folder.path for folder in emptied}
-    projects = []
-    for project in group([*living, *emptied], settings.pins)[0] if emptied else ():
-        if own := tuple(folder for folder in project.folders if folder.path in paths):
-            projects.append(replace(project, folders=own))
-    library = replace(library, projects=tuple(projects))
-    return judge(library, judgement.cleaner.policy, False, {}, cache)
-
-
-def _removed_from_git(living: list[SourceFolder], cache: Cache) -> Iterator[SourceFolder]:
-    """The emptied folders of a projects root, which only git's log still knows of."""
-    roots = {one.source: one for one in living if one.path.parent.parent == one.source}
-    for source, sibling in roots.items():
-        top = git.root_of(real(source)) if slugs.is_slug(sibling.path.parent.name) else None
-        repository = top and open_repository(top, [prefix_in(top, real(source))])
-        for slug in cache.call(_slugs_ever, repository) if repository else ():
-            if not os.path.lexists(path := Path(source, slug, "memory")):
-                info = slugs.info(path.parent)
-                yield SourceFolder(path, source, info, sibling.agent, sibling.author)
-
-
-def _slugs_ever(repository: Repository) -> list[str]:
-    added = repository.git(
-        *("log", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--format="),
-        *(repository.head, "--", *repository.scope()),
-    )
-    place = rf"(?:^|\0)\n?{re.escape(repository.prefixes[0])}([^/\0]+)/memory/"
-    return sorted(set(re.findall(place, os.fsdecode(added or b""))))
-
-
 MAX_EVENTS = 20
-"""Of one file."""
+"""The most events that are shown of one file."""
 
 
 @dataclass(slots=True, eq=False)
@@ -84,6 +45,23 @@ class Timeline:
     def versions(self) -> Iterator[Version]:
         for event in self.events:
             yield from filter(None, (event.new, event.old))
+
+
+def judge_emptied(judgement: Judgement, settings: Settings, cache: Cache) -> Judgement:
+    """Judge the folders whose last memory was deleted, for the local view.
+
+    Nothing says that such a project was ever published, so no published history has it.
+    """
+    library = judgement.library
+    living = [folder for project in library.projects for folder in project.folders]
+    emptied = [*library.emptied, *_removed_from_git(living, cache)]
+    paths = {folder.path for folder in emptied}
+    projects = []
+    for project in group([*living, *emptied], settings.pins)[0] if emptied else ():
+        if own := tuple(folder for folder in project.folders if folder.path in paths):
+            projects.append(replace(project, folders=own))
+    library = replace(library, projects=tuple(projects))
+    return judge(library, judgement.cleaner.policy, False, {}, cache)
 
 
 class Timelines:
@@ -116,11 +94,12 @@ class Timelines:
             )
 
     def note(self, version: Version) -> Note | None:
-        """None if it cannot be read, or was not loaded."""
+        """Return the version's note, or None if it cannot be read or was not loaded."""
         judged = self.current.get(version)
         return judged.note if judged else self._notes.get(version)
 
     def _within(self, event: Event) -> Event | None:
+        """Drop each side of an event that is not memory, and the event if neither is."""
         old, new = (
             v if v and self._is_memory(v.prefix, v.file) else None for v in (event.old, event.new)
         )
@@ -132,7 +111,7 @@ class Timelines:
         return prefix in self.folders and is_memory(self.folders[prefix].source, file)
 
     def _unrecorded(self) -> Iterator[Event]:
-        """How the disk differs from the last commit."""
+        """Yield an event for each way in which the disk differs from the last commit."""
         digits = len(self.repository.head)
         for prefix, folder in self.folders.items():
             stored = self.committed.get(prefix, {})
@@ -179,9 +158,9 @@ class Timelines:
         return [timeline for timeline in timelines if timeline.now or timeline.events]
 
     def _drop_line_endings(self) -> None:
-        """A checkout that converts line endings differs from its commit in every file."""
+        """Drop the edits that only change line endings, which a checkout may do to every file."""
         edited = [
-            (timeline, timeline.now.note, event.old)
+            (timeline, timeline.now, event.old)
             for timeline in self.files
             for event in timeline.events[:1]
             if timeline.now and event.old and not event.commit and event.kind == "changed"
@@ -189,13 +168,34 @@ class Timelines:
         self.load(old for _, _, old in edited)
         for timeline, now, old in edited:
             then = self.note(old)
-            if (
-                timeline.now
-                and then
-                and (then.frontmatter, then.body) == (now.frontmatter, now.body)
-            ):
-                self.current[old] = timeline.now
+            if then and (then.frontmatter, then.body) == (now.note.frontmatter, now.note.body):
+                self.current[old] = now
                 del timeline.events[0]
+
+
+def is_index(file: str) -> bool:
+    return file.rpartition("/")[2].lower() == INDEX.lower()
+
+
+def _removed_from_git(living: list[SourceFolder], cache: Cache) -> Iterator[SourceFolder]:
+    """Yield the emptied folders of a projects root, which only git's log still knows of."""
+    roots = {one.source: one for one in living if one.path.parent.parent == one.source}
+    for source, sibling in roots.items():
+        top = git.root_of(real(source)) if slugs.is_slug(sibling.path.parent.name) else None
+        repository = top and open_repository(top, [prefix_in(top, real(source))])
+        for slug in cache.call(_slugs_ever, repository) if repository else ():
+            if not os.path.lexists(path := Path(source, slug, "memory")):
+                info = slugs.info(path.parent)
+                yield SourceFolder(path, source, info, sibling.agent, sibling.author)
+
+
+def _slugs_ever(repository: Repository) -> list[str]:
+    added = repository.git(
+        *("log", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--format="),
+        *(repository.head, "--", *repository.scope()),
+    )
+    place = rf"(?:^|\0)\n?{re.escape(repository.prefixes[0])}([^/\0]+)/memory/"
+    return sorted(set(re.findall(place, os.fsdecode(added or b""))))
 
 
 def _old_note(agent: str, folder: Path, file: str, data: bytes) -> Note | None:
@@ -206,12 +206,8 @@ def _old_note(agent: str, folder: Path, file: str, data: bytes) -> Note | None:
         return None
 
 
-def is_index(file: str) -> bool:
-    return file.rpartition("/")[2].lower() == INDEX.lower()
-
-
 def _folder_time(folder: JudgedFolder) -> datetime:
-    """When it, or the nearest folder above it that is still there, last lost or gained an entry."""
+    """Return when the folder, or the nearest one left above it, last lost or gained an entry."""
     for path in (folder.source.path, *folder.source.path.parents):
         with suppress(OSError):
             return from_timestamp(path.stat().st_mtime)

@@ -1,4 +1,4 @@
-"""A repository as a site may see it."""
+"""Decide which of a repository's files a site may show, and why the others are withheld."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -31,16 +31,6 @@ _UNSAFE = "being in a repository that git refuses as unsafe (see safe.directory)
 _TOO_DEEP = "being below the top of a folder that is neither a source nor a repository"
 
 
-def is_prose(name: str) -> bool:
-    return name.lower().endswith((".md", ".mdc", ".markdown"))
-
-
-def _public(file: File) -> str:
-    text = Text.of(file.text)
-    text = text.edit(private_passages(text.value))
-    return text.edit(comments(text.value)).value
-
-
 class Checkout(FileTree):
     """A repository as a site sees it. For a published site, a withheld file does not exist."""
 
@@ -52,7 +42,7 @@ class Checkout(FileTree):
         memories: Mapping[Path, str | None],
         cache: Cache,
     ) -> None:
-        """`owner` is the folder that leads to the repository. `memories` has each one's reason."""
+        """Open the repository that `owner` leads to. `memories` says why each one is withheld."""
         super().__init__(real(root), cache)
         self.redactor, self.memories = redactor, memories
         self.published = redactor.cleaner.published
@@ -99,17 +89,19 @@ class Checkout(FileTree):
         return not self.published or (names <= self._listed and not is_local)
 
     def importing(self, file: File) -> str:
-        return _public(file) if self.published else file.text
+        return _public_text(file) if self.published else file.text
 
     def withhold_stranded(self, tops: Iterable[str], imported: Iterable[str]) -> None:
-        """For the local view: mark the files that only withheld text imports."""
+        """Mark, for the local view, the files that only withheld text imports."""
         reached: set[str] = set()
         names = set(tops)
         for _ in range(MAX_HOPS + 1):
             files = [file for name in names if (file := self._files.get(name))]
             files = [file for file in files if not self.reason(file.name)]
             reached.update(file.name for file in files)
-            names = {name for f in files for name in self.targets(f.name, _public(f))} - reached
+            names = {
+                name for f in files for name in self.targets(f.name, _public_text(f))
+            } - reached
         for name in imported:
             if not (
                 name in reached or self.reason(name) or real(self.root / name) in self.memories
@@ -117,7 +109,7 @@ class Checkout(FileTree):
                 self.reasons[name] = "being imported only by withheld text"
 
     def reason(self, name: str) -> str | None:
-        """Why a build withholds a file that exists."""
+        """Return why a build withholds a file that exists, or None if it does not."""
         if name not in self.reasons:
             self.reasons[name] = self._judge(name)
         return self.reasons[name]
@@ -145,7 +137,7 @@ class Checkout(FileTree):
         return self.rules.reason(note) or self.rules.reason(replace(note, file=target))
 
     def _unlisted(self, name: str, target: str) -> str | None:
-        """Why a file is not known to be one that the repository shares."""
+        """Return why a file is not known to be one that the repository shares."""
         if self._is_unsafe:
             return _UNSAFE
         if self.top_only and "/" in name + target:
@@ -159,7 +151,7 @@ class Checkout(FileTree):
         return None
 
     def _note(self, name: str, path: Path) -> Note:
-        """Only Markdown is ever shown, so the text of any other file stays out."""
+        """Read a file as a note. Only Markdown is ever shown, so any other gets no text."""
         if not is_prose(name):
             return Note(name, path, Frontmatter(), Text.of(""), from_timestamp(0), "file")
         self.follow(self.root / name)
@@ -167,3 +159,13 @@ class Checkout(FileTree):
         if path not in self.memories:
             self.notes[name] = note
         return note
+
+
+def is_prose(name: str) -> bool:
+    return name.lower().endswith((".md", ".mdc", ".markdown"))
+
+
+def _public_text(file: File) -> str:
+    text = Text.of(file.text)
+    text = text.edit(private_passages(text.value))
+    return text.edit(comments(text.value)).value

@@ -1,4 +1,4 @@
-"""What Claude Code loads. `folders` are sorted, and hold each one's parents."""
+"""Work out what Claude Code loads. `folders` are sorted, and hold each one's parents."""
 
 import json
 import os
@@ -10,7 +10,6 @@ from pathlib import Path
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.instructions import globs
-from mkdocs_agent_memory.instructions.codex import files_in, globs_of, layer_of
 from mkdocs_agent_memory.instructions.layers import Kind, Layer, Step
 from mkdocs_agent_memory.instructions.tree import MAX_HOPS, File, FileTree
 from mkdocs_agent_memory.sources.files import read_text
@@ -47,28 +46,28 @@ def steps(tree: FileTree, folders: Sequence[str]) -> list[Step]:
 
 
 def index_layer(body: Text, size: int) -> Layer:
-    """The layer for MEMORY.md, cut where Claude Code stops reading."""
+    """Make the layer for MEMORY.md, cut where Claude Code stops reading."""
     text, load = cut_index(body)
     layer = Layer("MEMORY.md", "memory", size, len(text.encode()), text)
     return replace(layer, status="cut", cut_line=load.cut_line) if load.cut_line else layer
 
 
 def _users(tree: FileTree) -> Iterator[tuple[File, Step]]:
-    for file in files_in(tree, claude_config(), ["CLAUDE.md"]):
-        yield file, Step(layer_of(file, "user"))
+    for file in tree.files_in(claude_config(), ["CLAUDE.md"]):
+        yield file, Step(file.layer("user"))
     for file, scope in _scoped(tree, claude_config() / "rules", ""):
-        yield file, Step(layer_of(file, "rule"), globs=scope)
+        yield file, Step(file.layer("rule"), globs=scope)
 
 
 def _instructions(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
     config = real(claude_config())
     for path, folder in _places(tree, folders):
         for is_fallback, names in enumerate((_OWN_NAMES, _FALLBACK_NAMES)):
-            for file in files_in(tree, path, names):
+            for file in tree.files_in(path, names):
                 # The home folder is above most projects, but its file is not theirs.
                 if not is_fallback and real((tree.root / file.name).parent) == config:
                     continue
-                layer = layer_of(file, "instructions")
+                layer = file.layer("instructions")
                 yield file, Step(layer, folder, is_fallback=bool(is_fallback), on_touch=True)
 
 
@@ -78,23 +77,23 @@ def _rules(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]
             continue
         base = f"{tree.root.relative_to(path).as_posix()}/" if path in tree.root.parents else ""
         for file, scope in _scoped(tree, path / ".claude/rules", folder):
-            yield file, Step(layer_of(file, "rule"), folder, scope, base, on_touch=True)
+            yield file, Step(file.layer("rule"), folder, scope, base, on_touch=True)
 
 
 def _places(tree: FileTree, folders: Sequence[str]) -> list[tuple[Path, str]]:
-    """From the disk's root down, each with the folder of the project in which its files load."""
+    """List the paths from the disk's root down, each with the project folder where it loads."""
     above = [(path, "") for path in reversed(tree.root.parents) if tree.is_shared(path)]
     return [*above, *((tree.root / folder, folder) for folder in folders)]
 
 
 def _scoped(tree: FileTree, rules: Path, folder: str) -> Iterator[tuple[File, tuple[str, ...]]]:
     for file in filter(None, map(tree.read, tree.markdown_in(f"{tree.name(rules)}/"))):
-        if (scope := globs_of(tree, file, "claude", folder)) is not None:
+        if (scope := tree.globs_of(file, "claude", folder)) is not None:
             yield file, scope
 
 
 def _excludes(tree: FileTree) -> Iterator[str]:
-    """The globs of `claudeMdExcludes`, which add up across the settings files."""
+    """Yield the globs of `claudeMdExcludes`, which add up across the settings files."""
     names = (".claude/settings.json", ".claude/settings.local.json")
     for path in (claude_config() / "settings.json", *(tree.root / name for name in names)):
         if not (os.path.isfile(path) and tree.is_shared(path)):
@@ -113,7 +112,7 @@ def _excludes(tree: FileTree) -> Iterator[str]:
 def _with_imports(
     tree: FileTree, top: File, kind: Kind, excluded: frozenset[str]
 ) -> dict[str, tuple[File, Layer]]:
-    """By name: the file, then what it imports, each followed by its own imports."""
+    """Gather the file and what it imports by name, each followed by its own imports."""
     found: dict[str, tuple[File, Layer]] = {}
     hops: dict[Path, int] = {}
 
@@ -124,7 +123,7 @@ def _with_imports(
         if path not in hops:
             block = _FRONTMATTER.match(file.text) if kind == "rule" and not hop else None
             text = without_block_comments(Text.of(file.text[block.end() if block else 0 :]))
-            layer = layer_of(file, "import" if hop else kind, text.value)
+            layer = file.layer("import" if hop else kind, text.value)
             found[file.name] = file, replace(layer, imported_by=importer)
         hops[path] = hop  # a shorter way to a file may reach further below it
         for imported in tree.imports(file) if hop < MAX_HOPS else ():

@@ -7,14 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory.core.document import Link
-from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.text import WITHHELD, Edit
 from mkdocs_agent_memory.core.urls import digest, file_path
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.instructions import globs
 from mkdocs_agent_memory.instructions.checkout import Checkout, is_prose
 from mkdocs_agent_memory.instructions.contexts import Instruction
-from mkdocs_agent_memory.instructions.globs import Scope, scope_of
+from mkdocs_agent_memory.instructions.globs import Scope
 from mkdocs_agent_memory.instructions.tree import File, find_imports
 from mkdocs_agent_memory.links.resolver import FILE
 from mkdocs_agent_memory.memory.compiling import compile_file
@@ -28,7 +27,7 @@ _SEGMENT = "repo--files"
 
 
 def safe_names(cleaner: Cleaner, names: Sequence[str]) -> dict[str, str]:
-    """The masked name of each, numbered where two would be the same."""
+    """Mask each name, and number those that would then be the same."""
     safe: dict[str, str] = {}
     taken: set[str] = set()
     for name in names:
@@ -39,12 +38,12 @@ def safe_names(cleaner: Cleaner, names: Sequence[str]) -> dict[str, str]:
 
 
 def instruction_key(project: str, name: str) -> str:
-    """The path of its page below `projects/`."""
+    """Return the path of an instruction file's page below `projects/`."""
     return f"{project}/{_SEGMENT}/{file_path(name)}"
 
 
 def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> Instruction:
-    """`pages` has the safe name of each file that gets a page."""
+    """Compile a file for its page. `pages` has the safe name of each file that gets one."""
     name, redactor, cleaner = pages[file.name], tree.redactor, tree.redactor.cleaner
     judged = judge_file(tree.notes[file.name], tree.rules, redactor, tree.cache)
     # In the cleaned text, so that no edit of ours can break the marker of a private passage.
@@ -58,7 +57,8 @@ def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> 
     memory = replace(memory, address=address, title=name, withheld=tree.reason(file.name))
     tree.occurrences[key] = judged.draft.occurrences
     memory, links = _linked(memory, file.name, pages)
-    place, scope = place_of(file.name), _scope(tree, file)
+    place = place_of(file.name)
+    scope = (tree.scope(file, place) or Scope(on_request=True)) if place else Scope()
     idle = [glob for glob in scope.globs if not globs.matches(glob, tree.files)]
     imported = tree.imported.get(file.name, ())
     return Instruction(
@@ -72,17 +72,8 @@ def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> 
     )
 
 
-def _scope(tree: Checkout, file: File) -> Scope:
-    place = place_of(file.name)
-    try:
-        return scope_of(file.name, place, file.text) if place else Scope()
-    except UnreadableError as error:
-        tree.warnings[file.name] = str(error)
-        return Scope(on_request=True)
-
-
 def _traces(tree: Checkout, name: str, draft: Draft) -> Iterator[Edit]:
-    """The imports and links that would name a file which is not published."""
+    """Yield edits that remove the imports and links which name a file that is not published."""
     for found in tree.cache.call(find_imports, draft.body.value):
         target = tree.target(name, found.path)
         # A module alias such as `@/lib/money` only looks like an import.
@@ -104,13 +95,13 @@ def _is_hidden(tree: Checkout, name: str) -> bool:
 
 
 def _path(origin: str, link: Link) -> str:
-    """The path that a link names. As on a forge, a leading `/` means the root."""
+    """Return the path that a link names. As on a forge, a leading `/` means the root."""
     joined = posixpath.join(posixpath.dirname(origin), link.target) if link.target else origin
     return posixpath.normpath(joined).lstrip("/")
 
 
 def _linked(memory: Memory, name: str, pages: Mapping[str, str]) -> tuple[Memory, dict[int, str]]:
-    """A path means a file of the repository here, never a memory of a like name."""
+    """Point each path at a file of the repository, never at a memory of a like name."""
     found, links, targets = {}, [], []
     for position, (link, target) in enumerate(memory.body.links()):
         if link.kind in ("markdown", "image") or not link.target:

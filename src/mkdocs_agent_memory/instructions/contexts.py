@@ -27,7 +27,7 @@ class Instruction:
     scope: Scope
     size: int
     idle_globs: tuple[str, ...]
-    """Those that match no file."""
+    """The globs that match no file."""
     imports: tuple[str, ...]
     links: Mapping[int, str]
     """The instruction file that each link of the body leads to, by the link's position."""
@@ -45,7 +45,7 @@ class Instruction:
 
 class ShownStep(NamedTuple):
     step: Step
-    """Without its text."""
+    """The step without its text."""
     route: str | None
     withheld: bool
 
@@ -82,5 +82,5 @@ class Contexts:
     """Each file's name, with the rules that it was judged by."""
 
     def dates(self) -> dict[str, datetime]:
-        """The date of each project that has instructions but no memory."""
+        """Return the date of each project that has instructions but no memory."""
         return {id_: one.changed for id_, one in self.projects.items() if one.changed}

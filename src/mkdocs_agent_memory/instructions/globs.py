@@ -16,18 +16,72 @@ from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.instruction_files import InstructionKind
 
-MAX_LENGTH = 512
-MAX_EXPANSIONS = 64
-MAX_WILDCARDS = 32
-
+_MAX_LENGTH = 512
+_MAX_EXPANSIONS = 64
+_MAX_WILDCARDS = 32
 _TOKEN = re.compile(r"\\(.)|(\*+)|(\?)|\[([!^]?)(\]?[^\]]*)\]|(.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{},]", re.DOTALL)
 _MEMBER = re.compile(r"(.)(?:-(.))?", re.DOTALL)
 _FOLDERS = "(?:[^/]*/)*"
+_MAX_GLOBS = 100
+_KEYS = {"claude": "paths", "cursor": "globs", "copilot": "applyTo"}
 
 
-def split(text: str) -> list[str]:
-    """The globs in a string, split at the commas outside braces."""
+class Scope(NamedTuple):
+    globs: tuple[str, ...] = ()
+    """Relative to the repository's root."""
+    on_request: bool = False
+    """Without globs, Cursor and Copilot load a rule only when it is asked for."""
+    line: int = 1
+    """Where the globs are written."""
+
+
+@lru_cache(maxsize=4096)
+def expressions(glob: str) -> tuple[str, ...]:
+    """Translate a glob into expressions for a path with `/` added, or none if over a limit."""
+    if len(glob) > _MAX_LENGTH or len(re.findall(r"\*+", glob)) > _MAX_WILDCARDS:
+        return ()
+    return tuple(map(_translate, _expand(glob)))
+
+
+def matches(glob: str, paths: Iterable[str]) -> bool:
+    """Tell whether any of the paths matches the glob."""
+    patterns = [re.compile(expression) for expression in expressions(glob)]
+    return any(pattern.fullmatch(f"{path}/") for path in paths for pattern in patterns)
+
+
+def scope_of(file: str, place: InstructionKind, text: str) -> Scope:
+    """Read when a file applies. Raise UnreadableError if its frontmatter is over a limit."""
+    if place.family == "instructions":
+        return Scope()
+    if place.family == "layered":
+        name = file.removeprefix(".rules/").removesuffix(".md")
+        return Scope((f"**/{_escape(name)}/**",))
+    text = text.lstrip("\ufeff").replace("\r\n", "\n")
+    fields, key = frontmatter.split(text)[0], _KEYS[place.family]
+    if place.family == "cursor" and (fields.text("alwaysApply") or "").lower() == "true":
+        return Scope()
+    line = re.search(rf"^[ \t]*+{key}:(.*)", text, re.MULTILINE | re.IGNORECASE)
+    value = next(iter(fields.every(key)), None)
+    if isinstance(value, list):
+        items = [str(item) for item in value if item is not None]
+    elif isinstance(value, dict):  # `{a,b}` is a mapping to YAML
+        items = [line[1]] if line else []
+    else:
+        items = [fields.text(key) or ""]
+    items = [re.sub(r"\s#.*", "", item) for item in items]  # a YAML comment
+    written = dict.fromkeys(glob for item in items for glob in _split(item))
+    if len(written) > _MAX_GLOBS:
+        raise UnreadableError(f"it has more than {_MAX_GLOBS} globs")
+    return Scope(
+        tuple(_escape(place.folder) + _anchored(glob, place) for glob in written),
+        on_request=not written and place.family != "claude",
+        line=text.count("\n", 0, line.start()) + 1 if line else 1,
+    )
+
+
+def _split(text: str) -> list[str]:
+    """Split a string into globs at the commas outside braces."""
     parts, depth, start = [], 0, 0
     for sign in _BRACE.finditer(text):
         depth = max(0, depth + (sign[0] == "{") - (sign[0] == "}"))
@@ -37,22 +91,8 @@ def split(text: str) -> list[str]:
     return [glob for part in (*parts, text[start:]) if (glob := part.strip().strip("\"'"))]
 
 
-def escape(name: str) -> str:
+def _escape(name: str) -> str:
     return re.sub(r"[\\*?\[\]{},]", r"\\\g<0>", name)
-
-
-@lru_cache(maxsize=4096)
-def expressions(glob: str) -> tuple[str, ...]:
-    """Regular expressions for a path with `/` added. A glob that is over a limit has none."""
-    if len(glob) > MAX_LENGTH or len(re.findall(r"\*+", glob)) > MAX_WILDCARDS:
-        return ()
-    return tuple(map(_translate, _expand(glob)))
-
-
-def matches(glob: str, paths: Iterable[str]) -> bool:
-    """Whether any of the paths matches."""
-    patterns = [re.compile(expression) for expression in expressions(glob)]
-    return any(pattern.fullmatch(f"{path}/") for path in paths for pattern in patterns)
 
 
 def _expand(glob: str) -> list[str]:
@@ -64,13 +104,13 @@ def _expand(glob: str) -> list[str]:
             pending += [one[: cuts[0]] + choice + one[cuts[-1] + 1 :] for choice in choices]
         else:
             done.append(one)
-        if len(done) + len(pending) > MAX_EXPANSIONS:
+        if len(done) + len(pending) > _MAX_EXPANSIONS:
             return []
     return list(dict.fromkeys(reversed(done)))
 
 
 def _first_group(glob: str) -> list[int]:
-    """The places of the braces and commas of a `{a,b}`. Other braces are text."""
+    """Find the braces and commas of the first `{a,b}`. Other braces are text."""
     groups: list[list[int]] = []
     found: list[int] = []
     for sign in _BRACE.finditer(glob):
@@ -132,51 +172,7 @@ def _literal(character: str) -> str:
     return character if is_plain else f"\\x{ord(character):02x}"
 
 
-MAX_GLOBS = 100
-
-_KEYS = {"claude": "paths", "cursor": "globs", "copilot": "applyTo"}
-
-
-class Scope(NamedTuple):
-    globs: tuple[str, ...] = ()
-    """Relative to the repository's root."""
-    on_request: bool = False
-    """Without globs, Cursor and Copilot load a rule only when it is asked for."""
-    line: int = 1
-    """Where the globs are written."""
-
-
-def scope_of(file: str, place: InstructionKind, text: str) -> Scope:
-    """Raises UnreadableError where the frontmatter is over a limit."""
-    if place.family == "instructions":
-        return Scope()
-    if place.family == "layered":
-        name = file.removeprefix(".rules/").removesuffix(".md")
-        return Scope((f"**/{escape(name)}/**",))
-    text = text.lstrip("\ufeff").replace("\r\n", "\n")
-    fields, key = frontmatter.split(text)[0], _KEYS[place.family]
-    if place.family == "cursor" and (fields.text("alwaysApply") or "").lower() == "true":
-        return Scope()
-    line = re.search(rf"^[ \t]*+{key}:(.*)", text, re.MULTILINE | re.IGNORECASE)
-    value = next(iter(fields.every(key)), None)
-    if isinstance(value, list):
-        items = [str(item) for item in value if item is not None]
-    elif isinstance(value, dict):  # `{a,b}` is a mapping to YAML
-        items = [line[1]] if line else []
-    else:
-        items = [fields.text(key) or ""]
-    items = [re.sub(r"\s#.*", "", item) for item in items]  # a YAML comment
-    written = dict.fromkeys(glob for item in items for glob in split(item))
-    if len(written) > MAX_GLOBS:
-        raise UnreadableError(f"it has more than {MAX_GLOBS} globs")
-    return Scope(
-        tuple(escape(place.folder) + _anchored(glob, place) for glob in written),
-        on_request=not written and place.family != "claude",
-        line=text.count("\n", 0, line.start()) + 1 if line else 1,
-    )
-
-
 def _anchored(glob: str, place: InstructionKind) -> str:
-    """To Cursor, `*.ts` means any folder. To the others it means the root."""
+    """Let a bare `*.ts` match in any folder for Cursor. To the others it means the root."""
     is_anywhere = place.family == "cursor" and "/" not in glob and glob != "**"
     return f"**/{glob}" if is_anywhere else glob

@@ -7,6 +7,7 @@ from typing import Literal
 from mkdocs_agent_memory.instructions.globs import matches
 
 Kind = Literal["user", "instructions", "import", "rule", "memory"]
+
 Status = Literal["loaded", "cut", "dropped"]
 
 
@@ -53,8 +54,20 @@ class Step:
     """Why it never loads, as a sentence."""
 
 
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What an agent is given. `str()` of it is the text."""
+
+    text: str
+    layers: tuple[Layer, ...]
+    warnings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def select(steps: Iterable[Step], folder: str, touched: Sequence[str]) -> list[Layer]:
-    """The layers that load for a folder and touched paths. `context.js` does the same."""
+    """Pick the layers that load for a folder and touched paths. `context.js` does the same."""
     reached = [step for step in steps if not step.skipped and _is_reached(step, folder, touched)]
     own = {s.folder for s in reached if s.layer.kind == "instructions" and not s.is_fallback}
     has_own = any(map(folder.startswith, own))
@@ -71,15 +84,3 @@ def _is_reached(step: Step, folder: str, touched: Sequence[str]) -> bool:
     if step.on_touch and step.folder != folder and step.folder.startswith(folder):
         return any(path.startswith(step.folder) for path in touched)
     return folder == step.folder if step.only_here else folder.startswith(step.folder)
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What an agent is given. `str()` of it is the text."""
-
-    text: str
-    layers: tuple[Layer, ...]
-    warnings: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return self.text

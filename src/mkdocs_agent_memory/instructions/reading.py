@@ -39,49 +39,8 @@ from mkdocs_agent_memory.sources.instruction_files import (
 from mkdocs_agent_memory.sources.places import apr_memory, apr_root, claude_memory, claude_root
 from mkdocs_agent_memory.sources.walk import real
 
-
-def memory_steps(
-    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
-) -> Iterator[ShownStep]:
-    """The memory that an agent loads by itself, which is never a folder in a repository."""
-    own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
-    folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
-    for note, _, address, _ in sorted(
-        folder.files if folder else (), key=lambda f: os.fsencode(f.note.file)
-    ):
-        is_loaded = note.file == "MEMORY.md" if agent == "claude" else note.file.endswith(".md")
-        if not is_loaded or "/" in note.file or not (memory := files.get(address.key)):
-            continue
-        try:
-            size = note.path.stat().st_size
-        except OSError:  # deleted since it was read
-            continue
-        if agent == "claude":
-            layer = replace(claude.index_layer(note.body, size), text="")
-        else:
-            layer = Layer(memory.file, "memory", size, size)
-        route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
-        yield ShownStep(Step(layer), route, bool(memory.withheld))
-
-
-def _is_loaded_by(agent: str, folder: SourceFolder) -> bool:
-    """Each agent has its own folder, which may be a symlink to the other's."""
-    info = folder.info
-    if not info.inferred or folder.subagent or not {agent, folder.agent} <= set(MAIN_AGENTS):
-        return False
-    if agent == ("apr" if folder.path.is_relative_to(apr_root()) else folder.agent):
-        return True
-    if not info.repository:
-        own = (apr_root() if agent == "apr" else claude_root()) / info.slug / "memory"
-    else:
-        own = (apr_memory if agent == "apr" else claude_memory)(str(info.repository))
-    return real(own) == real(folder.path)
-
-
-WATCHED_FOLDERS = 32
-"""Of a source, `serve` watches this many of the shallowest for a first instruction file."""
-
-Plans = dict[str, tuple[ShownStep, ...]]
+_WATCHED_FOLDERS = 32
+"""`serve` watches this many of a source's shallowest folders for a first instruction file."""
 
 
 def read_contexts(
@@ -92,7 +51,7 @@ def read_contexts(
     *,
     as_build: bool,
 ) -> Contexts:
-    """The context of each project that has a rendered file, or instructions to show."""
+    """Work out the context of each project that has a rendered file, or instructions to show."""
     reads_inferred = settings.inferred_repositories or not (judgement.published or as_build)
     reasons = {file.note.path: file.reason for one in judgement.folders for file in one.files}
     with_memory = {memory.folder.project for memory in files.values()}
@@ -104,15 +63,16 @@ def read_contexts(
         context = ProjectContext(None, {}, dict.fromkeys(LABELS, ()), None)
         roots, notices = _repositories(folders, reads_inferred)
         report += Report(notices=notices)
-        for root, owner in list(roots.items())[:1]:
+        if roots:
+            root, owner = next(iter(roots.items()))
             tree = Checkout(owner, judgement.redactors[owner.shown.key], root, reasons, cache)
-            context = _read(tree, files, is_dated=project.id not in with_memory)
+            context = _read_checkout(tree, files, is_dated=project.id not in with_memory)
             is_built = settings.inferred_repositories or tree.is_given
             report += _report(tree, context.instructions, is_built)
             private |= _private(tree, context.instructions) if is_built else set()
             stamps |= tree.stamps
             names += ((tree.rules, name) for name in tree.asked)
-        plans = {a: (*plan, *memory_steps(files, folders, a)) for a, plan in context.plans.items()}
+        plans = {a: (*plan, *_memory_steps(files, folders, a)) for a, plan in context.plans.items()}
         if project.id in with_memory or context.instructions:
             projects[project.id] = replace(context, plans=plans)
     return Contexts(projects, frozenset(private), report, stamps, tuple(names))
@@ -121,7 +81,7 @@ def read_contexts(
 def _repositories(
     folders: Sequence[JudgedFolder], with_inferred: bool
 ) -> tuple[dict[Path, JudgedFolder], tuple[str, ...]]:
-    """A project's repositories, best first, each with the folder that leads to it; and notices."""
+    """Return a project's repositories, best first, each with its memory folder, and notices."""
     given: dict[Path, JudgedFolder] = {}
     others: dict[Path, JudgedFolder] = {}
     for folder in sorted(
@@ -137,18 +97,20 @@ def _repositories(
     return given or others, (notice,) if len(given) > 1 else ()
 
 
-def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> ProjectContext:
+def _read_checkout(
+    tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool
+) -> ProjectContext:
     steps, files = _steps_and_files(tree)
     names = safe_names(tree.redactor.cleaner, [file.name for file in files])
     withheld = {file.name for file in files if tree.reason(file.name)}
     instructions, pages = _instructions(tree, files, names)
     routes = {name: instructions[safe].route for name, safe in pages.items()}
     routes |= _memory_routes(tree, names.keys() - pages.keys(), memories)
-    plans: Plans = dict.fromkeys(LABELS, ())
+    plans: dict[str, tuple[ShownStep, ...]] = dict.fromkeys(LABELS, ())
     for agent, plan in steps.items():
         plans[agent] = tuple(
             ShownStep(
-                _safe(step, names, tree.redactor.cleaner),
+                _safe_step(step, names, tree.redactor.cleaner),
                 routes.get(step.layer.file),
                 step.layer.file in withheld,
             )
@@ -167,7 +129,7 @@ def _read(tree: Checkout, memories: Mapping[str, Memory], *, is_dated: bool) -> 
 
 
 def _steps_and_files(tree: Checkout) -> tuple[Mapping[str, Sequence[Step]], list[File]]:
-    """What each agent loads, and every file that is an instruction file or is loaded."""
+    """Return what each agent loads, and every file that is an instruction file or is loaded."""
     places = {file: place for file in tree.files if (place := place_of(file))}
     folders = sorted({"", *(f for place in places.values() for f in folders_to(place.folder))})
     _watch(tree, [*folders, *(folder for file in places for folder in folders_to(file))])
@@ -189,7 +151,7 @@ def _steps_and_files(tree: Checkout) -> tuple[Mapping[str, Sequence[Step]], list
 def _instructions(
     tree: Checkout, files: list[File], names: Mapping[str, str]
 ) -> tuple[dict[str, Instruction], dict[str, str]]:
-    """The files that get a page, by masked name; and for each real name, that masked name."""
+    """Compile the files that get a page, by masked name, and map each real name to that name."""
     files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
     same = _same_files(tree, files)
     pages = {one.name: names[group[0].name] for group in same for one in group}
@@ -203,7 +165,7 @@ def _instructions(
 
 
 def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
-    """Groups of the names that one file has in one role, its own name before a symlink's."""
+    """Group the names that one file has in one role, its own name before a symlink's."""
     groups: dict[Hashable, list[File]] = {}
     for file in files:
         place = place_of(file.name)
@@ -218,14 +180,14 @@ def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
 def _memory_routes(
     tree: Checkout, names: set[str], memories: Mapping[str, Memory]
 ) -> dict[str, str]:
-    """The pages of those of the files that are memories."""
+    """Find the pages of the named files that are memories."""
     paths = {real(tree.root / name): name for name in sorted(names)}
     shown = (m for m in memories.values() if m.path in paths and not m.is_index) if paths else ()
     return {paths[memory.path]: f"projects/{memory.key}" for memory in shown}
 
 
-def _safe(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
-    """The step without its text, and with masked names."""
+def _safe_step(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
+    """Drop a step's text, and mask its names."""
     importer = step.layer.imported_by
     layer = replace(
         step.layer, file=names[step.layer.file], imported_by=importer and names[importer], text=""
@@ -236,7 +198,7 @@ def _safe(step: Step, names: Mapping[str, str], cleaner: Cleaner) -> Step:
 
 
 def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Path]:
-    """The files that MkDocs must not publish as they are, should they lie under `docs_dir`."""
+    """Find the files that MkDocs must not publish as they are, should they lie in `docs_dir`."""
     cleaned = (one.content for one in instructions.values())
     asked = (tree.notes[name] for name in tree.asked if name in tree.notes)
     return {
@@ -247,7 +209,7 @@ def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Pat
 
 
 def _order(name: str) -> tuple[int, str, str]:
-    """Instructions from the root down, then rules, then what is only imported."""
+    """Sort instructions from the root down, then rules, then what is only imported."""
     place = place_of(name)
     return (
         (place.family != "instructions", place.folder, name.lstrip(".")) if place else (2, "", name)
@@ -258,7 +220,7 @@ def _watch(tree: Checkout, folders: list[str]) -> None:
     if tree.is_given:
         held = {file[: file.rfind("/") + 1] for file in tree.files}
         every = {folder for one in held for folder in folders_to(one)}
-        folders += sorted(every, key=lambda folder: (folder.count("/"), folder))[:WATCHED_FOLDERS]
+        folders += sorted(every, key=lambda folder: (folder.count("/"), folder))[:_WATCHED_FOLDERS]
     paths = [*folders, *AGENT_FOLDERS, ".cursor/rules", ".github/instructions"]
     for name in dict.fromkeys([*paths, *(f"{folder}.gitignore" for folder in folders)]):
         if os.path.exists(tree.root / name):
@@ -296,3 +258,41 @@ def _last_change(tree: Checkout) -> datetime:
         with suppress(OSError):  # deleted since it was read
             times.append((tree.root / name).stat().st_mtime)
     return from_timestamp(max(times))
+
+
+def _memory_steps(
+    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
+) -> Iterator[ShownStep]:
+    """Yield the memory that an agent loads by itself, which is never a folder in a repository."""
+    own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
+    folder = min(own, key=lambda one: one.shown.agent != agent, default=None)
+    if not folder:
+        return
+    for note, _, address, _ in sorted(folder.files, key=lambda f: os.fsencode(f.note.file)):
+        is_loaded = note.file == "MEMORY.md" if agent == "claude" else note.file.endswith(".md")
+        if not is_loaded or "/" in note.file or not (memory := files.get(address.key)):
+            continue
+        try:
+            size = note.path.stat().st_size
+        except OSError:  # deleted since it was read
+            continue
+        if agent == "claude":
+            layer = replace(claude.index_layer(note.body, size), text="")
+        else:
+            layer = Layer(memory.file, "memory", size, size)
+        route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
+        yield ShownStep(Step(layer), route, bool(memory.withheld))
+
+
+def _is_loaded_by(agent: str, folder: SourceFolder) -> bool:
+    """Tell whether this is the agent's own folder, which may be a symlink to another agent's."""
+    info = folder.info
+    if not info.inferred or folder.subagent or not {agent, folder.agent} <= set(MAIN_AGENTS):
+        return False
+    if agent == ("apr" if folder.path.is_relative_to(apr_root()) else folder.agent):
+        return True
+    if not info.repository:
+        own = (apr_root() if agent == "apr" else claude_root()) / info.slug / "memory"
+    else:
+        own = (apr_memory if agent == "apr" else claude_memory)(str(info.repository))
+    return real(own) == real(folder.path)

@@ -25,14 +25,14 @@ from mkdocs_agent_memory.team.naming import remote_of
 
 
 def own_settings(settings: Settings, team: Path) -> Settings:
-    """The team's mkdocs.yml gives the rules, but its sources are those of the team's site."""
+    """Keep the rules of the team's mkdocs.yml, but drop its sources if they are the team site's."""
     is_teams = any(real(source.path) == real(team) for source in settings.sources or ())
     return replace(settings, sources=None) if is_teams else settings
 
 
 def choose(library: Library, names: Sequence[str], earlier: Collection[str]) -> list[str]:
-    """The identities to remember. An earlier choice stands for projects of other sources."""
-    chosen = set(earlier).difference(*map(identities, library.projects))
+    """Return the identities to remember. An earlier choice stands for other sources' projects."""
+    chosen = set(earlier).difference(*map(_identities, library.projects))
     for name in names:
         found = [project for project in library.projects if project.id == name] or [
             project
@@ -43,12 +43,8 @@ def choose(library: Library, names: Sequence[str], earlier: Collection[str]) -> 
             ids = ", ".join(project.id for project in found or library.projects) or "none"
             problem = "Several projects are" if found else "No project is"
             raise UserError(f"{problem} called '{name}'. Choose from: {ids}.")
-        chosen |= identities(found[0])
+        chosen |= _identities(found[0])
     return sorted(chosen)
-
-
-def identities(project: SourceProject) -> set[str]:
-    return {folder.info.identities[0] for folder in project.folders}
 
 
 def team_choice(
@@ -86,7 +82,7 @@ def with_team_names(discovery: Discovery, team: Path, state: MachineState) -> Di
 
 
 def team_folder(settings: Settings) -> Path | None:
-    """The source that `collect` has filled, or the empty one that waits for it."""
+    """Find the source that `collect` has filled, or the empty one that waits for it."""
     for source in settings.sources or ():
         path = source.path
         is_named = path.name == "team" or os.path.exists(path / ".gitkeep")
@@ -101,7 +97,7 @@ def own_build(
 ) -> pipeline.Build:
     """Build what `collect` would send from this machine, by the choices that it remembers."""
     settings, state = own_memory(settings), read_state() or MachineState()
-    only, parts = None, list[manifest.CollectedFolder]()
+    only, parts = None, list[CollectedFolder]()
     for machine in _machines(team):
         if machine.name == f"machine-{state.token()[:8]}":
             with suppress(UnreadableError):  # the team folder's own build reports it
@@ -137,6 +133,10 @@ def refuse_unread_team(settings: Settings, config_file: Path) -> None:
                 f"own memory instead. Add `sources: [{name}]` under `agent-memory:` in "
                 f"{config_file}."
             )
+
+
+def _identities(project: SourceProject) -> set[str]:
+    return {folder.info.identities[0] for folder in project.folders}
 
 
 def _machines(team: Path) -> list[Path]:

@@ -18,50 +18,16 @@ from mkdocs_agent_memory.core.messages import UnreadableError, UserError
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import Library
-from mkdocs_agent_memory.core.storage import state_folder, write_whole
 from mkdocs_agent_memory.core.view import View
-from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.walk import is_image, is_markdown, real
 from mkdocs_agent_memory.team.choosing import choose, team_choice, with_team_names
 from mkdocs_agent_memory.team.naming import author_folder
-from mkdocs_agent_memory.team.planning import Planner, listed
+from mkdocs_agent_memory.team.planning import listed, make_plan
 
 _UNFINISHED = ".collect-unfinished"
-"""One name is enough, since runs take turns."""
-
-
-def refuse_links(top: Path, paths: set[Path]) -> None:
-    """Git checks symlinks out, and one in the way would lead a write or a deletion elsewhere."""
-    for folder in sorted({at for path in paths for at in path.parents if top in at.parents}):
-        if folder.is_symlink():
-            raise UserError(f"{folder} is a symlink, which `collect` does not follow. Remove it.")
-
-
-def holds(path: Path, data: bytes) -> bool:
-    """Git may have checked text out with other line ends."""
-    if path.is_symlink() or not os.path.isfile(path):
-        return False
-    found = path.read_bytes()
-    return data == (found if is_image(path.name) else found.replace(b"\r\n", b"\n"))
-
-
-def write(path: Path, data: bytes, top: Path, *, durable: bool = False) -> None:
-    """Prepared outside the team's repository, or in `top` where that is on another disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        write_whole(path, data, state_folder() / _UNFINISHED, durable=durable)
-    except OSError as error:
-        if error.errno != errno.EXDEV:
-            raise
-        write_whole(path, data, top / _UNFINISHED, durable=durable)
-
-
-def clear_unfinished(top: Path) -> None:
-    (top / _UNFINISHED).unlink(missing_ok=True)
-
-
+"""Where a file is prepared. One name is enough, since runs take turns."""
 _MAX_AUTHOR = 80
 
 
@@ -77,7 +43,7 @@ class Changes(NamedTuple):
 
 class Outcome(NamedTuple):
     folder: str
-    """The machine's, below the team folder."""
+    """The machine's folder, below the team folder."""
     changes: Changes
     view: View
     report: Report
@@ -118,10 +84,9 @@ def collect(
         build = pipeline.run(
             settings, published=True, stages=(), discovery=discovery, choose=chosen
         )
-        planner = Planner(build, state, now)
-        plan = planner.plan(machine, before, discovery.folders)
+        plan = make_plan(build, state, now, machine, before, discovery.folders)
         old, new = listed(before), listed(plan.parts)
-        refuse_links(top, {machine / file for file in old | new})
+        _refuse_links(top, {machine / file for file in old | new})
         _refuse_foreign(machine, old, plan.contents)
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
@@ -139,14 +104,14 @@ def collect(
 
 
 def _keep_rules(state: MachineState, key: str, config_file: Path | None) -> None:
-    """A run from another folder must not collect what the usual rules withhold."""
+    """Remember the config, so that a run from elsewhere cannot collect what its rules withhold."""
     if config_file:
         state.rules[key] = str(config_file)
     elif os.path.exists(usual := state.rules.get(key, "")):
         raise UserError(f"The last run used the rules of {usual}. Run collect from its folder.")
 
 
-def _surprises(build: Build, top: Path, machine: Path) -> Iterator[str]:
+def _surprises(build: pipeline.Build, top: Path, machine: Path) -> Iterator[str]:
     if not build.judgement.library.projects:
         yield f"No memory was found in {', '.join(build.view.looked)}."
     if not top.exists():
@@ -172,7 +137,7 @@ def _own_folders(settings: Settings, team: Path) -> Discovery:
 
 
 def _read_manifest(top: Path, machine: Path) -> manifest.Manifest | None:
-    refuse_links(top, {machine / manifest.NAME})
+    _refuse_links(top, {machine / manifest.NAME})
     try:
         return manifest.read(machine) if os.path.lexists(machine / manifest.NAME) else None
     except UnreadableError as error:
@@ -183,14 +148,14 @@ def _refuse_foreign(machine: Path, old: set[str], contents: dict[str, bytes]) ->
     ours = {file.casefold() for file in old}  # on a case-blind disk, a new name may be an old file
     for file, data in contents.items():
         path = machine / file
-        if file.casefold() not in ours and os.path.lexists(path) and not holds(path, data):
+        if file.casefold() not in ours and os.path.lexists(path) and not _holds(path, data):
             raise UserError(
                 f"{path} would be replaced, but collect did not write it. Move it away."
             )
 
 
 def _compare(machine: Path, old: set[str], new: set[str], contents: dict[str, bytes]) -> Changes:
-    changed = [f for f in old & contents.keys() if not holds(machine / f, contents[f])]
+    changed = [f for f in old & contents.keys() if not _holds(machine / f, contents[f])]
     return Changes(
         added=sorted(contents.keys() - old),
         changed=sorted(changed),
@@ -202,16 +167,42 @@ def _compare(machine: Path, old: set[str], new: set[str], contents: dict[str, by
 def _apply(
     machine: Path, record: manifest.Manifest, changes: Changes, contents: dict[str, bytes]
 ) -> None:
-    """In this order the manifest lists every file of ours at every moment, so none is orphaned."""
-    clear_unfinished(machine)
+    """Change the files in an order that keeps each in the manifest, so that none is orphaned."""
+    (machine / _UNFINISHED).unlink(missing_ok=True)
     for file in changes.removed:
         storage.remove(machine / file, machine)
     _save(machine / manifest.NAME, manifest.to_json(record), machine)
     for file in sorted([*changes.added, *changes.changed], key=is_markdown):
-        write(machine / file, contents[file], machine)
+        _write(machine / file, contents[file], machine)
 
 
 def _save(path: Path, text: str, top: Path) -> None:
     data = text.encode(errors="replace")
-    if not holds(path, data):
-        write(path, data, top, durable=True)
+    if not _holds(path, data):
+        _write(path, data, top, durable=True)
+
+
+def _refuse_links(top: Path, paths: set[Path]) -> None:
+    """Raise if a symlink, which git may check out, would lead a write or a deletion elsewhere."""
+    for folder in sorted({at for path in paths for at in path.parents if top in at.parents}):
+        if folder.is_symlink():
+            raise UserError(f"{folder} is a symlink, which `collect` does not follow. Remove it.")
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    """Tell whether a file has this content, though git may have given it other line ends."""
+    if path.is_symlink() or not os.path.isfile(path):
+        return False
+    found = path.read_bytes()
+    return data == (found if is_image(path.name) else found.replace(b"\r\n", b"\n"))
+
+
+def _write(path: Path, data: bytes, top: Path, *, durable: bool = False) -> None:
+    """Write a file whole, preparing it outside the team's repository, or in `top` across disks."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        storage.write_whole(path, data, storage.state_folder() / _UNFINISHED, durable=durable)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        storage.write_whole(path, data, top / _UNFINISHED, durable=durable)

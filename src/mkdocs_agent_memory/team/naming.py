@@ -1,4 +1,4 @@
-"""What a project and its folders are called in a team folder, where no home path may go."""
+"""Name a project and its folders in a team folder, where no home path may go."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -24,7 +24,7 @@ def describe(
     origin: str,
     now: datetime,
 ) -> CollectedFolder:
-    """A part, as yet without files. Its id and remote outlast the repository on disk."""
+    """Describe a folder for the manifest, without files. Its id and remote outlast the checkout."""
     project = judged.project
     infos = [folder.info for folder in project.folders]
     info = max(infos, key=lambda info: info.rank)
@@ -54,17 +54,6 @@ def describe(
     )
 
 
-def _alias_and_name(info: ProjectInfo, cleaner: Cleaner) -> tuple[str, str]:
-    """The project's own id and name, without a home folder in them."""
-    alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
-    if slugs.is_slug(info.slug) and (below := cleaner.string(info.slug)).startswith("~"):
-        # A home outside /home and /Users, which only the cleaner knows, is still in the id.
-        short = slugify(below) or "home"
-        if len(short) < len(alias):
-            return short, short if slugify(name).endswith(f"-{short}") or short == "home" else name
-    return alias, name
-
-
 def author_folder(author: str) -> str:
     return segment(slugify(author) or author)
 
@@ -85,6 +74,17 @@ def remote_of(info: ProjectInfo) -> str | None:
     if not remote and info.repository:
         remote = git.remote(info.repository)
     return remote and _HOME_ON_SERVER.sub(r"\1/~", remote)
+
+
+def _alias_and_name(info: ProjectInfo, cleaner: Cleaner) -> tuple[str, str]:
+    """Return the project's own id and name, without a home folder in them."""
+    alias, name = cleaner.url(info.id, info.slug, info.name), cleaner.string(info.name)
+    if slugs.is_slug(info.slug) and (below := cleaner.string(info.slug)).startswith("~"):
+        # A home outside /home and /Users, which only the cleaner knows, is still in the id.
+        short = slugify(below) or "home"
+        if len(short) < len(alias):
+            return short, short if slugify(name).endswith(f"-{short}") or short == "home" else name
+    return alias, name
 
 
 def _remote(info: ProjectInfo, cleaner: Cleaner) -> str | None:

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 import yaml
 
@@ -22,27 +21,131 @@ from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team import naming
 
 
-class Copies(NamedTuple):
-    """Of one memory folder, by their paths in it."""
+@dataclass(slots=True)
+class Plan:
+    parts: dict[str, CollectedFolder] = field(default_factory=dict)
+    contents: dict[str, bytes] = field(default_factory=dict)
+    """By path below the machine's folder. A file that is listed but not here stays as it is."""
+    notices: list[str] = field(default_factory=list)
 
-    facts: dict[str, Original]
-    contents: dict[str, bytes]
+
+def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
+    """Return the files that are `collect`'s own."""
+    return {
+        f"{name}/{path}"
+        for name, part in parts.items()
+        for file, facts in part.files.items()
+        for path in (file, *facts.images)
+    }
 
 
-def make_copies(
+def make_plan(
+    build: Build,
+    state: MachineState,
+    now: datetime,
+    machine: Path,
+    before: Mapping[str, CollectedFolder],
+    folders: Collection[SourceFolder],
+) -> Plan:
+    """Plan the machine's folder. Only a memory folder that this run has read can lose files."""
+    plan = Plan()
+    names = {part.origin: name for name, part in before.items()}
+    taken = set(before)
+    read = set()
+    memories = defaultdict(list)
+    for memory in build.view.files.values():
+        memories[memory.folder.key].append(memory)
+    for judged in build.judgement.folders:
+        origin, unmoved = _origins(state, judged.source)
+        name = names.pop(origin, None) or names.pop(unmoved, None)
+        if not judged.rules.project_reason:
+            earlier = before[name] if name else None
+            part, contents = _copy(build, judged, memories[judged.shown.key], earlier, origin, now)
+            read.add((part.alias, part.agent, part.subagent))
+            if part.files:
+                name = name or naming.folder_name(part, taken)
+                taken.add(name)
+                plan.parts[name] = part
+                plan.contents |= {f"{name}/{file}": data for file, data in contents.items()}
+    # A source that is itself empty may be a disk that is not mounted.
+    emptied = {origin for f in folders if f.path != f.source for origin in _origins(state, f)}
+    for origin, name in names.items():
+        if origin not in emptied and os.path.isdir(machine / name):
+            plan.parts[name] = old = before[name]
+            if (old.alias, old.agent, old.subagent) in read:
+                plan.notices.append(
+                    f"{machine / name} is the same project from a folder that this run did not "
+                    "read, so it is not updated. If that folder has moved, delete this copy."
+                )
+    return plan
+
+
+def _origins(state: MachineState, folder: SourceFolder) -> tuple[str, str]:
+    """Return a folder's origin, and the one that it had if it moved and left a symlink behind."""
+    return state.token(real(folder.path)), state.token(folder.path)
+
+
+def _copy(
+    build: Build,
+    judged: JudgedFolder,
+    memories: list[Memory],
+    earlier: CollectedFolder | None,
+    origin: str,
+    now: datetime,
+) -> tuple[CollectedFolder, dict[str, bytes]]:
+    policy, pins = build.settings.policy, build.settings.pins
+    opted_in = policy.opt_in or bool(policy.include)
+    facts, contents = _make_copies(
+        memories, judged.source.path, build.view.images, opted_in=opted_in
+    )
+    if earlier:
+        facts |= dict(_unread(build, judged, earlier, facts))
+    part = naming.describe(judged, earlier, pins, build.judgement.cleaner, origin, now)
+    return replace(part, files=facts), contents
+
+
+def _unread(
+    build: Build, judged: JudgedFolder, earlier: CollectedFolder, facts: Mapping[str, Original]
+) -> Iterator[tuple[str, Original]]:
+    """Yield what was collected before and cannot be read now."""
+    skipped = {left.file for left in build.report.skipped if left.folder == judged.shown.key}
+    folders = tuple("" if name == "." else name for name in skipped if name[-1] in "./")
+    names = {name.rpartition("/")[2] for name in skipped}
+    for file, old in earlier.files.items():
+        if new := facts.get(file):
+            images = [image for image in old.images if image.rpartition("/")[2] in names]
+            yield file, replace(new, images=tuple(dict.fromkeys([*new.images, *images])))
+        elif (file in skipped or file.startswith(folders)) and _may_stay(judged, file):
+            yield file, old
+
+
+def _may_stay(judged: JudgedFolder, file: str) -> bool:
+    """Tell whether the copy of an unreadable file may stay.
+
+    It may not if its name withholds it, or it is now a link, which may lead to something private.
+    """
+    top = judged.source.path
+    is_link = any((top / part).is_symlink() for part in (Path(file), *Path(file).parents[:-1]))
+    leads_out = top.is_symlink() and not judged.source.notes
+    return not (is_link or leads_out or judged.rules.reason_by_name(file, untyped=False))
+
+
+def _make_copies(
     memories: Iterable[Memory], folder: Path, images: Mapping[str, Picture], *, opted_in: bool
-) -> Copies:
-    copies = Copies({}, {})
+) -> tuple[dict[str, Original], dict[str, bytes]]:
+    """Return the manifest's facts and the contents of a folder's copies, by their paths in it."""
+    facts: dict[str, Original] = {}
+    contents: dict[str, bytes] = {}
     for memory in memories:
         file, number = memory.file, 1
-        while file in copies.facts:  # two names that differ only in what is masked
+        while file in facts:  # two names that differ only in what is masked
             number += 1
             file = f"{memory.file[:-3]}-{number}.md"
         text, lines = _markdown(memory)
         used = dict(_images(memory, folder, images))
-        copies.contents[file] = text.encode(errors="replace")
-        copies.contents.update(used)
-        copies.facts[file] = Original(
+        contents[file] = text.encode(errors="replace")
+        contents.update(used)
+        facts[file] = Original(
             checksum=checksum(text),
             modified=memory.modified,
             date_source=memory.date_source,
@@ -56,12 +159,12 @@ def make_copies(
             opted_in=opted_in,
             images=tuple(used),
         )
-    return copies
+    return facts, contents
 
 
 class _Dumper(yaml.SafeDumper):
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        """On one line, so that no part of a value can look like a key or the block's end."""
+        """Write a string on one line, so that no part can look like a key or the block's end."""
         style = None if text.isprintable() else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
@@ -70,7 +173,7 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def _markdown(memory: Memory) -> tuple[str, Sequence[int]]:
-    """The text, and the original's line for each line of the body that a reader finds in it."""
+    """Return the copy's text, and the original's line for each line of its body."""
     own = {"name": memory.address.name, "description": memory.description, "type": memory.type}
     fields = {**{key: value for key, value in own.items() if value}, **memory.extra}
     body = memory.body.text
@@ -92,7 +195,7 @@ def _runs(lines: Sequence[int]) -> tuple[range, ...]:
 def _images(
     memory: Memory, folder: Path, images: Mapping[str, Picture]
 ) -> Iterator[tuple[str, bytes]]:
-    """Under the names that the text gives them, which for a symlink are not their own."""
+    """Yield the images under the names in the text, which for a symlink are not their own."""
     for link, target in memory.body.links():
         if target.kind != "image":
             continue
@@ -103,113 +206,3 @@ def _images(
             if is_inside(name) and os.path.exists(folder / name) and real(folder / name) == path:
                 yield name, data
                 break
-
-
-@dataclass(slots=True)
-class Plan:
-    parts: dict[str, CollectedFolder] = field(default_factory=dict)
-    contents: dict[str, bytes] = field(default_factory=dict)
-    """By path below the machine's folder. A file that is listed but not here stays as it is."""
-    notices: list[str] = field(default_factory=list)
-
-
-def listed(parts: Mapping[str, CollectedFolder]) -> set[str]:
-    """The files that are `collect`'s own."""
-    return {
-        f"{name}/{path}"
-        for name, part in parts.items()
-        for file, facts in part.files.items()
-        for path in (file, *facts.images)
-    }
-
-
-@dataclass(frozen=True, slots=True)
-class Planner:
-    build: Build
-    state: MachineState
-    now: datetime
-
-    def plan(
-        self,
-        machine: Path,
-        before: Mapping[str, CollectedFolder],
-        folders: Collection[SourceFolder],
-    ) -> Plan:
-        """Only a folder that this run has read can lose files."""
-        plan = Plan()
-        names = {part.origin: name for name, part in before.items()}
-        taken = set(before)
-        read = set()
-        memories = defaultdict(list)
-        for memory in self.build.view.files.values():
-            memories[memory.folder.key].append(memory)
-        for judged in self.build.judgement.folders:
-            origin, unmoved = self._origins(judged.source)
-            name = names.pop(origin, None) or names.pop(unmoved, None)
-            if not judged.rules.project_reason:
-                earlier = before[name] if name else None
-                part, contents = self._copy(judged, memories[judged.shown.key], earlier, origin)
-                read.add((part.alias, part.agent, part.subagent))
-                if part.files:
-                    name = name or naming.folder_name(part, taken)
-                    taken.add(name)
-                    plan.parts[name] = part
-                    plan.contents |= {f"{name}/{file}": data for file, data in contents.items()}
-        # A source that is itself empty may be a disk that is not mounted.
-        emptied = {origin for f in folders if f.path != f.source for origin in self._origins(f)}
-        for origin, name in names.items():
-            if origin not in emptied and os.path.isdir(machine / name):
-                plan.parts[name] = old = before[name]
-                if (old.alias, old.agent, old.subagent) in read:
-                    plan.notices.append(
-                        f"{machine / name} is the same project from a folder that this run did not "
-                        "read, so it is not updated. If that folder has moved, delete this copy."
-                    )
-        return plan
-
-    def _origins(self, folder: SourceFolder) -> tuple[str, str]:
-        """Its origin, and the one that it had if it has moved and left a symlink behind."""
-        return self.state.token(real(folder.path)), self.state.token(folder.path)
-
-    def _copy(
-        self,
-        judged: JudgedFolder,
-        memories: list[Memory],
-        earlier: CollectedFolder | None,
-        origin: str,
-    ) -> tuple[CollectedFolder, dict[str, bytes]]:
-        policy, pins = self.build.settings.policy, self.build.settings.pins
-        opted_in = policy.opt_in or bool(policy.include)
-        facts, contents = make_copies(
-            memories, judged.source.path, self.build.view.images, opted_in=opted_in
-        )
-        if earlier:
-            facts |= dict(self._unread(judged, earlier, facts))
-        part = naming.describe(
-            judged, earlier, pins, self.build.judgement.cleaner, origin, self.now
-        )
-        return replace(part, files=facts), contents
-
-    def _unread(
-        self, judged: JudgedFolder, earlier: CollectedFolder, facts: Mapping[str, Original]
-    ) -> Iterator[tuple[str, Original]]:
-        """What was collected before and cannot be read now."""
-        skipped = {
-            left.file for left in self.build.report.skipped if left.folder == judged.shown.key
-        }
-        folders = tuple("" if name == "." else name for name in skipped if name[-1] in "./")
-        names = {name.rpartition("/")[2] for name in skipped}
-        for file, old in earlier.files.items():
-            if new := facts.get(file):
-                images = [image for image in old.images if image.rpartition("/")[2] in names]
-                yield file, replace(new, images=tuple(dict.fromkeys([*new.images, *images])))
-            elif (file in skipped or file.startswith(folders)) and _may_stay(judged, file):
-                yield file, old
-
-
-def _may_stay(judged: JudgedFolder, file: str) -> bool:
-    """Not if its name withholds it, or it is now a link, which may lead to something private."""
-    top = judged.source.path
-    is_link = any((top / part).is_symlink() for part in (Path(file), *Path(file).parents[:-1]))
-    leads_out = top.is_symlink() and not judged.source.notes
-    return not (is_link or leads_out or judged.rules.reason_by_name(file, untyped=False))
