@@ -14,7 +14,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError, printable
 
-VERSION = 2
+_VERSION = 2
 
 APPROVE_VALUE = "approve value"
 APPROVE_DOMAIN = "approve domain"
@@ -31,7 +31,7 @@ REVOKE = {
     APPROVE_RANGE: "revoke range",
 }
 """For each approval, the line that cancels it. A merge can bring back a line that was deleted."""
-SINCE_VERSION_2 = (PUBLISH, WITHHOLD, *REVOKE.values())
+_SINCE_VERSION_2 = (PUBLISH, WITHHOLD, *REVOKE.values())
 
 _IDS = r"[0-9a-f]{12}(?: [0-9a-f]{12})*"
 _KEYS = {
@@ -47,6 +47,12 @@ _KEYS = {
 _KEYS |= {revoke: _KEYS[approve] for approve, revoke in REVOKE.items()}
 _VERSION_LINE = re.compile(r"version ([1-9][0-9]{0,8})")
 _CONFLICT = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+
+NEW_FILE = f"""\
+# The answers to `agent-memory audit`. Commit this file: it holds no secret and no hash of one.
+# To take an approval back, run `agent-memory audit --revoke`. In a merge, keep both sides.
+version {_VERSION}
+"""
 
 
 class Answer(NamedTuple):
@@ -67,7 +73,7 @@ class Answers:
                 self._by_key.setdefault((answer.verb, key), []).append(answer)
 
     def find(self, verb: str, keys: Iterable[str]) -> list[Answer]:
-        """The answers with that verb that have one of the keys."""
+        """List the answers with that verb that have one of the keys."""
         return [answer for key in keys for answer in self._by_key.get((verb, key), ())]
 
     def approved(self) -> frozenset[str]:
@@ -79,15 +85,57 @@ class Answers:
 
 
 def make_id(*facts: object) -> str:
-    """The key of a place or a project. It is stored, so it must never change for the same facts."""
+    """Make the key of a place or a project. It is stored, so the same facts must always give it."""
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
 
 
 def read_answers(file: Path) -> Answers:
-    return Answers(parse(read_lines(file), file))
+    return Answers(_parse(_read_lines(file), file))
 
 
-def read_lines(file: Path) -> list[str]:
+def read_or_start(file: Path) -> Answers:
+    """Read the answers, or return none if the file is missing. The first answer makes it."""
+    return read_answers(file) if os.path.exists(file) else Answers()
+
+
+def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()) -> None:
+    """Change only these lines. The file is read anew, since another run may have added some."""
+    target = Path(os.path.realpath(file))
+    with storage.locked_folder(target.parent):
+        lines = _read_lines(file) if os.path.exists(file) else []
+        _parse(lines, file)
+        if not any(map(_content, lines)):
+            lines += NEW_FILE.splitlines()
+        revocations = (one._replace(verb=REVOKE[one.verb]) for one in add if one.verb in REVOKE)
+        dropped = set(map(_line_of, (*drop, *revocations)))
+        lines = [line for line in lines if _content(line) not in dropped]
+        known = set(map(_content, lines))
+        if f"version {_VERSION}" not in known and any(one.verb in _SINCE_VERSION_2 for one in add):
+            lines.append(f"version {_VERSION}")  # so that an older release asks to be upgraded
+        for text, comment in {_line_of(answer): answer.comment for answer in add}.items():
+            if text not in known:
+                lines.append(f"{text}  # {printable(comment)}" if comment else text)
+        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        storage.write_whole(target, data, target.with_name(f".{target.name}.tmp"), durable=True)
+        merge_as_union(file)
+
+
+def merge_as_union(file: Path) -> bool:
+    """Have git keep both sides of a merge. Return whether .gitattributes had to change."""
+    target = Path(os.path.realpath(file))
+    attributes = target.with_name(".gitattributes")
+    # `?` stands for any byte that a pattern would need quotes or a backslash for.
+    name = re.sub(rb"[^\w.-]", b"?", os.fsencode(target.name))
+    line = b"/" + name + b" merge=union"
+    before = attributes.read_bytes() if attributes.exists() else b""
+    if line in before.splitlines():
+        return False
+    with attributes.open("ab") as stream:
+        stream.write((b"" if before[-1:] in (b"", b"\n") else b"\n") + line + b"\n")
+    return True
+
+
+def _read_lines(file: Path) -> list[str]:
     try:
         text = file.read_text(encoding="utf-8")
     except FileNotFoundError:
@@ -103,14 +151,14 @@ def read_lines(file: Path) -> list[str]:
     return text.replace("\ufeff", "").removesuffix("\n").split("\n") if text else []
 
 
-def parse(lines: Iterable[str], file: Path) -> list[Answer]:
-    """An error never quotes a line, into which someone may have pasted a secret."""
-    said = {number: text for number, line in enumerate(lines, 1) if (text := content(line))}
+def _parse(lines: Iterable[str], file: Path) -> list[Answer]:
+    """Parse the answers. An error never quotes a line, since a secret may be pasted in it."""
+    said = {number: text for number, line in enumerate(lines, 1) if (text := _content(line))}
     versions = {n: int(m[1]) for n, text in said.items() if (m := _VERSION_LINE.fullmatch(text))}
-    if (version := max(versions.values(), default=0)) > VERSION:
+    if (version := max(versions.values(), default=0)) > _VERSION:
         raise UserError(
             f"The audit file {file} has format version {version}, and this program reads "
-            f"{VERSION}. Upgrade mkdocs-agent-memory."
+            f"{_VERSION}. Upgrade mkdocs-agent-memory."
         )
     answers = [
         _answer(text, number, file) for number, text in said.items() if number not in versions
@@ -120,8 +168,8 @@ def parse(lines: Iterable[str], file: Path) -> list[Answer]:
     return answers
 
 
-def content(line: str) -> str:
-    """The line without its comment, with one space between its words."""
+def _content(line: str) -> str:
+    """Return the line without its comment, with one space between its words."""
     return " ".join(line.partition("#")[0].split())
 
 
@@ -142,54 +190,5 @@ def _damaged(file: Path, how: str) -> UserError:
     return UserError(f"The audit file {file} is damaged: {how}. Restore it from git.")
 
 
-NEW_FILE = f"""\
-# The answers to `agent-memory audit`. Commit this file: it holds no secret and no hash of one.
-# To take an approval back, run `agent-memory audit --revoke`. In a merge, keep both sides.
-version {VERSION}
-"""
-
-
-def read_or_start(file: Path) -> Answers:
-    """No answers where the file is missing. The first answer makes it."""
-    return read_answers(file) if os.path.exists(file) else Answers()
-
-
-def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()) -> None:
-    """Change only these lines. The file is read anew, since another run may have added some."""
-    target = Path(os.path.realpath(file))
-    with storage.locked_folder(target.parent):
-        lines = read_lines(file) if os.path.exists(file) else []
-        parse(lines, file)
-        if not any(map(content, lines)):
-            lines += NEW_FILE.splitlines()
-        revocations = (one._replace(verb=REVOKE[one.verb]) for one in add if one.verb in REVOKE)
-        dropped = set(map(_text, (*drop, *revocations)))
-        lines = [line for line in lines if content(line) not in dropped]
-        known = set(map(content, lines))
-        if f"version {VERSION}" not in known and any(one.verb in SINCE_VERSION_2 for one in add):
-            lines.append(f"version {VERSION}")  # so that an older release asks to be upgraded
-        for text, comment in {_text(answer): answer.comment for answer in add}.items():
-            if text not in known:
-                lines.append(f"{text}  # {printable(comment)}" if comment else text)
-        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
-        storage.write_whole(target, data, target.with_name(f".{target.name}.tmp"), durable=True)
-        merge_as_union(file)
-
-
-def _text(answer: Answer) -> str:
+def _line_of(answer: Answer) -> str:
     return " ".join([answer.verb, *answer.keys])
-
-
-def merge_as_union(file: Path) -> bool:
-    """Have git keep both sides of a merge. Returns whether .gitattributes had to change."""
-    target = Path(os.path.realpath(file))
-    attributes = target.with_name(".gitattributes")
-    # `?` stands for any byte that a pattern would need quotes or a backslash for.
-    name = re.sub(rb"[^\w.-]", b"?", os.fsencode(target.name))
-    line = b"/" + name + b" merge=union"
-    before = attributes.read_bytes() if attributes.exists() else b""
-    if line in before.splitlines():
-        return False
-    with attributes.open("ab") as stream:
-        stream.write((b"" if before[-1:] in (b"", b"\n") else b"\n") + line + b"\n")
-    return True

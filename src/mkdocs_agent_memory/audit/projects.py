@@ -61,14 +61,12 @@ class _Keys(NamedTuple):
     """And these, which outlive the machine's id, but may fit a colleague's folder too."""
 
     def yes(self, answers: Answers) -> list[Answer]:
-        return answers.find(PUBLISH, self.own + self.also) + answers.find(
-            PUBLISH_PROJECT, self.yes_1
-        )
+        keys = self.own + self.also
+        return answers.find(PUBLISH, keys) + answers.find(PUBLISH_PROJECT, self.yes_1)
 
     def no(self, answers: Answers) -> list[Answer]:
-        return answers.find(WITHHOLD, self.own + self.also + self.moved) + answers.find(
-            WITHHOLD_PROJECT, self.no_1
-        )
+        keys = self.own + self.also + self.moved
+        return answers.find(WITHHOLD, keys) + answers.find(WITHHOLD_PROJECT, self.no_1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -222,10 +220,8 @@ class _Owners:
         if self._is_personal(folder):
             # Codex's memory and the subagents' had one identity for all people.
             yes_1 = by_path if is_slug(info.slug) else ()
-            state, remote = (
-                self._state,
-                info.remote or (info.repository and git.remote(info.repository)),
-            )
+            state = self._state
+            remote = info.remote or (info.repository and git.remote(info.repository))
             moved = (make_id("remote", state.token(remote.lower())),) if state and remote else ()
             doubtful = (make_id("same path", str(real(folder.path))),)
             return _Keys((here[0],), tuple(here), yes_1, by_path, moved, doubtful)

@@ -36,7 +36,7 @@ class AuditedProject(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Review:
-    """It holds the values, so it is never for an output."""
+    """The projects and values to ask about. It holds the values, so it is never for an output."""
 
     projects: Sequence[AuditedProject] = ()
     values: Sequence[DistinctValue] = ()
@@ -80,15 +80,9 @@ class Review:
         return (self.secrets & approved).union(kept)
 
     def refused(self, answers: Answers) -> dict[str, str]:
-        """For the key of each value that is kept masked, return a place that its answer lists."""
+        """Map the key of each value that is kept masked to a place that its answer lists."""
         verdicts = ((value.key, value.verdict(answers)[1]) for value in self.values)
         return {key: found[0].keys[0] for key, found in verdicts if found and found[0].verb == MASK}
-
-
-def _outside(folders: set[str], value: DistinctValue) -> DistinctValue:
-    kept = [n for n, place in enumerate(value.places) if place.memory.folder.key not in folders]
-    places = tuple(value.places[n] for n in kept)
-    return replace(value, places=places, occurrences=tuple(value.occurrences[n] for n in kept))
 
 
 def make_review(
@@ -110,8 +104,14 @@ def make_review(
         if found.get(memory.key) and _may_go_out(memory)
     }
     values = distinct_values(files, judgement.cleaner.policy, refused)
-    audited = tuple(_projects(projects, judgement, view, report))
+    audited = tuple(_projects(projects, judgement, view, report)) if projects else ()
     return Review(audited, _ordered(values, secrets), secrets)
+
+
+def _outside(folders: set[str], value: DistinctValue) -> DistinctValue:
+    kept = [n for n, place in enumerate(value.places) if place.memory.folder.key not in folders]
+    places = tuple(value.places[n] for n in kept)
+    return replace(value, places=places, occurrences=tuple(value.occurrences[n] for n in kept))
 
 
 def _may_go_out(memory: Memory) -> bool:
@@ -140,7 +140,7 @@ class _Suspects:
 
 
 def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Iterator[Occurrence]:
-    """Without those on an index's lines about withheld memories."""
+    """Leave out the occurrences on an index's lines about withheld memories."""
     lines = {None, *memory.body.text.lines}
     if not view.published:
         listed = [(entry.line, view.files.get(entry.key)) for entry in memory.entries]
@@ -152,11 +152,11 @@ def _published(found: Iterable[Occurrence], memory: Memory, view: View) -> Itera
 def _projects(
     projects: Sequence[OwnedProject], judgement: Judgement, view: View, report: Report
 ) -> Iterator[AuditedProject]:
-    """Yield those that have something to publish, or that an answer withholds."""
-    judged = {folder.source.path: folder for folder in judgement.folders} if projects else {}
+    """Yield the projects that have something to publish, or that an answer withholds."""
+    judged = {folder.source.path: folder for folder in judgement.folders}
     files: dict[str, list[Memory]] = defaultdict(list)
-    for file in (*view.files.values(), *report.instructions) if projects else ():
-        files[file.folder.key] += [file] if _may_go_out(file) else []
+    for file in filter(_may_go_out, (*view.files.values(), *report.instructions)):
+        files[file.folder.key].append(file)
     instructions = {file.key for file in report.instructions}
     for owned in projects:
         folders = [judged[folder.path] for folder in owned.folders]

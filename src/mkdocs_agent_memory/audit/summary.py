@@ -14,6 +14,8 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.privacy.values import GUESSED
 from mkdocs_agent_memory.privacy.withholding import NOT_UTF8, UNCHOSEN
 
+_RUN = "Run `agent-memory audit` to review."
+
 
 class ProjectRow(NamedTuple):
     project: str
@@ -50,26 +52,14 @@ def overview(review: Review, answers: Answers, report: Report) -> Overview:
     return Overview(projects, len(review.unanswered(answers)), values, report.instructions)
 
 
-def _line(answers: list[Answer]) -> int | None:
-    return min((answer.line for answer in answers), default=None)
-
-
-_RUN = "Run `agent-memory audit` to review."
-
-
 def counted(number: int, kind: str) -> str:
     return count(number, kind, kind + ("es" if kind.endswith("s") else "s"))
-
-
-def by_kind(values: Iterable[DistinctValue]) -> str:
-    """Such as "2 possible passwords, 1 IP address"."""
-    return ", ".join(counted(n, kind) for kind, n in Counter(v.kind for v in values).items())
 
 
 def left(review: Review, answers: Answers) -> str:
     """Count what the audit would ask, as in "2 projects, 1 IP address". Empty for nothing."""
     projects = len(review.unanswered(answers))
-    parts = (count(projects, "project") if projects else "", by_kind(review.pending(answers)))
+    parts = (count(projects, "project") if projects else "", _by_kind(review.pending(answers)))
     return ", ".join(filter(None, parts))
 
 
@@ -85,5 +75,14 @@ def reminders(
             f"Held back {count(len(files), 'file')} whose encoding had to be guessed: "
             f"{', '.join(files)}. Save each as UTF-8, or run `agent-memory audit` to approve it."
         )
-    if values := by_kind(value for value in review.pending(answers) if value.kind != GUESSED):
+    if values := _by_kind(value for value in review.pending(answers) if value.kind != GUESSED):
         yield f"Masked until approved: {values}. {_RUN}"
+
+
+def _line(answers: list[Answer]) -> int | None:
+    return min((answer.line for answer in answers), default=None)
+
+
+def _by_kind(values: Iterable[DistinctValue]) -> str:
+    """Count values by kind, as in "2 possible passwords, 1 IP address"."""
+    return ", ".join(counted(n, kind) for kind, n in Counter(v.kind for v in values).items())

@@ -62,7 +62,7 @@ class DistinctValue:
         return APPROVE_DOMAIN if self.kind == EMAIL else APPROVE_RANGE
 
     def verdict(self, answers: Answers) -> tuple[ValueState, list[Answer]]:
-        """Its state, and the answers that give it. Kept masked in one place, it is so in all."""
+        """Return its state and the answers that give it. Masked in one place, it is so in all."""
         masks = answers.find(MASK, (self.refused_at, *(place.id for place in self.places)))
         if masks := masks + answers.find(REVOKE[APPROVE_VALUE], [self.key]):
             return "masked", masks
@@ -117,7 +117,7 @@ def _places(
 
 
 def _head(memory: Memory) -> str:
-    """The frontmatter, read again: parsed keys keep no line, and few files need one."""
+    """Read the frontmatter again: parsed keys keep no line, and few files need one."""
     lines = memory.body.text.lines[0] - 1
     try:
         return "\n".join(read_text(memory.path).split("\n", lines)[:lines])

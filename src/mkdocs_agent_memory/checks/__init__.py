@@ -1,4 +1,4 @@
-"""What is wrong."""
+"""Find what is wrong in memory, and write the prompts that have an agent review and mend it."""
 
 from mkdocs_agent_memory.checks.run import Health, log_lines, run_checks, tally
 

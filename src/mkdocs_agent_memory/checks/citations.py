@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_agent_memory.checks.passages import sentences
@@ -72,13 +73,16 @@ def cited_paths(text: str) -> frozenset[str]:
 
 
 def cited_names(text: str) -> frozenset[str]:
-    """Those in backticks that are made of several words, and so mean nothing else."""
+    """Find the names in backticks that are made of several words, and so mean nothing else."""
     names = set(_NAME.findall(" ".join(_CODE_SPAN.findall(text))))
     return frozenset(filter(_COMPOUND.search, names))
 
 
 def lines_with_path(text: str, summary: str, path: str, *, is_code: bool) -> list[int]:
-    """Counted from 0. A memory that tells of the removal has none, but for a `path:12`."""
+    """List the lines, counted from 0, that cite a path as if it were there.
+
+    In a memory that tells of the removal, only a citation such as `path:12` counts.
+    """
     found = list(_mentions(text, rf"(?<![\w.@+~/-]){re.escape(path)}(?![\w/-]|\.\w)"))
     tells_of_it = any(one.knows for one in found) or _GONE.search(_without_paths(summary))
     return [
@@ -90,7 +94,7 @@ def lines_with_path(text: str, summary: str, path: str, *, is_code: bool) -> lis
 
 
 def line_with_name(text: str, name: str) -> int | None:
-    """The first, counted from 0, that does not tell of it as past."""
+    """Return the first line, counted from 0, that cites a name and does not tell of it as past."""
     found = list(_mentions(text, rf"\b{name}\b"))
     if any(one.knows for one in found):
         return None
@@ -98,9 +102,10 @@ def line_with_name(text: str, name: str) -> int | None:
 
 
 def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
-    for _, match in zip(range(_MAX_MENTIONS), re.finditer(pattern, text), strict=False):
+    for match in islice(re.finditer(pattern, text), _MAX_MENTIONS):
         start, end = match.span()
-        before = _BLOCK_END.split(text[max(0, start - _REACH) : start])[-1]
+        preceding = text[max(0, start - _REACH) : start]
+        before = _BLOCK_END.split(preceding)[-1]
         after = _BLOCK_END.split(text[end : end + _REACH])[0]
         block = before + match[0] + after
         if before.count("~~") % 2 or (_WHY.match(before) and not _INTO_FILE.match(after)):
@@ -110,7 +115,7 @@ def _mentions(text: str, pattern: str) -> Iterator[_Mention]:
         own, *rest = (block[a:b] for a, b in (spans[at], *spans[max(0, at - 1) :]))
         # A sentence that cites nothing else may still be about this, as in "It was deleted."
         about_it = [own, *(one for one in rest if "`" not in one and "/" not in one)]
-        if lead_in := _LEAD_IN.search(text[max(0, start - _REACH) : start]):
+        if lead_in := _LEAD_IN.search(preceding):
             about_it.append(lead_in[1])
         knows = _GONE.search(_without_paths(" ".join(about_it))) or _BECAME.match(after)
         line = text.count("\n", 0, start)

@@ -51,7 +51,7 @@ class _Tokens(NamedTuple):
 
 
 def changes(first: str, second: str) -> tuple[Difference, ...]:
-    """Case, line wrapping, list marks and the order of equal lines are no change."""
+    """List the differences. Case, wrapping, list marks and the order of equal lines are none."""
     if first == second:
         return ()
     lines = first.split("\n"), second.split("\n")
@@ -76,7 +76,7 @@ def changes(first: str, second: str) -> tuple[Difference, ...]:
 
 
 def _tokens(lines: list[str], others: Counter[str]) -> _Tokens:
-    """Of the lines that have no equal among the other text's."""
+    """Split into tokens the lines that have no equal among the other text's."""
     tokens = _Tokens([], [])
     for number, line in enumerate(lines):
         others[line] -= 1
@@ -89,7 +89,7 @@ def _tokens(lines: list[str], others: Counter[str]) -> _Tokens:
 
 
 def _joined(spans: list[Span]) -> tuple[Span, ...]:
-    """One span for each line."""
+    """Join the spans into one for each line."""
     by_line: dict[int, Span] = {}
     for span in spans:
         by_line[span.line] = by_line.get(span.line, span)._replace(end=span.end)

@@ -1,7 +1,9 @@
 """Find the memory that a dead link may have meant, without comparing it with every name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from difflib import SequenceMatcher
+from functools import cache
 
 from mkdocs_agent_memory.checks.rule import Subject
 from mkdocs_agent_memory.core.view import Memory, Project
@@ -34,20 +36,19 @@ class _Names:
 
 
 def near_name(subject: Subject, project: str, target: str) -> str:
-    """A sentence to add to a message, or nothing. It names only what the view holds."""
-    names = subject.derived(_by_project)
-    if project not in names:
-        names[project] = _Names(subject.view.projects[project])
-    memory = names[project].nearest(target)
+    """Suggest a memory of the view, in a sentence to add to a message. Return "" for none."""
+    names_in = subject.derived(_by_project)
+    memory = names_in(project).nearest(target)
     return f" Did you mean {subject.quote(memory.file)}?" if memory else ""
 
 
-def _by_project(subject: Subject) -> dict[str, _Names]:
-    return {}
+def _by_project(subject: Subject) -> Callable[[str], _Names]:
+    projects = subject.view.projects
+    return cache(lambda project: _Names(projects[project]))
 
 
 def _plain(name: str) -> str:
-    """Without a type prefix, which would make unrelated short names look alike."""
+    """Fold a name and drop its type prefix, which would make unrelated short names look alike."""
     folded = fold(name[:_MAX_NAME])
     kind, _, rest = folded.partition("-")
     return rest if rest and kind in TYPES else folded

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.core.messages import cut_short
 
-MAX_BLOCK = 4000
+_MAX_BLOCK = 4000
 """Characters read of one block."""
 _MAX_QUOTE = 160
 
@@ -35,24 +35,24 @@ class Block(NamedTuple):
 
 
 def prose(text: str) -> str:
-    """The text without code blocks, comments and what is struck out. Lines keep their numbers."""
+    """Remove code blocks, comments and what is struck out. Lines keep their numbers."""
     return _NOT_PROSE.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
 def blocks(text: str) -> Iterator[Block]:
-    """Those of the text's `prose`."""
+    """Cut the text's `prose` into blocks."""
     text = prose(text)
     line = position = 0
     for match in _BLOCK.finditer(text):
         line += text.count("\n", position, match.start())
         position = match.start()
         start = max(match.end("heading"), match.end("bullet"), position)
-        words = text[start : match.end()][:MAX_BLOCK].strip(" \t>")
+        words = text[start : match.end()][:_MAX_BLOCK].strip(" \t>")
         yield Block(line, words, len(match["heading"] or ""))
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
-    """Where each starts and ends. A semicolon ends one too."""
+    """Yield the start and end of each sentence. A semicolon ends one too."""
     start = 0
     for match in _SENTENCE_END.finditer(text):
         yield start, match.end()
@@ -62,7 +62,7 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
 
 
 def plain(text: str) -> str:
-    """The text on one line, without bold marks, backticks and the targets of links."""
+    """Put the text on one line, without bold marks, backticks and the targets of links."""
     return " ".join(_DECORATION.sub("", text).split())
 
 

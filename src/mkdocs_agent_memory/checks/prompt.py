@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from mkdocs_agent_memory.core.report import Finding, Place
 
-MAX_FINDINGS = 40
+_MAX_FINDINGS = 40
 
 Record = Mapping[str, object]
 """Where a file is, as the fields of a line in the prompt."""
@@ -40,17 +40,17 @@ FLAG_ADVICE = {
 
 
 def prompt(findings: Sequence[Finding], locate: Callable[[Place], Record]) -> str:
-    """The prompt for the worst findings. Outside its fences there are only our own words."""
+    """Write the prompt for the worst findings. Outside its fences there are only our own words."""
     groups: dict[tuple[str, str], list[str]] = {}
-    for finding in findings[:MAX_FINDINGS]:
+    for finding in findings[:_MAX_FINDINGS]:
         record = _record(finding, locate(finding.place))
         groups.setdefault((finding.rule, finding.fix), []).append(record)
     blocks = [_OPENING]
     for (rule, fix), records in groups.items():
         blocks.append("\n".join([f"{rule}: {fix}", "```json", *records, "```"]))
-    if len(findings) > MAX_FINDINGS:
+    if len(findings) > _MAX_FINDINGS:
         blocks.append(
-            f"These are the worst {MAX_FINDINGS} of {len(findings):,}. "
+            f"These are the worst {_MAX_FINDINGS} of {len(findings):,}. "
             "`agent-memory check` lists the rest."
         )
     return "\n\n".join(blocks) + "\n"

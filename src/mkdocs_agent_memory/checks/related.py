@@ -22,7 +22,7 @@ _PASSAGE_SIZE = 300
 
 
 class Related:
-    """It does a project's work when one of its memories is first asked for."""
+    """Finds the texts nearest to a memory. A project's work is done when it is first asked for."""
 
     def __init__(
         self, view: View, contexts: Contexts, similar: Similar, cache: Cache = NO_CACHE
@@ -32,7 +32,7 @@ class Related:
         self._projects: dict[str, dict[str, tuple[Evidence, ...]]] = {}
 
     def of(self, memory: Memory) -> tuple[Evidence, ...]:
-        """At most `LIMIT`, nearest first. Empty for an index, or a memory that the view lacks."""
+        """List at most `LIMIT`, nearest first. An index or a memory outside the view gets none."""
         project = memory.folder.project
         if project not in self._projects and project in self._view.projects:
             self._projects[project] = self._nearest(project)
@@ -60,7 +60,7 @@ def _opening(memory: Memory) -> Evidence:
 
 
 def _passages(text: str) -> list[tuple[int, str, str]]:
-    """The first line, the opening words and the text of each, which starts with its heading."""
+    """List each passage's first line, opening words, and text with its heading in front."""
     return [
         (line, shortened(plain(" ".join(parts))), "\n".join((heading, *parts)).strip())
         for line, heading, parts in _grouped(text)
@@ -84,7 +84,7 @@ def _grouped(text: str) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def _chosen(texts: Sequence[bytes], memories: int, at_top: frozenset[int]) -> list[list[int]]:
-    """For each memory, the positions of its nearest texts. The memories come first in `texts`."""
+    """Choose the positions of each memory's nearest texts. The memories come first in `texts`."""
     from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 
     chosen = []

@@ -62,7 +62,10 @@ class Item(NamedTuple):
 def review_prompt(
     items: Sequence[Item], files: Mapping[str, Memory], path_of: Callable[[Memory], str]
 ) -> str:
-    """At most `MAX_SIZE` characters. `files` has, by key, all that the items are compared with."""
+    """Write a prompt of at most `MAX_SIZE` characters.
+
+    `files` has, by key, all that the items are compared with.
+    """
     room = MAX_SIZE - 10_000  # our own words, and the names of what is left out
     shown, left_out = items[: room // _MIN_SHARE], items[room // _MIN_SHARE :]
     numbers = {item.memory.key: number for number, item in enumerate(shown, 1)}
@@ -93,7 +96,7 @@ def _section(
     path_of: Callable[[Memory], str],
     numbers: Mapping[str, int],
 ) -> list[str]:
-    """Lines of about `share` characters in all, and never more than `_MIN_SHARE` over."""
+    """Write one memory's lines in about `share` characters, never more than `_MIN_SHARE` over."""
     memory = item.memory
     lines = [_data(_heading(memory, path_of(memory)), 400)]
     facts = {"description": memory.description, "index line": item.index_line}
@@ -101,10 +104,8 @@ def _section(
     lines += _within(list(_numbered(memory, share // 4)), share * 2 // 5)
     if item.findings:
         told = [f"{f.place.file}:{f.line}: {f.rule}: {f.message}" for f in item.findings]
-        lines += [
-            "Findings:",
-            *_within([_data(text, 500) for text in told[:_MAX_FINDINGS]], share // 6),
-        ]
+        lines.append("Findings:")
+        lines += _within([_data(text, 500) for text in told[:_MAX_FINDINGS]], share // 6)
     terms = _terms(f"{memory.title} {memory.description} {memory.body.text.value}")
     lines += ["Compare with:"] if item.compare else []
     for position, evidence in enumerate(item.compare):
@@ -135,7 +136,7 @@ def _numbered(memory: Memory, longest: int) -> Iterator[str]:
 
 
 def _within(lines: list[str], room: int) -> list[str]:
-    """The first and last lines that fit, since updates go to one end or the other."""
+    """Keep the first and last lines that fit, since updates go to one end or the other."""
     for turn in range(len(lines)):
         at = len(lines) - 1 - turn // 2 if turn % 2 else turn // 2
         if (room := room - len(lines[at]) - 1) < 0:
@@ -145,7 +146,7 @@ def _within(lines: list[str], room: int) -> list[str]:
 
 
 def _excerpt(other: Memory, evidence: Evidence, terms: set[str], room: int) -> list[str]:
-    """Of an instruction file, the passage. Of a memory, the lines that share most of `terms`."""
+    """Quote an instruction file's passage, or the lines of a memory that share most of `terms`."""
     text = other.body.text
     lines = {
         n: line
@@ -175,6 +176,6 @@ def _terms(text: str) -> set[str]:
 
 
 def _data(text: str, longest: int) -> str:
-    """One marked line. Some agents would attach the file that a bare `@path` names."""
+    """Mark a line as data. A bare `@path` is escaped, since some agents would attach that file."""
     text = _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], _FILE_MENTION.sub(r"\\@", text))
     return f"> {text}" if len(text) + 2 <= longest else f"> {text[: longest - 3]}…"

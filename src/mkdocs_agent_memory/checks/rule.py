@@ -1,6 +1,7 @@
 """What a rule is, what it looks at, and what it yields."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,32 +22,29 @@ from mkdocs_agent_memory.sources.walk import is_image
 T = TypeVar("T")
 
 
+@dataclass(eq=False)
 class Subject:
-    """`judgement` and `report` know withheld files, so messages come from the rest alone."""
+    """All that the rules look at.
 
-    def __init__(
-        self,
-        judgement: Judgement,
-        view: View,
-        contexts: Contexts,
-        report: Report,
-        settings: Settings,
-        similar: Task[Similar],
-        cache: Cache,
-    ) -> None:
-        self.judgement = judgement
-        self.view = view
-        self.contexts = contexts
-        self.report = report
-        self.settings = settings
-        self.similar = similar
-        self.cache = cache
-        self.folders = {folder.shown.key: folder for folder in judgement.folders}
-        self._silence = {name: globs(paths) for name, paths in settings.checking.silence.items()}
+    `judgement` and `report` know withheld files, so a message must take its words from the rest.
+    """
+
+    judgement: Judgement
+    view: View
+    contexts: Contexts
+    report: Report
+    settings: Settings
+    similar: Task[Similar]
+    cache: Cache
+
+    def __post_init__(self) -> None:
+        self.folders = {folder.shown.key: folder for folder in self.judgement.folders}
+        silence = self.settings.checking.silence
+        self._silence = {name: globs(paths) for name, paths in silence.items()}
         self._derived: dict[Callable[[Subject], Any], Any] = {}
 
     def derived(self, make: Callable[["Subject"], T]) -> T:
-        """`make(subject)`, worked out once however many rules need it."""
+        """Return `make(subject)`, worked out once however many rules need it."""
         if make not in self._derived:
             self._derived[make] = make(self)
         result: T = self._derived[make]
@@ -54,15 +52,19 @@ class Subject:
 
     @property
     def sees_machine(self) -> bool:
-        """Whether findings may tell of the folders that slugs lead to."""
+        """Tell whether findings may speak of the folders that slugs lead to."""
         return not self.view.published or self.settings.inferred_repositories
+
+    def distinct_memories(self) -> Iterable[Memory]:
+        """Return one memory for each file on disk. A symlink is the same file, not a copy."""
+        return {memory.path: memory for memory in self.view.memories()}.values()
 
     def instructions(self) -> Iterator[tuple[Instruction, Place]]:
         for project in self.contexts.projects:
             yield from instruction_places(self.contexts, project)
 
     def quote(self, text: str) -> str:
-        """Masked again, because decoding a link's target may have uncovered something."""
+        """Put a text in backticks, masked again: decoding a link may have uncovered a secret."""
         text = " ".join(self.judgement.cleaner.string(text).replace("`", "'").split())
         return f"`{shortened(text)}`"
 
@@ -70,7 +72,7 @@ class Subject:
         return Evidence(place_of(where), line, self.quote(plain(markdown))[1:-1])
 
     def cite(self, evidence: Evidence, seen_from: Memory) -> str:
-        """Such as "line 3 of `a.md` says `...`"."""
+        """Refer to a passage, as in "line 3 of `a.md` says `...`"."""
         place, where = evidence.place, f"line {evidence.line}"
         if place.key != seen_from.key:
             other = self.view.files.get(place.key or "")
@@ -79,7 +81,7 @@ class Subject:
         return f"{where} says `{evidence.quote}`"
 
     def name(self, memory: Memory, *, seen_from: Memory) -> str:
-        """Its file, and as much about its folder as tells it from the other's."""
+        """Name a memory by its file, and by its folder as far as that differs from the other's."""
         own, folder = seen_from.folder, memory.folder
         words = [self.quote(memory.file)]
         if folder.author and folder.author != own.author:
@@ -102,15 +104,14 @@ class Subject:
         return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
 
     def dead_links(self, memory: Memory) -> Iterator[tuple[Link, int]]:
-        """Each with its line. A skipped file is there, so a link to it is not dead."""
+        """Yield each link to a missing file, with its line. A skipped file is not missing."""
         for link, _, line in links_of_kind(memory, "missing"):
-            if not is_image(link.target) and not self.is_skipped(
-                memory.folder.project, link.target
-            ):
+            if not is_image(link.target) and not self.is_skipped(memory, link):
                 yield link, line
 
-    def is_skipped(self, project: str, target: str) -> bool:
-        return (project, fold(stem(target))) in self._skipped
+    def is_skipped(self, memory: Memory, link: Link) -> bool:
+        """Tell whether a link names a file of the memory's project that could not be read."""
+        return (memory.folder.project, fold(stem(link.target))) in self._skipped
 
     @cached_property
     def _skipped(self) -> set[tuple[str, str]]:
@@ -119,6 +120,36 @@ class Subject:
     @cached_property
     def _aliases(self) -> dict[str, frozenset[str]]:
         return self.judgement.aliases()
+
+
+class Fault(NamedTuple):
+    """A finding, without the parts that are the same for all findings of its rule."""
+
+    where: Memory | Place
+    line: int
+    message: str
+    """Whatever it takes from a file goes through `Subject.quote`."""
+    others: tuple[str, ...] = ()
+    severity: Severity | None = None
+    fix: str | None = None
+    """Our own words alone, since the prompt gives it to an agent as an instruction."""
+    evidence: tuple[Evidence, ...] = ()
+    commit: str | None = None
+
+
+_Check = Callable[[Subject], Iterable[Fault]]
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    title: str
+    reason: str
+    fix: str
+    check: _Check
+    """Yields the most pressing first."""
+    names_hidden_files: bool
+    """If so, a published site never gets its findings."""
 
 
 def instruction_places(contexts: Contexts, project: str) -> Iterator[tuple[Instruction, Place]]:
@@ -134,7 +165,7 @@ def place_of(where: Memory | Place) -> Place:
 
 
 def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int]]:
-    """The links that a reader sees and whose target is of that kind, each with its line."""
+    """Yield the links that a reader sees and whose target is of that kind, each with its line."""
     for prose in memory.prose():
         for link, target in prose.links():
             if target.kind != kind or not is_reference(link, in_index=memory.is_index):
@@ -145,36 +176,6 @@ def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int
                 yield link, target, memory.description_line
 
 
-class Fault(NamedTuple):
-    """A finding, less what its rule says for all of them."""
-
-    where: Memory | Place
-    line: int
-    message: str
-    """Whatever it takes from a file goes through `Subject.quote`."""
-    others: tuple[str, ...] = ()
-    severity: Severity | None = None
-    fix: str | None = None
-    """Our own words alone, since the prompt gives it to an agent as an instruction."""
-    evidence: tuple[Evidence, ...] = ()
-    commit: str | None = None
-
-
-Check = Callable[[Subject], Iterable[Fault]]
-
-
-class Rule(NamedTuple):
-    name: str
-    severity: Severity
-    title: str
-    reason: str
-    fix: str
-    check: Check
-    """Yields the most pressing first."""
-    names_hidden_files: bool
-    """If so, a published site never gets its findings."""
-
-
 def rule(
     name: str,
     severity: Severity,
@@ -183,5 +184,5 @@ def rule(
     reason: str,
     fix: str,
     names_hidden_files: bool = False,
-) -> Callable[[Check], Rule]:
+) -> Callable[[_Check], Rule]:
     return lambda check: Rule(name, severity, title, reason, fix, check, names_hidden_files)

@@ -1,4 +1,4 @@
-"""Run the rules, and say in a build's log what they found."""
+"""Validate the options of the checks, run the rules, and log what they found."""
 
 import difflib
 from collections import Counter
@@ -18,6 +18,10 @@ from mkdocs_agent_memory.core.workers import Task
 from mkdocs_agent_memory.instructions.contexts import Contexts
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.search.similar import Similar
+
+_MAX_PER_RULE = 25
+_ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
+"""These change what a page shows, so whoever builds should hear of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,26 +58,10 @@ def run_checks(
 
 
 def tally(severities: Iterable[Severity]) -> str:
-    """Such as "1 error, 2 warnings, 3 info"."""
+    """Count findings by severity, as in "1 error, 2 warnings, 3 info"."""
     numbers = Counter(severities)
     words = (count(numbers[s], s, s if s == "info" else None) for s in SEVERITIES if numbers[s])
     return ", ".join(words) or "no findings"
-
-
-def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
-    for fault in dict.fromkeys(rule.check(subject)):
-        if not subject.is_silenced(rule.name, place := place_of(fault.where)):
-            yield Finding(
-                rule.name,
-                fault.severity or rule.severity,
-                place,
-                fault.line,
-                fault.message,
-                fault.fix or rule.fix,
-                fault.others,
-                fault.evidence,
-                fault.commit,
-            )
 
 
 def validate(checking: Checking) -> None:
@@ -92,20 +80,15 @@ def validate(checking: Checking) -> None:
         )
 
 
-MAX_PER_RULE = 25
-_ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
-"""These change what a page shows, so whoever builds should hear of them."""
-
-
 def reading_lines(report: Report) -> Iterator[str]:
-    """The notices and the skipped files, which are told even where no check runs."""
+    """Yield the notices and the skipped files, which are logged even where no check runs."""
     yield from report.notices
     for left in dict.fromkeys(report.skipped):
         yield f"Skipped {left.folder}{left.file}: {left.reason}."
 
 
 def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool, str]]:
-    """True marks a line that is to fail `--strict`."""
+    """Yield each line for a build's log, with whether it is to fail `--strict`."""
     for line in reading_lines(report):
         yield False, line
     for (rule, severity), group in groupby(health.findings, lambda f: (f.rule, f.severity)):
@@ -113,14 +96,30 @@ def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool
         if not (fails or rule in _ALWAYS_LOGGED):
             continue
         findings = list(group)
-        for finding in findings[:MAX_PER_RULE]:
+        for finding in findings[:_MAX_PER_RULE]:
             place = finding.place
             yield fails, f"{place.folder}{place.file}:{finding.line}: {rule}: {finding.message}"
-        if len(findings) > MAX_PER_RULE:
-            yield fails, f"{rule}: and {len(findings) - MAX_PER_RULE:,} more."
+        if len(findings) > _MAX_PER_RULE:
+            yield fails, f"{rule}: and {len(findings) - _MAX_PER_RULE:,} more."
     severities = [*(finding.severity for finding in health.findings), *health.unlisted]
     fails = any(reaches(severity, health.fail_on) for severity in set(severities))
     scope = " in published memory" if view.published else ""
     line = f"Checks: {tally(severities)}{scope}."
     line += f" `checks.fail_on` is {health.fail_on}." if fails else ""
     yield fails, line + (" `agent-memory check` lists them." if severities else "")
+
+
+def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
+    for fault in dict.fromkeys(rule.check(subject)):
+        if not subject.is_silenced(rule.name, place := place_of(fault.where)):
+            yield Finding(
+                rule.name,
+                fault.severity or rule.severity,
+                place,
+                fault.line,
+                fault.message,
+                fault.fix or rule.fix,
+                fault.others,
+                fault.evidence,
+                fault.commit,
+            )

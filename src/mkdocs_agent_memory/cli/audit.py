@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -84,7 +84,7 @@ def audit(
         raise click.exceptions.Exit(1)
 
 
-def _explain_option(setup: Setup) -> Path:
+def _explain_option(setup: Setup) -> NoReturn:
     if setup.is_starter:
         raise UserError(
             "The answers need a site to keep them in. Run `agent-memory init DIR`, and then the "
@@ -110,7 +110,7 @@ def _builds(settings: Settings, answers: Answers, *, with_own: bool) -> list[pip
 
 
 def _ask(lines: Sequence[str], keys: Sequence[str]) -> str:
-    """Keys that were pressed before the question was shown are dropped, so none answers unseen."""
+    """Show a question and wait for a key. Earlier keys are dropped, so none answers unseen."""
     with click.termui.raw_terminal() as terminal:
         click.echo("\r\n".join([*lines, "  > "]), nl=False)
         key = ""
@@ -136,7 +136,7 @@ def _record(id_: str, kind: str, *places: tuple[str, str | None, int | None]) ->
 
 
 def _outcome(review: Review, answers: Answers, *, lists: bool, on_terminal: bool) -> Iterator[str]:
-    """The names of withheld projects are for a terminal, and not for a log."""
+    """Say what is pending. Withheld projects are named only on a terminal, never in a log."""
     for project in review.unanswered(answers) if lists else ():
         yield f"{project.owned.id}  {'project':17}  {project.name}"
     for value in review.pending(answers) if lists else ():

@@ -8,7 +8,14 @@ from itertools import groupby
 import click
 
 from mkdocs_agent_memory import history, pipeline
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, settings_for, takes_sources
+from mkdocs_agent_memory.cli.common import (
+    format_option,
+    full_name,
+    say,
+    say_json,
+    settings_for,
+    takes_sources,
+)
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.history import Change, store
 from mkdocs_agent_memory.history.diff import Piece, diff
@@ -60,8 +67,27 @@ def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_fo
         say(line, err=True)
 
 
+@click.command()
+@takes_sources
+@format_option
+def snapshot(sources: Sequence[str], output_format: str) -> None:
+    """Record memory that is not in git, so that later changes have diffs."""
+    settings = settings_for(sources)
+    if not settings.snapshots:
+        raise UserError("Snapshots are switched off. Set `history.snapshots` to true.")
+    files, folders = history.snapshot(pipeline.read(settings))
+    if output_format == "json":
+        say_json(files=files, folders=folders, path=str(store.home()))
+    elif files:
+        say(f"Recorded {count(files, 'file')} in {store.home()}.")
+    elif folders:
+        say("Nothing has changed since the last snapshot.")
+    else:
+        say("Nothing to record: no memory was found outside git.")
+
+
 def _day(change: Change) -> date:
-    """In the user's time zone. A date without a time is read as midnight UTC, and keeps its day."""
+    """Return its day in the user's time zone. A bare date, read as midnight UTC, keeps its day."""
     return change.when.astimezone().date() if change.when.time() != time.min else change.when.date()
 
 
@@ -70,7 +96,7 @@ def _pieces(change: Change) -> Sequence[Piece] | None:
 
 
 def _marked(pieces: Sequence[Piece]) -> str:
-    """As `git diff --word-diff` writes it."""
+    """Mark the changed words as `git diff --word-diff` does."""
     written = []
     for role, text in pieces:
         words = text.rstrip()
@@ -88,7 +114,7 @@ def _summary(change: Change) -> str:
         memory.withheld and "withheld",
     )
     extra = "; ".join(remark for remark in remarks if remark)
-    return f"{memory.folder.key}{memory.file}  {memory.title}{f'  ({extra})' if extra else ''}"
+    return f"{full_name(memory)}  {memory.title}{f'  ({extra})' if extra else ''}"
 
 
 def _record(change: Change, with_diffs: bool) -> dict[str, object]:
@@ -109,22 +135,3 @@ def _record(change: Change, with_diffs: bool) -> dict[str, object]:
         pieces = _pieces(change)
         record["diff"] = None if pieces is None else [piece._asdict() for piece in pieces]
     return record
-
-
-@click.command()
-@takes_sources
-@format_option
-def snapshot(sources: Sequence[str], output_format: str) -> None:
-    """Record memory that is not in git, so that later changes have diffs."""
-    settings = settings_for(sources)
-    if not settings.snapshots:
-        raise UserError("Snapshots are switched off. Set `history.snapshots` to true.")
-    files, folders = history.snapshot(pipeline.read(settings))
-    if output_format == "json":
-        say_json(files=files, folders=folders, path=str(store.home()))
-    elif files:
-        say(f"Recorded {count(files, 'file')} in {store.home()}.")
-    elif folders:
-        say("Nothing has changed since the last snapshot.")
-    else:
-        say("Nothing to record: no memory was found outside git.")

@@ -21,40 +21,8 @@ from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.core.view import Folder
 from mkdocs_agent_memory.memory.judging import Judgement
 
-_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
-_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-
-
-def sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
-    rules = [
-        {
-            "id": rule.name,
-            "shortDescription": {"text": rule.title},
-            "fullDescription": {"text": rule.reason},
-            "help": {"text": rule.fix},
-            "defaultConfiguration": {"level": _LEVELS[rule.severity]},
-        }
-        for rule in RULES.values()
-    ]
-    driver = {"name": "agent-memory", "version": version("mkdocs-agent-memory"), "rules": rules}
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": [_result(*pair) for pair in located]}],
-    }
-
-
-def _result(finding: Finding, path: Path) -> dict[str, object]:
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
-    # In a SARIF message, `[a](b)` is a link and `{0}` is a placeholder.
-    text = f"{finding.message} {finding.fix}".translate(_ESCAPES)
-    return {
-        "ruleId": finding.rule,
-        "level": _LEVELS[finding.severity],
-        "message": {"text": text},
-        "locations": [{"physicalLocation": location}],
-    }
+_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 @click.command()
@@ -79,7 +47,7 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         folders = {one.shown.key: one.shown for one in judgement.folders}
         say_json(findings=[_record(f, folders.get(f.place.folder)) for f in findings])
     elif output_format == "sarif":
-        click.echo(json.dumps(sarif(_located(findings, judgement)), indent=2))
+        click.echo(json.dumps(_sarif(_located(findings, judgement)), indent=2))
     else:
         _say_text(_located(findings, judgement))
     for notice in build.report.notices:
@@ -92,6 +60,39 @@ def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
         say(f"No memory was found in {', '.join(view.looked) or 'the sources'}.", err=True)
     if any(reaches(finding.severity, fail_on) for finding in findings):
         raise click.exceptions.Exit(1)
+
+
+def _sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.title},
+            "fullDescription": {"text": rule.reason},
+            "help": {"text": rule.fix},
+            "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity]},
+        }
+        for rule in RULES.values()
+    ]
+    driver = {"name": "agent-memory", "version": version("mkdocs-agent-memory"), "rules": rules}
+    results = [_sarif_result(finding, path) for finding, path in located]
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+
+
+def _sarif_result(finding: Finding, path: Path) -> dict[str, object]:
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
+    # In a SARIF message, `[a](b)` is a link and `{0}` is a placeholder.
+    text = f"{finding.message} {finding.fix}".translate(_SARIF_ESCAPES)
+    return {
+        "ruleId": finding.rule,
+        "level": _SARIF_LEVELS[finding.severity],
+        "message": {"text": text},
+        "locations": [{"physicalLocation": location}],
+    }
 
 
 def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
@@ -110,7 +111,7 @@ def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
 
 
 def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Finding, Path]]:
-    """Each with its masked path, which is relative if the file is below the working directory."""
+    """Pair each finding with its path, as `shown_path` gives it."""
     folders = {one.shown.key: one.source.path for one in judgement.folders}
     sources = {
         judgement.cleaner.file(left.file): left.source for left in judgement.library.skipped_sources

@@ -8,8 +8,14 @@ from typing import NamedTuple
 
 import click
 
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
-from mkdocs_agent_memory.cli.listing import place
+from mkdocs_agent_memory.cli.common import (
+    format_option,
+    full_name,
+    say,
+    say_json,
+    setup_for,
+    takes_sources,
+)
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.report import summary
 from mkdocs_agent_memory.core.view import Memory
@@ -90,7 +96,7 @@ def collect_(
 
 
 def _values(outcome: Outcome) -> list[_Value]:
-    """Every secret, suspect and personal detail in the copies, by file."""
+    """List every secret, suspect and personal detail in the copies, by file."""
     found = [
         _Value(memory, hit.line, hit.kind, "masked")
         for memory in outcome.view.files.values()
@@ -104,7 +110,7 @@ def _values(outcome: Outcome) -> list[_Value]:
 
 
 def _left_out(outcome: Outcome) -> Iterator[str]:
-    """A project that sends nothing gets one line, and any other a line for each file."""
+    """Say what is hidden or masked, by file. A project that sends nothing gets a single line."""
     whole: Counter[tuple[str, str]] = Counter()
     for left in outcome.report.withheld:
         if left.project in outcome.view.projects:
@@ -115,10 +121,10 @@ def _left_out(outcome: Outcome) -> Iterator[str]:
         yield f"{'hide':6}  {project}/  ({count(number, 'file')} withheld for {reason})"
     for memory in outcome.view.files.values():
         if memory.passages:
-            yield f"{'hide':6}  {place(memory)}  ({count(memory.passages, 'private passage')})"
+            yield f"{'hide':6}  {full_name(memory)}  ({count(memory.passages, 'private passage')})"
     for memory, line, kind, state in _values(outcome):
         verb, remark = _STATES[state]
-        yield f"{verb:6}  {place(memory)}{f':{line}' if line else ''}  ({kind}{remark})"
+        yield f"{verb:6}  {full_name(memory)}{f':{line}' if line else ''}  ({kind}{remark})"
 
 
 def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:

@@ -10,11 +10,10 @@ import click
 
 from mkdocs_agent_memory.core.messages import UserError, printable
 from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
-
-Command = Callable[..., None]
 
 source_option = click.option(
     "--source",
@@ -29,7 +28,7 @@ format_option = click.option(
 )
 
 
-def takes_sources(command: Command) -> Command:
+def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command `sources`, from its arguments and from `--source`."""
 
     @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
@@ -56,10 +55,15 @@ def settings_for(sources: Sequence[str]) -> Settings:
 
 
 def shown_path(judgement: Judgement, path: Path) -> Path:
-    """The path with secrets masked, and relative if it is below the working directory."""
+    """Mask the secrets in a path, and make it relative if it is below the working directory."""
     here = Path.cwd()
     path = path.relative_to(here) if path.is_relative_to(here) else path
     return Path(judgement.cleaner.file(path.as_posix()))
+
+
+def full_name(memory: Memory) -> str:
+    """Return a file's project and path, which are unique and which `show` accepts."""
+    return memory.folder.key + memory.file
 
 
 def say(line: str = "", *, err: bool = False) -> None:
@@ -71,7 +75,7 @@ def say_json(**fields: object) -> None:
 
 
 def choose_projects(aliases: Mapping[str, frozenset[str]], wanted: str | None) -> set[str]:
-    """The ids of the projects that `--project` names, or of all."""
+    """Return the ids of the projects that `--project` names, or of all."""
     if not wanted:
         return set(aliases)
     if wanted in aliases:

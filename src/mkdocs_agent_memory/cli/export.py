@@ -21,27 +21,7 @@ from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.team.choosing import refuse_unread_team
 
-KEY_PREFIX = "dev_note:auto-memory-"
-
-
-def notes(view: View) -> Iterator[dict[str, object]]:
-    for memory in view.memories():
-        yield {
-            "key": KEY_PREFIX + memory.key,
-            "title": memory.title,
-            "description": memory.description,
-            # A store cannot index an empty text.
-            "text": memory.body.text.value.strip("\n") or memory.description or memory.title,
-            "tags": list(dict.fromkeys(filter(None, ("auto-memory", memory.type, *memory.tags)))),
-            "type": memory.type,
-            "project": memory.folder.project,
-            "file": memory.file,
-            "author": memory.folder.author,
-            "modified": memory.modified.isoformat(),
-            "date_source": memory.date_source,
-            "status": memory.status,
-            "superseded_by": (newer := view.successor(memory)) and newer.file,
-        }
+_KEY_PREFIX = "dev_note:auto-memory-"
 
 
 @click.command()
@@ -74,15 +54,35 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
     if out:
         write_folder(out, [*docs_tree(Site(build)), mkdocs_config(out)])
     else:
-        say_json(notes=list(notes(build.view)), skipped_files=list(_skipped_files(build)))
+        say_json(notes=list(_notes(build.view)), skipped_files=list(_skipped_files(build)))
     for line in (*reading_lines(build.report), *summary(build.view, build.report)):
         say(line, err=True)
     if out:
         say(f"To render it: mkdocs build -f {shlex.quote(str(out / CONFIG))}", err=True)
 
 
+def _notes(view: View) -> Iterator[dict[str, object]]:
+    for memory in view.memories():
+        yield {
+            "key": _KEY_PREFIX + memory.key,
+            "title": memory.title,
+            "description": memory.description,
+            # A store cannot index an empty text.
+            "text": memory.body.text.value.strip("\n") or memory.description or memory.title,
+            "tags": list(dict.fromkeys(filter(None, ("auto-memory", memory.type, *memory.tags)))),
+            "type": memory.type,
+            "project": memory.folder.project,
+            "file": memory.file,
+            "author": memory.folder.author,
+            "modified": memory.modified.isoformat(),
+            "date_source": memory.date_source,
+            "status": memory.status,
+            "superseded_by": (newer := view.successor(memory)) and newer.file,
+        }
+
+
 def _skipped_files(build: Build) -> Iterator[dict[str, str]]:
-    """Without those whose name, or whose project, would not be published."""
+    """Yield the skipped files, but for those whose name or project would not be published."""
     policy, view = build.settings.policy, build.view
     included = globs(policy.include)
     hidden_projects = {left.project for left in build.report.withheld} - view.projects.keys()

@@ -94,7 +94,7 @@ def _write(target: Path, text: str) -> bool:
 
 
 def _requirement() -> str | None:
-    """The commit that this copy was installed from, as the installer recorded it (PEP 610)."""
+    """Pin the commit that this copy was installed from, as the installer recorded it (PEP 610)."""
     with suppress(metadata.PackageNotFoundError, ValueError, LookupError, TypeError):
         origin = json.loads(metadata.distribution(_PACKAGE).read_text("direct_url.json") or "")
         url, source = urlsplit(origin["url"]), origin["vcs_info"]

@@ -11,6 +11,7 @@ from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli.common import (
     choose_projects,
     format_option,
+    full_name,
     say,
     say_json,
     settings_for,
@@ -25,54 +26,9 @@ from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, typ
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team.choosing import own_build, team_folder
 
-
-def place(memory: Memory) -> str:
-    """The file's project and path, which are unique and which `show` accepts."""
-    return memory.folder.key + memory.file
-
-
-def status(memory: Memory) -> str:
-    return "withheld" if memory.withheld else "published"
-
-
-def standing(memory: Memory, view: View) -> str:
-    """Such as "superseded by shop/new.md". Empty for a memory that still holds."""
-    newer = view.successor(memory)
-    if newer and memory.status != "superseded":
-        return f"{memory.status}, superseded by {place(newer)}"
-    return f"superseded by {place(newer)}" if newer else memory.status or ""
-
-
-def remarks(memory: Memory) -> str:
-    """What a build does to the file, in parentheses after two spaces. Empty for nothing."""
-    found = [memory.withheld] if memory.withheld else []
-    if memory.passages:
-        found.append(count(memory.passages, "private passage"))
-    for line, kind in memory.masked:
-        found.append(f"masked: {kind}{f' on line {line}' if line else ''}")
-    return f"  ({'; '.join(found)})" if found else ""
-
-
-def record(memory: Memory, view: View) -> dict[str, object]:
-    return {
-        "project": memory.folder.project,
-        "file": memory.file,
-        "name": memory.name,
-        "title": memory.title,
-        "description": memory.description,
-        "type": memory.type,
-        "author": memory.folder.author,
-        "subagent": memory.folder.subagent,
-        "modified": memory.modified.isoformat(),
-        "status": memory.status,
-        "superseded_by": (newer := view.successor(memory)) and newer.file,
-        "withheld": memory.withheld,
-        "private_passages": memory.passages,
-        "masked": len(memory.masked),
-    }
-
-
 _MAX_CANDIDATES = 20
+
+_MAX_COLUMN = 60
 
 
 @click.command()
@@ -81,27 +37,25 @@ _MAX_CANDIDATES = 20
 @format_option
 def show(name: str, sources: Sequence[str], output_format: str) -> None:
     """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
-    build = pipeline.run(
-        settings_for(sources), published=False, stages=["instructions"], as_build=True
-    )
+    build = _build(sources)
     view, memory = build.view, _the_one(name, build)
-    links = [place(view.files[key]) for key in view.links.get(memory.key, ())]
-    backlinks = [place(found.source) for found in view.backlinks.get(memory.key, ())]
+    links = [full_name(view.files[key]) for key in view.links.get(memory.key, ())]
+    backlinks = [full_name(found.source) for found in view.backlinks.get(memory.key, ())]
     body = memory.body.text.value
     if output_format == "json":
         more = {"extra": memory.extra, "links": links, "backlinks": backlinks, "body": body}
-        say_json(memory=record(memory, view) | more)
+        say_json(memory=_record(memory, view) | more)
         return
     facts = {
         "Title": memory.title,
         "Description": " ".join((memory.description or "").split()),
-        "File": place(memory),
+        "File": full_name(memory),
         "Type": "index" if memory.is_index else type_of(memory),
         "By": folder_label(memory.folder),
         "Tags": ", ".join(memory.tags),
         "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
-        "Status": status(memory) + remarks(memory),
-        "Standing": standing(memory, view),
+        "Status": _status(memory) + _remarks(memory),
+        "Standing": _standing(memory, view),
         "Links to": ", ".join(links),
         "Linked from": ", ".join(backlinks),
     }
@@ -110,47 +64,6 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
             say(f"{label + ':':13}{value}")
     for line in ("", *body.rstrip().split("\n")):
         say(line)
-
-
-def _the_one(name: str, build: Build) -> Memory:
-    files = [*build.view.files.values(), *build.report.instructions]
-    found = _by_path(name, files) or _by_name(name, build)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        places = [place(memory) for memory in found[:_MAX_CANDIDATES]]
-        more = ", …" if len(found) > _MAX_CANDIDATES else ""
-        raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
-    for left in build.report.skipped:
-        if stem(left.file) == stem(name):
-            raise UserError(f"{left.folder}{left.file} was skipped: {left.reason}.")
-    raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
-
-
-def _by_path(name: str, files: list[Memory]) -> list[Memory]:
-    """As `list` prints it, as a page's URL has it, or on disk."""
-    path = real(Path(os.path.expanduser(name)))
-    return (
-        [memory for memory in files if without_suffix(place(memory)) == without_suffix(name)]
-        or [memory for memory in files if memory.key == name]
-        or [memory for memory in files if memory.path == path][:1]
-    )
-
-
-def _by_name(name: str, build: Build) -> list[Memory]:
-    """What `[[name]]` means in any project. An exact name wins over a similar one."""
-    view = build.view
-    resolver = Resolver(
-        (memory.address for memory in view.files.values()),
-        build.judgement.aliases().items(),
-    )
-    origins = (Address("", project, "", None, "") for project in view.projects)
-    keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)
-    found = [view.files[key] for key in keys if key]
-    return [m for m in found if without_suffix(name) in (m.name, stem(m.file))] or found
-
-
-_MAX_COLUMN = 60
 
 
 @click.command("list")
@@ -163,9 +76,7 @@ def list_(
     sources: Sequence[str], query: str, project: str | None, kind: str | None, output_format: str
 ) -> None:
     """List every file, with whether a build publishes it, and what it masks."""
-    build = pipeline.run(
-        settings_for(sources), published=False, stages=["instructions"], as_build=True
-    )
+    build = _build(sources)
     view, report = build.view, build.report
     projects = choose_projects(build.judgement.aliases(), project)
     words = query.casefold().split()
@@ -187,9 +98,9 @@ def list_(
     skipped, ignored = wanted(report.skipped), wanted(report.ignored)
     if output_format == "json":
         say_json(
-            memories=[record(memory, view) for memory in files if not memory.is_index],
-            indexes=[record(memory, view) for memory in files if memory.is_index],
-            instructions=[record(file, view) for file in instructions],
+            memories=[_record(memory, view) for memory in files if not memory.is_index],
+            indexes=[_record(memory, view) for memory in files if memory.is_index],
+            instructions=[_record(file, view) for file in instructions],
             skipped_files=[left.record() for left in skipped],
             unread_files=[left.record() for left in ignored],
         )
@@ -198,13 +109,95 @@ def list_(
     for line in lines:
         say(line)
     if words or project or kind:
-        total = count(
-            sum(map(len, (view.files, report.instructions, report.skipped, report.ignored))), "file"
-        )
-        say(f"Listed {len(lines):,} of {total}.", err=True)
+        total = sum(map(len, (view.files, report.instructions, report.skipped, report.ignored)))
+        say(f"Listed {len(lines):,} of {count(total, 'file')}.", err=True)
     else:
         for line in _summary(build, in_clone=not sources):
             say(line, err=True)
+
+
+def _status(memory: Memory) -> str:
+    return "withheld" if memory.withheld else "published"
+
+
+def _standing(memory: Memory, view: View) -> str:
+    """Say why a memory no longer holds, as in "superseded by shop/new.md", or return ""."""
+    newer = view.successor(memory)
+    if newer and memory.status != "superseded":
+        return f"{memory.status}, superseded by {full_name(newer)}"
+    return f"superseded by {full_name(newer)}" if newer else memory.status or ""
+
+
+def _remarks(memory: Memory) -> str:
+    """Say what a build does to the file, in parentheses after two spaces, or return ""."""
+    found = [memory.withheld] if memory.withheld else []
+    if memory.passages:
+        found.append(count(memory.passages, "private passage"))
+    for line, kind in memory.masked:
+        found.append(f"masked: {kind}{f' on line {line}' if line else ''}")
+    return f"  ({'; '.join(found)})" if found else ""
+
+
+def _record(memory: Memory, view: View) -> dict[str, object]:
+    return {
+        "project": memory.folder.project,
+        "file": memory.file,
+        "name": memory.name,
+        "title": memory.title,
+        "description": memory.description,
+        "type": memory.type,
+        "author": memory.folder.author,
+        "subagent": memory.folder.subagent,
+        "modified": memory.modified.isoformat(),
+        "status": memory.status,
+        "superseded_by": (newer := view.successor(memory)) and newer.file,
+        "withheld": memory.withheld,
+        "private_passages": memory.passages,
+        "masked": len(memory.masked),
+    }
+
+
+def _build(sources: Sequence[str]) -> Build:
+    settings = settings_for(sources)
+    return pipeline.run(settings, published=False, stages=["instructions"], as_build=True)
+
+
+def _the_one(name: str, build: Build) -> Memory:
+    files = [*build.view.files.values(), *build.report.instructions]
+    found = _by_path(name, files) or _by_name(name, build)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        places = [full_name(memory) for memory in found[:_MAX_CANDIDATES]]
+        more = ", …" if len(found) > _MAX_CANDIDATES else ""
+        raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
+    for left in build.report.skipped:
+        if stem(left.file) == stem(name):
+            raise UserError(f"{left.folder}{left.file} was skipped: {left.reason}.")
+    raise UserError(f"No memory is called '{name}'. Look for it with `agent-memory list --query`.")
+
+
+def _by_path(name: str, files: list[Memory]) -> list[Memory]:
+    """Find files by a path as `list` prints it, as a page's URL has it, or as it is on disk."""
+    path = real(Path(os.path.expanduser(name)))
+    return (
+        [memory for memory in files if without_suffix(full_name(memory)) == without_suffix(name)]
+        or [memory for memory in files if memory.key == name]
+        or [memory for memory in files if memory.path == path][:1]
+    )
+
+
+def _by_name(name: str, build: Build) -> list[Memory]:
+    """Find what `[[name]]` means in any project. An exact name wins over a similar one."""
+    view = build.view
+    resolver = Resolver(
+        (memory.address for memory in view.files.values()),
+        build.judgement.aliases().items(),
+    )
+    origins = (Address("", project, "", None, "") for project in view.projects)
+    keys = dict.fromkeys(key for origin in origins for key in resolver.named(name, origin).keys)
+    found = [view.files[key] for key in keys if key]
+    return [m for m in found if without_suffix(name) in (m.name, stem(m.file))] or found
 
 
 def _lines(
@@ -214,13 +207,13 @@ def _lines(
     skipped: Sequence[Omitted],
     ignored: Sequence[Omitted],
 ) -> Iterator[str]:
-    """One line for each file."""
+    """Yield one line for each file."""
     rows = [(memory, "Index" if memory.is_index else memory.title) for memory in files]
     rows += [(file, "Instructions") for file in instructions]
-    width = min(max((len(place(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
+    width = min(max((len(full_name(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
     for memory, title in rows:
-        mark = f"  [{standing(memory, view)}]" if memory.status else ""
-        yield f"{status(memory):9}  {place(memory):{width}}  {title}{mark}{remarks(memory)}"
+        mark = f"  [{_standing(memory, view)}]" if memory.status else ""
+        yield f"{_status(memory):9}  {full_name(memory):{width}}  {title}{mark}{_remarks(memory)}"
     for verb, omitted in (("skipped", skipped), ("not read", ignored)):
         for left in omitted:
             yield f"{verb:9}  {left.folder + left.file:{width}}  ({left.reason})"
@@ -236,8 +229,8 @@ def _has_all(words: list[str], text: str) -> bool:
     return all(word in text for word in words)
 
 
-def _summary(build: pipeline.Build, *, in_clone: bool) -> Iterator[str]:
-    """In a team's clone, also what this machine would add."""
+def _summary(build: Build, *, in_clone: bool) -> Iterator[str]:
+    """Sum up the build, and in a team's clone also what this machine would add."""
     team = team_folder(build.settings) if in_clone else None
     if team and not build.view.files:
         yield "Nobody has collected into the team folder yet."

@@ -87,7 +87,7 @@ class _Tools:
 
     @contextmanager
     def _index(self) -> Iterator[Index]:
-        """The index, for one call at a time. An error reaches the agent only as a `ToolError`."""
+        """Lend the index to one call at a time. Only a `ToolError` reaches the agent."""
         from mcp.server.mcpserver.exceptions import ToolError
 
         try:
@@ -101,6 +101,6 @@ class _Tools:
 
 
 def _leads_to(url: str, *paths: str) -> bool:
-    """Whether it ends in one of the paths, as a whole address or one under a sub-path does."""
+    """Tell whether a URL ends in one of the paths, as a whole address or a sub-path's does."""
     given = f"/{unquote(url.partition('#')[0]).strip('/')}"
     return given.endswith(tuple(f"/{unquote(path).strip('/')}" for path in paths))

@@ -71,7 +71,7 @@ def review(
 
 
 def _last_changes(build: Build) -> dict[str, datetime]:
-    """When each memory last changed. History knows of edits that the `modified` key does not."""
+    """Find when each memory last changed. History knows of edits that `modified` does not."""
     return {
         memory.key: max(
             [memory.modified, *(c.when for c in build.history.by_key.get(memory.key, ()))]
@@ -99,7 +99,7 @@ def _items(build: Build, memories: Sequence[Memory]) -> Iterator[Item]:
 def _compared(
     build: Build, memory: Memory, findings: Sequence[Finding], related: Related
 ) -> list[Evidence]:
-    """First the other memories of its project that its findings cite, then the nearest texts."""
+    """List the other memories of its project that its findings cite, then the nearest texts."""
     cited = {
         other.key: evidence
         for finding in findings

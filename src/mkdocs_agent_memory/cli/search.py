@@ -33,7 +33,7 @@ site_option = click.option(
 )
 
 
-class LiveSources:
+class _LiveSources:
     """The sources, read again for each use, so that what has become private is gone at once."""
 
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
@@ -72,18 +72,18 @@ class LiveSources:
         return str(text).encode(errors="replace")
 
 
-Searched = LiveSources | BuiltSite
+Searched = _LiveSources | BuiltSite
 
 
 def searched(sources: Sequence[str], site: str | None, *, published: bool) -> Searched:
     if sources and site is not None:
         raise click.UsageError("Give --source or --site, not both.")
-    return LiveSources(sources, published=published) if site is None else BuiltSite(site)
+    return _LiveSources(sources, published=published) if site is None else BuiltSite(site)
 
 
 def projects_called(where: Searched, index: Index, name: str | None) -> set[str]:
     """Return the ids of the index's projects that have this id, name or slug. None means all."""
-    aliases = where.aliases if isinstance(where, LiveSources) else {}
+    aliases = where.aliases if isinstance(where, _LiveSources) else {}
     names = {id_: aliases.get(id_, frozenset()) | {own} for id_, own in index.projects.items()}
     return choose_projects(names, name)
 

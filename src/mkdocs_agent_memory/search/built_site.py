@@ -15,27 +15,93 @@ from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
 from mkdocs_agent_memory.search.reader import Index
 
-VARIABLE = "AGENT_MEMORY_HEADER"
-LOGIN_ADVICE = f"Put the header for its login in {VARIABLE}, as `Name: value`."
+_HEADER_VARIABLE = "AGENT_MEMORY_HEADER"
+_LOGIN_ADVICE = f"Put the header for its login in {_HEADER_VARIABLE}, as `Name: value`."
 
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
 _TIMEOUT_SECONDS = 30
 _MAX_BYTES = 200_000_000
 
+_USUAL_MOUNTS = ("", "memory/")
+# A home page loads our script from the mount, or only leads there.
+_WAY_TO_MOUNT = re.compile(
+    rb"""src=["']?([./\w%~-]*?)assets/agent-memory/site\.js|"0; url=([./\w%~-]*/)"""
+)
+_PAGE_OR_QUERY = re.compile(r"(?:/[^/]*\.html|/llms\.txt)?(?:[?#].*)?$")
+_OUTSIDE = re.compile(r"^/|\\|^\w:|(?:^|/)\.\.(?:/|$)")
 
-class RefusedError(UserError):
+
+class _RefusedError(UserError):
     """The host answered, but not with the file."""
 
 
-class Downloader(BaseHandler):
+class BuiltSite:
+    """A site in a folder or at a URL. The address may also be that of its memory pages."""
+
+    def __init__(self, address: str) -> None:
+        self._is_url = "://" in address
+        self._get: Callable[[str], bytes | None] = _read_file
+        if self._is_url:
+            self._get = _Downloader(address).get
+            address = quote(_PAGE_OR_QUERY.sub("", address, count=1), safe="%/:[]~+,;=&@!$'()*")
+        elif not Path(address).is_dir():
+            raise UserError(f"--site {address} is neither a folder nor an http(s) URL.")
+        self._base = address.rstrip("/") + "/"
+
+    def index(self) -> Index:
+        """Return the index as it is now."""
+        return Index(lambda name: self.read(f"{FOLDER}/{name}"))
+
+    def place(self, path: str) -> str:
+        """Return the URL or the path on disk of a file below the mount."""
+        return self._mount + (quote(path) if self._is_url else path)
+
+    def read(self, path: str) -> bytes:
+        content = None if _OUTSIDE.search(path) else self._get(self.place(path))
+        if content is None:
+            raise UserError(f"{self.place(path)} is missing. If the site just changed, try again.")
+        return content
+
+    @cached_property
+    def _mount(self) -> str:
+        """Find the mount on first use, so that `mcp` can start while the site is down."""
+        problem = (
+            f"{self._base} has no search index. Give the folder or URL of a site that this version "
+            "of mkdocs-agent-memory has built."
+        )
+        for mount in self._possible_mounts():
+            try:
+                content = self._get(f"{mount}{FOLDER}/{MANIFEST}")
+            except _RefusedError as error:  # as some hosts do for any file that they lack
+                problem = str(error)
+                continue
+            if _is_manifest(content):
+                return mount
+            if content is not None:
+                problem = f"{mount}{FOLDER}/{MANIFEST} is not a search index."
+                problem += f" It may be a login page. {_LOGIN_ADVICE}" * self._is_url
+        raise UserError(problem)
+
+    def _possible_mounts(self) -> Iterator[str]:
+        base = self._base
+        yield from (base + mount for mount in _USUAL_MOUNTS)
+        home = self._get(base if self._is_url else f"{base}index.html") or b""
+        if link := _WAY_TO_MOUNT.search(home):
+            way = (link[1] or link[2] or b"").decode(errors="replace")
+            yield urljoin(base, way) if self._is_url else base + unquote(way)
+
+
+class _Downloader(BaseHandler):
     """Sends the login to the site's own host and port alone, wherever a redirect leads."""
 
     def __init__(self, address: str) -> None:
         self._origin = _checked_origin(address)
-        lines = os.environ.get(VARIABLE, "").strip().splitlines()
+        lines = os.environ.get(_HEADER_VARIABLE, "").strip().splitlines()
         headers = [_HEADER.fullmatch(line.strip()) for line in lines]
         if not all(headers):
-            raise UserError(f"{VARIABLE} must hold `Name: value` in ASCII, one header on a line.")
+            raise UserError(
+                f"{_HEADER_VARIABLE} must hold `Name: value` in ASCII, one header on a line."
+            )
         self._headers = [(header[1], header[2]) for header in headers if header]
         self._opener = build_opener(self)
 
@@ -51,15 +117,15 @@ class Downloader(BaseHandler):
                 return None
             # Neither the answer's text nor a redirect's URL is shown: they may repeat the login.
             is_login = error.code < 400 or error.code in (401, 403) or not self._is_own(error.url)
-            advice = f" It may need a login. {LOGIN_ADVICE}" * is_login
-            raise RefusedError(f"{site} answered with HTTP status {error.code}.{advice}") from None
+            advice = f" It may need a login. {_LOGIN_ADVICE}" * is_login
+            raise _RefusedError(f"{site} answered with HTTP status {error.code}.{advice}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = error.reason if isinstance(error, URLError) else error
             reason = getattr(cause, "strerror", None) or type(cause).__name__
             raise UserError(f"Cannot reach {site}: {reason}.") from None
 
     def http_request(self, request: Request) -> Request:
-        """urllib calls this before each request, and copies no such header to a redirect."""
+        """Add the headers before each request. urllib copies no login header to a redirect."""
         request.add_header("User-Agent", "agent-memory")
         if self._is_own(request.full_url):
             for name, value in self._headers:
@@ -88,81 +154,13 @@ def _checked_origin(address: str) -> tuple[str, str | None, int | None]:
     except ValueError:
         raise UserError("--site is not a valid URL.") from None
     if "@" in urlsplit(address).netloc:
-        raise UserError(f"--site takes no password in its URL. {LOGIN_ADVICE}")
+        raise UserError(f"--site takes no password in its URL. {_LOGIN_ADVICE}")
     if scheme not in ("http", "https") or not host:
         raise UserError("--site takes a folder, or a URL that starts with http:// or https://.")
     return origin
 
 
-_USUAL_MOUNTS = ("", "memory/")
-# A home page loads our script from the mount, or only leads there.
-_WAY_TO_MOUNT = re.compile(
-    rb"""src=["']?([./\w%~-]*?)assets/agent-memory/site\.js|"0; url=([./\w%~-]*/)"""
-)
-_PAGE_OR_QUERY = re.compile(r"(?:/[^/]*\.html|/llms\.txt)?(?:[?#].*)?$")
-_OUTSIDE = re.compile(r"^/|\\|^\w:|(?:^|/)\.\.(?:/|$)")
-
-Get = Callable[[str], bytes | None]
-"""Gives the content at a place, or None if there is none."""
-
-
-class BuiltSite:
-    """The address may be that of the site, or of its memory pages."""
-
-    def __init__(self, address: str) -> None:
-        self._is_url = "://" in address
-        self._get: Get = _read
-        if self._is_url:
-            self._get = Downloader(address).get
-            address = quote(_PAGE_OR_QUERY.sub("", address, count=1), safe="%/:[]~+,;=&@!$'()*")
-        elif not Path(address).is_dir():
-            raise UserError(f"--site {address} is neither a folder nor an http(s) URL.")
-        self._base = address.rstrip("/") + "/"
-
-    def index(self) -> Index:
-        """Return the index as it is now."""
-        return Index(lambda name: self.read(f"{FOLDER}/{name}"))
-
-    def place(self, path: str) -> str:
-        """Return the URL or the path on disk of a file below the mount."""
-        return self._mount + (quote(path) if self._is_url else path)
-
-    def read(self, path: str) -> bytes:
-        content = None if _OUTSIDE.search(path) else self._get(self.place(path))
-        if content is None:
-            raise UserError(f"{self.place(path)} is missing. If the site just changed, try again.")
-        return content
-
-    @cached_property
-    def _mount(self) -> str:
-        """Looked for on first use, so that a server for agents can start while the site is down."""
-        problem = (
-            f"{self._base} has no search index. Give the folder or URL of a site that this version "
-            "of mkdocs-agent-memory has built."
-        )
-        for mount in self._possible_mounts():
-            try:
-                content = self._get(f"{mount}{FOLDER}/{MANIFEST}")
-            except RefusedError as error:  # as some hosts do for any file that they lack
-                problem = str(error)
-                continue
-            if _is_manifest(content):
-                return mount
-            if content is not None:
-                problem = f"{mount}{FOLDER}/{MANIFEST} is not a search index."
-                problem += f" It may be a login page. {LOGIN_ADVICE}" * self._is_url
-        raise UserError(problem)
-
-    def _possible_mounts(self) -> Iterator[str]:
-        base = self._base
-        yield from (base + mount for mount in _USUAL_MOUNTS)
-        home = self._get(base if self._is_url else f"{base}index.html") or b""
-        if link := _WAY_TO_MOUNT.search(home):
-            way = (link[1] or link[2] or b"").decode(errors="replace")
-            yield urljoin(base, way) if self._is_url else base + unquote(way)
-
-
-def _read(path: str) -> bytes | None:
+def _read_file(path: str) -> bytes | None:
     return Path(path).read_bytes() if os.path.isfile(path) else None
 
 

@@ -1,4 +1,4 @@
-"""Records to the files that `layout` describes."""
+"""Turn records into the files that `layout` describes."""
 
 import gzip
 import hashlib
@@ -19,7 +19,7 @@ _PAGE_FILE_CHARACTERS = 32_000
 _SPELLING_FILE_WORDS = 6000
 _SPELLING_LENGTHS = range(3, 25)
 
-Add = Callable[[object], str]
+_Add = Callable[[object], str]
 """Makes a file of a value, and gives its name."""
 
 
@@ -69,7 +69,7 @@ def _newest_first(record: Record) -> tuple[bool, float, str]:
 
 
 def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
-    """The rows of each whole name. A file's name or a `name` counts for more than a title."""
+    """Pack the rows of each whole name. A file's name or a `name` counts for more than a title."""
     found: dict[str, list[int]] = defaultdict(list)
     last: dict[str, int] = {}
     for number, row in enumerate(rows):
@@ -83,8 +83,13 @@ def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
     return found
 
 
-def _word_files(scores: Scores, names: dict[str, list[int]], add: Add) -> Iterator[tuple[str, str]]:
-    """Each file's first word and name. A term is in every file whose range has one of its forms."""
+def _word_files(
+    scores: Scores, names: dict[str, list[int]], add: _Add
+) -> Iterator[tuple[str, str]]:
+    """Add the files of words, and yield the first word and the name of each.
+
+    A term is in every file whose range has one of its forms.
+    """
     known, starts = scores.known, scores.starts.tolist()
     packed = np.diff(scores.rows, prepend=0)
     packed[starts[:-1]] = scores.rows[starts[:-1]]
@@ -128,8 +133,8 @@ def _spelling(scores: Scores) -> Iterator[tuple[int, list[str]]]:
             yield length, by_length[length][:_SPELLING_FILE_WORDS]
 
 
-def _page_files(rows: Sequence[Record], add: Add) -> Iterator[tuple[int, str]]:
-    """Each file's first row and name. A long page gets a file to itself."""
+def _page_files(rows: Sequence[Record], add: _Add) -> Iterator[tuple[int, str]]:
+    """Add the files of pages, and yield each one's first row and name. A long page is alone."""
     start = size = 0
     for at, row in enumerate(rows):
         own = len(row.shown.text) + 400

@@ -44,7 +44,7 @@ def nearest(texts: Sequence[bytes], limit: int) -> list[list[Neighbour]]:
 
 
 def _weights(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
-    """Text, term and weight, for each text's heaviest terms among those that another text has."""
+    """Return text, term and weight for each text's heaviest terms that another text has too."""
     total = len(texts)
     text, spread, repeats = _counts(texts)
     term = np.repeat(np.arange(len(spread)), spread)
@@ -59,7 +59,7 @@ def _weights(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
 
 
 def _counts(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
-    """The texts that have each term in turn, how many those are, and how often each has it."""
+    """Return the texts that have each term in turn, how many those are, and how often each does."""
     uses = np.frombuffer(b"".join(texts), np.uint32).astype(np.int64)
     uses <<= 24
     uses |= np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) // 4 for text in texts])
@@ -70,7 +70,7 @@ def _counts(texts: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
 
 
 def _scores(text: Ints, term: Ints, weight: Ints, total: int) -> Iterator[tuple[Ints, ...]]:
-    """In batches: each pair that meets, as `first * total + second`, its score and shared terms."""
+    """Yield batches of the pairs that meet (`first * total + second`), scores and shared terms."""
     term, weight, text = _heaviest_first(term, weight, text, int(term.max()) + 1)
     starts, lengths = _runs(term)
     reach = total
@@ -103,7 +103,7 @@ def _heaviest_first(group: Ints, weight: Ints, item: Ints, groups: int) -> tuple
 
 
 def _runs(values: Ints) -> tuple[Ints, Ints]:
-    """The start and the length of each run of equal values."""
+    """Return the start and the length of each run of equal values."""
     is_start = np.ones(len(values), bool)
     is_start[1:] = values[1:] != values[:-1]
     starts = np.flatnonzero(is_start)
@@ -111,5 +111,5 @@ def _runs(values: Ints) -> tuple[Ints, Ints]:
 
 
 def _ranks(values: Ints) -> Ints:
-    """Each value's position in its run."""
+    """Return each value's position in its run."""
     return np.arange(len(values)) - np.repeat(*_runs(values))

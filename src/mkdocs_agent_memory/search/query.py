@@ -11,38 +11,6 @@ _SHORTEST_FOR_TWO_EDITS = 8
 _LOST_LETTERS, _ENOUGH_LETTERS = 3, 6
 _MAX_CORRECTIONS = 4
 
-
-def corrections(index: Index, word: str) -> list[str]:
-    """Return the words that take the fewest edits, else the word without its last letters."""
-    if len(word) < _SHORTEST or not word.isalpha():
-        return []
-    for edits in (1, 2) if len(word) >= _SHORTEST_FOR_TWO_EDITS else (1,):
-        lengths = [len(word) + more for more in (0, 1, -1, 2, -2)[: 2 * edits + 1]]
-        others = (other for length in lengths for other in index.spellings(length))
-        near = [o for o in others if _is_within(word, o, edits) and o not in index.fillers]
-        if near:
-            # Letters in the wrong order are the likeliest slip.
-            near.sort(key=lambda other: sorted(other) != sorted(word))
-            return near[:_MAX_CORRECTIONS]
-    least = max(_SHORTEST, min(len(word) - _LOST_LETTERS, _ENOUGH_LETTERS))
-    starts = (word[:length] for length in range(len(word) - 1, least - 1, -1))
-    return [start for start in starts if index.term(start)][:1]
-
-
-def _is_within(one: str, two: str, edits: int) -> bool:
-    """Whether so many letters added, dropped, changed or swapped make one word the other."""
-    if one == two or not edits or abs(len(one) - len(two)) > edits:
-        return one == two
-    while one[:1] == two[:1]:
-        one, two = one[1:], two[1:]
-    return (
-        _is_within(one[1:], two[1:], edits - 1)
-        or _is_within(one[1:], two, edits - 1)
-        or _is_within(one, two[1:], edits - 1)
-        or (one[:2] == two[1::-1] and _is_within(one[2:], two[2:], edits - 1))
-    )
-
-
 _COMPLETION = 0.6
 """The weight of a longer word, where the typed one is a word too."""
 _CORRECTION = 0.7
@@ -73,6 +41,37 @@ def wanted_words(index: Index, query: str) -> list[Wanted]:
     return list(found.values())
 
 
+def _corrections(index: Index, word: str) -> list[str]:
+    """Return the words that take the fewest edits, else the word without its last letters."""
+    if len(word) < _SHORTEST or not word.isalpha():
+        return []
+    for edits in (1, 2) if len(word) >= _SHORTEST_FOR_TWO_EDITS else (1,):
+        lengths = [len(word) + more for more in (0, 1, -1, 2, -2)[: 2 * edits + 1]]
+        others = (other for length in lengths for other in index.spellings(length))
+        near = [o for o in others if _is_within(word, o, edits) and o not in index.fillers]
+        if near:
+            # Letters in the wrong order are the likeliest slip.
+            near.sort(key=lambda other: sorted(other) != sorted(word))
+            return near[:_MAX_CORRECTIONS]
+    least = max(_SHORTEST, min(len(word) - _LOST_LETTERS, _ENOUGH_LETTERS))
+    starts = (word[:length] for length in range(len(word) - 1, least - 1, -1))
+    return [start for start in starts if index.term(start)][:1]
+
+
+def _is_within(one: str, two: str, edits: int) -> bool:
+    """Tell whether so many letters added, dropped, changed or swapped make one word the other."""
+    if one == two or not edits or abs(len(one) - len(two)) > edits:
+        return one == two
+    while one[:1] == two[:1]:
+        one, two = one[1:], two[1:]
+    return (
+        _is_within(one[1:], two[1:], edits - 1)
+        or _is_within(one[1:], two, edits - 1)
+        or _is_within(one, two[1:], edits - 1)
+        or (one[:2] == two[1::-1] and _is_within(one[2:], two[2:], edits - 1))
+    )
+
+
 def _of_chunk(index: Index, parts: list[str]) -> list[Wanted]:
     if UNSPACED_RUN.match(parts[0]):
         return _of_run(index, parts[0])
@@ -88,7 +87,7 @@ def _of_chunk(index: Index, parts: list[str]) -> list[Wanted]:
 
 
 def _of_run(index: Index, run: str) -> list[Wanted]:
-    """The pairs of characters, without a Korean particle at the end."""
+    """Match an unspaced run by its pairs of characters, without a Korean particle at the end."""
     if len(run) > 2 or not index.term(run):
         shortest = 2 if len(run) > 2 else 1
         run = min((b for b in _bases(index, run) if len(b) >= shortest), key=len, default=run)
@@ -102,13 +101,13 @@ def _telling(index: Index, words: list[str]) -> list[str]:
 
 
 def _exactly(index: Index, weights: dict[str, float]) -> Wanted:
-    """The last word, for which the others may stand."""
+    """Match the last of the words, for which the others may stand."""
     terms = [(term, weight) for word, weight in weights.items() if (term := index.term(word))]
     return _best_of(list(weights)[-1], terms)
 
 
 def _loosely(index: Index, word: str) -> Wanted:
-    """The word in any form, and the words that start with it. Failing both, its corrections."""
+    """Match a word in any form, and the words that start with it. Failing both, correct it."""
     bases = (base for base in _bases(index, word) if len(base) > 2)
     term = next(filter(None, map(index.term, (word, *bases))), None)
     is_complete = term and len(word) < 3 and not UNSPACED_RUN.match(word)
@@ -118,7 +117,7 @@ def _loosely(index: Index, word: str) -> Wanted:
         return _best_of(word, [(term, 1), *_no_higher(term, longer, _COMPLETION)])
     if longer:
         return _best_of(word, _no_higher(longer[0], longer, 1))
-    others = corrections(index, word)
+    others = _corrections(index, word)
     terms = [term for other in others if (term := index.term(other))]
     found = _best_of(word, _no_higher(terms[0], terms, _CORRECTION) if terms else [])
     return found._replace(corrections=tuple(others))
@@ -129,7 +128,7 @@ def _bases(index: Index, word: str) -> Iterator[str]:
 
 
 def _no_higher(likeliest: Term, terms: list[Term], weight: float) -> list[tuple[Term, float]]:
-    """A rare word scores high, but is no likelier for that to be the one that was meant."""
+    """Cap each term at the likeliest one's score. A rare word scores high, but is no likelier."""
     top = likeliest.top()
     return [(term, weight * min(1, top / term.top())) for term in terms]
 

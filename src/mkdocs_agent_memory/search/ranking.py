@@ -11,44 +11,12 @@ from mkdocs_agent_memory.search.query import Wanted, wanted_words
 from mkdocs_agent_memory.search.reader import Index
 from mkdocs_agent_memory.search.words import UNSPACED, in_order, name_key, split, words
 
-_LENGTH = 190
-_LEAD = 45
+_EXCERPT_LENGTH = 190
+_EXCERPT_LEAD = 45
+"""Characters of an excerpt before its first match."""
 
 _PIECE = re.compile(rf"(?=([{UNSPACED}]{{1,2}})).|([^\s{UNSPACED}]{{1,100}})")
 _BARE_BLOCK_END = re.compile(r"(?<=[^\s.:;,!?。！？])\n(?=.)")
-
-
-def excerpt(page: Shown, wanted: Sequence[Wanted]) -> str:
-    """Return the stretch with the most of the query's words, the description if it has as many."""
-    numbers = {form: number for number, one in enumerate(wanted) for form in one.forms}
-    texts = [text for text in (page.description, page.text, page.index_line) if text.strip()]
-    found = [(text, *_best_stretch(text, numbers)) for text in texts]
-    text, _, first = max(found, key=lambda one: one[1], default=("", 0, 0))
-    start = max(0, min(first - _LEAD, len(text) - _LENGTH))
-    if start and (space := re.search(r"\s", text[start:first])):
-        start += space.end()
-    end = start + _LENGTH
-    if end < len(text) and (space := re.search(r"\s\S{0,20}\Z", text[start:end])):
-        end = start + space.start()
-    shown = " ".join(_BARE_BLOCK_END.sub(" · ", text[start:end]).split())
-    return "… " * (start > 0) + shown + " …" * bool(text[end:].strip())
-
-
-def _best_stretch(text: str, numbers: dict[str, int]) -> tuple[int, int]:
-    """How many of the query's words it has, and where its first match is."""
-    matches = [
-        (piece.start(), numbers[word])
-        for piece in _PIECE.finditer(text)
-        for word in words(piece[1] or piece[2]).split() + list((piece[1] or "")[:1])
-        if word in numbers
-    ]
-    best = 0, 0
-    for at, (start, _) in enumerate(matches):
-        end = bisect_left(matches, (start + _LENGTH - _LEAD,))
-        if (count := len({number for _, number in matches[at:end]})) > best[0]:
-            best = count, start
-    return best
-
 
 _FOR_MORE_WORDS = 0.5
 """The part of a score that depends on how many of the query's words a page has."""
@@ -64,6 +32,35 @@ class Ranking(NamedTuple):
     wanted: list[Wanted]
     corrected: dict[str, str]
     """For each word that is not in the index, the one that was found instead."""
+
+
+class SearchHit(NamedTuple):
+    page: Shown
+    facets: Facets
+    excerpt: str
+
+    def as_json(self) -> dict[str, object]:
+        """Return its fields, with `status` and `superseded_by` only if it no longer holds."""
+        page = self.page
+        fields: dict[str, object] = {
+            "project": self.facets.project,
+            "file": page.file,
+            "title": page.title,
+            "url": page.url,
+            "excerpt": self.excerpt,
+        }
+        if page.status:
+            fields |= {
+                "status": page.status,
+                "superseded_by": page.successor and page.successor.file,
+            }
+        return fields
+
+
+class Results(NamedTuple):
+    hits: list[SearchHit]
+    total: int
+    corrected: dict[str, str]
 
 
 def rank(index: Index, query: str, passes: Callable[[Facets], bool]) -> Ranking:
@@ -89,8 +86,52 @@ def rank(index: Index, query: str, passes: Callable[[Facets], bool]) -> Ranking:
     return Ranking(rows, wanted, _corrected(index, wanted, rows))
 
 
+def search(index: Index, query: str, projects: set[str], kind: str | None, limit: int) -> Results:
+    """Return the best hits in some projects, and of one type if `kind` is given."""
+
+    def passes(row: Facets) -> bool:
+        return row.project in projects and (not kind or row.type == kind.lower())
+
+    rows, wanted, corrected = rank(index, query, passes)
+    pages = [(index.page(row), index.rows[row]) for row in rows[:limit]]
+    hits = [SearchHit(page, facets, _excerpt(page, wanted)) for page, facets in pages]
+    return Results(hits, len(rows), corrected)
+
+
+def _excerpt(page: Shown, wanted: Sequence[Wanted]) -> str:
+    """Return the stretch with the most of the query's words, the description if it has as many."""
+    numbers = {form: number for number, one in enumerate(wanted) for form in one.forms}
+    texts = [text for text in (page.description, page.text, page.index_line) if text.strip()]
+    found = [(text, *_best_stretch(text, numbers)) for text in texts]
+    text, _, first = max(found, key=lambda one: one[1], default=("", 0, 0))
+    start = max(0, min(first - _EXCERPT_LEAD, len(text) - _EXCERPT_LENGTH))
+    if start and (space := re.search(r"\s", text[start:first])):
+        start += space.end()
+    end = start + _EXCERPT_LENGTH
+    if end < len(text) and (space := re.search(r"\s\S{0,20}\Z", text[start:end])):
+        end = start + space.start()
+    shown = " ".join(_BARE_BLOCK_END.sub(" · ", text[start:end]).split())
+    return "… " * (start > 0) + shown + " …" * bool(text[end:].strip())
+
+
+def _best_stretch(text: str, numbers: dict[str, int]) -> tuple[int, int]:
+    """Find the stretch with most of the query's words. Return how many, and where the first is."""
+    matches = [
+        (piece.start(), numbers[word])
+        for piece in _PIECE.finditer(text)
+        for word in words(piece[1] or piece[2]).split() + list((piece[1] or "")[:1])
+        if word in numbers
+    ]
+    best = 0, 0
+    for at, (start, _) in enumerate(matches):
+        end = bisect_left(matches, (start + _EXCERPT_LENGTH - _EXCERPT_LEAD,))
+        if (count := len({number for _, number in matches[at:end]})) > best[0]:
+            best = count, start
+    return best
+
+
 def _scores(wanted: list[Wanted]) -> tuple[dict[int, float], set[int]]:
-    """Each row's score, and the rows that have every word that any row has."""
+    """Return each row's score, and the rows that have every word that any row has."""
     sums: dict[int, float] = defaultdict(float)
     for one in wanted:
         for row, score in one.scores.items():
@@ -103,7 +144,7 @@ def _scores(wanted: list[Wanted]) -> tuple[dict[int, float], set[int]]:
 
 
 def _with_phrase(index: Index, phrase: str) -> list[int]:
-    """The index has no positions, so the pages that have all the words are read."""
+    """List the rows with a phrase. The index has no positions, so candidate pages are read."""
     rows = set(range(len(index.rows)))
     for one in wanted_words(index, phrase):
         if not one.is_identifier:
@@ -113,7 +154,7 @@ def _with_phrase(index: Index, phrase: str) -> list[int]:
 
 
 def _corrected(index: Index, wanted: list[Wanted], rows: list[int]) -> dict[str, str]:
-    """Of a word's corrections, the one that the best hit has."""
+    """Choose for each corrected word the correction that the best hit has."""
     found = {}
     for one in wanted:
         row = next((row for row in rows if row in one.scores), None)
@@ -121,44 +162,3 @@ def _corrected(index: Index, wanted: list[Wanted], rows: list[int]) -> dict[str,
             if (term := index.term(other)) and row in term.scores():
                 found[one.word] = other
     return found
-
-
-class SearchHit(NamedTuple):
-    page: Shown
-    facets: Facets
-    excerpt: str
-
-    def as_json(self) -> dict[str, object]:
-        """Only a memory that no longer holds has `status` and `superseded_by`."""
-        page = self.page
-        fields: dict[str, object] = {
-            "project": self.facets.project,
-            "file": page.file,
-            "title": page.title,
-            "url": page.url,
-            "excerpt": self.excerpt,
-        }
-        if page.status:
-            fields |= {
-                "status": page.status,
-                "superseded_by": page.successor and page.successor.file,
-            }
-        return fields
-
-
-class Results(NamedTuple):
-    hits: list[SearchHit]
-    total: int
-    corrected: dict[str, str]
-
-
-def search(index: Index, query: str, projects: set[str], kind: str | None, limit: int) -> Results:
-    """Return the best hits in some projects, and of one type if `kind` is given."""
-
-    def passes(row: Facets) -> bool:
-        return row.project in projects and (not kind or row.type == kind.lower())
-
-    rows, wanted, corrected = rank(index, query, passes)
-    pages = [(index.page(row), index.rows[row]) for row in rows[:limit]]
-    hits = [SearchHit(page, facets, excerpt(page, wanted)) for page, facets in pages]
-    return Results(hits, len(rows), corrected)

@@ -30,7 +30,7 @@ class Term(NamedTuple):
 
 class Index:
     def __init__(self, read: Callable[[str], bytes]) -> None:
-        """`read` gives the content of one of the index's files."""
+        """Open the index whose files `read` gives by name."""
         self._read = read
         self._files: dict[str, Any] = {}
         self._terms: dict[str, dict[str, Term]] = {}
@@ -39,11 +39,8 @@ class Index:
 
     def _open(self, manifest: dict[str, Any]) -> None:
         if (version := manifest["version"]) != VERSION:
-            age, cure = (
-                ("a newer", "Upgrade")
-                if version > VERSION
-                else ("an older", "Rebuild it with this")
-            )
+            age = "a newer" if version > VERSION else "an older"
+            cure = "Upgrade" if version > VERSION else "Rebuild it with this"
             raise UserError(
                 f"The site's search index has {age} format, version {version}, and this command "
                 f"reads version {VERSION}. {cure} mkdocs-agent-memory."

@@ -10,9 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mkdocs_agent_memory.search.layout import SCORES, Record
-from mkdocs_agent_memory.search.words import stems, words
+from mkdocs_agent_memory.search.words import stem, words
 
 Ints = NDArray[np.int64]
+
+_SATURATION = 1.2
+_LENGTH_IN_ALL, _LENGTH_IN_HEAD = 0.9, 0.5
+"""BM25's `k1`, and its `b` for each of the two scores."""
+_HEAD = 0.6
+_BY_TYPE = {"index": 0.6, "instructions": 0.9}
+"""An index repeats what its memories say, and an agent has loaded its instructions anyway."""
+_NOT_CURRENT = 0.5
 
 
 class Vocabulary(NamedTuple):
@@ -28,27 +36,6 @@ class Vocabulary(NamedTuple):
     """How many of `uses` each text has."""
 
 
-def vocabulary(texts: Iterable[str]) -> Vocabulary:
-    """Number the words of texts that `words` has split."""
-    word_numbers: dict[str, int] = defaultdict(count().__next__)
-    numbered = [np.fromiter(map(word_numbers.__getitem__, t.split()), np.int32) for t in texts]
-    words = list(word_numbers)
-    term_numbers: dict[str, int] = defaultdict(count().__next__)
-    term_of_word = list(map(term_numbers.__getitem__, stems(words)))
-    uses = np.array(term_of_word, np.int32)[np.concatenate([np.empty(0, np.int32), *numbered])]
-    lengths = np.array([len(text) for text in numbered], np.int64)
-    return Vocabulary(words, term_of_word, list(term_numbers), uses, lengths)
-
-
-_SATURATION = 1.2
-_LENGTH_IN_ALL, _LENGTH_IN_HEAD = 0.9, 0.5
-"""BM25's `k1`, and its `b` for each of the two scores."""
-_HEAD = 0.6
-_BY_TYPE = {"index": 0.6, "instructions": 0.9}
-"""An index repeats what its memories say, and an agent has loaded its instructions anyway."""
-_NOT_CURRENT = 0.5
-
-
 class Scores(NamedTuple):
     known: Vocabulary
     starts: Ints
@@ -59,7 +46,7 @@ class Scores(NamedTuple):
 
 def score(records: Sequence[Record]) -> Scores:
     """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
-    known = vocabulary([*map(_head, records), *(record.words for record in records)])
+    known = _vocabulary([*map(_head, records), *(record.words for record in records)])
     if not known.words:
         return Scores(known, np.zeros(1, np.int64), known.lengths[:0], known.lengths[:0])
     keys, scores = _summed(known, len(records))
@@ -67,6 +54,18 @@ def score(records: Sequence[Record]) -> Scores:
     scores *= np.array([_standing(record) for record in records])[rows]
     scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
     return Scores(known, np.searchsorted(terms, np.arange(len(known.stems) + 1)), rows, scaled)
+
+
+def _vocabulary(texts: Iterable[str]) -> Vocabulary:
+    """Number the words of texts that `words` has split."""
+    word_numbers: dict[str, int] = defaultdict(count().__next__)
+    numbered = [np.fromiter(map(word_numbers.__getitem__, t.split()), np.int32) for t in texts]
+    words = list(word_numbers)
+    term_numbers: dict[str, int] = defaultdict(count().__next__)
+    term_of_word = [term_numbers[stem(word)] for word in words]
+    uses = np.array(term_of_word, np.int32)[np.concatenate([np.empty(0, np.int32), *numbered])]
+    lengths = np.array([len(text) for text in numbered], np.int64)
+    return Vocabulary(words, term_of_word, list(term_numbers), uses, lengths)
 
 
 def _summed(known: Vocabulary, pages: int) -> tuple[Ints, NDArray[np.float64]]:
@@ -81,7 +80,7 @@ def _summed(known: Vocabulary, pages: int) -> tuple[Ints, NDArray[np.float64]]:
 
 
 def _head(record: Record) -> str:
-    """What a page is called, twice, and what it is said to be about."""
+    """Return the words of a page's names, twice, and of what it is said to be about."""
     shown = record.shown
     names = words(" ".join((shown.title, posixpath.splitext(shown.file)[0], *record.names)))
     called = " ".join(dict.fromkeys(names.split()))

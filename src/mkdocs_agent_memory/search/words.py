@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
 from functools import cache
 from zlib import crc32
 
@@ -50,25 +49,6 @@ _SCRIPTS = (
 )
 """A range of first letters, its stemmer, and the longest stem."""
 
-
-@cache
-def stem(word: str) -> str:
-    """Return a word's stem, by the stemmer of the commonest language in its script."""
-    for first, last, stemmer, longest in _SCRIPTS:
-        if first <= word < last and word not in FILLERS:
-            return str(stemmer.stemWord(word))[:longest] or word
-    return word
-
-
-def stems(words: Iterable[str]) -> list[str]:
-    return list(map(stem, words))
-
-
-def base_form(stem: str) -> str:
-    """Return a stem's words without their `ENDINGS`: `retr`, for `retry` and `retries`."""
-    return stem.removesuffix("i") if len(stem) > 3 else stem
-
-
 UNSPACED = (
     "\u0e01-\u0e4e\u0e81-\u0ecd\u1780-\u17d3\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa"
     "\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
@@ -91,6 +71,24 @@ _SIGNS_TO_SPACES = bytes(
 )
 _NOT_IN_WORD = re.compile(r"[^\w .-]")
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))")
+
+_IDLE = FILLERS | {"apply", "masked", "withheld"}
+_TELLING_PAIR = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}")
+"""Hiragana alone is mostly grammar."""
+
+
+@cache
+def stem(word: str) -> str:
+    """Return a word's stem, by the stemmer of the commonest language in its script."""
+    for first, last, stemmer, longest in _SCRIPTS:
+        if first <= word < last and word not in FILLERS:
+            return str(stemmer.stemWord(word))[:longest] or word
+    return word
+
+
+def base_form(stem: str) -> str:
+    """Return a stem's words without their `ENDINGS`: `retr`, for `retry` and `retries`."""
+    return stem.removesuffix("i") if len(stem) > 3 else stem
 
 
 def words(text: str) -> str:
@@ -128,13 +126,23 @@ def in_order(text: str) -> str:
     return f" {' '.join(_parts(spaced.lower()))} "
 
 
+def terms(text: str) -> bytes:
+    """Return 32 bits for each telling word. The terms of two texts can be joined with `+`."""
+    return terms_of_words(words(text))
+
+
+def terms_of_words(split: str) -> bytes:
+    """Return the `terms` of a text that `words` has split already."""
+    return array("I", filter(None, map(_term, split.split()))).tobytes()
+
+
 def _between_signs(text: str) -> list[bytes]:
     """Split at the ASCII signs that join no identifier. Bytes do that far faster than a pattern."""
     return text.encode(errors="replace").translate(_SIGNS_TO_SPACES).split()
 
 
 def _chunks(text: str) -> list[str]:
-    """The words, identifiers and unspaced runs, folded but for their case."""
+    """Split a text into words, identifiers and unspaced runs, folded but for their case."""
     bare = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
     kept = _NOT_IN_WORD.sub(_instead_of, bare.translate(_PLAIN_LETTERS))
     return " ".join(UNSPACED_RUN.split(kept)).split()
@@ -152,7 +160,7 @@ def _parts(chunk: str) -> list[str]:
 
 @cache
 def _indexed(piece: bytes) -> str:
-    """Most pieces need no folding, which would take most of the time."""
+    """Return the words of one piece. Folding is slow, so it is skipped where it changes nothing."""
     text = piece.decode().strip("_.-")
     if piece.isascii():
         return _of_word(text)
@@ -169,21 +177,6 @@ def _of_word(chunk: str) -> str:
     if len(parts) < 2:
         return whole(parts)
     return " ".join([part[:MAX_WORD] for part in parts]) + " " + whole(parts)
-
-
-_IDLE = FILLERS | {"apply", "masked", "withheld"}
-_TELLING_PAIR = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}")
-"""Hiragana alone is mostly grammar."""
-
-
-def terms(text: str) -> bytes:
-    """Return 32 bits for each telling word. The terms of two texts can be joined with `+`."""
-    return terms_of_words(words(text))
-
-
-def terms_of_words(split: str) -> bytes:
-    """As `terms`, for a text that `words` has split already."""
-    return array("I", filter(None, map(_term, split.split()))).tobytes()
 
 
 @cache

@@ -50,11 +50,11 @@ def orphaned_project(subject: Subject) -> Iterator[Fault]:
     for project in subject.view.projects.values():
         first = {m.folder.key: m for m in reversed((*project.indexes, *project.memories))}
         for folder in project.folders:
-            if message := _why(subject.folders[folder.key].source):
+            if message := _why_orphaned(subject.folders[folder.key].source):
                 yield Fault(first[folder.key], 1, message)
 
 
-def _why(folder: SourceFolder) -> str | None:
+def _why_orphaned(folder: SourceFolder) -> str | None:
     home, slug, repository = Path.home(), folder.info.slug, folder.info.repository
     is_own = claude_slug(slug).startswith(claude_slug(str(home)) + "-")
     if not is_own or folder.path.parent.name != slug:
@@ -70,7 +70,7 @@ def _why(folder: SourceFolder) -> str | None:
 
 
 def _may_exist(folder: Path, slug: str) -> bool:
-    """Also true where two folders fit the slug, or one on the way cannot be listed."""
+    """Tell whether any folder below fits the slug. One that cannot be listed may hold it."""
     try:
         children = list(folder.iterdir())
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Memories that say nearly the same."""
+"""Report memories that say nearly the same."""
 
 import re
 import string
@@ -36,17 +36,17 @@ class _Pair(NamedTuple):
     fix="Find out which is true today, keep that one, and remove the other with its index entry.",
 )
 def conflict(subject: Subject) -> Iterator[Fault]:
-    for copy, original, _, clash in subject.derived(pairs):
+    for copy, original, _, clash in subject.derived(near_copies):
         if not clash or subject.is_silenced("conflict", original):
             continue
         here, there = (words and subject.quote(words) for words in clash.words)
         other = subject.name(original, seen_from=copy)
         if here and there:
             message = f"Says {here} where {other} says {there}."
+        elif here:
+            message = f"Says {here} where {other} does not."
         else:
-            message = (
-                f"Says {here} where {other} does not." if here else f"Lacks the {there} of {other}."
-            )
+            message = f"Lacks the {there} of {other}."
         yield Fault(copy, copy.body.text.lines[clash.line], message, (original.key,))
 
 
@@ -61,25 +61,22 @@ def conflict(subject: Subject) -> Iterator[Fault]:
     fix="Merge the two into one file, and remove the other with its index entry.",
 )
 def duplicate(subject: Subject) -> Iterator[Fault]:
-    for copy, original, differences, clash in subject.derived(pairs):
+    for copy, original, differences, clash in subject.derived(near_copies):
         if clash or subject.is_silenced("duplicate", original):
             continue
         likeness = "Nearly the same" if differences else "The same"
         message = f"{likeness} text as {subject.name(original, seen_from=copy)}."
         fault = Fault(copy, copy.body.text.lines[0], message, (original.key,))
-        yield (
-            fault if copy.folder == original.folder else fault._replace(severity="info", fix=SHARE)
-        )
+        is_elsewhere = copy.folder != original.folder
+        yield fault._replace(severity="info", fix=SHARE) if is_elsewhere else fault
 
 
-def pairs(subject: Subject) -> list[_Pair]:
+def near_copies(subject: Subject) -> list[_Pair]:
     """Pair each memory with an earlier near-copy: in its folder, else its project, else any."""
-    # A symlink is the same file, not a copy.
-    memories = {memory.path: memory for memory in subject.view.memories()}.values()
     earlier: dict[str, tuple[Memory, bytes]] = {}
     firsts: dict[tuple[bytes, str], Memory] = {}
     pairs = []
-    for copy in memories:
+    for copy in subject.distinct_memories():
         letters = subject.cache.call(_letters, copy.body.text.value)
         if len(letters) < _MIN_BYTES:
             continue

@@ -30,47 +30,8 @@ _CUT_AT_NUMBER = re.compile(
     fix="Remove the value, say where it is kept instead, and have the credential replaced.",
 )
 def secret(subject: Subject) -> Iterator[Fault]:
-    for memory in subject.view.files.values():
-        yield from _secrets(subject, memory, memory)
-    for one, place in subject.instructions():
-        yield from _secrets(subject, one.content, place)
-
-
-def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterator[Fault]:
-    if not (certain := [masked for masked in memory.masked if masked.certain]):
-        return
-    # An index's line about a withheld memory is gone, and so is what was masked in it.
-    shown = set(memory.body.text.lines)
-    in_fields = _lines_in_frontmatter(subject, memory)
-    for line, kind in certain:
-        if line is None:
-            part = "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
-            found = in_fields.get(kind)
-            yield Fault(where, found.pop() if found else 1, f"A value in {part} is masked: {kind}.")
-        elif line in shown:
-            yield Fault(where, line, f"A value on line {line} is masked: {kind}.")
-
-
-def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:
-    """For each kind of secret, last line first."""
-    scanner = subject.judgement.cleaner.scanner
-    found: dict[str, list[int]] = {}
-    needed = any(masked.line is None for masked in memory.masked)
-    for number, line in reversed(list(enumerate(_frontmatter(memory) if needed else (), 1))):
-        key, _, value = line.partition(":")
-        is_field = value.strip() and scanner.is_secret_field(key.strip(), value.strip(" \"'"))
-        for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
-            found.setdefault(kind, []).append(number)
-    return found
-
-
-def _frontmatter(memory: Memory) -> list[str]:
-    """Its lines, unmasked and read again: parsed values keep no line, and few hold a secret."""
-    before_body = memory.body.text.lines[0] - 1
-    try:
-        return read_text(memory.path).split("\n", before_body)[:before_body]
-    except UnreadableError:
-        return []
+    for memory, where in _every_file(subject):
+        yield from _secrets(subject, memory, where)
 
 
 @rule(
@@ -101,11 +62,69 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
                 continue
             for line, message in memory.problems:
                 yield Fault(memory, line, f"{message[:1].upper()}{message[1:]}.")
-            if not memory.is_index and (fault := _description(memory, judged.note.frontmatter)):
+            if not memory.is_index and (
+                fault := _description_fault(memory, judged.note.frontmatter)
+            ):
                 yield Fault(memory, memory.description_line, fault)
 
 
-def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
+@rule(
+    "encoding",
+    "info",
+    title="Not Unicode",
+    reason="The encoding was guessed, so the page may be garbled. A build holds it until approved.",
+    fix="Save the file as UTF-8.",
+)
+def encoding(subject: Subject) -> Iterator[Fault]:
+    for memory, where in _every_file(subject):
+        if name := memory.assumed_encoding:
+            yield Fault(where, 1, f"The file is not Unicode, and was read as {name}.")
+
+
+def _every_file(subject: Subject) -> Iterator[tuple[Memory, Memory | Place]]:
+    """Yield each memory, index and instruction file, with where to report its faults."""
+    yield from ((memory, memory) for memory in subject.view.files.values())
+    yield from ((one.content, place) for one, place in subject.instructions())
+
+
+def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterator[Fault]:
+    if not (certain := [masked for masked in memory.masked if masked.certain]):
+        return
+    # An index's line about a withheld memory is gone, and so is what was masked in it.
+    shown = set(memory.body.text.lines)
+    is_in_fields = any(masked.line is None for masked in certain)
+    in_fields = _lines_in_frontmatter(subject, memory) if is_in_fields else {}
+    for line, kind in certain:
+        if line is None:
+            part = "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
+            found = in_fields.get(kind)
+            yield Fault(where, found.pop() if found else 1, f"A value in {part} is masked: {kind}.")
+        elif line in shown:
+            yield Fault(where, line, f"A value on line {line} is masked: {kind}.")
+
+
+def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:
+    """List the frontmatter's lines that hold each kind of secret, last line first."""
+    scanner = subject.judgement.cleaner.scanner
+    found: dict[str, list[int]] = {}
+    for number, line in reversed(list(enumerate(_frontmatter(memory), 1))):
+        key, _, value = line.partition(":")
+        is_field = value.strip() and scanner.is_secret_field(key.strip(), value.strip(" \"'"))
+        for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
+            found.setdefault(kind, []).append(number)
+    return found
+
+
+def _frontmatter(memory: Memory) -> list[str]:
+    """Read its unmasked lines again: parsed values keep no line, and few hold a secret."""
+    before_body = memory.body.text.lines[0] - 1
+    try:
+        return read_text(memory.path).split("\n", before_body)[:before_body]
+    except UnreadableError:
+        return []
+
+
+def _description_fault(memory: Memory, on_disk: Frontmatter) -> str | None:
     if (memory.description or "").endswith(_CUT_ENDINGS):
         return "The description looks cut off."
     if memory.description and _lost_a_number(memory.description, memory.body.text.value):
@@ -120,27 +139,8 @@ def _description(memory: Memory, on_disk: Frontmatter) -> str | None:
 
 
 def _lost_a_number(description: str, body: str) -> bool:
-    """Whether the description ends where a `#123` would follow, by its words or the body."""
+    """Tell whether the description ends where a `#123` would follow, by its words or the body."""
     ending = " ".join(description.split()[-2:])
     if re.match(r"\d", body.partition(f"{ending} #")[2]):
         return True
     return _CUT_AT_NUMBER.search(description) is not None
-
-
-@rule(
-    "encoding",
-    "info",
-    title="Not Unicode",
-    reason="The encoding was guessed, so the page may be garbled. A build holds it until approved.",
-    fix="Save the file as UTF-8.",
-)
-def encoding(subject: Subject) -> Iterator[Fault]:
-    for memory in subject.view.files.values():
-        yield from _guessed(memory, memory)
-    for one, place in subject.instructions():
-        yield from _guessed(one.content, place)
-
-
-def _guessed(memory: Memory, where: Memory | Place) -> Iterator[Fault]:
-    if name := memory.assumed_encoding:
-        yield Fault(where, 1, f"The file is not Unicode, and was read as {name}.")

@@ -1,4 +1,4 @@
-"""Faults between an index and the files of its folder."""
+"""Report faults between an index and the files of its folder."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _ENTRY_START = re.compile(r"(?:(?:^|\n) {0,8}(?:[-*+|]|\d{1,9}[.)])|\b[Ss]ee) {0
     fix="Shorten the index: keep one brief line for each memory, and move detail into the files.",
 )
 def truncated(subject: Subject) -> Iterator[Fault]:
-    for index in _indexes(subject):
+    for index in (one for project in subject.view.projects.values() for one in project.indexes):
         if not index.load or (cut := index.load.cut_line) is None:
             continue
         first_lines: dict[str, int] = {}
@@ -75,26 +75,6 @@ def left_out(subject: Subject) -> Iterator[Fault]:
                     yield Fault(memory, line, "A build leaves out this entry.")
 
 
-def _left_out(memory: Memory, traces: Traces) -> list[int]:
-    return traces.left_out(memory.body, memory.address, "index" if memory.is_index else "memory")
-
-
-def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, int]]:
-    """A name in backticks may be a repository's file, unless the index lists memories that way."""
-    if not any(link.kind == "code" for link, _, _ in links_of_kind(index, "memory")):
-        return
-    text = index.body.text.value
-    for link, _, line in links_of_kind(index, "file"):
-        if (
-            link.kind == "code"
-            and "/" not in link.target
-            and stem(link.target).islower()
-            and _ENTRY_START.search(text[max(0, link.start - 32) : link.start])
-            and not subject.is_skipped(index.folder.project, link.target)
-        ):
-            yield link, line
-
-
 @rule(
     "unindexed",
     "warning",
@@ -116,5 +96,24 @@ def unindexed(subject: Subject) -> Iterator[Fault]:
             yield Fault(memory, 1, "No line of the index links to this file.")
 
 
-def _indexes(subject: Subject) -> Iterator[Memory]:
-    return (index for project in subject.view.projects.values() for index in project.indexes)
+def _left_out(memory: Memory, traces: Traces) -> list[int]:
+    return traces.left_out(memory.body, memory.address, "index" if memory.is_index else "memory")
+
+
+def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, int]]:
+    """Yield the entries that name a missing file in backticks.
+
+    Such a name may be a repository's file, so it counts only if the index lists memories that way.
+    """
+    if not any(link.kind == "code" for link, _, _ in links_of_kind(index, "memory")):
+        return
+    text = index.body.text.value
+    for link, _, line in links_of_kind(index, "file"):
+        if (
+            link.kind == "code"
+            and "/" not in link.target
+            and stem(link.target).islower()
+            and _ENTRY_START.search(text[max(0, link.start - 32) : link.start])
+            and not subject.is_skipped(index, link)
+        ):
+            yield link, line

@@ -1,4 +1,4 @@
-"""Instructions that do not reach the agent."""
+"""Report instructions that do not reach the agent."""
 
 from collections.abc import Iterator
 
@@ -30,18 +30,6 @@ def truncated(subject: Subject) -> Iterator[Fault]:
             yield Fault(place, min(found)[0], message, severity=None if is_felt else "info")
 
 
-def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str, str]]]:
-    """By page: the first line that is lost, how much loads, and for which agent."""
-    losses: dict[str, list[tuple[int, str, str]]] = {}
-    for agent, plan in context.plans.items():
-        for layer, route in ((shown.step.layer, shown.route) for shown in plan):
-            if route and layer.cut_line and layer.kind == "instructions":
-                amount = f"{layer.loaded:,}" if layer.loaded else "none"
-                words = f"{LABELS[agent]} loads {amount}"
-                losses.setdefault(route, []).append((layer.cut_line, words, agent))
-    return losses
-
-
 @rule(
     "rule-never-applies",
     "warning",
@@ -61,3 +49,15 @@ def never_applies(subject: Subject) -> Iterator[Fault]:
             is_spare = glob.startswith("**/") and len(one.idle_globs) < len(one.scope.globs)
             message = f"The glob {subject.quote(glob)} {fault}."
             yield Fault(place, one.scope.line, message, severity="info" if is_spare else None)
+
+
+def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str, str]]]:
+    """List by page the first line that is lost, how much loads, and for which agent."""
+    losses: dict[str, list[tuple[int, str, str]]] = {}
+    for agent, plan in context.plans.items():
+        for layer, route in ((shown.step.layer, shown.route) for shown in plan):
+            if route and layer.cut_line and layer.kind == "instructions":
+                amount = f"{layer.loaded:,}" if layer.loaded else "none"
+                words = f"{LABELS[agent]} loads {amount}"
+                losses.setdefault(route, []).append((layer.cut_line, words, agent))
+    return losses

@@ -1,4 +1,4 @@
-"""Lessons that another memory or an instruction file teaches too."""
+"""Report lessons that another memory or an instruction file teaches too."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.checks.passages import Block, blocks
 from mkdocs_agent_memory.checks.rule import Fault, Subject, instruction_places, rule
-from mkdocs_agent_memory.checks.rules.copies import SHARE, pairs
+from mkdocs_agent_memory.checks.rules.copies import SHARE, near_copies
 from mkdocs_agent_memory.core.report import Evidence, Place
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.words import terms
@@ -52,7 +52,7 @@ def repeated_lesson(subject: Subject) -> Iterator[Fault]:
 
 
 def _lessons(subject: Subject) -> Iterator[_Lesson]:
-    for memory in {memory.path: memory for memory in subject.view.memories()}.values():
+    for memory in subject.distinct_memories():
         is_lesson = (memory.type or memory.file).startswith("feedback")
         if is_lesson and not memory.status:
             text = memory.body.text
@@ -85,7 +85,7 @@ def _in_instructions(subject: Subject, project: str, lessons: list[_Lesson]) -> 
 
 
 def _in_other_memories(subject: Subject, lessons: list[_Lesson]) -> Iterator[Fault]:
-    copies = {pair.copy.key for pair in subject.derived(pairs)}
+    copies = {pair.copy.key for pair in subject.derived(near_copies)}
     texts = tuple(
         f"{one.memory.title}\n{one.memory.description or ''}\n{one.text}" for one in lessons
     )
@@ -111,7 +111,7 @@ def _paragraphs(text: str, limit: int | None) -> list[Block]:
 
 
 def _alike(texts: Sequence[str]) -> list[list[tuple[float, int]]]:
-    """For each text, the score and position of those that say the same, best first."""
+    """List for each text the score and position of those that say the same, best first."""
     from mkdocs_agent_memory.search.neighbours import nearest  # numpy is slow to import
 
     return [

@@ -14,6 +14,8 @@ from mkdocs_agent_memory.links.resolver import fold, is_attachment, without_suff
 _MAX_CANDIDATES = 5
 _MAX_PER_FILE = 500
 
+_LINE_NUMBER = re.compile(r"L\d+(?:-L?\d+)?")
+
 
 @rule(
     "ambiguous-link",
@@ -55,9 +57,6 @@ def unwritten(subject: Subject) -> Iterator[Fault]:
         yield Fault(memory, line, message, tuple(places)[1:])
 
 
-_LINE_NUMBER = re.compile(r"L\d+(?:-L?\d+)?")
-
-
 @rule(
     "missing-heading",
     "info",
@@ -67,10 +66,10 @@ _LINE_NUMBER = re.compile(r"L\d+(?:-L?\d+)?")
 )
 def missing_heading(subject: Subject) -> Iterator[Fault]:
     for memory in subject.view.files.values():
-        yield from islice(_missing(subject, memory), _MAX_PER_FILE)
+        yield from islice(_missing_headings(subject, memory), _MAX_PER_FILE)
 
 
-def _missing(subject: Subject, memory: Memory) -> Iterator[Fault]:
+def _missing_headings(subject: Subject, memory: Memory) -> Iterator[Fault]:
     for link, target, line in links_of_kind(memory, "memory"):
         other = subject.view.files[target.keys[0]]
         if not link.fragment or _LINE_NUMBER.fullmatch(link.fragment):
