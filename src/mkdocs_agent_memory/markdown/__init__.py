@@ -1,4 +1,4 @@
-"""Markdown to safe HTML, with a hole and an exact source position for each local link."""
+"""Parse Markdown to safe HTML, with a hole and an exact source position for each local link."""
 
 from mkdocs_agent_memory.markdown.headings import find_heading, heading_id
 from mkdocs_agent_memory.markdown.parser import parse, parse_inline

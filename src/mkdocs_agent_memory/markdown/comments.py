@@ -1,4 +1,4 @@
-"""HTML comments. None is shown, but a page may flag those that bound a private passage."""
+"""Read HTML comments. None is shown, but a page may flag those that bound a private passage."""
 
 import re
 from bisect import bisect_left
@@ -25,7 +25,7 @@ def inline_comment(state: InlineState) -> bool:
 
 
 def block_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One that starts a line, and so may hold blank lines. Only such a one ends a paragraph."""
+    """Read a comment that starts a line. Only it may hold blank lines or end a paragraph."""
     first = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("<!--", first) or state.is_code_block(start):
         return False

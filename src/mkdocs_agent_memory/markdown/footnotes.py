@@ -1,4 +1,4 @@
-"""Footnotes, read by mdit-py-plugins. Each stays where it is written, so lines keep their order."""
+"""Read footnotes with mdit-py-plugins. Each stays where it is written, so lines stay in order."""
 
 import re
 
@@ -19,17 +19,17 @@ def use_footnotes(markdown: MarkdownIt) -> None:
     markdown.core.ruler.push("footnote_numbers", _number)
 
 
-def _number(state: StateCore) -> None:
-    """A footnote has the number 0 if nothing refers to it, or if it repeats a label."""
-    ids = state.env.get("footnotes", {}).get("refs")
-    for token in state.tokens if "footnotes" in state.env else ():
-        if token.type == "footnote_reference_open":
-            token.meta["number"] = ids.pop(f":{token.meta['label']}", -1) + 1
-
-
 def reference(state: InlineState) -> bool:
     match = _REFERENCE.match(state.src, state.pos)
     if not match or not footnote_ref(state, False):
         return False
     state.tokens[-1].content = match[0]  # as it reads in a link's label
     return True
+
+
+def _number(state: StateCore) -> None:
+    """Number each footnote, with 0 if nothing refers to it or if it repeats a label."""
+    ids = state.env.get("footnotes", {}).get("refs")
+    for token in state.tokens if "footnotes" in state.env else ():
+        if token.type == "footnote_reference_open":
+            token.meta["number"] = ids.pop(f":{token.meta['label']}", -1) + 1

@@ -1,4 +1,4 @@
-"""Heading ids, and the heading that a link means."""
+"""Make heading ids, and find the heading that a link means."""
 
 import re
 import unicodedata
@@ -12,31 +12,26 @@ _BLOCK_NAME = re.compile(r"(?<!\S)\^[A-Za-z0-9-]++\Z")
 
 
 def heading_id(text: str) -> str:
-    """The slug that GitHub gives a heading, changed only where it is empty or reserved."""
+    """Return the slug that GitHub gives a heading, changed only where it is empty or reserved."""
     words = unicodedata.normalize("NFC", text).lower().split()
     slug = _SIGN.sub(_if_mark, "-".join(words))
     return _unreserved(slug or "section")
 
 
 def loose_name(text: str) -> str:
-    """The same for every spelling that Obsidian takes, which drops or replaces punctuation."""
+    """Return one name for all spellings that Obsidian takes, as it ignores punctuation."""
     letters = unicodedata.normalize("NFKC", text).casefold()
     return "~" + _SIGN.sub(_if_mark, letters).replace("-", "").replace("_", "")
 
 
-def _if_mark(sign: re.Match[str]) -> str:
-    """An accent or a vowel sign is part of its word, though `\\w` does not match it."""
-    return sign[0] * (unicodedata.category(sign[0])[0] == "M")
-
-
 def block_name(text: str) -> str | None:
-    """Obsidian's `^name` at the end of a block. It stays in the text, as it may be a version."""
+    """Find Obsidian's `^name` at a block's end. It stays in the text, as it may be a version."""
     match = _BLOCK_NAME.search(text) if "^" in text else None
     return match[0] if match else None
 
 
 def find_heading(document: Document, fragment: str) -> Heading | None:
-    """By its id or its text, below other headings as in `a#b`, or a block by `^name`."""
+    """Find a heading by its id or text, or below others as in `a#b`, or a block by `^name`."""
     if not fragment:
         return None
     if found := _named(document, fragment, -1):
@@ -45,20 +40,6 @@ def find_heading(document: Document, fragment: str) -> Heading | None:
         if not (found := _named(document, name, found.line if found else -1)):
             break
     return found
-
-
-def _named(document: Document, name: str, after: int) -> Heading | None:
-    if name.startswith("^") and (block := document.named(name.lower(), after)):
-        return block
-    return (
-        document.named(name, after)
-        or document.named(heading_id(name), after)
-        or document.named(loose_name(name), after)
-    )
-
-
-def _unreserved(slug: str) -> str:
-    return f"section-{slug}" if slug.startswith(_RESERVED) else slug
 
 
 class HeadingIds:
@@ -75,3 +56,22 @@ class HeadingIds:
             candidate = _unreserved(f"{slug}-{self._repeats[slug]}")
         self._taken.add(candidate)
         return candidate
+
+
+def _if_mark(sign: re.Match[str]) -> str:
+    """Keep an accent or a vowel sign, which is part of its word though `\\w` does not match it."""
+    return sign[0] * (unicodedata.category(sign[0])[0] == "M")
+
+
+def _named(document: Document, name: str, after: int) -> Heading | None:
+    if name.startswith("^") and (block := document.named(name.lower(), after)):
+        return block
+    return (
+        document.named(name, after)
+        or document.named(heading_id(name), after)
+        or document.named(loose_name(name), after)
+    )
+
+
+def _unreserved(slug: str) -> str:
+    return f"section-{slug}" if slug.startswith(_RESERVED) else slug

@@ -16,9 +16,11 @@ from pygments.token import STANDARD_TYPES, _TokenType
 from mkdocs_agent_memory.core.document import Run
 from mkdocs_agent_memory.core.text import MASKED, WITHHELD
 
+MAX_LINE = 500
+MAX_FENCE = 8_000
+MAX_DOCUMENT = 32_000
 
-def code_html(text: str) -> str:
-    return escape(text, quote=False)
+_UNSTYLED = ("w", "err")  # notes quote fragments, which a lexer often takes for errors
 
 
 def text_html(text: str) -> str:
@@ -34,7 +36,7 @@ def token_html(token: Token) -> str:
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
     match token.type:
         case "code_inline":
-            return f"<code{token.info}>{code_html(token.content)}</code>"
+            return f"<code{token.info}>{_code_html(token.content)}</code>"
         case "anchor":
             return str(token.meta["to"].anchor("".join(map(token_html, label_tokens(token)))))
         case "softbreak":
@@ -61,7 +63,7 @@ def token_runs(token: Token) -> Iterator[Run]:
 
 
 def label_tokens(link: Token) -> Iterator[Token]:
-    """A link inside a label is only part of that label."""
+    """Yield the tokens of a link's label, in which another link is only text."""
     for child in link.children or ():
         if child.children:
             yield from label_tokens(child)
@@ -79,13 +81,6 @@ def plain_text(tokens: Iterable[Token]) -> str:
     return "".join(map(token_text, tokens))
 
 
-MAX_LINE = 500
-MAX_FENCE = 8_000
-MAX_DOCUMENT = 32_000
-
-_UNSTYLED = ("w", "err")  # notes quote fragments, which a lexer often takes for errors
-
-
 class Highlighter:
     """Highlights the fences of one document."""
 
@@ -100,24 +95,28 @@ class Highlighter:
             or len(code) > min(MAX_FENCE, self._budget)
             or max(map(len, code.split("\n"))) > MAX_LINE
         ):
-            return code_html(code)
+            return _code_html(code)
         self._budget -= len(code)
         try:
             tokens = list(_lexer(language[0]).get_tokens(code))
         except Exception:  # a lexer's fault costs the colours, never the page
-            return code_html(code)
+            return _code_html(code)
         if "".join(text for _, text in tokens) != code:  # some lexers drop or rewrite text
-            return code_html(code)
+            return _code_html(code)
         pieces = []
         for name, run in groupby(tokens, lambda token: _css_class(token[0])):
-            html = code_html("".join([text for _, text in run]))
+            html = _code_html("".join([text for _, text in run]))
             pieces.append(f'<span class="{name}">{html}</span>' if name else html)
         return "".join(pieces)
 
 
+def _code_html(text: str) -> str:
+    return escape(text, quote=False)
+
+
 @cache
 def _languages() -> frozenset[str]:
-    """Without plugins, so that the output does not depend on what else is installed."""
+    """List Pygments' own languages, so that the output does not depend on installed plugins."""
     return frozenset(name for _, names, _, _ in get_all_lexers(plugins=False) for name in names)
 
 

@@ -1,4 +1,4 @@
-"""What a text may be saying of its repository: `#123`, commit hashes and paths.
+"""Find what a text may be saying of its repository: `#123`, commit hashes and paths.
 
 Only the repository can tell which are real, so these are marks, not links.
 """
@@ -51,7 +51,7 @@ def in_code(text: str, html: str) -> Mark | None:
 
 
 def in_text(text: str) -> Iterator[str | Mark]:
-    """The text as HTML, cut at its mentions."""
+    """Yield the text as HTML, cut at its mentions."""
     position, list_end, sizes = 0, 0, _AFTER_OTHER_WORD
     for match in _IN_TEXT.finditer(text) if _CLUE.search(text) else ():
         mark = Mark("commit" if match["commit"] else "path", match[0], text_html(match[0]))

@@ -3,7 +3,6 @@
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.core.document import Document
@@ -17,6 +16,10 @@ from mkdocs_agent_memory.markdown.writer import Writer
 _ENDS_TEXT = ["paragraph", "reference", "blockquote"]
 """The blocks that a rule ends without a blank line. Tables go by `blockquote`."""
 
+# The block parser trims these from a paragraph but does not take a line of them for blank,
+# which would put a paragraph's lines out of step with the source.
+_ODD_SPACE = re.compile("[\r\f\v]")
+
 
 class _Markdown(MarkdownIt):
     """Leaves the destinations of definitions as they are, for `Destination` to judge."""
@@ -29,7 +32,7 @@ class _Markdown(MarkdownIt):
 
 
 def grammar() -> MarkdownIt:
-    """A new parser. Its rules expect a `SourceText` in `env["source"]`."""
+    """Make a new parser. Its rules expect a `SourceText` in `env["source"]`."""
     options = {
         "tasklists": True,
         "inline_definitions": True,
@@ -55,25 +58,15 @@ def grammar() -> MarkdownIt:
 
     markdown.disable(["normalize", "text_join", "text"])  # the first would move source positions
     markdown.core.ruler.at("inline", scan_blocks)
-    markdown.core.ruler.after("inline", "details", _lift_details)
+    markdown.core.ruler.after("inline", "details", details.lift_details)
     markdown.use(use_footnotes)
     return markdown
 
 
-def _lift_details(state: StateCore) -> None:
-    if "<" in state.src:
-        state.tokens[:] = details.lift_details(state.tokens)
+_MARKDOWN = grammar()
 
 
-MARKDOWN = grammar()
-
-
-# The block parser trims these from a paragraph but does not take a line of them for blank,
-# which would put a paragraph's lines out of step with the source.
-_ODD_SPACE = re.compile("[\r\f\v]")
-
-
-def parse(text: str, markdown: MarkdownIt = MARKDOWN) -> Document:
+def parse(text: str, markdown: MarkdownIt = _MARKDOWN) -> Document:
     env = _env(text)
     return Writer(markdown, env).write(markdown.parse(env["source"].text, env))
 
@@ -81,12 +74,12 @@ def parse(text: str, markdown: MarkdownIt = MARKDOWN) -> Document:
 def parse_inline(text: str) -> Document:
     """Parse a title or description, which has no block structure."""
     env = {"source": SourceText(text)}
-    return Writer(MARKDOWN, env).write([_inline_token(env)])
+    return Writer(_MARKDOWN, env).write([_inline_token(env)])
 
 
 def tokenize(text: str) -> tuple[SourceText, list[Token]]:
     env = _env(text)
-    return env["source"], MARKDOWN.parse(env["source"].text, env)
+    return env["source"], _MARKDOWN.parse(env["source"].text, env)
 
 
 def tokenize_inline(text: str) -> Token:
@@ -94,9 +87,9 @@ def tokenize_inline(text: str) -> Token:
 
 
 def block_tokens(text: str) -> list[Token]:
-    """The blocks alone, with their inline text unread."""
+    """Parse the blocks alone, and leave their inline text unread."""
     env = _env(text)
-    return MARKDOWN.block.parse(env["source"].text, MARKDOWN, env, []) or []
+    return _MARKDOWN.block.parse(env["source"].text, _MARKDOWN, env, []) or []
 
 
 def _env(text: str) -> dict[str, SourceText]:
@@ -106,5 +99,5 @@ def _env(text: str) -> dict[str, SourceText]:
 def _inline_token(env: dict[str, SourceText]) -> Token:
     text = env["source"].text
     token = Token("inline", "", 0, content=text, map=[0, text.count("\n") + 1], meta={"start": 0})
-    token.children = scan(token, MARKDOWN, env)
+    token.children = scan(token, _MARKDOWN, env)
     return token

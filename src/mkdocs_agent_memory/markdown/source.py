@@ -17,6 +17,18 @@ _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
 
+_EXTERNAL = re.compile(r"(?:https?|ftps?|mailto|tel):|//", re.IGNORECASE | re.ASCII)
+_SCRIPT = re.compile(
+    r"(?:\w*script|data|blob|about|filesystem|jar|view-source):", re.IGNORECASE | re.ASCII
+)
+_IGNORED_BY_BROWSERS = re.compile(r"[\x00-\x20]+")
+_WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|\.\.?|~|%\w+%)\\|\\\\\w")
+
+MAX_DEPTH = 32
+"""How far blocks, brackets and inline elements may nest."""
+
+_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
+
 
 class Direction(NamedTuple):
     block: str = ""
@@ -28,14 +40,6 @@ class Direction(NamedTuple):
         if text.isascii() or not _RIGHT_TO_LEFT.search(text):
             return cls()
         return cls(' dir="auto"', ' dir="ltr"')
-
-
-_EXTERNAL = re.compile(r"(?:https?|ftps?|mailto|tel):|//", re.IGNORECASE | re.ASCII)
-_SCRIPT = re.compile(
-    r"(?:\w*script|data|blob|about|filesystem|jar|view-source):", re.IGNORECASE | re.ASCII
-)
-_IGNORED_BY_BROWSERS = re.compile(r"[\x00-\x20]+")
-_WINDOWS_PATH = re.compile(r"(?:[A-Za-z]:|\.\.?|~|%\w+%)\\|\\\\\w")
 
 
 class Destination(NamedTuple):
@@ -55,9 +59,9 @@ class Destination(NamedTuple):
         return _SCRIPT.match(_IGNORED_BY_BROWSERS.sub("", unquote(self.url))) is not None
 
     def split(self) -> tuple[str, str]:
-        """The decoded target and fragment."""
+        """Return the decoded target and fragment."""
         target, _, fragment = self.url.partition("#")
-        return decode(target), decode(fragment)
+        return _decode(target), _decode(fragment)
 
     @property
     def href(self) -> str:
@@ -66,21 +70,6 @@ class Destination(NamedTuple):
     def anchor(self, label_html: str) -> str:
         title = f' title="{escape(self.title)}"' if self.title else ""
         return f'<a href="{escape(self.href)}"{title} rel="noopener noreferrer">{label_html}</a>'
-
-
-def is_windows_path(url: str) -> bool:
-    """In such a path a backslash is no escape, even before `.claude` or `_build`."""
-    return _WINDOWS_PATH.match(url) is not None
-
-
-def decode(text: str) -> str:
-    return unquote(text).replace("\0", "\ufffd")
-
-
-MAX_DEPTH = 32
-"""How far blocks, brackets and inline elements may nest."""
-
-_UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
 
 
 class Reference(NamedTuple):
@@ -93,6 +82,11 @@ class Reference(NamedTuple):
     start: int
     end: int
     width: int | None = None
+
+
+def is_windows_path(url: str) -> bool:
+    """Say whether a URL is a Windows path, whose `\\` is no escape, even before `.claude`."""
+    return _WINDOWS_PATH.match(url) is not None
 
 
 class SourceText:
@@ -143,3 +137,7 @@ class Offsets:
 
     def __getitem__(self, position: int) -> int:
         return position + self._shifts[bisect_right(self._starts, position) - 1]
+
+
+def _decode(text: str) -> str:
+    return unquote(text).replace("\0", "\ufffd")

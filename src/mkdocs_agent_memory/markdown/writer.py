@@ -40,8 +40,12 @@ _ANCHORS = frozenset(
 )
 """The blocks that a URL can lead to. Of those that start on one line, it is the outermost."""
 
+_TEXT_BLOCKS = frozenset(("p", "th", "td", "summary"))
+# `dir="auto"` skips children that have a `dir`, so the first paragraph of these must have none.
+_DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
 
-class TreeBuilder:
+
+class _TreeBuilder:
     def __init__(self) -> None:
         self._parts: list[Part] = []
         self._html: list[str] = []
@@ -69,7 +73,7 @@ class TreeBuilder:
         self.html("\n")
 
     def first_line_above(self) -> int:
-        """Of the first anchor in the block before the open one."""
+        """Return the line of the first anchor in the block before the open one."""
         siblings = reversed(self._open[-1][0] if self._open else ())
         line = next((part.line for part in siblings if isinstance(part, Element)), None)
         at = -1 if line is None else min(bisect_left(self.anchors, line), len(self.anchors) - 1)
@@ -85,11 +89,6 @@ class TreeBuilder:
             self._html.clear()
 
 
-_TEXT_BLOCKS = frozenset(("p", "th", "td", "summary"))
-# `dir="auto"` skips children that have a `dir`, so the first paragraph of these must have none.
-_DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
-
-
 class Writer:
     def __init__(self, markdown: MarkdownIt, env: EnvType) -> None:
         self._markdown, self._env = markdown, env
@@ -97,7 +96,7 @@ class Writer:
         self._dir = self._source.direction.block
         self._tokens: list[Token] = []
         self._index = 0
-        self._tree = TreeBuilder()
+        self._tree = _TreeBuilder()
         self._plain: list[list[str]] = [[]]
         self._links: list[Link] = []
         self._headings: list[Heading] = []

@@ -1,7 +1,7 @@
-"""List everything that the site consists of."""
+"""List the site's outputs: those of each kind of page, the catalog, and the static files."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,9 +12,26 @@ from mkdocs_agent_memory.site.pages import memory, overview, project
 from mkdocs_agent_memory.site.scripts import bundle
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
+_FOLDER = Path(__file__).parent / "assets"
+_SCRIPTS = ("search.js", "overview.js", "not-found.js")
 
-def _catalog_file(site: Site) -> Iterator[Asset]:
-    yield Asset("catalog.json", lambda: _catalog(site))
+
+def outputs(site: Site) -> Iterator[Output]:
+    """List what needs neither the checks nor the history, in the order of the menu."""
+    yield from overview.outputs(site)
+    yield search.page(site)
+    yield from project.pages(site)
+    for feature in FEATURES:
+        yield from feature.outputs(site) if feature.outputs else ()
+    yield Asset("catalog.json", partial(_catalog, site))
+    yield from _static_files(site)
+    yield from memory.pages(site)
+
+
+def late_outputs(site: Site) -> Iterator[Output]:
+    """List the rest, which waits for the checks and the history."""
+    for feature in FEATURES:
+        yield from feature.late_outputs(site) if feature.late_outputs else ()
 
 
 def _catalog(site: Site) -> str:
@@ -47,10 +64,6 @@ def _catalog(site: Site) -> str:
     return json.dumps(catalog, ensure_ascii=False).replace("<", "\\u003c")
 
 
-_FOLDER = Path(__file__).parent / "assets"
-_SCRIPTS = ("search.js", "overview.js", "not-found.js")
-
-
 def _static_files(site: Site) -> Iterator[Asset]:
     yield Asset(f"{ASSETS}/site.css", _styles)
     for name, text in _scripts():
@@ -70,25 +83,3 @@ def _styles() -> str:
 def _scripts() -> list[tuple[str, str]]:
     sources = {path.name: path.read_text("utf-8") for path in _FOLDER.glob("*.js")}
     return list(bundle(sources, [*_SCRIPTS, *(s for f in FEATURES for s in f.scripts)]))
-
-
-EMITTERS: tuple[Callable[[Site], Iterable[Output]], ...] = (
-    overview.emit,
-    search.emit,
-    project.emit,
-    *(feature.emit for feature in FEATURES if feature.emit),
-    _catalog_file,
-    _static_files,
-    memory.emit,
-)
-"""Pages with `in_menu` appear in the sidebar in this order."""
-
-
-def outputs(site: Site) -> Iterator[Output]:
-    for emit in EMITTERS:
-        yield from emit(site)
-
-
-def late_outputs(site: Site) -> Iterator[Output]:
-    for feature in FEATURES:
-        yield from feature.emit_late(site) if feature.emit_late else ()

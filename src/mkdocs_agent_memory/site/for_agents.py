@@ -1,4 +1,4 @@
-"""`llms.txt`, and each published memory and instruction file as Markdown beside its page."""
+"""Write `llms.txt`, and each published memory and instruction file as Markdown beside its page."""
 
 import heapq
 import re
@@ -15,7 +15,7 @@ from mkdocs_agent_memory.site.markdown import files
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Feature, Site
 
-MAX_LISTED = 200
+_MAX_LISTED = 200
 """Projects, instruction files, and memories, in `llms.txt`: an agent reads it whole."""
 
 _MARKUP = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -28,7 +28,7 @@ def emit(site: Site) -> Iterator[Asset]:
         yield Asset(files.path_of(site, file), partial(_instruction_as_written, site, file))
 
 
-def actions(site: Site, memory: Memory) -> Markup | None:
+def _buttons(site: Site, memory: Memory) -> Markup | None:
     if memory.withheld:
         return None
     # Not a template, which would cost more than the Markdown file. A quoted URL needs no escape.
@@ -39,17 +39,17 @@ def actions(site: Site, memory: Memory) -> Markup | None:
     )
 
 
-def below_overview(site: Site) -> Markup | None:
+def _llms_link(site: Site) -> Markup | None:
     return site.render("for-agents.html", "") if site.view.projects else None
 
 
 def _escaped(text: str) -> str:
-    """An agent reads the source, so this escapes only what CommonMark needs, and by backslash."""
+    """Escape only what CommonMark needs, and by backslash, since an agent reads the source."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _instructions(site: Site) -> list[list[Memory]]:
-    """The published instruction files of each project, the general ones first."""
+    """List the published instruction files of each project, the general ones first."""
     projects = (site.contexts.projects[id_].instructions for id_ in site.view.projects)
     return [[one.content for one in own.values() if not one.content.withheld] for own in projects]
 
@@ -110,14 +110,14 @@ def _llms_txt(site: Site) -> Iterator[str]:
         "written, so check its `modified` date. ‹masked› and ‹withheld› stand for removed text."
     )
     if projects:
-        largest = heapq.nlargest(MAX_LISTED, projects, lambda project: len(project.memories))
+        largest = heapq.nlargest(_MAX_LISTED, projects, lambda project: len(project.memories))
         lines = [
             files.project_line(p, base + quote(files.project_path(p)), _escaped) for p in largest
         ]
         yield "## Projects\n\n" + "\n".join(lines)
     yield from _instructions_section(site, url)
-    if len(memories) > MAX_LISTED:
-        newest = heapq.nlargest(MAX_LISTED, memories, lambda memory: memory.modified)
+    if len(memories) > _MAX_LISTED:
+        newest = heapq.nlargest(_MAX_LISTED, memories, lambda memory: memory.modified)
         yield section("Recently changed", newest)
     else:
         for project in projects:
@@ -130,9 +130,9 @@ def _llms_txt(site: Site) -> Iterator[str]:
 
 
 def _instructions_section(site: Site, url: Callable[[Memory], str]) -> Iterator[str]:
-    """Where there are too many, each project's first ones."""
+    """List the instruction files. Where there are too many, take each project's first ones."""
     projects = _instructions(site)
-    listed = set([*filter(None, chain(*zip_longest(*projects)))][:MAX_LISTED])
+    listed = set([*filter(None, chain(*zip_longest(*projects)))][:_MAX_LISTED])
     lines = [
         f"- [{_escaped(file.file)}]({url(file)}): {_escaped(site.project(file).name)}"
         for file in chain(*projects)
@@ -143,9 +143,9 @@ def _instructions_section(site: Site, url: Callable[[Memory], str]) -> Iterator[
 
 
 FEATURE = Feature(
-    emit=emit,
-    actions=actions,
-    below_overview=below_overview,
+    outputs=emit,
+    actions=_buttons,
+    below_overview=_llms_link,
     styles=("for-agents.css",),
     scripts=("for-agents.js",),
 )

@@ -1,4 +1,4 @@
-"""The words for types, dates and parts, the same on every page."""
+"""The words and flags for types, dates and folders, the same on every page."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
 from mkdocs_agent_memory.core.view import Folder, Memory
 from mkdocs_agent_memory.links.resolver import TYPES
 
-UNTYPED = "untyped"
+_UNTYPED = "untyped"
 
 DATE_SOURCES: dict[DateSource, str] = {
     "frontmatter": "from frontmatter",
@@ -29,12 +29,12 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 
 
 def day(moment: date) -> str:
-    """Not `strftime`, whose month names follow the machine's locale."""
+    """Format a date without `strftime`, whose month names follow the machine's locale."""
     return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
 
 
 def type_of(memory: Memory) -> str:
-    return memory.type or UNTYPED
+    return memory.type or _UNTYPED
 
 
 def type_label(kind: str) -> str:
@@ -42,8 +42,8 @@ def type_label(kind: str) -> str:
 
 
 def type_order(kind: str) -> tuple[int, str]:
-    """The usual types first, then others by name, then the untyped."""
-    return (TYPES.index(kind) if kind in TYPES else len(TYPES) + (kind == UNTYPED), kind)
+    """Return a key that sorts the usual types first, then others by name, then the untyped."""
+    return (TYPES.index(kind) if kind in TYPES else len(TYPES) + (kind == _UNTYPED), kind)
 
 
 def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
@@ -51,11 +51,19 @@ def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
 
 
 def agent_label(folder: Folder) -> str:
-    """Empty for Claude Code and apr."""
+    """Name the folder's agent, or return an empty string for Claude Code and apr."""
     return "" if folder.agent in MAIN_AGENTS else _AGENTS.get(folder.agent, folder.agent)
 
 
 def folder_label(folder: Folder) -> str:
-    """Empty for a project's only, plain folder."""
+    """Name a folder's author, agent and subagent. A project's only, plain folder has none."""
     subagent = folder.subagent and f"{folder.subagent} subagent"
     return " · ".join(filter(None, (folder.author, agent_label(folder), subagent)))
+
+
+def index_label(index: Memory) -> str:
+    return " · ".join(filter(None, (folder_label(index.folder), index.file)))
+
+
+def withheld_flag(words: str = "not published") -> str:
+    return f'<span class="am-flag am-flag--withheld">{words}</span>'

@@ -1,4 +1,4 @@
-"""Joins the ES modules of `assets/` into classic scripts, since no module loads from `file://`.
+"""Join the ES modules of `assets/` into classic scripts, since no module loads from `file://`.
 
 A module may use these forms, the first two at the start of a line:
 
@@ -33,7 +33,7 @@ document.currentScript.value = (modules) => {{
 
 
 def bundle(sources: Mapping[str, str], entries: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """The name and text of each script to publish. `site.js` runs `entries` on every page.
+    """Yield the name and text of each script to publish. `site.js` runs `entries` on every page.
 
     A module that no page imports is a worker's, and is published as it is, with its imports.
     """
@@ -49,7 +49,7 @@ def bundle(sources: Mapping[str, str], entries: Iterable[str]) -> Iterator[tuple
 
 
 def data_script(data: object) -> str:
-    """A script whose value `load` in `loader.js` returns. A page at `file://` cannot fetch JSON."""
+    """Wrap data in a script for `load` in `loader.js`. A page at `file://` cannot fetch JSON."""
     return f"document.currentScript.value = {json.dumps(data, separators=(',', ':'))};\n"
 
 
@@ -65,7 +65,7 @@ def library(name: str, *patterns: str) -> str:
 
 
 def _with_imports(sources: Mapping[str, str], names: Iterable[str]) -> list[str]:
-    """These modules and all that they import, each after its imports."""
+    """List these modules and all that they import, each after its imports."""
     imports: dict[str, list[str]] = {}
     queue = list(names)
     for name in queue:

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.layout import Facets, Record, Shown, Successor
@@ -18,11 +17,15 @@ from mkdocs_agent_memory.site.site import Site
 _MAX_INDEX_LINE = 500
 _MARKUP = re.compile(r"[*`|]|^[\s\d.+-]*[-+.] ")
 
+ROUTE = "search/"
+
 
 def records(site: Site) -> dict[str, Record]:
     """Return the record of each memory, index and instruction file, by its key."""
     lines = _index_lines(site)
-    found = {key: _of_memory(site, one, lines.get(key, "")) for key, one in site.view.files.items()}
+    found = {
+        key: _memory_record(site, one, lines.get(key, "")) for key, one in site.view.files.items()
+    }
     for project in site.view.projects:
         for one in site.contexts.projects[project].instructions.values():
             record = _record(site, one.content, site.url(one.route), one.file, "")
@@ -40,7 +43,11 @@ def search_index(site: Site) -> dict[str, bytes]:
     return index_files(list(records(site).values()), published=site.view.published)
 
 
-def _of_memory(site: Site, memory: Memory, index_line: str) -> Record:
+def page(site: Site) -> Page:
+    return Page(ROUTE, "Search", site.planned("search.html", ROUTE), in_menu=True)
+
+
+def _memory_record(site: Site, memory: Memory, index_line: str) -> Record:
     url = site.url(memory)
     if prose.id_prefix(site, memory):
         url += f"#am-index-{site.project(memory).indexes.index(memory) + 1}"
@@ -79,7 +86,7 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
 
 
 def _index_lines(site: Site) -> dict[str, str]:
-    """What the indexes say of each memory, besides its title."""
+    """Collect what the indexes say of each memory, besides its title."""
     found: dict[str, str] = {}
     for project in site.view.projects.values():
         for index in (*project.indexes, *(one for one in project.memories if one.is_hub)):
@@ -89,7 +96,7 @@ def _index_lines(site: Site) -> dict[str, str]:
 
 
 def _entries(index: Memory) -> dict[str, str]:
-    """Each memory's line. Where that has several links, the part from its own to the next."""
+    """Find each memory's line. Where that has several links, cut it from its own to the next."""
     text, lines = index.body.text.value, defaultdict(list)
     for link, target in index.body.links():
         if target.kind == "memory":
@@ -104,10 +111,3 @@ def _entries(index: Memory) -> dict[str, str]:
             said = f"{before if link is first else ''} {text[link.end : end]}"[:_MAX_INDEX_LINE]
             found.setdefault(key, " ".join(_MARKUP.sub("", said).split()).strip("—–-:,· "))
     return found
-
-
-ROUTE = "search/"
-
-
-def emit(site: Site) -> Iterator[Page]:
-    yield Page(ROUTE, "Search", site.planned("search.html", ROUTE), in_menu=True)

@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any, TypeVar
+from operator import methodcaller
+from typing import Any, TypeVar, TypeVarTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -23,6 +23,7 @@ from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Output
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 ASSETS = "assets/agent-memory"
 
@@ -37,7 +38,7 @@ class Site:
         site_url: str = "",
         uncollected: str = "",
     ) -> None:
-        """It keeps only what has passed the privacy stage, so a page has no raw text to leak."""
+        """Keep only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
         self._past, self.checking = build.past, build.checking
         self.words, self.similar = build.words, build.similar
@@ -54,7 +55,7 @@ class Site:
         self.site_url = site_url
         self._directory_urls = directory_urls
         self._mount = f"{settings.mount}/" if settings.mount else ""
-        self._derived: dict[Callable[[Site], Any], Any] = {}
+        self._derived: dict[object, Any] = {}
         self._urls: dict[str, str] = {}
         self._roots: dict[Memory | Project | str, str] = {}
 
@@ -64,16 +65,16 @@ class Site:
 
     @functools.cached_property
     def health(self) -> Health:
-        """A published site does not say which files hold credentials."""
+        """Return the findings. A published site does not say which files hold credentials."""
         health = self.checking.result()
         shown = (one for one in health.findings if one.rule != "secret" or not self.view.published)
         return replace(health, findings=tuple(shown))
 
-    def derived(self, make: Callable[["Site"], T]) -> T:
-        """`make(site)`, worked out once however many pages need it."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        result: T = self._derived[make]
+    def derived(self, make: Callable[["Site", *Args], T], *args: *Args) -> T:
+        """Return `make(site, *args)`, worked out once however many pages need it."""
+        key = make, args
+        if (result := self._derived.get(key)) is None:
+            result = self._derived[key] = make(self, *args)
         return result
 
     @staticmethod
@@ -89,11 +90,11 @@ class Site:
         return self._past.result().mentions.get(memory.folder.project, {}).get(mention)
 
     def path(self, path: str) -> str:
-        """Of a file below the mount, relative to the site's root."""
+        """Turn a path below the mount into one relative to the site's root."""
         return self._mount + path
 
     def url(self, to: Memory | Project | str) -> str:
-        """Of a page or a route, relative to the site's root."""
+        """Return the URL of a page or a route, relative to the site's root."""
         route = to if isinstance(to, str) else self.route(to)
         if (url := self._urls.get(route)) is None:
             url = quote(self.path(route))
@@ -108,7 +109,7 @@ class Site:
         return quote(self.path(path))
 
     def root(self, of: Memory | Project | str) -> str:
-        """The way from a page to the site's root. Links are relative, so any sub-path works."""
+        """Return the relative way from a page to the site's root, so that any sub-path works."""
         if (root := self._roots.get(of)) is None:
             root = self._roots[of] = "../" * self.url(of).count("/") or "./"
         return root
@@ -139,7 +140,7 @@ def templates() -> Environment:
     environment.filters.update(
         count=count,
         day=labels.day,
-        iso=_iso,
+        iso=methodcaller("isoformat"),
         type_label=labels.type_label,
         folder=labels.folder_label,
     )
@@ -148,8 +149,10 @@ def templates() -> Environment:
     return environment
 
 
-def _iso(moment: datetime) -> str:
-    return moment.isoformat()
+@functools.cache
+def macros(template: str) -> Any:
+    """Return a template's macros, each of which costs a fraction of a whole render."""
+    return templates().get_template(template).module
 
 
 MemoryPanel = Callable[[Site, Memory], Markup | None]
@@ -158,9 +161,9 @@ ProjectPanel = Callable[[Site, Project], Markup | None]
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    emit: Callable[[Site], Iterable[Output]] | None = None
+    outputs: Callable[[Site], Iterable[Output]] | None = None
     """Its own pages and files."""
-    emit_late: Callable[[Site], Iterable[Output]] | None = None
+    late_outputs: Callable[[Site], Iterable[Output]] | None = None
     """Those that cannot even be listed without the checks or the history."""
     facts: MemoryPanel | None = None
     """Inline, at the end of the line that has a memory's type and date."""

@@ -25,9 +25,11 @@ _LOOKS = {
 }
 _LOOK_OF = {name: look for look, names in _LOOKS.items() for name in names.split()}
 
+_LABEL = re.compile(r"\*\*(why|how to apply)(?:([:：])\*\*|\*\*([:：]))", re.IGNORECASE | re.ASCII)
+
 
 def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Reads the first line inside a quote, and turns the quote into an alert."""
+    """Read the first line inside a quote, and turn the quote into an alert."""
     quote = state.tokens[-1] if state.tokens else None
     if not quote or quote.type != "blockquote_open" or state.is_code_block(start):
         return False
@@ -45,9 +47,6 @@ def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     state.push("alert_title_close", tag, -1)
     state.line = start + 1
     return True
-
-
-_LABEL = re.compile(r"\*\*(why|how to apply)(?:([:：])\*\*|\*\*([:：]))", re.IGNORECASE | re.ASCII)
 
 
 def callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:

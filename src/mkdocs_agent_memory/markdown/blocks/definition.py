@@ -1,4 +1,4 @@
-"""`[name]: destination "title"`, with its place in the source."""
+"""Read `[name]: destination "title"`, and keep its place in the source."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""`<details>` and `<summary>`.
+"""Read `<details>` and `<summary>`.
 
 The tags are read as inline text. Those that pair up within one container are then lifted out of
 their paragraphs, so the blocks between them are ordinary Markdown and the result is well nested.
@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.markdown.inline.pairs import BLOCK_TAGS, is_closing
@@ -17,19 +18,21 @@ _TAG = re.compile(r"</?details>", re.IGNORECASE | re.ASCII)
 
 
 def starts_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A tag at the start of a line is never the continuation of a list item, quote or table."""
+    """End a list item, quote or table at a line that starts with a `details` tag."""
     return silent and _TAG.match(state.src, state.bMarks[start] + state.tShift[start]) is not None
 
 
-def lift_details(tokens: list[Token]) -> list[Token]:
-    paragraphs = _pair_details(tokens)
+def lift_details(state: StateCore) -> None:
+    if "<" not in state.src:
+        return
+    tokens = state.tokens
     lifted: list[Token] = []
     position = 0
-    for index in paragraphs:
+    for index in _pair_details(tokens):
         lifted += tokens[position:index]
         _split(tokens[index], tokens[index + 1], lifted)
         position = index + 3
-    return lifted + tokens[position:]
+    tokens[:] = lifted + tokens[position:]
 
 
 def _block_tags(children: list[Token]) -> Iterator[tuple[int, Token]]:
@@ -41,7 +44,7 @@ def _block_tags(children: list[Token]) -> Iterator[tuple[int, Token]]:
 
 
 def _pair_details(tokens: list[Token]) -> list[int]:
-    """Mark the `details` tags that have a partner; give the paragraphs with any block tag."""
+    """Mark the `details` tags that have a partner, and list the paragraphs with a block tag."""
     paragraphs: dict[int, None] = {}
     waiting: list[list[Token]] = [[]]  # one stack for each open container
     for index, token in enumerate(tokens):

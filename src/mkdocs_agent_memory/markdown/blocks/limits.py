@@ -1,4 +1,4 @@
-"""Keeps the cost of block parsing in line with the size of the text."""
+"""Keep the cost of block parsing in line with the size of the text."""
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
@@ -16,7 +16,7 @@ def is_full(state: StateBlock) -> bool:
 
 
 def beyond_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Too deep, markers are text. After too many blocks, the rest is one paragraph."""
+    """Read markers that are too deep as text, and all after too many blocks as one paragraph."""
     if not is_full(state):
         return state.level >= MAX_DEPTH and rules_block.paragraph(state, start, end, silent)
     lines = state.getLines(start, end, state.blkIndent, False).rstrip(" \t\n")
@@ -30,14 +30,15 @@ def beyond_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 
 def setext_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """The rule reads each paragraph a second time, which most documents can be spared."""
+    """Try the stock rule only if the text has an underline, as it reads each paragraph again."""
     return state.env["source"].has_underline and rules_block.lheading(state, start, end, silent)
 
 
 def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A quote scans all lines that might continue it lazily, and then may end at the first.
+    """Read a quote with the stock rule, and count its wasted scans.
 
-    Many such quotes in a row take quadratic time, so the wasted scans are counted.
+    It scans all lines that might continue the quote lazily, and then may end at the first. Many
+    such quotes in a row take quadratic time.
     """
     is_marked = state.src.startswith(">", state.bMarks[start] + state.tShift[start])
     if not is_marked or not rules_block.blockquote(state, start, end, silent):
@@ -48,7 +49,7 @@ def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def lazy_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """After too much scanning, wasted or repeated at each level, a quote needs its `>`."""
+    """Make a quote need its `>` after too much scanning, wasted or repeated at each level."""
     if not silent or state.parentType != "blockquote":
         return False
     state.env["last_lazy_line"] = start

@@ -1,4 +1,4 @@
-"""GitHub's tables, except that no text is dropped and a wiki link's `|` ends no cell."""
+"""Read GitHub's tables, except that no text is dropped and a wiki link's `|` ends no cell."""
 
 import re
 from itertools import pairwise
@@ -14,7 +14,7 @@ _ALIGNMENTS = {("", ""): "", (":", ""): "left", ("", ":"): "right", (":", ":"): 
 _PIPES = re.compile(rf"\\\| | \| | {WIKI_LINK.pattern}", re.VERBOSE)
 _PIPES_OUTSIDE_CODE = re.compile(rf"`[^`]*+` | {_PIPES.pattern}", re.VERBOSE)
 
-Span = tuple[int, int]
+_Span = tuple[int, int]
 
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -44,7 +44,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _line(state: StateBlock, line: int) -> Span:
+def _line(state: StateBlock, line: int) -> _Span:
     return state.bMarks[line] + state.tShift[line], state.eMarks[line]
 
 
@@ -73,7 +73,7 @@ def _is_row(state: StateBlock, line: int, end: int) -> bool:
     )
 
 
-def _cells(state: StateBlock, line: int, columns: int) -> list[Span]:
+def _cells(state: StateBlock, line: int, columns: int) -> list[_Span]:
     """Split a row. Where that gives too many cells, pipes in code are taken for code."""
     first, last = _line(state, line)
     for pattern in (_PIPES, _PIPES_OUTSIDE_CODE):
@@ -89,7 +89,7 @@ def _cells(state: StateBlock, line: int, columns: int) -> list[Span]:
 
 
 def _push_row(
-    state: StateBlock, line: int, tag: str, cells: list[Span], alignments: list[str]
+    state: StateBlock, line: int, tag: str, cells: list[_Span], alignments: list[str]
 ) -> None:
     if len(cells) > len(alignments):  # the last column takes the surplus
         cells[len(alignments) - 1 :] = [(cells[len(alignments) - 1][0], cells[-1][1])]

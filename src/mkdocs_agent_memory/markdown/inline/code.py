@@ -1,4 +1,4 @@
-"""Code spans, which are links when they name a memory."""
+"""Read code spans and bare file names, which are links when they name a memory."""
 
 import re
 
@@ -17,7 +17,7 @@ _BARE_NAME = re.compile(r":[^\W\d_](?:[\w./-]*[^\W_])?")
 
 
 def bare_name(state: InlineState) -> bool:
-    """Serena's `mem:name` without its backticks. `mem` has already been read as plain text."""
+    """Read Serena's `mem:name` without backticks. `mem` has already been read as plain text."""
     name = _BARE_NAME.match(state.src, state.pos)
     if not name or not _PREFIX.search(state.pending[-4:]):
         return False
@@ -29,7 +29,7 @@ def bare_name(state: InlineState) -> bool:
 
 
 def bare_file(state: InlineState) -> bool:
-    """A file's name without backticks, which an index may use. It too is in the pending text."""
+    """Read a file's name without backticks, as in an index. Its stem is in the pending text."""
     name = _FILE_STEM.search(state.src, max(0, state.pos - 250), state.pos)
     if not name or not state.pending.endswith(name[0]) or not _ENDING.match(state.src, state.pos):
         return False

@@ -18,14 +18,7 @@ from mkdocs_agent_memory.markdown.inline.pairs import pair_up
 from mkdocs_agent_memory.markdown.inline.state import Bracket, InlineState
 from mkdocs_agent_memory.markdown.source import MAX_DEPTH, Destination, Reference
 
-_SIZE = re.compile(r"(?:\A|\|) ?([1-9][0-9]{0,3})(?:x[0-9]{1,4})? ?\Z")
-
-
-def without_size(label: str) -> tuple[str, int | None]:
-    """The rest of the label, and the width."""
-    match = _SIZE.search(label)
-    return (label[: match.start()].rstrip(), int(match[1])) if match else (label, None)
-
+_IMAGE_SIZE = re.compile(r"(?:\A|\|) ?([1-9][0-9]{0,3})(?:x[0-9]{1,4})? ?\Z")
 
 WIKI_LINK = re.compile(
     r"""!?\[\[
@@ -40,6 +33,40 @@ WIKI_LINK = re.compile(
 )
 _ATTACHMENT = re.compile(r"\.(?!md\Z)[a-z]\w{1,3}\Z", re.IGNORECASE)
 
+_MAX_NAME = 999
+
+
+def _balanced(depth: int) -> str:
+    nested = rf"|\({_balanced(depth - 1)}\)" if depth else ""
+    return rf"(?:[^\x00-\x20()\\]++|\\[^\x00-\x20]?{nested})*+"
+
+
+_IN_PARENTHESES = re.compile(
+    rf"""\( [ \t\n]*+
+    (?: <(?P<angled> (?:[^<>\n\\]|\\.)*+ )> | (?!<)(?P<bare> {_balanced(4)} ) )
+    (?: [ \t\n]++ (?P<title>
+        "(?:[^"\\]|\\[\s\S])*+" | '(?:[^'\\]|\\[\s\S])*+' | \((?:[^()\\]|\\[\s\S])*+\)
+    ) )?
+    [ \t\n]*+ \)""",
+    re.VERBOSE,
+)
+_WITH_SPACES = re.compile(r"\(((?:[^()\[\]\n]++|\([^()\[\]\n]*+\))++)\)")
+# The start of a run of openers so long that it would fall off the stack anyway.
+_SURPLUS = re.compile(rf"(?:!?\[)+(?=(?:!?\[){{{MAX_DEPTH}}})")
+_DEFINED_NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
+
+_URL_START = re.compile(r"(?<![A-Za-z0-9])(?:(?i:https?|ftp)|(?<![./@-])www)\Z")
+_URL_CHAR = r"[^\s<>\[\]()`\"\\‹\u3000-\u303f\uff00-\uff65]"
+_URL_REST = re.compile(
+    rf"(?:://|\.)(?:\w|\[[\da-f:]++\])(?:{_URL_CHAR}++|\({_URL_CHAR}*+\)|\[\w*+\](?!\())*+"
+)
+_AFTER_URL = "?!.,:;*_~'’”»…"
+_MAILBOX = re.compile(r"(?<![\w.+/:@-])[A-Za-z0-9][A-Za-z0-9._+-]{0,63}\Z", re.ASCII)
+# A colon and a path follow in `git@host.org:repo`, and `2x` in `icon@2x.png` is no host.
+_MAIL_HOST = re.compile(r"@(?!\dx\.)(?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}+(?![A-Za-z0-9@-]|[:.]\w|:/)")
+_BRACKETED = re.compile(r"<([^\s<>]++)>")
+_ADDRESS = re.compile(r"[\w.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)+")
+
 
 def wiki_link(state: InlineState) -> bool:
     match = WIKI_LINK.match(state.src, state.pos)
@@ -52,35 +79,12 @@ def wiki_link(state: InlineState) -> bool:
     label = " ".join(unescapeAll(match["label"] or "").split())
     kind: LinkKind = "embed" if match[0][0] == "!" else "wiki"
     is_attached = kind == "embed" and _ATTACHMENT.search(target)
-    label, width = without_size(label) if is_attached else (label, None)
+    label, width = _without_size(label) if is_attached else (label, None)
     text = label or (f"{target}#{fragment}" if target and fragment else target or fragment)
     span = state.span(*match.span())
     state.push_link(Reference(kind, target, fragment, bool(label), *span, width), text)
     state.pos = match.end()
     return True
-
-
-_MAX_NAME = 999
-
-
-def _balanced(depth: int) -> str:
-    nested = rf"|\({_balanced(depth - 1)}\)" if depth else ""
-    return rf"(?:[^\x00-\x20()\\]++|\\[^\x00-\x20]?{nested})*+"
-
-
-_INLINE = re.compile(
-    rf"""\( [ \t\n]*+
-    (?: <(?P<angled> (?:[^<>\n\\]|\\.)*+ )> | (?!<)(?P<bare> {_balanced(4)} ) )
-    (?: [ \t\n]++ (?P<title>
-        "(?:[^"\\]|\\[\s\S])*+" | '(?:[^'\\]|\\[\s\S])*+' | \((?:[^()\\]|\\[\s\S])*+\)
-    ) )?
-    [ \t\n]*+ \)""",
-    re.VERBOSE,
-)
-_WITH_SPACES = re.compile(r"\(((?:[^()\[\]\n]++|\([^()\[\]\n]*+\))++)\)")
-# The start of a run of openers so long that it would fall off the stack anyway.
-_SURPLUS = re.compile(rf"(?:!?\[)+(?=(?:!?\[){{{MAX_DEPTH}}})")
-_NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
 
 
 def open_bracket(state: InlineState) -> bool:
@@ -110,7 +114,7 @@ def close_bracket(state: InlineState) -> bool:
     tokens = pair_up(state, bracket.token, bracket.delimiter)[1:]
     label, width = plain_text(tokens), None
     if bracket.is_image:
-        label, width = without_size(label)
+        label, width = _without_size(label)
         tokens = [] if width else tokens
     else:
         state.last_link = bracket.position
@@ -124,47 +128,6 @@ def close_bracket(state: InlineState) -> bool:
     return True
 
 
-def _inline_destination(state: InlineState) -> tuple[Destination, int] | None:
-    if match := _INLINE.match(state.src, state.pos + 1):
-        url = match["angled"] or match["bare"] or ""
-        return Destination.written(url, (match["title"] or "")[1:-1]), match.end()
-    if match := _WITH_SPACES.match(state.src, state.pos + 1):
-        url = match[1].strip()
-        if url.partition("#")[0].lower().endswith(".md"):
-            return Destination.written(url), match.end()
-    return None
-
-
-def _defined_destination(state: InlineState, bracket: Bracket) -> tuple[Destination, int] | None:
-    if not state.source.definitions:
-        return None
-    match = _NAME.match(state.src, state.pos + 1)
-    end = match.end() if match else state.pos + 1
-    if not match or not match[1]:
-        match = _NAME.fullmatch(state.src, bracket.position + bracket.is_image, state.pos + 1)
-    name = normalizeReference(match[1]) if match else ""
-    source = state.source
-    destination = source.definitions.get(name)
-    if destination is None or source.definition_budget < 0:
-        return None
-    source.definition_budget -= len(destination.url) + len(destination.title)
-    source.used_definitions.add(name)
-    return destination, end
-
-
-_URL_START = re.compile(r"(?<![A-Za-z0-9])(?:(?i:https?|ftp)|(?<![./@-])www)\Z")
-_URL_CHAR = r"[^\s<>\[\]()`\"\\‹\u3000-\u303f\uff00-\uff65]"
-_URL_REST = re.compile(
-    rf"(?:://|\.)(?:\w|\[[\da-f:]++\])(?:{_URL_CHAR}++|\({_URL_CHAR}*+\)|\[\w*+\](?!\())*+"
-)
-_TRAILING = "?!.,:;*_~'’”»…"
-_MAILBOX = re.compile(r"(?<![\w.+/:@-])[A-Za-z0-9][A-Za-z0-9._+-]{0,63}\Z", re.ASCII)
-# A colon and a path follow in `git@host.org:repo`, and `2x` in `icon@2x.png` is no host.
-_MAIL_HOST = re.compile(r"@(?!\dx\.)(?:[A-Za-z0-9-]++\.)+[A-Za-z]{2,}+(?![A-Za-z0-9@-]|[:.]\w|:/)")
-_BRACKETED = re.compile(r"<([^\s<>]++)>")
-_ADDRESS = re.compile(r"[\w.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)+")
-
-
 def bare_url(state: InlineState) -> bool:
     start = _URL_START.search(state.pending[-6:])
     if not start or (start[0] == "www") != (state.src[state.pos] == "."):
@@ -176,10 +139,10 @@ def bare_url(state: InlineState) -> bool:
         state.append_pending(rest[0])
         state.pos = rest.end()
         return True
-    tail = rest[0].rstrip(_TRAILING)
+    tail = rest[0].rstrip(_AFTER_URL)
     if not tail.strip(":/"):
         return False
-    _link(state, start[0], tail, "https://" if start[0] == "www" else "")
+    _push_bare_link(state, start[0], tail, "https://" if start[0] == "www" else "")
     return True
 
 
@@ -188,7 +151,7 @@ def bare_email(state: InlineState) -> bool:
     mailbox = host and _MAILBOX.search(state.pending[-65:])
     if not host or not mailbox:
         return False
-    _link(state, mailbox[0], host[0], "mailto:")
+    _push_bare_link(state, mailbox[0], host[0], "mailto:")
     return True
 
 
@@ -205,7 +168,43 @@ def bracketed(state: InlineState) -> bool:
     return True
 
 
-def _link(state: InlineState, before: str, after: str, scheme: str) -> None:
+def _without_size(label: str) -> tuple[str, int | None]:
+    """Split a label into its text and the image width that it may end in."""
+    match = _IMAGE_SIZE.search(label)
+    return (label[: match.start()].rstrip(), int(match[1])) if match else (label, None)
+
+
+def _inline_destination(state: InlineState) -> tuple[Destination, int] | None:
+    if match := _IN_PARENTHESES.match(state.src, state.pos + 1):
+        url = match["angled"] or match["bare"] or ""
+        return Destination.written(url, (match["title"] or "")[1:-1]), match.end()
+    if match := _WITH_SPACES.match(state.src, state.pos + 1):
+        url = match[1].strip()
+        if url.partition("#")[0].lower().endswith(".md"):
+            return Destination.written(url), match.end()
+    return None
+
+
+def _defined_destination(state: InlineState, bracket: Bracket) -> tuple[Destination, int] | None:
+    if not state.source.definitions:
+        return None
+    match = _DEFINED_NAME.match(state.src, state.pos + 1)
+    end = match.end() if match else state.pos + 1
+    if not match or not match[1]:
+        match = _DEFINED_NAME.fullmatch(
+            state.src, bracket.position + bracket.is_image, state.pos + 1
+        )
+    name = normalizeReference(match[1]) if match else ""
+    source = state.source
+    destination = source.definitions.get(name)
+    if destination is None or source.definition_budget < 0:
+        return None
+    source.definition_budget -= len(destination.url) + len(destination.title)
+    source.used_definitions.add(name)
+    return destination, end
+
+
+def _push_bare_link(state: InlineState, before: str, after: str, scheme: str) -> None:
     """Link the text around the trigger; `before` has already been read as plain text."""
     state.pending = state.pending[: -len(before)]
     state.push_link(Destination(scheme + before + after), before + after)

@@ -34,24 +34,6 @@ def is_closing(token: Token) -> bool:
     return token.markup.startswith("</")
 
 
-def pair_tags(tokens: list[Token]) -> None:
-    """Turn the inline tags that nest properly, also with emphasis, into elements."""
-    waiting: list[list[Token]] = [[]]  # one stack for each open emphasis
-    for token in tokens:
-        if token.nesting > 0:
-            waiting.append([])
-        elif token.nesting < 0:
-            waiting.pop()
-        elif token.type == "tag" and token.tag not in BLOCK_TAGS:
-            stack = waiting[-1]
-            if not is_closing(token):
-                stack.append(token)
-            elif stack and stack[-1].tag == token.tag:
-                opener = stack.pop()
-                opener.nesting, token.nesting = 1, -1
-                opener.content = token.content = ""
-
-
 def pair_up(state: InlineState, first_token: int = 0, first_delimiter: int = 0) -> list[Token]:
     """Take the tokens from `first_token` on out of the state, well nested."""
     if state.pending:
@@ -67,10 +49,28 @@ def pair_up(state: InlineState, first_token: int = 0, first_delimiter: int = 0) 
     tokens = state.tokens[first_token:]
     del state.tokens[first_token:]
     if state.has_tags:
-        pair_tags(tokens)
+        _pair_tags(tokens)
     if len(tokens) > 2 * MAX_DEPTH:
         _flatten_deep_pairs(tokens)
     return tokens
+
+
+def _pair_tags(tokens: list[Token]) -> None:
+    """Turn the inline tags that nest properly, also with emphasis, into elements."""
+    waiting: list[list[Token]] = [[]]  # one stack for each open emphasis
+    for token in tokens:
+        if token.nesting > 0:
+            waiting.append([])
+        elif token.nesting < 0:
+            waiting.pop()
+        elif token.type == "tag" and token.tag not in BLOCK_TAGS:
+            stack = waiting[-1]
+            if not is_closing(token):
+                stack.append(token)
+            elif stack and stack[-1].tag == token.tag:
+                opener = stack.pop()
+                opener.nesting, token.nesting = 1, -1
+                opener.content = token.content = ""
 
 
 def _flatten_deep_pairs(tokens: list[Token]) -> None:

@@ -25,7 +25,7 @@ def _stock(rule: Callable[[InlineState, bool], bool]) -> Rule:
 
 
 def _with_line(rule: Callable[[InlineState, bool], bool]) -> Rule:
-    """Notes on a line break where the next line starts."""
+    """Wrap a rule so that it notes on a line break where the next line starts."""
 
     def parse(state: InlineState) -> bool:
         found = rule(state, False)

@@ -49,7 +49,7 @@ class InlineState(StateInline):
         self._offsets: Offsets | None = None
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Beside Chinese, Japanese or Korean, which need no spaces, a sign is like a letter."""
+        """Treat a sign like a letter beside Chinese, Japanese or Korean, which need no spaces."""
         scanned = super().scanDelims(start, canSplitWord)
         end = start + scanned.length
         if not canSplitWord or start == 0 or end == self.posMax:
@@ -70,7 +70,7 @@ class InlineState(StateInline):
     def push_link(
         self, to: Destination | Reference, text: str, label: Sequence[Token] = ()
     ) -> None:
-        """Without `label`, the text is the label."""
+        """Add a link's token. Without `label`, the text is the label."""
         token = self.push("anchor" if isinstance(to, Destination) else "hole", "", 0)
         token.content, token.meta = text, {"to": to}
         token.children = list(label) or [Token("text", "", 0, content=text)]

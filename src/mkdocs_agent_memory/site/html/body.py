@@ -10,55 +10,82 @@ from markupsafe import Markup
 from mkdocs_agent_memory.core.document import Element, Heading, Hole, Link, Mark, Part, anchor_id
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.html import prose
+from mkdocs_agent_memory.site.labels import withheld_flag
 from mkdocs_agent_memory.site.site import Site
 
-MAX_DEPTH = 3
-MAX_EMBEDS = 20
-MAX_SIZE = 50_000
+_MAX_DEPTH = 3
+_MAX_EMBEDS = 20
+_MAX_SIZE = 50_000
 """Characters of embedded HTML on one page."""
 _TOO_MUCH = "too much for one page"
 
-Place = tuple[str, str]
+_Place = tuple[str, str]
 """A file's key, and the id of a heading in it. The empty id is the whole text."""
 
+_HOLDS_BLOCKS = frozenset(("p", "li", "td", "div", "blockquote", "details"))
+"""The tags in which an embed may stand. A paragraph is cut in two around it."""
+_PRIVATE = {"start": "private from here", "end": "private up to here"}
 
-class Section(NamedTuple):
-    place: Place
+
+class _Section(NamedTuple):
+    place: _Place
     parts: Sequence[Part]
     size: int
 
 
-class Embeds:
+class _Embedded(str):
+    """The HTML of an embed, which is a block."""
+
+
+class Body(NamedTuple):
+    html: Markup
+    toc: tuple[Heading, ...]
+    title_id: str | None
+    """The id of an H1 that was left out because the page's title repeats it."""
+
+
+def body(
+    site: Site,
+    memory: Memory,
+    parts: Sequence[Part] | None = None,
+    links: Mapping[int, str] | None = None,
+) -> Body:
+    """Render a file's text, or `parts` in its place. `links` has finished HTML, by position."""
+    parts = memory.body.document.parts if parts is None else parts
+    document, prefix = memory.body.document, prose.id_prefix(site, memory)
+    toc = [heading._replace(id=prefix + heading.id) for heading in document.headings]
+    title_id = None
+    if prose.repeats_title(document, prose.title_of(site, memory)):
+        parts, title_id = [part for part in parts if part is not document.leading_h1], toc.pop(0).id
+    root, chain = site.root(memory), ((memory.key, ""),)
+    writer = _BlockWriter(site, memory, root, _Embeds(site), chain, prefix, links or {})
+    return Body(Markup(writer.html(parts)), tuple(toc), title_id)
+
+
+class _Embeds:
     """One page's embeds, which share its limits."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._embeds_left, self._size_left = MAX_EMBEDS, MAX_SIZE
+        self._embeds_left, self._size_left = _MAX_EMBEDS, _MAX_SIZE
 
-    def take(self, other: Memory, link: Link, chain: Sequence[Place]) -> Section | str:
-        """The text to embed, or why not. `chain` has the page, and each embed around the link."""
+    def take(self, other: Memory, link: Link, chain: Sequence[_Place]) -> _Section | str:
+        """Return the text to embed, or why not. `chain` has the page and each outer embed."""
         heading = prose.find_heading(other, link.fragment)
         if link.fragment and not heading:
             return "no such heading"
         if not self._embeds_left:
             return _TOO_MUCH
-        outlines = self._site.derived(_outlines)
-        if other.key not in outlines:
-            outlines[other.key] = _Outline(self._site, other)
-        section = outlines[other.key].section(heading)
+        section = self._site.derived(_Outline, other).section(heading)
         if section.place in chain:
             return "it would repeat itself"
-        if len(chain) > MAX_DEPTH:
+        if len(chain) > _MAX_DEPTH:
             return "nested too deeply"
         if section.size > self._size_left:
             return _TOO_MUCH
         self._embeds_left -= 1
         self._size_left -= section.size
         return section
-
-
-def _outlines(site: Site) -> dict[str, "_Outline"]:
-    return {}
 
 
 class _Outline:
@@ -69,9 +96,9 @@ class _Outline:
         self._links = [len(prose.link_html(site, memory, *x, "")) for x in memory.body.links()]
         has_title = prose.repeats_title(memory.body.document, prose.title_of(site, memory))
         self._below = {"": self._parts[has_title:], **dict(_below_headings(self._parts))}
-        self._sections: dict[Heading | None, Section] = {}
+        self._sections: dict[Heading | None, _Section] = {}
 
-    def section(self, heading: Heading | None) -> Section:
+    def section(self, heading: Heading | None) -> _Section:
         if heading not in self._sections:
             id_ = heading.id if heading else ""
             parts = (
@@ -79,12 +106,12 @@ class _Outline:
                 if heading and not heading.level
                 else self._below[id_]
             )
-            self._sections[heading] = Section((self._key, id_), parts, _size(parts, self._links))
+            self._sections[heading] = _Section((self._key, id_), parts, _size(parts, self._links))
         return self._sections[heading]
 
 
 def _below_headings(parts: Sequence[Part]) -> Iterator[tuple[str, Sequence[Part]]]:
-    """A section ends at the next heading of its rank, or with the element that holds it."""
+    """Yield each heading's section, which ends at the next of its rank or with its parent."""
     unfinished: list[tuple[Element, int]] = []
     for position, part in enumerate(parts):
         if isinstance(part, Element) and part.level:
@@ -98,7 +125,7 @@ def _below_headings(parts: Sequence[Part]) -> Iterator[tuple[str, Sequence[Part]
 
 
 def _named_block(parts: Sequence[Part], block: Heading) -> tuple[Part, ...]:
-    """Within the list or table that it needs around it."""
+    """Cut out a block that a link names, with the list or table that it needs around it."""
     kept = []
     for part in parts:
         if isinstance(part, Element) and part.line <= block.last_line:
@@ -121,22 +148,13 @@ def _size(parts: Sequence[Part], links: Sequence[int]) -> int:
     return size
 
 
-_HOLDS_BLOCKS = frozenset(("p", "li", "td", "div", "blockquote", "details"))
-"""A paragraph does not, but it can be cut in two."""
-_PRIVATE = {"start": "private from here", "end": "private up to here"}
-
-
-class _Embedded(str):
-    """The HTML of an embed, which is a block."""
-
-
 @dataclass(frozen=True)
-class Blocks:
+class _BlockWriter:
     site: Site
     memory: Memory
     root: str
-    embeds: Embeds
-    chain: tuple[Place, ...]
+    embeds: _Embeds
+    chain: tuple[_Place, ...]
     """The page, and each embed that holds this text."""
     id_prefix: str = ""
     links: Mapping[int, str] = field(default_factory=dict)
@@ -187,7 +205,8 @@ class Blocks:
         if isinstance(section, str):
             return f'{anchor} <span class="am-flag">not embedded: {section}</span>'
         if not self.site.view.published and (other.withheld or other.passages):
-            anchor += " " + _flag("not published" if other.withheld else "partly not published")
+            words = "not published" if other.withheld else "partly not published"
+            anchor += f" {withheld_flag(words)}"
         inner = replace(self, memory=other, chain=(*self.chain, section.place), links={})
         return _Embedded(
             f'<div class="am-embed"><p class="am-embed__source">{anchor}</p>\n'
@@ -197,9 +216,8 @@ class Blocks:
     def _mark(self, mark: Mark) -> str:
         site, memory = self.site, self.memory
         if mark.kind == "private":
-            return (
-                _flag(_PRIVATE[mark.value]) if memory.passages and not site.view.published else ""
-            )
+            is_shown = memory.passages and not site.view.published
+            return withheld_flag(_PRIVATE[mark.value]) if is_shown else ""
         if mark.kind != "footnote":
             return prose.mention_html(site, memory, mark)
         page = self.root + site.url(memory) if len(self.chain) > 1 else ""
@@ -207,12 +225,8 @@ class Blocks:
         return f'<a href="{page}#{prefix}{mark.value}">{mark.html}</a>'
 
 
-def _flag(words: str) -> str:
-    return f'<span class="am-flag am-flag--withheld">{words}</span>'
-
-
 def _cut_paragraph(pieces: list[str], id_: str, attributes: str) -> str:
-    """Each embed, with a paragraph for any text between two."""
+    """Cut a paragraph at its embeds, and make a paragraph of any text between two."""
     blocks = []
     for is_embed, run in groupby(pieces, lambda piece: isinstance(piece, _Embedded)):
         html = "".join(run)
@@ -222,28 +236,3 @@ def _cut_paragraph(pieces: list[str], id_: str, attributes: str) -> str:
             blocks.append(f"<p{id_}{attributes}>{html}</p>\n")
             id_ = ""
     return f"<div{id_}>{''.join(blocks)}</div>" if id_ else "".join(blocks)
-
-
-class Body(NamedTuple):
-    html: Markup
-    toc: tuple[Heading, ...]
-    title_id: str | None
-    """Of an H1 that was left out because the page's title repeats it."""
-
-
-def body(
-    site: Site,
-    memory: Memory,
-    parts: Sequence[Part] | None = None,
-    links: Mapping[int, str] | None = None,
-) -> Body:
-    """Render a file's text, or `parts` in its place. `links` has finished HTML, by position."""
-    parts = memory.body.document.parts if parts is None else parts
-    document, prefix = memory.body.document, prose.id_prefix(site, memory)
-    toc = [heading._replace(id=prefix + heading.id) for heading in document.headings]
-    title_id = None
-    if prose.repeats_title(document, prose.title_of(site, memory)):
-        parts, title_id = [part for part in parts if part is not document.leading_h1], toc.pop(0).id
-    chain = ((memory.key, ""),)
-    blocks = Blocks(site, memory, site.root(memory), Embeds(site), chain, prefix, links or {})
-    return Body(Markup(blocks.html(parts)), tuple(toc), title_id)

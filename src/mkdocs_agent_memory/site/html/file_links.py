@@ -17,7 +17,7 @@ _MAX_NAME = 150
 
 
 def file_at(site: Site, place: Place) -> Memory | None:
-    """The memory, index or instruction file. None for a file that has no page."""
+    """Find the memory, index or instruction file at a place, or None if it has no page."""
     if place.root:
         return site.contexts.projects[place.project].instructions[place.file].content
     return site.view.files.get(place.key or "")
@@ -34,7 +34,7 @@ def title(site: Site, file: Memory) -> str:
 
 
 def line_url(site: Site, file: Memory, line: int) -> str:
-    """Relative to the site's root. The page highlights that line."""
+    """Return the URL that highlights a line on a file's page, relative to the site's root."""
     has_subtitle = file.summary and not (file.is_index or is_instruction(site, file))
     if has_subtitle and 1 < line == file.description_line < file.body.text.lines[0]:
         return f"{site.url(file)}#am-description"
@@ -42,7 +42,7 @@ def line_url(site: Site, file: Memory, line: int) -> str:
 
 
 def local_path(site: Site, file: Memory) -> str | None:
-    """The path on disk. None if published, for a team's copy, or if it holds a secret."""
+    """Return the path on disk, unless it is published, a team's copy's, or holds a secret."""
     if site.view.published or site.view.is_fallback or file.folder.collected:
         return None
     names = (file.file, file.folder.subagent or "", site.project(file).name)
@@ -50,7 +50,7 @@ def local_path(site: Site, file: Memory) -> str | None:
 
 
 def editor_url(site: Site, file: Memory, line: int) -> str | None:
-    """For Visual Studio Code. Other editors differ in the scheme alone, which actions.js sets."""
+    """Link to Visual Studio Code. Other editors differ only in the scheme, set by actions.js."""
     if not local_path(site, file):
         return None
     path = quote(os.fsencode(file.path.as_posix().lstrip("/")), safe="/:")
@@ -68,7 +68,7 @@ def edit_url(site: Site, file: Memory) -> str | None:
 
 
 def report_url(site: Site, file: Memory) -> str | None:
-    """A new issue in the repository that holds the file, else in the project's."""
+    """Link to a new issue in the repository that holds the file, or else in the project's."""
     origin = _origin(site, file)
     host = web_url(origin and origin.remote) or web_url(site.project(file).remote)
     if not host or file.withheld:
@@ -83,8 +83,8 @@ def report_url(site: Site, file: Memory) -> str | None:
         "Page": page if site.view.published else "",
     }
     body = "".join(f"- {name}: {value}\n" for name, value in facts.items() if value)
-    texts = (f"Memory: {_code(title(site, file))}", f"{body}\nWhat is wrong or outdated:\n")
-    return _new_issue(host, texts)
+    subject = f"Memory: {_code(title(site, file))}"
+    return _new_issue(host, subject, f"{body}\nWhat is wrong or outdated:\n")
 
 
 def _origin(site: Site, file: Memory) -> Origin | None:
@@ -105,14 +105,13 @@ def _is_gitlab(host: str) -> bool:
 
 
 def _code(text: str) -> str:
-    """The text as a code span, in which the host makes no link, mention or command."""
+    """Write text as a code span, in which the host makes no link, mention or command."""
     line = " ".join(text.replace("`", "'").split())
     return f"`{shorten(line, _MAX_NAME)}`"
 
 
-def _new_issue(host: str, texts: tuple[str, str]) -> str:
-    path, names = "issues/new", ("title", "body")
+def _new_issue(host: str, subject: str, body: str) -> str:
+    path, fields = "issues/new", {"title": subject, "body": body}
     if _is_gitlab(host):
-        path, names = f"-/{path}", ("issue[title]", "issue[description]")
-    query = urlencode(dict(zip(names, texts, strict=True)), errors="replace", quote_via=quote)
-    return f"{host}/{path}?{query}"
+        path, fields = f"-/{path}", {"issue[title]": subject, "issue[description]": body}
+    return f"{host}/{path}?{urlencode(fields, errors='replace', quote_via=quote)}"

@@ -18,7 +18,15 @@ from mkdocs_agent_memory.site.site import Site
 
 T = TypeVar("T")
 
-PAGE_SIZE = 100
+_PAGE_SIZE = 100
+
+DEEPEST = 4
+"""The last level of heading that is listed."""
+
+_PANEL_HEADING = re.compile(r'<h2 id="(am-[\w-]+)"[^>]*>([^<]*)</h2>')
+
+_MAX_PROJECTS = 20
+_MAX_MEMORIES = 9
 
 
 class ListPage(NamedTuple, Generic[T]):
@@ -40,19 +48,16 @@ class ListPage(NamedTuple, Generic[T]):
         return title if self.number == 1 else f"{title}, page {self.number}"
 
     def nearby(self) -> list[int]:
-        """The page numbers to offer: both ends and the neighbours."""
+        """List the page numbers to offer: both ends and the neighbours."""
         numbers = {1, self.last, *range(self.number - 2, self.number + 3)}
         return sorted(number for number in numbers if 1 <= number <= self.last)
 
 
-def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[ListPage[T]]:
-    """At least one page, so that an empty listing can say so."""
+def paged(items: Sequence[T], route: str, size: int = _PAGE_SIZE) -> Iterator[ListPage[T]]:
+    """Split items into pages. There is at least one, so that an empty listing can say so."""
     last = max(1, -(-len(items) // size))
     for number in range(1, last + 1):
         yield ListPage(items[(number - 1) * size : number * size], number, last, route)
-
-
-_MAX_SUMMARY = 240
 
 
 def rows(
@@ -64,63 +69,53 @@ def rows(
     with_type: bool = True,
 ) -> Markup:
     root = site.root(at)
-    items = [(memory, shorten(summary_text(site, memory), _MAX_SUMMARY)) for memory in memories]
+    items = [(memory, short_summary(site, memory)) for memory in memories]
     return site.render(
         "rows.html", "", root=root, items=items, with_project=with_project, with_type=with_type
     )
+
+
+def short_summary(site: Site, memory: Memory, limit: int = 240) -> str:
+    return shorten(summary_text(site, memory), limit)
 
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
-DEEPEST = 4
-"""The last level of heading that is listed."""
-
-_PANEL_HEADING = re.compile(r'<h2 id="(am-[\w-]+)"[^>]*>([^<]*)</h2>')
-
-
-def below(headings: Iterable[Heading]) -> list[Heading]:
-    """A file's headings, one level down, to stand under the heading of its part."""
+def demoted(headings: Iterable[Heading]) -> list[Heading]:
+    """Move a file's headings one level down, to stand under the heading of its part."""
     listed = (heading for heading in headings if heading.level <= DEEPEST)
     return [one._replace(level=min(max(one.level, 2) + 1, DEEPEST)) for one in listed]
 
 
 def panel_headings(panels: Iterable[str | None]) -> list[Heading]:
-    """The `<h2 id="am-...">` of each panel. Not for a file's own text, whose ids may look alike."""
+    """Find each `<h2 id="am-...">` in panels. Pass no file's text, whose ids may look alike."""
     found = (match for panel in panels for match in _PANEL_HEADING.finditer(str(panel or "")))
     return [Heading(2, match[1], unescape(match[2]), 0) for match in found]
 
 
-MAX_PROJECTS = 20
-MAX_MEMORIES = 9
-
-
-def item(memory: Memory) -> MenuItem:
-    return MenuItem(memory.title, Site.route(memory))
-
-
 def projects(site: Site, position: int = 0, *, link_to_all: bool = True) -> MenuItem:
-    """The projects around the one at `position`."""
+    """Make the sidebar of the projects around the one at `position`."""
     every = site.derived(_project_items)
-    title, nearby = window("Projects", every, position, MAX_PROJECTS)
+    title, nearby = window("Projects", every, position, _MAX_PROJECTS)
     if link_to_all and len(nearby) < len(every):
         nearby.append(MenuItem(f"All {len(every):,} projects", ""))
     return MenuItem(title, children=nearby)
 
 
 def neighbours(project: Project, items: list[MenuItem], position: int) -> MenuItem:
-    """Of the items of a project's memories, those around the one at `position`."""
+    """Make the sidebar of a project's memories around the one at `position`."""
     total = len(items)
     index = MenuItem(f"All {total:,} memories" if total > 1 else "Index", Site.route(project))
-    title, nearby = window(project.name, items, position, MAX_MEMORIES)
+    title, nearby = window(project.name, items, position, _MAX_MEMORIES)
     return MenuItem(title, children=(index, *nearby))
 
 
 def window(
     title: str, items: list[MenuItem], position: int, size: int
 ) -> tuple[str, list[MenuItem]]:
-    """The items around the one at `position`, and a title that says so if they are not all."""
+    """Return a title and the items around `position`. The title says if some are left out."""
     start = max(0, min(position - size // 2, len(items) - size))
     counted = f"{title} ({size} of {len(items):,})" if len(items) > size else title
     return counted, items[start : start + size]

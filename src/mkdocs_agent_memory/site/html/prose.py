@@ -3,6 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote
 
@@ -20,7 +21,7 @@ _NOT_IN_REPOSITORY = re.compile(r"^(?:[/~]|\.\.|[A-Za-z][\w+.-]*:)|\\")
 
 
 def to_html(site: Site, memory: Memory, prose: Prose, root: str) -> Markup:
-    """`prose` is a text of `memory`, and `root` is that of the page that shows it."""
+    """Render one of a memory's texts. `root` is that of the page that shows it."""
     first, *rest = prose.document.html
     pieces = [first]
     for (link, target), after in zip(prose.links(), rest, strict=True):
@@ -29,27 +30,23 @@ def to_html(site: Site, memory: Memory, prose: Prose, root: str) -> Markup:
 
 
 def plain_pieces(site: Site, prose: Prose) -> list[str]:
-    """Text and links in turn: the link at position `n` is piece `2n + 1`."""
+    """List a text's words and links in turn: the link at position `n` is piece `2n + 1`."""
     pieces = [prose.document.plain[0]]
     for (link, target), after in zip(prose.links(), prose.document.plain[1:], strict=True):
         pieces += (link_text(site, link, target), after)
     return pieces
 
 
-def to_plain(site: Site, prose: Prose) -> str:
-    return "".join(plain_pieces(site, prose))
-
-
 def summary_text(site: Site, memory: Memory) -> str:
-    """The description on one line, without markup."""
-    texts = site.derived(_summaries)
-    if memory not in texts:
-        texts[memory] = " ".join(to_plain(site, memory.summary).split()) if memory.summary else ""
-    return texts[memory]
+    """Return the description on one line, without markup."""
+    return site.derived(_summary_text, memory)
 
 
-def _summaries(site: Site) -> dict[Memory, str]:
-    return {}
+def listed_keys(index: Memory) -> Iterator[str]:
+    """Yield the key of each memory to which an index links."""
+    for link, target in index.body.links():
+        if target.kind == "memory" and is_reference(link, in_index=True):
+            yield target.keys[0]
 
 
 def title_of(site: Site, memory: Memory) -> str:
@@ -57,7 +54,7 @@ def title_of(site: Site, memory: Memory) -> str:
 
 
 def repeats_title(document: Document, title: str) -> bool:
-    """Whether the text starts with an H1 that says what the title does, and holds no link."""
+    """Say whether the text starts with an H1 that repeats the title and holds no link."""
     h1 = document.leading_h1
     if not h1 or any(isinstance(part, Hole) for part in h1.parts):
         return False
@@ -69,13 +66,13 @@ def find_heading(memory: Memory, fragment: str) -> Heading | None:
 
 
 def id_prefix(site: Site, memory: Memory) -> str:
-    """Several indexes share a project's page, so all but the first get ids of their own."""
+    """Return what a file's ids start with, since a project's indexes share one page."""
     number = site.project(memory).indexes.index(memory) if memory.is_index else 0
     return f"am-{number + 1}-" if number else ""
 
 
 def line_fragment(site: Site, memory: Memory, line_on_disk: int | None) -> str:
-    """`#id` of the block that holds a line, which the page highlights. Empty above the text."""
+    """Return the `#id` that highlights the block at a line, or nothing above the text."""
     if line_on_disk == 1 and not memory.is_index:  # where findings about the whole file are
         return ""
     text, anchors = memory.body.text, memory.body.document.anchors
@@ -133,15 +130,8 @@ def mention_html(site: Site, memory: Memory, mark: Mark) -> str:
     return f'<a href="{url}" rel="noopener noreferrer">{mark.html}</a>' if url else mark.html
 
 
-def _file_html(remote: str | None, link: Link, label: str) -> str:
-    if url := file_url(remote, link):
-        return f'<a href="{url}" rel="noopener noreferrer">{label}</a>'
-    code = f'<code class="am-file">{escape(as_written(link))}</code>'
-    return f"{label} ({code})" if says_more(link) else code
-
-
 def file_url(remote: str | None, link: Link) -> str | None:
-    """Where the repository's host shows the file that a link names."""
+    """Return the URL at which the repository's host shows the file that a link names."""
     path = posixpath.normpath(link.target)
     if not (host := web_url(remote)) or _NOT_IN_REPOSITORY.search(path) or MASKED in path:
         return None
@@ -150,9 +140,20 @@ def file_url(remote: str | None, link: Link) -> str | None:
 
 
 def says_more(link: Link) -> bool:
-    """Whether a link has a label that is not part of its target."""
+    """Say whether a link has a label that is not part of its target."""
     return link.label is not None and link.label not in as_written(link)
 
 
 def as_written(link: Link) -> str:
     return f"{link.target}#{link.fragment}" if link.fragment else link.target
+
+
+def _summary_text(site: Site, memory: Memory) -> str:
+    return " ".join("".join(plain_pieces(site, memory.summary)).split()) if memory.summary else ""
+
+
+def _file_html(remote: str | None, link: Link, label: str) -> str:
+    if url := file_url(remote, link):
+        return f'<a href="{url}" rel="noopener noreferrer">{label}</a>'
+    code = f'<code class="am-file">{escape(as_written(link))}</code>'
+    return f"{label} ({code})" if says_more(link) else code

@@ -1,4 +1,4 @@
-"""Text and inline content as Markdown that CommonMark and Python-Markdown read alike.
+"""Write text and inline content as Markdown that CommonMark and Python-Markdown read alike.
 
 Python-Markdown knows a backslash before few characters, so the others become entities.
 """
@@ -24,12 +24,12 @@ _EMPHASIS = {"em": "*", "strong": "**"}
 
 
 def escaped(text: str) -> str:
-    """Plain text, on one line, for use after the start of a block."""
+    """Escape plain text, on one line, for use after the start of a block."""
     return _escape(" ".join(text.split()), _paired_in(text))
 
 
 def label(text: str) -> str:
-    """Plain text, for use between a link's brackets."""
+    """Escape plain text for use between a link's brackets."""
     return escaped(text).replace("]", "&#93;")
 
 
@@ -38,7 +38,7 @@ def at_block_start(markdown: str) -> str:
 
 
 def entities(text: str) -> str:
-    """For code that neither a span nor a fence can hold."""
+    """Escape every sign as an entity, for code that neither a span nor a fence can hold."""
     return re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", text)
 
 
@@ -47,7 +47,7 @@ def backticks(code: str, at_least: int) -> str:
 
 
 def from_runs(runs: Iterable[Run], *, in_table: bool = False) -> str:
-    """One line of Markdown."""
+    """Write runs as one line of Markdown."""
     joined: list[Run] = []
     for kind, same in groupby(runs, lambda run: run.kind):  # escaping looks at neighbours
         group = list(same)

@@ -1,1 +1,1 @@
-"""One module for each kind of page. Each has `emit(site)`, which `site.build` lists."""
+"""One module for each kind of page. `site.build` lists their outputs."""

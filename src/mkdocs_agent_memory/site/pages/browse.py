@@ -14,14 +14,14 @@ from mkdocs_agent_memory.site.labels import type_label, type_of, type_order
 from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.site import Feature, Site
 
-ROUTE = "browse/"
+_ROUTE = "browse/"
 _ON_FIRST_PAGE = 48
 """Of each kind of listing. The kind's own pages have them all."""
 _NAMES_PER_PAGE = 300
 _LATEST = 3
 
 
-class Listing(NamedTuple):
+class _Listing(NamedTuple):
     value: str
     title: str
     route: str
@@ -29,31 +29,31 @@ class Listing(NamedTuple):
     """Newest first."""
 
 
-class Kind(NamedTuple):
+class _Kind(NamedTuple):
     name: str
-    listings: list[Listing]
+    listings: list[_Listing]
 
     @property
     def route(self) -> str:
         return f"{self.name}/"
 
-    def largest(self) -> list[Listing]:
+    def largest(self) -> list[_Listing]:
         ranked = sorted(self.listings, key=lambda listing: -len(listing.memories))
         chosen = {listing.route for listing in ranked[:_ON_FIRST_PAGE]}
         return [listing for listing in self.listings if listing.route in chosen]
 
 
-def emit(site: Site) -> Iterator[Page]:
-    yield Page(ROUTE, "Browse", partial(_browse, site), in_menu=True, findable=True)
+def _first_pages(site: Site) -> Iterator[Page]:
+    yield Page(_ROUTE, "Browse", partial(_browse, site), in_menu=True, findable=True)
     for kind in site.derived(_types_and_tags):
         yield from _pages(site, kind)
 
 
-def emit_authors(site: Site) -> Iterator[Page]:
+def _author_pages(site: Site) -> Iterator[Page]:
     return _pages(site, site.derived(_by_author))
 
 
-def tag_links(site: Site, memory: Memory) -> Markup | None:
+def _tag_links(site: Site, memory: Memory) -> Markup | None:
     if not memory.tags:
         return None
     root = site.root(memory)
@@ -67,11 +67,11 @@ def tag_links(site: Site, memory: Memory) -> Markup | None:
 def _browse(site: Site) -> Content:
     kinds = [*site.derived(_types_and_tags), site.derived(_by_author)]
     offered = [kind for kind in kinds if kind.listings or kind.name == "types"]
-    html = site.render("browse.html", ROUTE, kinds=offered, kind=None, latest=_LATEST)
+    html = site.render("browse.html", _ROUTE, kinds=offered, kind=None, latest=_LATEST)
     return Content(html, panel_headings([html]))
 
 
-def _pages(site: Site, kind: Kind) -> Iterator[Page]:
+def _pages(site: Site, kind: _Kind) -> Iterator[Page]:
     for names in paged(kind.listings, kind.route, _NAMES_PER_PAGE):
         make = site.planned("browse.html", names.route, kind=kind, page=names, latest=_LATEST)
         yield Page(names.route, names.titled(kind.name.title()), make)
@@ -81,7 +81,7 @@ def _pages(site: Site, kind: Kind) -> Iterator[Page]:
             yield Page(page.route, page.titled(listing.title), make)
 
 
-def _content(site: Site, kind: Kind, listing: Listing, page: ListPage[Memory]) -> Content:
+def _content(site: Site, kind: _Kind, listing: _Listing, page: ListPage[Memory]) -> Content:
     html = site.render(
         "listing.html",
         page.route,
@@ -94,31 +94,31 @@ def _content(site: Site, kind: Kind, listing: Listing, page: ListPage[Memory]) -
     return Content(html)
 
 
-def _types_and_tags(site: Site) -> list[Kind]:
+def _types_and_tags(site: Site) -> list[_Kind]:
     return [
         _group(site, "types", lambda m: [(type_of(m), type_label(type_of(m)))]),
         _group(site, "tags", lambda m: [(value, f"#{tag}") for value, tag in _tags(m)]),
     ]
 
 
-def _by_author(site: Site) -> Kind:
+def _by_author(site: Site) -> _Kind:
     return _group(site, "authors", lambda m: [(name, name) for name in _authors(site, m)])
 
 
-def _group(site: Site, name: str, values: Callable[[Memory], Iterable[tuple[str, str]]]) -> Kind:
+def _group(site: Site, name: str, values: Callable[[Memory], Iterable[tuple[str, str]]]) -> _Kind:
     """Sort the memories into listings. `values` gives the value and title of each that has one."""
-    found: dict[str, Listing] = {}
+    found: dict[str, _Listing] = {}
     for memory in sorted(site.view.memories(), key=lambda memory: memory.modified, reverse=True):
         for value, title in values(memory):
             if value not in found:
-                found[value] = Listing(value, title, _route(name, value), [])
+                found[value] = _Listing(value, title, _route(name, value), [])
             found[value].memories.append(memory)
     order = type_order if name == "types" else str.casefold
-    return Kind(name, [found[value] for value in sorted(found, key=order)])
+    return _Kind(name, [found[value] for value in sorted(found, key=order)])
 
 
 def _authors(site: Site, memory: Memory) -> Iterable[str]:
-    """The author of its folder, else everyone whom git knows to have changed it."""
+    """Return the author of its folder, or else everyone whom git knows to have changed it."""
     if memory.folder.author:
         return [memory.folder.author]
     changes = site.history.by_key.get(memory.key, ())
@@ -126,7 +126,7 @@ def _authors(site: Site, memory: Memory) -> Iterable[str]:
 
 
 def _tags(memory: Memory) -> Iterable[tuple[str, str]]:
-    """Each tag's value and spelling. `Release` and `release` are one tag."""
+    """Return each tag's value and spelling. `Release` and `release` are one tag."""
     return {tag.casefold(): tag for tag in memory.tags}.items()
 
 
@@ -134,4 +134,6 @@ def _route(kind: str, value: str) -> str:
     return f"{kind}/{segment(value)}/"
 
 
-FEATURE = Feature(emit=emit, emit_late=emit_authors, facts=tag_links, styles=("browse.css",))
+FEATURE = Feature(
+    outputs=_first_pages, late_outputs=_author_pages, facts=_tag_links, styles=("browse.css",)
+)

@@ -16,31 +16,42 @@ from mkdocs_agent_memory.site.html.prose import summary_text
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
 from mkdocs_agent_memory.site.pages import digest
 from mkdocs_agent_memory.site.panels import history
-from mkdocs_agent_memory.site.panels.history import (
-    ROUTE,
-    diff_html,
-    macros,
-    row_type,
-    summary,
-    title,
-    verb,
-)
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, row_type, title, verb
+from mkdocs_agent_memory.site.site import Feature, Site, macros
 from mkdocs_agent_memory.sources.dates import from_timestamp
 
-FEED = f"{ROUTE}feed.xml"
-MAX_ENTRIES = 100
+_FEED = f"{ROUTE}feed.xml"
+_MAX_IN_FEED = 100
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
+_MAX_LISTED = 2000
+_PAGE_SIZE = 50
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
-def feed(site: Site) -> str:
-    """Without `site_url` the links are relative, and a reader resolves them against the feed."""
+
+def _first_page(site: Site) -> Iterator[Page]:
+    def make() -> Content:
+        return _content(site, _pages(site)[0])
+
+    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
+
+
+def _late_outputs(site: Site) -> Iterator[Output]:
+    for page in _pages(site)[1:]:
+        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
+    yield from digest.data_files(site)
+    yield from _redirects(site)
+    yield Asset(_FEED, partial(_feed, site))
+
+
+def _feed(site: Site) -> str:
+    """Write the Atom feed. Without `site_url`, its links are relative to the feed itself."""
     base = site.site_url.rstrip("/") + "/" if site.site_url else site.root(ROUTE)
-    changes = site.history.changes[:MAX_ENTRIES]
+    changes = site.history.changes[:_MAX_IN_FEED]
 
     def urn(seed: str) -> str:
-        name = f"{site.site_url}{site.path(FEED)}#{seed}"
+        name = f"{site.site_url}{site.path(_FEED)}#{seed}"
         return uuid.uuid5(uuid.NAMESPACE_URL, name.encode(errors="backslashreplace").decode()).urn
 
     entries = [
@@ -59,32 +70,15 @@ def feed(site: Site) -> str:
         ROUTE,
         id=urn(""),
         updated=changes[0].when if changes else from_timestamp(0),
-        own_url=base + site.file_url(FEED),
+        own_url=base + site.file_url(_FEED),
         page_url=base + site.url(ROUTE),
         entries=entries,
     )
     return _NOT_XML.sub("\ufffd", str(xml))
 
 
-MAX_LISTED = 2000
-PAGE_SIZE = 50
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-
-
-def first_page(site: Site) -> Iterator[Page]:
-    def make() -> Content:
-        return _content(site, _pages(site)[0])
-
-    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
-
-
-def further_pages(site: Site) -> Iterator[Page]:
-    for page in _pages(site)[1:]:
-        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
-
-
 def _pages(site: Site) -> list[ListPage[Change]]:
-    return list(paged(site.history.changes[:MAX_LISTED], ROUTE, PAGE_SIZE))
+    return list(paged(site.history.changes[:_MAX_LISTED], ROUTE, _PAGE_SIZE))
 
 
 def _content(site: Site, page: ListPage[Change]) -> Content:
@@ -99,10 +93,10 @@ def _content(site: Site, page: ListPage[Change]) -> Content:
         page.route,
         page=page,
         days=days,
-        choices=macros().filters(site.derived(_filters)),
-        feed=site.file_url(FEED),
-        limit=MAX_LISTED,
-        size=PAGE_SIZE // 2 if site.history.has_diffs else PAGE_SIZE,  # rows of the digest
+        choices=macros("change.html").filters(site.derived(_filters)),
+        feed=site.file_url(_FEED),
+        limit=_MAX_LISTED,
+        size=_PAGE_SIZE // 2 if site.history.has_diffs else _PAGE_SIZE,  # rows of the digest
     )
     return Content(html)
 
@@ -126,23 +120,18 @@ def _day(change: Change) -> str:
 
 
 def _row(site: Site, change: Change) -> str:
-    """One change's HTML, with links relative to the site's root."""
+    """Render one change, with links relative to the site's root."""
     memory = change.memory
     difference = diff_html(change)
     is_latest = not change.is_gone and site.history.by_key[memory.key][0] is change
-    html = macros().row(
+    html = macros("change.html").row(
+        change,
         verb=verb(change),
         title=title(change),
         url=None if change.is_gone else site.url(memory),
         kind=row_type(memory),
-        is_index=memory.is_index,
         project=site.history.project_names[memory.folder.project],
-        author=change.author,
-        subagent=memory.folder.subagent,
-        is_withheld=bool(memory.withheld),
-        is_unrecorded=change.basis == "unrecorded",
-        old_file=change.old_file,
-        summary="" if difference else summary(site, change),
+        summary="" if difference else history.summary(site, change),
         difference=difference,
         found=history.findings(site, memory) if is_latest else "",
     )
@@ -150,7 +139,7 @@ def _row(site: Site, change: Change) -> str:
 
 
 def _redirects(site: Site) -> Iterator[Asset]:
-    """The redirects. An old name that several memories had leads to the last of them."""
+    """Redirect each old name. One that several memories had leads to the last of them."""
     moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
     for key, memory in moved.items():
         route = f"projects/{key}"
@@ -159,16 +148,9 @@ def _redirects(site: Site) -> Iterator[Asset]:
         yield Asset(f"{path}index.html" if path.endswith("/") else path, make)
 
 
-def _emit_late(site: Site) -> Iterator[Output]:
-    yield from further_pages(site)
-    yield from digest.emit(site)
-    yield from _redirects(site)
-    yield Asset(FEED, lambda: feed(site))
-
-
 FEATURE = Feature(
-    emit=first_page,
-    emit_late=_emit_late,
+    outputs=_first_page,
+    late_outputs=_late_outputs,
     below_memory=history.history_panel,
     styles=("changes.css",),
     scripts=("review.js",),

@@ -26,9 +26,11 @@ _ABOUT = {
 }
 
 
-def _page(site: Site, project: Project) -> Page:
-    title, description = f"Context of {project.name}", f"What an agent loads in {project.name}."
-    return Page(context_route(project), title, partial(_content, site, project), description)
+def _pages(site: Site) -> Iterator[Page]:
+    for project in site.view.projects.values():
+        title, about = f"Context of {project.name}", f"What an agent loads in {project.name}."
+        yield Page(context_route(project), title, partial(_content, site, project), about)
+        yield from instructions.pages(site, project)
 
 
 def _content(site: Site, project: Project) -> Content:
@@ -67,7 +69,7 @@ def _content(site: Site, project: Project) -> Content:
 
 
 def _needs_root(context: ProjectContext, agent: str) -> bool:
-    """Whether the command would take another root than the page. Outside git, Codex has none."""
+    """Say whether the command would take another root. Outside git, Codex has none."""
     is_elsewhere = context.has_repository and not context.is_git_root
     return is_elsewhere and (agent != "codex" or context.is_in_git)
 
@@ -79,7 +81,7 @@ def _kind(one: Instruction) -> Kind:
 
 
 def _unloaded_memory(project: Project, context: ProjectContext, agent: str) -> str:
-    """Why the agent does not load all of the project's memory. Empty if it does."""
+    """Say why the agent does not load all of the project's memory, or nothing if it does."""
     loaded = {
         name: sum(shown.step.layer.kind == "memory" for shown in context.plans[name])
         for name in MAIN_AGENTS
@@ -120,14 +122,4 @@ def _step(site: Site, root: str, shown: ShownStep) -> dict[str, object]:
     return always | {key: value for key, value in optional.items() if value}
 
 
-def emit(site: Site) -> Iterator[Page]:
-    for project in site.view.projects.values():
-        yield _page(site, project)
-        yield from instructions.pages(site, project)
-
-
-FEATURE = Feature(
-    emit=emit,
-    styles=("context.css",),
-    scripts=("context.js",),
-)
+FEATURE = Feature(outputs=_pages, styles=("context.css",), scripts=("context.js",))

@@ -17,22 +17,22 @@ from mkdocs_agent_memory.site.panels.history import ROUTE, row_type, summary, ti
 from mkdocs_agent_memory.site.scripts import data_script, library
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
-PART_SIZE = 20
-MAX_COMPARED = 1000
+_PART_SIZE = 20
+_MAX_COMPARED = 1000
 """The last changed memories, whose rows say what to compare them with."""
 
 
-def emit(site: Site) -> Iterator[Asset]:
+def data_files(site: Site) -> Iterator[Asset]:
     files: list[tuple[list[Change], int]] = []
     parts: dict[str, dict[str, tuple[list[Change], bool]]] = {}
     seen = Counter[str]()
     for key, changes in _by_file(site).items():
         project = changes[0].memory.folder.project
-        part = seen[project] // PART_SIZE + 1
+        part = seen[project] // _PART_SIZE + 1
         seen[project] += 1
         files.append((changes, part))
         path = f"projects/{project}/changes--{part}.js"
-        parts.setdefault(path, {})[key] = changes, len(files) <= MAX_COMPARED
+        parts.setdefault(path, {})[key] = changes, len(files) <= _MAX_COMPARED
     yield Asset(f"{ROUTE}files.js", lambda: data_script([_listed(site, *one) for one in files]))
     yield from (Asset(path, partial(_part, site, rows)) for path, rows in parts.items())
     if site.history.has_diffs:
@@ -44,7 +44,7 @@ def _part(site: Site, rows: dict[str, tuple[list[Change], bool]]) -> str:
 
 
 def _by_file(site: Site) -> dict[str, list[Change]]:
-    """Last changed first. A memory's changes end with those of a deleted one that had its name."""
+    """Group changes by file, newest first. A deleted namesake's changes follow a memory's own."""
     files: dict[str, list[Change]] = {}
     for change in site.history.changes:
         key = change.memory.key
@@ -73,7 +73,7 @@ def _listed(site: Site, changes: Sequence[Change], part: int) -> tuple[object, .
 
 
 def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
-    """The fingerprints before and after the first change. Empty where no text is shown."""
+    """Yield the fingerprints before and after the first change, empty where no text is shown."""
     for wording, up_to in zip(changes[0].wordings or (), (changes[1:], changes), strict=False):
         text = wording.with_keys
         yield text and review.text_hash(text) + review.replacements(up_to)
@@ -100,7 +100,7 @@ def _row(site: Site, changes: Sequence[Change], is_compared: bool) -> dict[str, 
 
 
 def _texts(wordings: Sequence[Wording]) -> dict[str, object]:
-    """Versions share most of their lines, so each is given as positions in one list of lines."""
+    """Write each version as positions in one list of lines, since versions share most lines."""
     lines: dict[str, int] = {}
     texts = {
         review.text_hash(wording.with_keys): [

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.checks.prompt import FLAG_ADVICE, Record, prompt
 from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
@@ -22,6 +21,7 @@ from mkdocs_agent_memory.site.panels.findings import (
     TALLY,
     FindingIndex,
     citations,
+    counted,
     on_overview,
     project_route,
     url_in,
@@ -31,76 +31,11 @@ from mkdocs_agent_memory.site.panels.review import fingerprint
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import Feature, Site
 
-
-class Prompts:
-    def __init__(self, site: Site) -> None:
-        self._site, self._findings = site, site.derived(FindingIndex)
-        self._entries: dict[str, tuple[Memory, int]] = {}
-        for project in site.view.projects.values():
-            for index in project.indexes:
-                for entry in index.entries:
-                    if site.view.files.get(entry.key, index).folder == index.folder:
-                        self._entries.setdefault(entry.key, (index, entry.line))
-        self._texts: dict[str, str] = {}
-
-    def text(self, project: str) -> str:
-        if project not in self._texts:
-            self._texts[project] = prompt(self._findings.by_project.get(project, ()), self._place)
-        return self._texts[project]
-
-    def data(self, project: Project) -> str:
-        site = self._site
-        files = {
-            file.key: (
-                file_links.title(site, file),
-                site.url(file),
-                fingerprint(site, file),
-                self._file(file),
-            )
-            for file in _files(site, project)
-        }
-        data = {"name": project.name, "prompt": self.text(project.id), "advice": FLAG_ADVICE}
-        return data_script(data | {"files": files})
-
-    def _place(self, place: Place) -> Record:
-        if file := file_links.file_at(self._site, place):
-            return self._file(file)
-        folder = self._findings.folders.get(place.folder)
-        author, subagent = (folder.author, folder.subagent) if folder else (None, None)
-        return _filled(author=author, subagent=subagent, file=place.file)
-
-    def _file(self, file: Memory) -> Record:
-        site = self._site
-        index, line = self._entries.get(file.key, (None, None))
-        return _filled(
-            author=file.folder.author,
-            subagent=file.folder.subagent,
-            file=file.file,
-            path=file_links.local_path(site, file),
-            in_repository=file_links.is_instruction(site, file),
-            index=index and (file_links.local_path(site, index) or index.file),
-            index_line=not site.view.published and line,  # a gap would tell of a withheld entry
-        )
-
-
-def prompt_data(site: Site, project: Project) -> str:
-    return site.derived(Prompts).data(project)
-
-
-def _files(site: Site, project: Project) -> Iterator[Memory]:
-    yield from (*project.indexes, *project.memories)
-    yield from (one.content for one in site.contexts.projects[project.id].instructions.values())
-
-
-def _filled(**fields: object) -> Record:
-    return {name: value for name, value in fields.items() if value}
-
-
-MAX_PROMPTS = 20
+_MAX_PROMPTS = 20
 """On the health page. Every project has its own on its own page of findings."""
 
 
-class FindingGroup(NamedTuple):
+class _FindingGroup(NamedTuple):
     """The findings of one rule and severity."""
 
     rule: Rule
@@ -115,14 +50,14 @@ def first_pages(site: Site) -> Iterator[Output]:
     """List the health pages. A project keeps its own without findings: a reviewer may be on it."""
     yield Page(ROUTE, "Health", partial(_content, site, None, 1), in_menu=True)
     if not site.view.published:
-        yield Asset(TALLY, lambda: data_script(tally(f.severity for f in site.health.findings)))
+        yield Asset(TALLY, lambda: data_script(counted(site.health.findings)))
     for project in site.view.projects.values():
         yield Page(project_route(project.id), _title(project), partial(_content, site, project, 1))
 
 
 def late_outputs(site: Site) -> Iterator[Output]:
     for id_, one in site.view.projects.items():
-        yield Asset(f"projects/{id_}/fix--prompt.js", partial(prompt_data, site, one))
+        yield Asset(f"projects/{id_}/fix--prompt.js", partial(_prompt_data, site, one))
     for project in (None, *site.view.projects.values()):
         for page in _pages(site, project)[1:]:
             make = partial(_content, site, project, page.number)
@@ -156,7 +91,7 @@ def _content(site: Site, project: Project | None, number: int) -> Content:
         page=page,
         title=page.titled(_title(project)),
         project=project,
-        summary=tally(finding.severity for finding in findings),
+        summary=counted(findings),
         groups=groups.values(),
         sections=sections,
         prompts=list(_prompts(site, project)) if number == 1 else [],
@@ -175,30 +110,87 @@ def _kind(finding: Finding) -> tuple[str, str]:
 
 def _groups(
     site: Site, findings: Sequence[Finding], route: str
-) -> dict[tuple[str, str], FindingGroup]:
+) -> dict[tuple[str, str], _FindingGroup]:
     groups, position = {}, 0
     for (name, severity), members in groupby(findings, _kind):
         rule, size = RULES[name], len(list(members))
         title = rule.title if severity == rule.severity else f"{rule.title} elsewhere"
         id_ = f"am-{severity}-{name}"
         url = url_in(site, route, position, id_)
-        groups[name, severity] = FindingGroup(rule, severity, title, id_, size, url)
+        groups[name, severity] = _FindingGroup(rule, severity, title, id_, size, url)
         position += size
     return groups
 
 
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
-    finding_index = site.derived(FindingIndex)
-    for id_ in (
-        [project.id] if project else islice(filter(None, finding_index.by_project), MAX_PROMPTS)
-    ):
-        if findings := finding_index.by_project.get(id_):
-            yield id_, tally(f.severity for f in findings), site.derived(Prompts).text(id_)
+    by_project = site.derived(FindingIndex).by_project
+    for id_ in [project.id] if project else islice(filter(None, by_project), _MAX_PROMPTS):
+        if findings := by_project.get(id_):
+            yield id_, counted(findings), site.derived(_prompt_text, id_)
+
+
+def _prompt_text(site: Site, project: str) -> str:
+    findings = site.derived(FindingIndex).by_project.get(project, ())
+    return prompt(findings, partial(_place_record, site))
+
+
+def _prompt_data(site: Site, project: Project) -> str:
+    """Write the script from which the browser adds a reviewer's flags to a project's prompt."""
+    instructions = site.contexts.projects[project.id].instructions.values()
+    files = {
+        file.key: (
+            file_links.title(site, file),
+            site.url(file),
+            fingerprint(site, file),
+            _file_record(site, file),
+        )
+        for file in (*project.indexes, *project.memories, *(one.content for one in instructions))
+    }
+    text = site.derived(_prompt_text, project.id)
+    return data_script(
+        {"name": project.name, "prompt": text, "advice": FLAG_ADVICE, "files": files}
+    )
+
+
+def _place_record(site: Site, place: Place) -> Record:
+    if file := file_links.file_at(site, place):
+        return _file_record(site, file)
+    folder = site.derived(FindingIndex).folders.get(place.folder)
+    author, subagent = (folder.author, folder.subagent) if folder else (None, None)
+    return _filled(author=author, subagent=subagent, file=place.file)
+
+
+def _file_record(site: Site, file: Memory) -> Record:
+    index, line = site.derived(_index_entries).get(file.key, (None, None))
+    return _filled(
+        author=file.folder.author,
+        subagent=file.folder.subagent,
+        file=file.file,
+        path=file_links.local_path(site, file),
+        in_repository=file_links.is_instruction(site, file),
+        index=index and (file_links.local_path(site, index) or index.file),
+        index_line=not site.view.published and line,  # a gap would tell of a withheld entry
+    )
+
+
+def _index_entries(site: Site) -> dict[str, tuple[Memory, int]]:
+    """Find the index and the line of each memory's first entry in its own folder."""
+    entries: dict[str, tuple[Memory, int]] = {}
+    for project in site.view.projects.values():
+        for index in project.indexes:
+            for entry in index.entries:
+                if site.view.files.get(entry.key, index).folder == index.folder:
+                    entries.setdefault(entry.key, (index, entry.line))
+    return entries
+
+
+def _filled(**fields: object) -> Record:
+    return {name: value for name, value in fields.items() if value}
 
 
 FEATURE = Feature(
-    emit=first_pages,
-    emit_late=late_outputs,
+    outputs=first_pages,
+    late_outputs=late_outputs,
     below_overview=on_overview,
     styles=("health.css",),
     scripts=("health.js",),

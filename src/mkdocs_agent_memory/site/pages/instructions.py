@@ -15,22 +15,6 @@ from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.panels.review import on_memory
 from mkdocs_agent_memory.site.site import Site
 
-
-def context_route(project: Project) -> str:
-    return f"projects/{project.id}/loaded--context"
-
-
-def listing_route(project: Project) -> str:
-    return f"projects/{project.id}/repo--files/"
-
-
-def menu(site: Site, project: Project, nearby: list[MenuItem]) -> MenuItem:
-    items = [MenuItem("Project", site.route(project)), MenuItem("Context", context_route(project))]
-    if site.contexts.projects[project.id].instructions:
-        items.append(MenuItem("All instructions", listing_route(project)))
-    return MenuItem(project.name, children=[*items, *nearby])
-
-
 TYPE = "instructions"
 
 _IN_SIDEBAR = 9
@@ -45,6 +29,21 @@ _READERS = {
     "QWEN.md": "qwen",
     "copilot-instructions.md": "copilot",
 }
+
+
+def context_route(project: Project) -> str:
+    return f"projects/{project.id}/loaded--context"
+
+
+def listing_route(project: Project) -> str:
+    return f"projects/{project.id}/repo--files/"
+
+
+def menu(site: Site, project: Project, nearby: list[MenuItem]) -> MenuItem:
+    items = [MenuItem("Project", site.route(project)), MenuItem("Context", context_route(project))]
+    if site.contexts.projects[project.id].instructions:
+        items.append(MenuItem("All instructions", listing_route(project)))
+    return MenuItem(project.name, children=[*items, *nearby])
 
 
 def pages(site: Site, project: Project) -> Iterator[Page]:
@@ -64,6 +63,14 @@ def pages(site: Site, project: Project) -> Iterator[Page]:
             yield Page(route, alias, site.planned("symlink.html", route, title=alias, to=one))
 
 
+def reader(one: Instruction) -> str:
+    """Name the agent that reads a file. As with a memory folder, the default is Claude Code."""
+    if one.place and one.place.family in ("cursor", "copilot"):
+        return one.place.family
+    name = one.file.rpartition("/")[2]
+    return "codex" if name.startswith("AGENTS.") else _READERS.get(name, "claude")
+
+
 def _content(site: Site, project: Project, one: Instruction, sidebar: MenuItem) -> Content:
     files = site.contexts.projects[project.id].instructions
     text = _text(site, one, files)
@@ -73,7 +80,7 @@ def _content(site: Site, project: Project, one: Instruction, sidebar: MenuItem) 
         instruction=one,
         summary=prose.summary_text(site, one.content),
         body=text,
-        notices=[on_memory(site, one.content)],
+        review=on_memory(site, one.content),
         imports=[files[name] for name in one.imports],
         importers=[other for other in files.values() if one.file in other.imports],
         **_shared(project),
@@ -90,16 +97,8 @@ def _shared(project: Project) -> dict[str, object]:
     }
 
 
-def reader(one: Instruction) -> str:
-    """A file that is for no one agent counts as Claude Code's, as a memory folder does."""
-    if one.place and one.place.family in ("cursor", "copilot"):
-        return one.place.family
-    name = one.file.rpartition("/")[2]
-    return "codex" if name.startswith("AGENTS.") else _READERS.get(name, "claude")
-
-
 def _text(site: Site, one: Instruction, files: Mapping[str, Instruction]) -> Body:
-    """It links to other instruction files itself, since the view knows only memories."""
+    """Render the text with its links to other instruction files, which the view does not know."""
     document, links = one.content.body.document, {}
     for position, name in one.links.items():
         link, other = document.links[position], files[name]

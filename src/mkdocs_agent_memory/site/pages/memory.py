@@ -1,4 +1,4 @@
-"""A memory's page."""
+"""Make each memory's page."""
 
 import json
 from collections.abc import Iterator
@@ -13,9 +13,9 @@ from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 
 
-def emit(site: Site) -> Iterator[Page]:
+def pages(site: Site) -> Iterator[Page]:
     for project in site.view.projects.values():
-        items = [lists.item(memory) for memory in project.memories]
+        items = [MenuItem(memory.title, site.route(memory)) for memory in project.memories]
         for position, memory in enumerate(project.memories):
             make = partial(_content, site, memory, items, position)
             summary = prose.summary_text(site, memory)

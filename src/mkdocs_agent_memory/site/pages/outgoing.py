@@ -12,8 +12,8 @@ from mkdocs_agent_memory.site.html.prose import line_fragment
 from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.site import Feature, Site
 
-ROUTE = "what-goes-out/"
-TITLE = "What goes out"
+_ROUTE = "what-goes-out/"
+_TITLE = "What goes out"
 _SECTIONS = {
     "am-pending": "Pending",
     "am-projects": "Projects",
@@ -23,9 +23,9 @@ _SECTIONS = {
 }
 
 
-def _emit(site: Site) -> Iterator[Page]:
+def _pages(site: Site) -> Iterator[Page]:
     if site.audit:
-        yield Page(ROUTE, TITLE, partial(_content, site, site.audit), in_menu=True)
+        yield Page(_ROUTE, _TITLE, partial(_content, site, site.audit), in_menu=True)
 
 
 def _content(site: Site, audit: Overview) -> Content:
@@ -40,7 +40,7 @@ def _content(site: Site, audit: Overview) -> Content:
         values[row.state].setdefault(row.kind, []).append(row)
     html = site.render(
         "outgoing.html",
-        ROUTE,
+        _ROUTE,
         sections=_SECTIONS,
         file_name=site.settings.audit and site.settings.audit.name,
         projects=audit.projects,
@@ -58,4 +58,4 @@ def _content(site: Site, audit: Overview) -> Content:
     return Content(html, toc)
 
 
-FEATURE = Feature(emit=_emit, styles=("outgoing.css",))
+FEATURE = Feature(outputs=_pages, styles=("outgoing.css",))

@@ -1,4 +1,4 @@
-"""The overview of all projects."""
+"""Make the overview of all projects."""
 
 import heapq
 from collections.abc import Iterator
@@ -24,11 +24,11 @@ _RECENT = 10
 
 
 def last_change(project: Project) -> datetime:
-    """When the project last changed. An index's file time counts only if there is no other."""
+    """Return when a project last changed. An index's time counts only if there is no other."""
     return project.changed or max(memory.modified for memory in project.memories or project.indexes)
 
 
-def emit(site: Site) -> Iterator[Output]:
+def outputs(site: Site) -> Iterator[Output]:
     projects = sorted(
         site.view.projects.values(),
         key=lambda project: (bool(project.memories), last_change(project)),

@@ -11,18 +11,12 @@ from markupsafe import Markup
 from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.urls import segment
 from mkdocs_agent_memory.core.view import Memory, Project
-from mkdocs_agent_memory.links.resolver import is_reference
+from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.body import Body
-from mkdocs_agent_memory.site.html.lists import ListPage, below, paged, panel_headings, rows
-from mkdocs_agent_memory.site.labels import (
-    folder_label,
-    type_counts,
-    type_label,
-    type_of,
-    type_order,
-)
+from mkdocs_agent_memory.site.html.lists import ListPage, demoted, paged, panel_headings, rows
+from mkdocs_agent_memory.site.html.prose import listed_keys
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.pages.instructions import context_route, listing_route
 from mkdocs_agent_memory.site.pages.overview import last_change
@@ -32,6 +26,21 @@ from mkdocs_agent_memory.site.site import Site
 _LISTED = 5
 _LISTED_ALONE = 20
 """Instruction files, where the project has nothing else to show."""
+
+
+class _ShownIndex(NamedTuple):
+    file: Memory
+    heading: Heading
+    meter: Markup
+    body: Body
+
+
+def pages(site: Site) -> Iterator[Page]:
+    for position, project in enumerate(site.view.projects.values()):
+        menu, route = lists.projects(site, position), site.route(project)
+        for page in paged(_unlisted(project), route):
+            make = partial(_content, site, project, page, menu)
+            yield Page(page.route, page.titled(project.name), make, findable=page.number == 1)
 
 
 def _start_here(site: Site, project: Project) -> Markup:
@@ -59,31 +68,11 @@ def _start_here(site: Site, project: Project) -> Markup:
     )
 
 
-class _ShownIndex(NamedTuple):
-    file: Memory
-    heading: Heading
-    meter: Markup
-    body: Body
-
-
-def emit(site: Site) -> Iterator[Page]:
-    for position, project in enumerate(site.view.projects.values()):
-        menu, route = lists.projects(site, position), site.route(project)
-        for page in paged(_unlisted(project), route):
-            make = partial(_content, site, project, page, menu)
-            yield Page(page.route, page.titled(project.name), make, findable=page.number == 1)
-
-
 def _unlisted(project: Project) -> list[Memory]:
-    """By type, the memories to which no index on the page links."""
-    listed = {
-        target.keys[0]
-        for index in project.indexes
-        for link, target in index.body.links()
-        if target.kind == "memory" and is_reference(link, in_index=True)
-    }
+    """List the memories to which no index on the page links, by type."""
+    listed = {key for index in project.indexes for key in listed_keys(index)}
     others = (memory for memory in project.memories if memory.key not in listed)
-    return sorted(others, key=lambda memory: type_order(type_of(memory)))
+    return sorted(others, key=lambda memory: labels.type_order(labels.type_of(memory)))
 
 
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
@@ -91,7 +80,7 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
     features = FEATURES if is_first else ()
     start = _start_here(site, project) if is_first else ""
     above = [f.above_project(site, project) for f in features if f.above_project]
-    after = [f.below_project(site, project) for f in features if f.below_project]
+    below = [f.below_project(site, project) for f in features if f.below_project]
     indexes = list(_indexes(site, project)) if is_first else []
     lacked = all(memory.unindexed for memory in page.items)
     title = "Not in the index" if lacked else "More memories" if project.indexes else "Memories"
@@ -99,37 +88,37 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
     groups = [
         (
             kind,
-            Heading(3, f"am-type-{segment(kind)}", type_label(kind), 0),
+            Heading(3, f"am-type-{segment(kind)}", labels.type_label(kind), 0),
             rows(site, memories, page.route, with_project=False, with_type=False),
         )
-        for kind, memories in groupby(page.items, type_of)
+        for kind, memories in groupby(page.items, labels.type_of)
     ]
     html = site.render(
         "project.html",
         page.route,
         project=project,
         page=page,
-        counts=type_counts(project.memories),
+        counts=labels.type_counts(project.memories),
         changed=last_change(project),
         start=start,
         above=above,
         indexes=indexes,
         listing=listing,
         groups=groups,
-        below=after,
+        below=below,
     )
     toc = panel_headings([start, *above])
     for index in indexes:
-        toc += (index.heading, *below(index.body.toc))
+        toc += (index.heading, *demoted(index.body.toc))
     toc += [listing, *(heading for _, heading, _ in groups)] if groups else []
-    toc += panel_headings(after)
+    toc += panel_headings(below)
     return Content(html, toc, menu)
 
 
 def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:
     for number, index in enumerate(project.indexes, 1):
-        label, title = folder_label(index.folder), "Index"
-        if label or len(project.indexes) > 1:
-            title = " · ".join(filter(None, (label, index.file)))
-        heading = Heading(2, f"am-index-{number}", title, 0)
+        is_named = labels.folder_label(index.folder) or len(project.indexes) > 1
+        heading = Heading(
+            2, f"am-index-{number}", labels.index_label(index) if is_named else "Index", 0
+        )
         yield _ShownIndex(index, heading, meter(site, index), with_cut(site, index))

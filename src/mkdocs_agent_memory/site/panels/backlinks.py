@@ -14,35 +14,35 @@ from mkdocs_agent_memory.site.html.prose import plain_pieces
 from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.site import Feature, Site
 
-MAX_ON_PAGE = 12
+_MAX_ON_PAGE = 12
 _REACH = 180
 """Characters on each side of the link."""
 _SENTENCE_END = re.compile(r"\n|(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?][\"')”]?\s|[。！？]")
 
 
-class Quote(NamedTuple):
+class _Quote(NamedTuple):
     source: Memory
     before: str
     label: str
     after: str
 
 
-def panel(site: Site, memory: Memory) -> Markup | None:
+def _linked_from(site: Site, memory: Memory) -> Markup | None:
     found = site.view.backlinks[memory.key]
     if not found:
         return None
-    quotes, total = _quotes(site, found[:MAX_ON_PAGE]), len(found)
-    more = _route(memory) if total > MAX_ON_PAGE else None
+    quotes, total = _quotes(site, found[:_MAX_ON_PAGE]), len(found)
+    more = _route(memory) if total > _MAX_ON_PAGE else None
     return site.render(
         "backlinks.html", memory, memory=memory, quotes=quotes, total=total, more=more, page=None
     )
 
 
-def emit(site: Site) -> Iterator[Page]:
-    """The full lists of the memories that have too many for their own page."""
+def _pages(site: Site) -> Iterator[Page]:
+    """Yield the full lists of the memories that have too many backlinks for their own page."""
     for memory in site.view.memories():
         found = site.view.backlinks[memory.key]
-        for page in paged(found, _route(memory)) if len(found) > MAX_ON_PAGE else ():
+        for page in paged(found, _route(memory)) if len(found) > _MAX_ON_PAGE else ():
             make = partial(_content, site, memory, page)
             yield Page(page.route, page.titled(f"Links to {memory.title}"), make)
 
@@ -58,10 +58,11 @@ def _route(memory: Memory) -> str:
 
 
 def _texts(site: Site) -> dict[int, tuple[str, list[int]]]:
+    """Start the cache of each quoted text, with where its pieces end, by the id of its `Prose`."""
     return {}
 
 
-def _quotes(site: Site, backlinks: Sequence[Backlink]) -> list[Quote]:
+def _quotes(site: Site, backlinks: Sequence[Backlink]) -> list[_Quote]:
     texts = site.derived(_texts)
     quotes = []
     for source, prose, position in backlinks:
@@ -70,7 +71,7 @@ def _quotes(site: Site, backlinks: Sequence[Backlink]) -> list[Quote]:
             texts[id(prose)] = ("".join(pieces), list(accumulate(map(len, pieces))))
         text, ends = texts[id(prose)]
         start, end = ends[2 * position : 2 * position + 2]
-        quotes.append(Quote(source, _before(text, start), text[start:end], _after(text, end)))
+        quotes.append(_Quote(source, _before(text, start), text[start:end], _after(text, end)))
     return quotes
 
 
@@ -87,4 +88,4 @@ def _after(text: str, end: int) -> str:
     return f"{later}…" if end + _REACH < len(text) else later
 
 
-FEATURE = Feature(emit=emit, below_memory=panel)
+FEATURE = Feature(outputs=_pages, below_memory=_linked_from)

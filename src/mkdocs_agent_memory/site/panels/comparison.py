@@ -1,41 +1,36 @@
 """Show two near-copies side by side: the lines that differ, marked, among their neighbours."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.checks.difference import Difference, changes
 from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.site.panels.findings import PAIR_RULES
 from mkdocs_agent_memory.site.site import Site
 
-_RULES = ("conflict", "duplicate")
 _MAX_LINES = 8
 _REACH = 160
 """Characters kept on each side of a mark."""
 _MAX_MARKS = 12
 """In one line."""
 
-Mark = tuple[int, int, bool]
+_Mark = tuple[int, int, bool]
 
 
 def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
-    """Each of the two memories with its excerpt. Empty for a finding of another rule."""
-    if finding.rule not in _RULES or not finding.place.key:
+    """Pair each of the two memories with its excerpt. Other rules' findings give nothing."""
+    if finding.rule not in PAIR_RULES or not finding.place.key:
         return []
     pair = site.view.files[finding.place.key], site.view.files[finding.others[0]]
-    excerpts = site.derived(_cached)(*(memory.body.text.value for memory in pair))
+    # A finding is listed among all, and again in its project.
+    excerpts = site.derived(_excerpts, *(memory.body.text.value for memory in pair))
     return list(zip(pair, excerpts, strict=True))
 
 
-def _cached(site: Site) -> Callable[..., list[Markup]]:
-    """`_excerpts`, cached, since a finding is listed among all and again in its project."""
-    return cache(_excerpts)
-
-
-def _excerpts(*texts: str) -> list[Markup]:
+def _excerpts(site: Site, *texts: str) -> list[Markup]:
     found = changes(*texts)
     lines = [text.split("\n") for text in texts]
     marks = [_marks(found, side) for side in (0, 1)]
@@ -47,16 +42,16 @@ def _excerpts(*texts: str) -> list[Markup]:
     return excerpts
 
 
-def _marks(found: Sequence[Difference], side: int) -> dict[int, list[Mark]]:
-    """By line, those with a clash first."""
-    marks: dict[int, list[Mark]] = defaultdict(list)
+def _marks(found: Sequence[Difference], side: int) -> dict[int, list[_Mark]]:
+    """Group one side's marks by line, those with a clash first."""
+    marks: dict[int, list[_Mark]] = defaultdict(list)
     for change in sorted(found, key=lambda change: not change.clash):
         for line, start, end in change.sides[side]:
             marks[line].append((start, end, change.clash))
     return dict(marks)
 
 
-def _excerpt(lines: list[str], marks: dict[int, list[Mark]], focus: list[int]) -> Markup:
+def _excerpt(lines: list[str], marks: dict[int, list[_Mark]], focus: list[int]) -> Markup:
     around = (min(n + step, len(lines) - 1) for step in (0, 1, -1) for n in focus)
     wanted = [n for n in dict.fromkeys(around) if n >= 0 and lines[n].strip()][:_MAX_LINES]
     pieces, after = [], 0
@@ -69,7 +64,7 @@ def _excerpt(lines: list[str], marks: dict[int, list[Mark]], focus: list[int]) -
     return Markup("\n".join(pieces))
 
 
-def _marked(line: str, marks: list[Mark]) -> str:
+def _marked(line: str, marks: list[_Mark]) -> str:
     pieces, position = [], 0
     for start, end, is_clash in sorted(marks[:_MAX_MARKS]):
         tag = '<mark class="am-clash">' if is_clash else "<mark>"

@@ -11,26 +11,20 @@ from mkdocs_agent_memory.site.labels import agent_label
 from mkdocs_agent_memory.site.site import Feature, Site
 
 
-def _banner(site: Site, memory: Memory) -> Markup | None:
+def _status_banner(site: Site, memory: Memory) -> Markup | None:
     if not memory.status:
         return None
     return site.render("status.html", memory, memory=memory, successor=site.view.successor(memory))
 
 
-STATUS = Feature(above_memory=_banner)
-
-
-def _links(site: Site, memory: Memory) -> Markup | None:
+def _frontmatter_links(site: Site, memory: Memory) -> Markup | None:
     if not memory.properties:
         return None
     html = prose.to_html(site, memory, memory.properties, site.root(memory))
     return Markup('<p class="am-properties" dir="auto">{}</p>').format(html)
 
 
-PROPERTIES = Feature(above_memory=_links)
-
-
-def _authors(site: Site) -> Markup | None:
+def _team_authors(site: Site) -> Markup | None:
     days: dict[str, date] = {}
     for project in site.view.projects.values():
         for folder in project.folders:
@@ -44,10 +38,12 @@ def _authors(site: Site) -> Markup | None:
 
 
 def _agent(site: Site, memory: Memory) -> Markup | None:
-    """With an author or a subagent, the page has the part's whole label already."""
+    """Name the agent, unless an author or a subagent has put the whole label on the page."""
     folder = memory.folder
     label = "" if folder.author or folder.subagent else agent_label(folder)
     return Markup("<span>{}</span>").format(label) if label else None
 
 
-AUTHORS = Feature(facts=_agent, below_overview=_authors)
+STATUS = Feature(above_memory=_status_banner)
+PROPERTIES = Feature(above_memory=_frontmatter_links)
+AUTHORS = Feature(facts=_agent, below_overview=_team_authors)

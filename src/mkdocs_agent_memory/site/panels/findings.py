@@ -1,7 +1,7 @@
 """Show findings on the pages that they concern, with links to what each rests on."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
@@ -16,6 +16,13 @@ from mkdocs_agent_memory.sources.git import web_url
 ROUTE = "health/"
 TALLY = f"{ROUTE}tally.js"
 PAGE_SIZE = 100
+PAIR_RULES = ("conflict", "duplicate")
+"""The rules whose findings are about two memories."""
+
+_LINK = Markup(' <a class="am-cite" href="{}" title="{}" dir="auto">{}</a>')
+_COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferrer">{}</a>')
+
+_MAX_ON_PAGE = 4
 
 
 class FindingIndex:
@@ -35,7 +42,7 @@ class FindingIndex:
             own.append(finding)
 
     def route(self, project: str) -> str:
-        """The route of a project's own health page."""
+        """Return the route of a project's own health page."""
         return project_route(project) if project in self._site.view.projects else ROUTE
 
     def url(self, project: str, position: int) -> str:
@@ -50,54 +57,50 @@ def project_route(project: str) -> str:
 
 
 def url_in(site: Site, route: str, position: int, anchor: str) -> str:
-    """The URL of an anchor on the page that lists the finding at that position."""
+    """Return the URL of an anchor on the page that lists the finding at that position."""
     page = ListPage((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
     return f"{site.url(page)}#{anchor}"
 
 
+def counted(findings: Iterable[Finding]) -> str:
+    """Count findings by severity, in words."""
+    return tally(finding.severity for finding in findings)
+
+
 def worded(message: str) -> Markup:
-    """The message as HTML, with what is between backticks as code."""
+    """Render a message as HTML, with what is between backticks as code."""
     pieces = enumerate(map(escape, message.split("`")))
     return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))
 
 
-_LINK = Markup(' <a class="am-cite" href="{}" title="{}" dir="auto">{}</a>')
-_COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferrer">{}</a>')
-
-
 def citations(site: Site, finding: Finding, root: str, about: Memory | None = None) -> Markup:
-    """`root` is that of the page. Without one, the links stay within the site.
+    """Link to a finding's evidence. Without the page's `root`, the links stay within the site.
 
     `about` is the file beside which the finding stands, whose name goes without saying.
     """
-    return Markup().join(_links(site, finding, root, about))
-
-
-def _links(site: Site, finding: Finding, root: str, about: Memory | None) -> Iterator[Markup]:
+    links = Markup()
     for place, line, quote in finding.evidence:
         if file := file_links.file_at(site, place):
             url = root + file_links.line_url(site, file, line)
             label = f"line {line}" if file is about else f"{place.file}:{line}"
-            yield _LINK.format(url, quote, label)
+            links += _LINK.format(url, quote, label)
     project = site.view.projects.get(finding.place.project)
     if root and finding.commit and (host := web_url(project.remote if project else None)):
-        yield _COMMIT.format(host, finding.commit, f"commit {finding.commit[:7]}")
-
-
-MAX_ON_PAGE = 4
+        links += _COMMIT.format(host, finding.commit, f"commit {finding.commit[:7]}")
+    return links
 
 
 def memory_notice(site: Site, file: Memory) -> Markup | None:
     found = site.derived(FindingIndex).by_file.get(file.key)
     if not found:
         return None
-    more = f"{len(found) - MAX_ON_PAGE:,} more" if len(found) > MAX_ON_PAGE else ""
+    more = f"{len(found) - _MAX_ON_PAGE:,} more" if len(found) > _MAX_ON_PAGE else ""
     route = site.derived(FindingIndex).route(found[-1][0].place.project)
     return _notice(site, file, found, more, route, found[0][0].severity)
 
 
 def project_notice(site: Site, project: Project) -> Markup | None:
-    """What concerns its indexes, which have no page of their own, and a count of all."""
+    """Show the findings of a project's indexes, which have no pages, and a count of all."""
     finding_index = site.derived(FindingIndex)
     findings = finding_index.by_project.get(project.id)
     if not findings:
@@ -105,7 +108,7 @@ def project_notice(site: Site, project: Project) -> Markup | None:
     indexes = {index.key for index in project.indexes}
     found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
     found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
-    summary = f"Health of this project: {tally(finding.severity for finding in findings)}"
+    summary = f"Health of this project: {counted(findings)}"
     return _notice(
         site, project, found, summary, finding_index.route(project.id), findings[0].severity
     )
@@ -117,8 +120,33 @@ def on_overview(site: Site) -> Markup | None:
     if not site.view.published:
         source = Markup(' data-am-tally="{}"').format(root + site.file_url(TALLY))
         return link.format(root + site.url(ROUTE), source, "")
-    counts = tally(finding.severity for finding in site.health.findings)
+    counts = counted(site.health.findings)
     return link.format(root + site.url(ROUTE), "", f": {counts}") if site.health.findings else None
+
+
+def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
+    """Return the label and URL of a link to the finding's line, or else to its health page."""
+    file = file_links.file_at(site, finding.place)
+    is_pair = finding.rule in PAIR_RULES
+    if file and not is_pair and "#" in (url := file_links.line_url(site, file, finding.line)):
+        return f"Show line {finding.line}", url
+    url = site.derived(FindingIndex).url(finding.place.project, position)
+    return "Compare" if is_pair else "Details", url
+
+
+def told(site: Site, finding: Finding, about: Memory | None, root: str) -> Markup:
+    """Word a finding, with its links, as it reads beside one of the files that it affects."""
+    other = file_links.file_at(site, finding.place)
+    if about and other and other is not about:
+        if finding.rule == "index-truncated":
+            return Markup("Its index entry is past the load limit: never loaded.")
+        if finding.rule in PAIR_RULES:
+            verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
+            is_elsewhere = other.folder.project != about.folder.project
+            elsewhere = f" in {site.project(other).name}" if is_elsewhere else ""
+            link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
+            return link.format(verb, root + site.url(other), other.title, elsewhere)
+    return worded(finding.message) + citations(site, finding, root, about)
 
 
 def _notice(
@@ -130,7 +158,7 @@ def _notice(
     severity: str,
 ) -> Markup:
     items = []
-    for finding, position in found[:MAX_ON_PAGE]:
+    for finding, position in found[:_MAX_ON_PAGE]:
         file = file_links.file_at(site, finding.place)
         page_of = at if isinstance(at, Memory) else file
         editor = file and file_links.editor_url(site, file, finding.line)
@@ -138,28 +166,3 @@ def _notice(
         items.append((finding, told(site, finding, page_of, site.root(at)), editor, link))
     values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
     return site.render("health-notice.html", at, worded=worded, **values)
-
-
-def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
-    """The label and URL of a link to the finding's line, or else to its entry on a health page."""
-    file = file_links.file_at(site, finding.place)
-    is_pair = finding.rule in ("conflict", "duplicate")
-    if file and not is_pair and "#" in (url := file_links.line_url(site, file, finding.line)):
-        return f"Show line {finding.line}", url
-    url = site.derived(FindingIndex).url(finding.place.project, position)
-    return "Compare" if is_pair else "Details", url
-
-
-def told(site: Site, finding: Finding, about: Memory | None, root: str) -> Markup:
-    """The message with its links, as it reads beside one of the files that it affects."""
-    other = file_links.file_at(site, finding.place)
-    if about and other and other is not about:
-        if finding.rule == "index-truncated":
-            return Markup("Its index entry is past the load limit: never loaded.")
-        if finding.rule in ("conflict", "duplicate"):
-            verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
-            is_elsewhere = other.folder.project != about.folder.project
-            elsewhere = f" in {site.project(other).name}" if is_elsewhere else ""
-            link = Markup('{} <a href="{}" dir="auto">{}</a>{}.')
-            return link.format(verb, root + site.url(other), other.title, elsewhere)
-    return worded(finding.message) + citations(site, finding, root, about)

@@ -1,8 +1,6 @@
 """Show a change: its diff, its findings, what to compare it with, and a memory's history."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -12,22 +10,24 @@ from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import diff
 from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.html import file_links
-from mkdocs_agent_memory.site.html.lists import shorten
-from mkdocs_agent_memory.site.html.prose import summary_text
+from mkdocs_agent_memory.site.html.lists import short_summary
 from mkdocs_agent_memory.site.panels.findings import FindingIndex, next_step, told
-from mkdocs_agent_memory.site.site import Site, templates
+from mkdocs_agent_memory.site.site import Site, macros
 
 ROUTE = "changes/"
-_MAX_SUMMARY = 240
 
 _TAGS = {"removed": "del", "added": "ins"}
 _SKIPPED = '<span class="am-diff__gap" aria-hidden="true"></span>'
 _MASKED = Markup('<em class="am-diff__masked">A masked value changed.</em>')
 _CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
 
+_MAX_FINDINGS = 2
+
+_MAX_IN_HISTORY = 10
+
 
 def verb(change: Change) -> str:
-    """The word for a change. It is "Saved" where only a date is known."""
+    """Return the word for a change, which is "Saved" where only a date is known."""
     return "Saved" if change.basis == "date" else change.kind.capitalize()
 
 
@@ -40,18 +40,43 @@ def row_type(memory: Memory) -> str:
 
 
 def summary(site: Site, change: Change) -> str:
-    return "" if change.is_gone else shorten(summary_text(site, change.memory), _MAX_SUMMARY)
-
-
-@cache
-def macros() -> Any:
-    """The macros of change.html, each of which costs a fraction of a whole render."""
-    return templates().get_template("change.html").module
+    return "" if change.is_gone else short_summary(site, change.memory)
 
 
 def diff_html(change: Change) -> Markup:
     html = Markup("".join(_marked(*change.texts)) if change.texts else "")
     return _MASKED + html if change.masked_changed else html
+
+
+def findings(site: Site, file: Memory) -> Markup:
+    """Render a file's first findings, with links relative to the site's root."""
+    finding_index = site.derived(FindingIndex)
+    if not (found := finding_index.by_file.get(file.key)):
+        return Markup()
+    items = [
+        (finding, told(site, finding, file, ""), next_step(site, finding, at))
+        for finding, at in found[:_MAX_FINDINGS]
+    ]
+    url = site.url(finding_index.route(file.folder.project))
+    return Markup(macros("change.html").findings(items, len(found), url))
+
+
+def compare_with(site: Site, memory: Memory) -> list[tuple[str, str, str]]:
+    """List the title, URL and opening words of each nearby memory or passage."""
+    nearby = []
+    for place, line, quote in site.derived(_related).of(memory):
+        if file := file_links.file_at(site, place):
+            url = file_links.line_url(site, file, line) if place.root else site.url(file)
+            nearby.append((file_links.title(site, file), url, quote))
+    return nearby
+
+
+def history_panel(site: Site, memory: Memory) -> Markup:
+    changes = site.history.by_key[memory.key]
+    # The text of a memory that was only ever added is the one above.
+    is_plain = len(changes) == 1 and changes[0].kind == "added"
+    entries = [(c, verb(c), "" if is_plain else diff_html(c)) for c in changes[:_MAX_IN_HISTORY]]
+    return Markup(macros("change.html").history(entries, len(changes) > _MAX_IN_HISTORY))
 
 
 def _marked(before: str, after: str) -> Iterator[str]:
@@ -68,47 +93,5 @@ def _marked(before: str, after: str) -> Iterator[str]:
             yield f"{lead}<{_TAGS[role]}>{escape(words)}</{_TAGS[role]}>{trail}" if words else text
 
 
-MAX_FINDINGS = 2
-
-
-def findings(site: Site, file: Memory) -> Markup:
-    """The HTML of a file's first findings, with links relative to the site's root."""
-    finding_index = site.derived(FindingIndex)
-    if not (found := finding_index.by_file.get(file.key)):
-        return Markup()
-    items = tuple(
-        (
-            finding.severity,
-            finding.rule,
-            told(site, finding, file, ""),
-            next_step(site, finding, at),
-        )
-        for finding, at in found[:MAX_FINDINGS]
-    )
-    url = site.url(finding_index.route(file.folder.project))
-    return Markup(macros().findings(items, len(found), url))
-
-
-def compare_with(site: Site, memory: Memory) -> list[tuple[str, str, str]]:
-    """The title, URL and opening words of each nearby memory or passage."""
-    nearby = []
-    for place, line, quote in site.derived(_related).of(memory):
-        if file := file_links.file_at(site, place):
-            url = file_links.line_url(site, file, line) if place.root else site.url(file)
-            nearby.append((file_links.title(site, file), url, quote))
-    return nearby
-
-
 def _related(site: Site) -> Related:
     return Related(site.view, site.contexts, site.similar.result(), site.cache)
-
-
-MAX_ON_PAGE = 10
-
-
-def history_panel(site: Site, memory: Memory) -> Markup:
-    changes = site.history.by_key[memory.key]
-    # The text of a memory that was only ever added is the one above.
-    is_plain = len(changes) == 1 and changes[0].kind == "added"
-    entries = [(c, verb(c), "" if is_plain else diff_html(c)) for c in changes[:MAX_ON_PAGE]]
-    return Markup(macros().history(entries, len(changes) > MAX_ON_PAGE))

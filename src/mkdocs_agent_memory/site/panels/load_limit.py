@@ -11,9 +11,9 @@ from mkdocs_agent_memory.site.html.body import Body, body
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.notes import MAX_LINES, MAX_UNITS, share
 
-WARN_FROM = 0.8
+_WARN_FROM = 0.8
 
-_WORDS = "The agent loads nothing below this line"
+_CUT_WORDS = "The agent loads nothing below this line"
 
 
 def meter(site: Site, index: Memory) -> Markup:
@@ -24,44 +24,44 @@ def meter(site: Site, index: Memory) -> Markup:
     return site.render(
         "health-meter.html",
         index,
-        state="over" if load.cut_line else "near" if used >= WARN_FROM else "fine",
+        state="over" if load.cut_line else "near" if used >= _WARN_FROM else "fine",
         percent=max(int(used * 100 + 1e-9), 101 if load.cut_line else 0),
         amount=f"{load.lines:,} of {MAX_LINES} lines"
         if by_lines
         else f"{load.units:,} of {MAX_UNITS:,} characters",
-        cut=_id(site, index),
+        cut=_cut_id(site, index),
     )
 
 
 def with_cut(site: Site, index: Memory) -> Body:
-    """The index's text, with a line drawn where the agent stops reading."""
+    """Render an index's text, with a line drawn where the agent stops reading."""
     if not index.load or index.load.cut_line is None:
         return body(site, index)
     line = bisect_left(index.body.text.lines, index.load.cut_line)
-    parts, id_ = index.body.document.parts, _id(site, index)
-    cut = _inserted(parts, line, id_) or (*parts, _cut("", id_))
+    parts, id_ = index.body.document.parts, _cut_id(site, index)
+    cut = _insert_cut(parts, line, id_) or (*parts, _cut_html("", id_))
     return body(site, index, cut)
 
 
-def _id(site: Site, index: Memory) -> str:
+def _cut_id(site: Site, index: Memory) -> str:
     return f"{prose.id_prefix(site, index) or 'am-'}load-cut"
 
 
-def _inserted(parts: tuple[Part, ...], line: int, id_: str) -> tuple[Part, ...] | None:
-    """With the cut before the first thing on `line` or below it. None if there is nothing."""
+def _insert_cut(parts: tuple[Part, ...], line: int, id_: str) -> tuple[Part, ...] | None:
+    """Insert the cut before the first part on `line` or below it, or return None if none is."""
     for at, part in enumerate(parts):
         if isinstance(part, int) and part >= line:
-            return (*parts[:at], _cut("", id_), *parts[at:])
+            return (*parts[:at], _cut_html("", id_), *parts[at:])
         if isinstance(part, Element) and part.line >= line:
-            return (*parts[:at], _cut(part.tag, id_), *parts[at:])
-        if isinstance(part, Element) and (inner := _inserted(part.parts, line, id_)):
+            return (*parts[:at], _cut_html(part.tag, id_), *parts[at:])
+        if isinstance(part, Element) and (inner := _insert_cut(part.parts, line, id_)):
             return (*parts[:at], part._replace(parts=inner), *parts[at + 1 :])
     return None
 
 
-def _cut(before: str, id_: str) -> str:
+def _cut_html(before: str, id_: str) -> str:
     attributes = f'class="am-cut" id="{id_}"'
     if before == "tr":
-        return f'<tr {attributes}><td colspan="99">{_WORDS}</td></tr>'
+        return f'<tr {attributes}><td colspan="99">{_CUT_WORDS}</td></tr>'
     tag = "li" if before == "li" else "span"
-    return f"<{tag} {attributes}>{_WORDS}</{tag}>"
+    return f"<{tag} {attributes}>{_CUT_WORDS}</{tag}>"

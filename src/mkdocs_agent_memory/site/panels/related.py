@@ -7,12 +7,11 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.similar import Near
-from mkdocs_agent_memory.site.html.lists import shorten
-from mkdocs_agent_memory.site.html.prose import summary_text
-from mkdocs_agent_memory.site.labels import type_label, type_of
+from mkdocs_agent_memory.site.html.lists import short_summary
+from mkdocs_agent_memory.site.labels import type_label, type_of, withheld_flag
 from mkdocs_agent_memory.site.site import Feature, Site
 
-MAX_RELATED = 4
+_MAX_RELATED = 4
 _MAX_SUMMARY = 160
 _ENOUGH = ((3, 0.115), (7, 0.08))
 """Shared terms and score. A few terms may be a coincidence, so they have to weigh more."""
@@ -26,10 +25,10 @@ def related(key: str, nearest: Iterable[Near], links: Mapping[str, Collection[st
         if any(shared >= count and score >= least for count, least in _ENOUGH)
         and other not in links[key]
         and key not in links[other]
-    ][:MAX_RELATED]
+    ][:_MAX_RELATED]
 
 
-def panel(site: Site, memory: Memory) -> Markup | None:
+def _related_list(site: Site, memory: Memory) -> Markup | None:
     """Render the list without a template, which on every page would cost more than finding it."""
     keys = related(memory.key, site.similar.result().nearest[memory.key], site.view.links)
     rows = "".join(_row(site, site.view.files[key], site.root(memory)) for key in keys)
@@ -41,9 +40,9 @@ def panel(site: Site, memory: Memory) -> Markup | None:
 
 
 def _row(site: Site, memory: Memory, root: str) -> str:
-    kind, summary = type_of(memory), summary_text(site, memory)
-    flag = ' <span class="am-flag am-flag--withheld">not published</span>' * bool(memory.withheld)
-    text = summary and f'<p dir="auto">{escape(shorten(summary, _MAX_SUMMARY))}</p>'
+    kind, summary = type_of(memory), short_summary(site, memory, _MAX_SUMMARY)
+    flag = f" {withheld_flag()}" if memory.withheld else ""
+    text = summary and f'<p dir="auto">{escape(summary)}</p>'
     return (
         f'<li><div class="am-row__title"><a href="{root}{site.url(memory)}" '
         f'data-memory dir="auto">{escape(memory.title)}</a>{flag}</div>'
@@ -53,4 +52,4 @@ def _row(site: Site, memory: Memory, root: str) -> str:
     )
 
 
-FEATURE = Feature(below_memory=panel)
+FEATURE = Feature(below_memory=_related_list)
