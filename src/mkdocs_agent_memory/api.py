@@ -15,7 +15,6 @@ from mkdocs_agent_memory.sources import frontmatter, places
 from mkdocs_agent_memory.sources.dates import from_timestamp, parse_date, stated_date
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.notes import INDEX
-from mkdocs_agent_memory.sources.places import apr_memory, claude_folder_name, claude_memory
 from mkdocs_agent_memory.sources.slugs import apr_slug
 from mkdocs_agent_memory.sources.walk import children, is_left_out, is_markdown, real, walk
 
@@ -29,8 +28,13 @@ __all__ = [
     "project_slug",
 ]
 
-
 T = TypeVar("T")
+
+Agent = Literal["claude", "apr"]
+StrPath = str | os.PathLike[str]
+
+_ENDINGS = (".md", ".MD", ".Md", ".mD")
+_LEADS_OUT = "it is a link that leads out of the root's memory"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,49 +85,9 @@ class StoredMemory(Summary):
     warnings: tuple[ReadWarning, ...]
 
 
-Agent = Literal["claude", "apr"]
-StrPath = str | os.PathLike[str]
-
-
-def auto_memory_root(agent: Agent = "claude") -> Path:
-    """The folder that holds `<slug>/memory/` for each project. It need not exist."""
-    return places.apr_root() if _is_apr(agent) else places.claude_root()
-
-
-def project_slug(path: StrPath, agent: Agent = "claude") -> str:
-    """The folder name that the agent derives from a path. The disk is not looked at."""
-    if _is_apr(agent):
-        return apr_slug(_absolute(path, Path.home()))
-    return claude_folder_name(_absolute(path, Path()))
-
-
-def project_memory_dir(path: StrPath, agent: Agent = "claude") -> Path:
-    """The memory folder that the agent uses when it works in `path`. It need not exist."""
-    if _is_apr(agent):
-        return apr_memory(_absolute(path, Path.home()))
-    return claude_memory(_absolute(path, Path()))
-
-
-def _is_apr(agent: str) -> bool:
-    if agent not in ("claude", "apr"):
-        raise ValueError(f"The agent must be 'claude' or 'apr', not {agent!r}.")
-    return agent == "apr"
-
-
-def _absolute(path: StrPath, base: Path) -> str:
-    text = os.path.expanduser(path)
-    if PureWindowsPath(text).is_absolute() and not text.startswith("/"):
-        return ntpath.normpath(text)
-    return os.path.abspath(base / text)
-
-
-_ENDINGS = (".md", ".MD", ".Md", ".mD")
-_LEADS_OUT = "it is a link that leads out of the root's memory"
-
-
 @dataclass(frozen=True, slots=True)
 class MemoryRoot:
-    """Each call reads the disk anew.
+    """A folder that holds `<slug>/memory/` for each project. Each call reads the disk anew.
 
     A slug or stem that would lead out of the root, by its name or by a symlink, is a ValueError.
     """
@@ -132,7 +96,7 @@ class MemoryRoot:
 
     @classmethod
     def home(cls, agent: Agent = "claude") -> Self:
-        """This user's own root."""
+        """Open this user's own root."""
         return cls(auto_memory_root(agent))
 
     @classmethod
@@ -140,7 +104,7 @@ class MemoryRoot:
         return cls(Path(os.path.abspath(os.path.expanduser(path))))
 
     def projects(self) -> Results[StoredProject]:
-        """The projects that have a memory folder, by slug."""
+        """List the projects that have a memory folder, by slug."""
         if not (os.path.isdir(self.path) and os.access(self.path, os.R_OK | os.X_OK)):
             return Results([], [ReadWarning(self.path, "it is not a folder that can be read")])
         projects = []
@@ -160,11 +124,11 @@ class MemoryRoot:
         return Results(projects, warnings)
 
     def list(self, slug: str) -> Results[Summary]:
-        """A project's memories, by file. An unknown project has none, and gives a warning."""
+        """List a project's memories, by file. An unknown project has none, and gives a warning."""
         return self._summaries(self._folder(slug))
 
     def get(self, slug: str, stem: str) -> StoredMemory | None:
-        """None if there is no such memory. OSError if it is there but cannot be read."""
+        """Read a memory, or return None if there is none. Raise OSError if it cannot be read."""
         folder = self._folder(slug)
         *_, name = (_plain(part, stem) for part in stem.split("/"))
         if is_left_out(stem):
@@ -173,13 +137,13 @@ class MemoryRoot:
             path = folder / (stem + ending)
             if os.path.lexists(path) and not _is_index(path):
                 try:
-                    return _memory(self._inside(path), folder)
+                    return _read_memory(self._inside(path), folder)
                 except UnreadableError as error:
                     raise OSError(f"{path}: {error}") from None
         return None
 
     def index(self, slug: str) -> str | None:
-        """The whole of MEMORY.md, or None. OSError if it is there but cannot be read."""
+        """Read all of MEMORY.md, or return None if there is none. Raise OSError if unreadable."""
         path = _index_of(self._folder(slug))
         try:
             return read_text(self._inside(path), allow_empty=True) if path else None
@@ -197,7 +161,7 @@ class MemoryRoot:
             try:
                 if entry.is_symlink() and not self._holds_note(path):
                     raise UnreadableError(_LEADS_OUT)
-                memory = _memory(path, folder)
+                memory = _read_memory(path, folder)
             except UnreadableError as error:
                 warnings.append(ReadWarning(path, str(error)))
                 continue
@@ -220,8 +184,40 @@ class MemoryRoot:
         return real(path).is_relative_to(real(self.path))
 
     def _holds_note(self, path: Path) -> bool:
-        """The root also holds transcripts, which a link must not turn into memory."""
+        """Tell whether it is Markdown inside the root, so no link makes a transcript a memory."""
         return self._holds(path) and is_markdown(real(path).name)
+
+
+def auto_memory_root(agent: Agent = "claude") -> Path:
+    """Return the folder that holds `<slug>/memory/` for each project. It need not exist."""
+    return places.apr_root() if _is_apr(agent) else places.claude_root()
+
+
+def project_slug(path: StrPath, agent: Agent = "claude") -> str:
+    """Return the folder name that the agent derives from a path. The disk is not looked at."""
+    if _is_apr(agent):
+        return apr_slug(_absolute(path, Path.home()))
+    return places.claude_folder_name(_absolute(path, Path()))
+
+
+def project_memory_dir(path: StrPath, agent: Agent = "claude") -> Path:
+    """Return the memory folder that the agent uses when it works in `path`. It need not exist."""
+    if _is_apr(agent):
+        return places.apr_memory(_absolute(path, Path.home()))
+    return places.claude_memory(_absolute(path, Path()))
+
+
+def _is_apr(agent: str) -> bool:
+    if agent not in ("claude", "apr"):
+        raise ValueError(f"The agent must be 'claude' or 'apr', not {agent!r}.")
+    return agent == "apr"
+
+
+def _absolute(path: StrPath, base: Path) -> str:
+    text = os.path.expanduser(path)
+    if PureWindowsPath(text).is_absolute() and not text.startswith("/"):
+        return ntpath.normpath(text)
+    return os.path.abspath(base / text)
 
 
 def _plain(part: str, whole: str) -> str:
@@ -241,7 +237,7 @@ def _is_index(path: Path) -> bool:
     return path.name.lower() == INDEX.lower() and path == _index_of(path.parent)
 
 
-def _memory(path: Path, folder: Path) -> StoredMemory:
+def _read_memory(path: Path, folder: Path) -> StoredMemory:
     keys, body = frontmatter.split(read_text(path))
     stated = stated_date(keys)
     # A value that does not fit its field, such as a list under `description`, stays in `extra`.

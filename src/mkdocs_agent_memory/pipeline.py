@@ -35,7 +35,7 @@ from mkdocs_agent_memory.sources.notes import instruction_notes
 
 Stage = Literal["instructions", "history", "checks"]
 """One that a command can do without. Its result is then empty."""
-ALL_STAGES: tuple[Stage, ...] = ("instructions", "history", "checks")
+_ALL_STAGES: tuple[Stage, ...] = ("instructions", "history", "checks")
 
 
 class Past(NamedTuple):
@@ -79,7 +79,7 @@ def run(
     settings: Settings,
     *,
     published: bool,
-    stages: Collection[Stage] = ALL_STAGES,
+    stages: Collection[Stage] = _ALL_STAGES,
     cache: Cache = NO_CACHE,
     discovery: Discovery | None = None,
     snapshot: bool = False,
@@ -106,13 +106,13 @@ def run(
     instructions = _instructions(library, settings, cache)
     while True:
         judgement = judge(library, policy, published, withheld, cache, instructions)
-        rendered = compile_all(judgement, cache)
+        compiled = compile_all(judgement, cache)
         contexts = Contexts()
         if "instructions" in stages:
-            contexts = read_contexts(judgement, rendered.files, settings, cache, as_build=as_build)
-        report = judgement.report + rendered.report + contexts.report
+            contexts = read_contexts(judgement, compiled.files, settings, cache, as_build=as_build)
+        report = judgement.report + compiled.report + contexts.report
         report += unused_patterns(policy, [*judgement.names(), *contexts.names])
-        view = assemble(judgement, rendered, contexts.dates(), len(report.skipped), cache)
+        view = assemble(judgement, compiled, contexts.dates(), len(report.skipped), cache)
         review = make_review(judgement, view, report, projects, remembered.values, cache)
         # Two people may have answered differently for one value. That shows only now, and is rare.
         if auditing or (overruled := review.overruled(answers)) <= policy.overruled:
@@ -146,7 +146,7 @@ def run(
 def read(
     settings: Settings, cache: Cache = NO_CACHE, discovery: Discovery | None = None
 ) -> Library:
-    """The first stage, which is all that a snapshot needs."""
+    """Find and read the sources. This first stage is all that a snapshot needs."""
     if discovery is None:
         check_sources(settings)
         discovery = discover(settings)

@@ -50,7 +50,7 @@ def is_named_as_index(file: str) -> bool:
 
 
 def lists_memories(prose: Prose) -> bool:
-    """Whether a text has an entry for a memory, or had one for a withheld one."""
+    """Tell whether a text has an entry for a memory, or had one for a withheld one."""
     text = prose.text.value
     starts = [link.start for link, target in prose.links() if target.kind == "memory"]
     starts += (mark.start() for mark in re.finditer(WITHHELD, text))
@@ -58,7 +58,7 @@ def lists_memories(prose: Prose) -> bool:
 
 
 def is_a_listing(prose: Prose, file: str) -> bool:
-    """Whether a memory is a further index: by its name, or as most of its lines are entries."""
+    """Tell whether a memory is a further index: by its name, or as most lines are entries."""
     text = prose.text.value
     lines = text.split("\n")
     entries = {
@@ -78,7 +78,7 @@ def is_a_listing(prose: Prose, file: str) -> bool:
 
 
 def named_without_link(text: str) -> tuple[frozenset[str], tuple[str, ...]]:
-    """The folded names such as `phase-1` in an index, and its globs and folders such as `old/`."""
+    """Find an index's folded names such as `phase-1`, and its globs and folders such as `old/`."""
     globs = [glob + "*" * glob.endswith("/") for glob in _GLOB.findall(text)]
     globs += [f"{series}[0-9]*" for series in _RANGE.findall(text)]
     names = [*_NAME.findall(text), *map("".join, _LISTED_WORD.findall(text))]
@@ -86,14 +86,14 @@ def named_without_link(text: str) -> tuple[frozenset[str], tuple[str, ...]]:
 
 
 def is_dangling(text: str, link: Link, target: Target, *, is_index: bool) -> bool:
-    """Whether the link is an entry for a memory that has no file."""
+    """Tell whether the link is an entry for a memory that has no file."""
     if target.keys or is_image(link.target):
         return False
     has_hook = _HOOK.match(text, link.end) is not None
     if target.kind == "missing":
         if starts_entry(text, link.start):
             return is_index or bool(link.label) or has_hook
-        return is_index and (link.kind != "wiki" or bool(link.label) or _is_only_link(text, link))
+        return is_index and (link.kind != "wiki" or bool(link.label) or _is_first_link(text, link))
     # `notes/plan.md` may be a memory whose whole folder is gone. `README.md` is a repository's.
     could_be_memory = _MEMORY_PATH.fullmatch(link.target) and not stem(link.target).isupper()
     is_listed = has_hook and "/" not in link.target and _ITEM.match(_before(text, link.start))
@@ -101,18 +101,8 @@ def is_dangling(text: str, link: Link, target: Target, *, is_index: bool) -> boo
     return bool(could_be_memory) and is_entry and starts_entry(text, link.start)
 
 
-def _is_only_link(text: str, link: Link) -> bool:
-    """Whether it is a list item's first link, and so its entry rather than a mention."""
-    before = _before(text, link.start)
-    return _ITEM.match(before) is not None and not MENTION.search(before)
-
-
-def _before(text: str, start: int) -> str:
-    return text[max(0, start - _MAX_LINE) : start].rpartition("\n")[2]
-
-
 def starts_entry(text: str, start: int) -> bool:
-    """Whether the link at `start` is what its line, table cell or part of a line is about."""
+    """Tell whether the link at `start` is what its line, table cell or part of a line is about."""
     before = _before(text, start)
     if len(before) == _MAX_LINE:
         return False
@@ -125,19 +115,31 @@ def starts_entry(text: str, start: int) -> bool:
 
 
 def packed(line: str) -> list[tuple[int, int]]:
-    """The span of each entry of a line such as `- [A](a.md) — hook · [B](b.md)`, if it has several.
+    """Return the span of each entry in a line of several, as `- [A](a.md) — hook · [B](b.md)`.
 
     A line whose links are joined by words has none, since those words may be about any of them.
     """
     mentions = list(MENTION.finditer(line))
     if len(mentions) < 2 or not _START.fullmatch(line, 0, mentions[0].start()):
         return []
-    spans = list(_spans(line, mentions))
+    spans = list(_packed_spans(line, mentions))
     is_list = all(_NAME_AND_HOOK.match(line[mention.end() : end]) for mention, _, end in spans)
     return [(start, end) for _, start, end in spans] if is_list and len(spans) > 1 else []
 
 
-def _spans(line: str, mentions: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], int, int]]:
+def _is_first_link(text: str, link: Link) -> bool:
+    """Tell whether it is a list item's first link, and so its entry rather than a mention."""
+    before = _before(text, link.start)
+    return _ITEM.match(before) is not None and not MENTION.search(before)
+
+
+def _before(text: str, start: int) -> str:
+    return text[max(0, start - _MAX_LINE) : start].rpartition("\n")[2]
+
+
+def _packed_spans(
+    line: str, mentions: list[re.Match[str]]
+) -> Iterator[tuple[re.Match[str], int, int]]:
     first = mentions[0]
     start = len(line[: first.start()].rstrip("*_"))
     for before, mention in pairwise(mentions):

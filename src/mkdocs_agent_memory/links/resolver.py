@@ -18,13 +18,12 @@ _ATTACHMENT = re.compile(
 )
 _IN_MEMORY_FOLDER = re.compile(r"(?:^|([^/]*)/)memory/(.+)")
 
-
 MISSING = Target("missing")
 FILE = Target("file")
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ only in case and punctuation."""
+    """Normalise a name, so that those that differ only in case and punctuation are equal."""
     return _PUNCTUATION.sub("-", unicodedata.normalize("NFKC", name).casefold()).strip("-")
 
 
@@ -37,14 +36,14 @@ def without_suffix(file: str) -> str:
 
 
 def is_reference(link: Link, *, in_index: bool) -> bool:
-    """Whether a reader sees a link. A file name in backticks is one only in an index."""
+    """Tell whether a reader sees a link. A file name in backticks is one only in an index."""
     if link.kind == "code":
         return in_index or link.target.startswith("mem:")
     return link.kind != "definition"
 
 
 def is_attachment(link: Link) -> bool:
-    """Whether it names a file of a kind that Obsidian embeds, and so no unwritten memory."""
+    """Tell whether it names a kind of file that Obsidian embeds, and so no unwritten memory."""
     return _ATTACHMENT.search(link.target) is not None
 
 
@@ -52,7 +51,7 @@ class Resolver:
     def __init__(
         self, addresses: Iterable[Address], aliases: Collection[tuple[str, Iterable[str]]]
     ) -> None:
-        """`aliases` gives, for each project's id, the names that `[[project/x]]` may use."""
+        """Index the files. `aliases` has, by project id, the names that `[[project/x]]` may use."""
         self._index: dict[tuple[str, str, str], list[Address]] = defaultdict(list)
         self._subfolders: set[tuple[str, str]] = set()
         for address in addresses:
@@ -75,7 +74,7 @@ class Resolver:
         return self._at_path(link.target.replace("\\", "/"), origin, exact=link.kind == "code")
 
     def named(self, target: str, origin: Address) -> Target:
-        """What `[[target]]` means."""
+        """Resolve `[[target]]`."""
         name = without_suffix(target.strip())
         if not name:
             return Target("memory", (origin.key,))
@@ -112,7 +111,7 @@ class Resolver:
     def _find(
         self, project: str, name: str, origin: Address, *, exact: bool = False
     ) -> list[Address]:
-        """The best match in the link's own folder, else among its author's, else among all."""
+        """Find the best match in the link's own folder, else among its author's, else among all."""
         elsewhere = []
         for tier, wanted in _lookups(name, origin.file, exact):
             if found := self._index.get((project, tier, _composed(wanted))):
@@ -126,7 +125,7 @@ class Resolver:
 
 
 def _composed(name: str) -> str:
-    """macOS may store an accent apart from its letter."""
+    """Join each accent to its letter, since macOS may store them apart."""
     return unicodedata.normalize("NFC", name)
 
 

@@ -61,7 +61,7 @@ def find(text: str) -> Iterator[Hit]:
 
 
 def _is_login(first: re.Match[str], second: re.Match[str]) -> bool:
-    """For a value that could be a password by its shape."""
+    """Tell whether a value that could be a password by its shape belongs to the account."""
     account, value = first[1], second["value"]
     if not is_secret(value, Strength.PASSWORD, Setting.ALONE):
         return False
@@ -75,7 +75,7 @@ def _is_login(first: re.Match[str], second: re.Match[str]) -> bool:
 
 
 def _is_plain_login(first: re.Match[str], second: re.Match[str]) -> bool:
-    """For any other word, which only a firm context makes a password."""
+    """Tell whether any other word is the account's password, which takes a firm context."""
     account, value, lead = first[1], second["value"], first.string[: first.start()]
     is_known = _WELL_KNOWN.fullmatch(account)
     if value == account:

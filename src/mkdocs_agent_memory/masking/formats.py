@@ -7,42 +7,18 @@ from collections.abc import Iterable, Iterator
 from mkdocs_agent_memory.masking.shapes import looks_random
 from mkdocs_agent_memory.masking.spans import Hit
 
-_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
-_BEGIN = re.compile(rf"-{{4,5}} ?BEGIN {_LABEL}|Private-Lines: \d+")
+_KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+_KEY_BEGIN = re.compile(rf"-{{4,5}} ?BEGIN {_KEY_LABEL}|Private-Lines: \d+")
 # What stands between the lines of a key that is quoted, commented, escaped or concatenated.
-_GAP = r"""(?>(?:\\{1,2}[nr]|<br ?/?>|[\s>"'`,#*\\…]|(?<=["' ])(?:\+|//|-)(?=\s)|\.\.\.){0,200})"""
-_HEADERS = re.compile(rf"(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,200}}){{0,6}}")
-_DATA = re.compile(rf"{_GAP}([A-Za-z0-9+/=]+)")
-_END = re.compile(rf"{_GAP}(?:[\w+/=]{{1,80}}+{_GAP}){{0,2}}-{{4,5}} ?END {_LABEL}")
+_KEY_GAP = (
+    r"""(?>(?:\\{1,2}[nr]|<br ?/?>|[\s>"'`,#*\\…]|(?<=["' ])(?:\+|//|-)(?=\s)|\.\.\.){0,200})"""
+)
+_KEY_HEADERS = re.compile(
+    rf"(?:{_KEY_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,200}}){{0,6}}"
+)
+_KEY_DATA = re.compile(rf"{_KEY_GAP}([A-Za-z0-9+/=]+)")
+_KEY_END = re.compile(rf"{_KEY_GAP}(?:[\w+/=]{{1,80}}+{_KEY_GAP}){{0,2}}-{{4,5}} ?END {_KEY_LABEL}")
 _FULL_LINE = 40
-
-
-def private_keys(text: str) -> Iterator[Hit]:
-    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
-        return
-    position = 0
-    while begin := _BEGIN.search(text, position):
-        position = begin.end()
-        if end := _end_of_key(text, position):
-            yield Hit(begin.start(), end, "private key")
-            position = end
-
-
-def _end_of_key(text: str, position: int) -> int | None:
-    """Follow the Base64 rather than seek the END line, so a mere mention hides no prose."""
-    if headers := _HEADERS.match(text, position):
-        position = headers.end()
-    end = None
-    while data := _DATA.match(text, position):
-        line = data[1]
-        is_data = len(line) >= _FULL_LINE or line.endswith("=") or looks_random(line)
-        if not is_data or (end is None and len(line) < 16):
-            break
-        end = position = data.end()
-    if end and (closing := _END.match(text, end)):
-        return closing.end()
-    return end
-
 
 _ALNUM = "[A-Za-z0-9]"
 _URL_SAFE = "[A-Za-z0-9_-]"
@@ -99,12 +75,23 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\_")
 _FILLER = re.compile(r"(?i)x{6}|0{12}|example|[_-]your[_-]")
-_SHORTEST = 20
+_SHORTEST_TOKEN = 20
+
+
+def private_keys(text: str) -> Iterator[Hit]:
+    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
+        return
+    position = 0
+    while begin := _KEY_BEGIN.search(text, position):
+        position = begin.end()
+        if end := _end_of_key(text, position):
+            yield Hit(begin.start(), end, "private key")
+            position = end
 
 
 def vendor_tokens(text: str, runs: Iterable[tuple[int, int]]) -> Iterator[Hit]:
     for start, end in runs:
-        if end - start < _SHORTEST:
+        if end - start < _SHORTEST_TOKEN:
             continue
         # A Markdown formatter writes `ghp\_…`, and the page would show the token whole.
         run = text[start:end]
@@ -113,6 +100,22 @@ def vendor_tokens(text: str, runs: Iterable[tuple[int, int]]) -> Iterator[Hit]:
             if not _is_mock(match[0][-40:]):
                 first, last = (start + at + bisect_left(gaps, at) for at in match.span())
                 yield Hit(first, last, _FORMATS[(match.lastindex or 1) - 1][0])
+
+
+def _end_of_key(text: str, position: int) -> int | None:
+    """Find a key's end by its Base64 and not its END line, so a mere mention hides no prose."""
+    if headers := _KEY_HEADERS.match(text, position):
+        position = headers.end()
+    end = None
+    while data := _KEY_DATA.match(text, position):
+        line = data[1]
+        is_data = len(line) >= _FULL_LINE or line.endswith("=") or looks_random(line)
+        if not is_data or (end is None and len(line) < 16):
+            break
+        end = position = data.end()
+    if end and (closing := _KEY_END.match(text, end)):
+        return closing.end()
+    return end
 
 
 def _is_mock(tail: str) -> bool:

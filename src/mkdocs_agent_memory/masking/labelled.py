@@ -1,11 +1,11 @@
-"""Values that a label such as `password` leads to, in code, configuration, tables or prose."""
+"""Find the value that a label such as `password` leads to, in code, settings, tables or prose."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_agent_memory.masking.labels import Label, Strength
 from mkdocs_agent_memory.masking.spans import POSSIBLE_PASSWORD, Hit
-from mkdocs_agent_memory.masking.values import Setting, judge
+from mkdocs_agent_memory.masking.values import Setting, judge_value
 
 _Value = tuple[int, int, Setting]
 
@@ -91,7 +91,7 @@ def find(text: str, lower: str, labels: Sequence[Label]) -> Iterator[Hit]:
 
 
 def _value_at(text: str, position: int) -> _Value | None:
-    """The quoted or bare value that starts here. Of a long bare one, only its head."""
+    """Read the quoted or bare value that starts here. Of a long bare one, read only its head."""
     if quoted := _QUOTED.match(text, position):
         is_bare = quoted.lastindex == _UNQUOTED_PHRASE
         return *quoted.span(quoted.lastindex or 0), Setting.ALONE if is_bare else Setting.LITERAL
@@ -111,7 +111,7 @@ def _trim(value: str) -> str:
 
 
 def _tied(text: str, lower: str, label: Label) -> Hit | None:
-    """The hit after a sign or a verb, as in `password: …` and "the password for staging is …"."""
+    """Find the hit after a sign or a verb, as in `password: …` or "the password for CI is …"."""
     if not (tie := _TIE.match(lower, label.end)) or not (found := _value_at(text, tie.end())):
         return None
     start, end, setting = found
@@ -153,7 +153,7 @@ def _setting(text: str, label: Label, tie: re.Match[str], found: _Value) -> Sett
 
 
 def _next_word(text: str, label: Label) -> Hit | None:
-    """The hit after a mere space, as in `--password …` and "with password '…'"."""
+    """Find the hit after a mere space, as in `--password …` and "with password '…'"."""
     if not (gap := _NO_TIE.match(text, label.end)) or not (found := _value_at(text, gap.end())):
         return None
     is_number = not label.is_english and text[found[0] : found[1]].isdigit()
@@ -165,7 +165,7 @@ def _next_word(text: str, label: Label) -> Hit | None:
 
 def _judge(text: str, found: _Value, label: Label, setting: Setting) -> Hit | None:
     start, end, own_setting = found
-    hit = judge(text, start, end, label.strength, setting)
+    hit = judge_value(text, start, end, label.strength, setting)
     if not hit or _ATTRIBUTE.match(text, start):
         return None
     if own_setting is not Setting.LITERAL and (rest := _BARE_REST.match(text, start)):
@@ -174,7 +174,7 @@ def _judge(text: str, found: _Value, label: Label, setting: Setting) -> Hit | No
 
 
 def _codes(text: str, label: Label) -> list[Hit]:
-    """The hits in a list of recovery codes."""
+    """Find the hits in a list of recovery codes."""
     hits = []
     position = lead.end() if (lead := _TO_CODES.match(text, label.end)) else label.end
     while code := _NEXT_CODE.match(text, position):
@@ -184,7 +184,7 @@ def _codes(text: str, label: Label) -> list[Hit]:
 
 
 def _column(text: str, label: Label) -> list[Hit] | None:
-    """The hits below a label that heads a column of a table, or None if it heads none."""
+    """Find the hits below a label that heads a table's column. Return None if it heads none."""
     if not _END_OF_HEADING.match(text, label.end):
         return None
     line_end = text.find("\n", label.end, label.end + _WIDEST_HEADING) + 1
@@ -200,5 +200,5 @@ def _column(text: str, label: Label) -> list[Hit] | None:
             if found := _value_at(text, cell.end() - len(cell[0].lstrip())):
                 # A column of secrets or keys tends to list their names.
                 setting = found[2] if label.strength is Strength.PASSWORD else Setting.RUNNING
-                hits.append(judge(text, *found[:2], label.strength, setting))
+                hits.append(judge_value(text, *found[:2], label.strength, setting))
     return [hit for hit in hits if hit]

@@ -47,14 +47,12 @@ _STRENGTHS = {
     for strength, words in table.items()
     for word in words.split(",")
 }
-
-
 _WORDS = sorted(_STRENGTHS, key=len, reverse=True)
 _RAREST_FIRST = "zqjkxwvbpfgmyucdhlrsnioate "
 
 
 def _any_word() -> re.Pattern[str]:
-    """A pattern whose last group, `w` and a number, says which of the words it found.
+    """Build a pattern whose last group, `w` and a number, says which of the words it found.
 
     It seeks each word by its rarest letter, which is several times faster than by its first.
     """
@@ -94,7 +92,7 @@ _NAMED_PASS = re.compile(
 
 
 def find_labels(text: str, lower: str) -> list[Label]:
-    """The labels in order. `lower` is the text in lower case, and of the same length."""
+    """Find the labels, in order. `lower` is the text in lower case, and of the same length."""
     labels = []
     for match in _WORD.finditer(lower):
         word = _WORDS[int((match.lastgroup or "")[1:])]
@@ -106,7 +104,7 @@ def find_labels(text: str, lower: str) -> list[Label]:
 
 
 def strength_of(name: str) -> Strength | None:
-    """What a whole field name or table heading promises, if it ends in a label."""
+    """Return what a whole field name or table heading promises, if it ends in a label."""
     name = name[-80:].partition(" (")[0].strip(" \t*`:\"'").replace("İ", "I")
     labels = find_labels(name, name.lower())
     return labels[-1].strength if labels and labels[-1].end == len(name) else None
@@ -129,7 +127,7 @@ def _strength(text: str, start: int, word: str, suffix: str) -> Strength | None:
 
 
 def _is_other_word(word: str, before: str, edge: str) -> bool:
-    """Whether it only ends a longer word, or has another sense. `edge` is where the two meet."""
+    """Tell whether it only ends a longer word, or has another sense. They meet at `edge`."""
     if word in _NEEDS_BEFORE:
         return not _NEEDS_BEFORE[word].search(before)
     if word in _NOT_AFTER and _NOT_AFTER[word].search(before):

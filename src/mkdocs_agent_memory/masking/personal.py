@@ -16,13 +16,6 @@ EMAIL = "e-mail address"
 IP_ADDRESS = "IP address"
 PHONE = "phone number"
 
-
-class Detail(NamedTuple):
-    start: int
-    end: int
-    kind: str
-
-
 # Each pattern starts at a rare character and looks back from it, which keeps the search quick.
 _DOMAIN = re.compile(
     r"(?:@|%40|&#64;)(?:[\w-]{1,63}\.){1,8}"
@@ -42,7 +35,7 @@ _VERSION_BEFORE = re.compile(
     r"(?i)(?:\b(?:version|ver|release|build|v)[\s:=\"'`*]{0,4}|\w[=>~]=|§ ?)$"
 )
 _LIKE_A_VERSION = re.compile(r"\d\.\d\.\d\d?\.")
-"""The ranges kept for documentation, and what is more often a version."""
+"""The start of an address that is more often a version, such as `1.1.0.27`."""
 
 _NUMBER = re.compile(
     r"[+(0-9](?<![A-Za-z0-9_.,/#=+-].)[0-9](?:[ .-]?(?:[0-9]|\([0-9]{1,4}\))|\)){7,18}"
@@ -61,61 +54,6 @@ _PHONE_BEFORE = re.compile(
     r"(?: number| is| on| at)*\W{0,5}$"
 )
 
-
-def personal_details(text: str, *, doubtful: bool = False) -> list[Detail]:
-    """The details in order, none overlapping.
-
-    `doubtful` adds those that hardly identify anybody, such as `noreply@…` and `1.1.0.27`.
-    """
-    details: list[Detail] = []
-    for detail in sorted([*_emails(text, doubtful), *_addresses(text, doubtful), *_phones(text)]):
-        if details and detail.start < details[-1].end:
-            details[-1] = details[-1]._replace(end=max(detail.end, details[-1].end))
-        else:
-            details.append(detail)
-    return details
-
-
-def _emails(text: str, doubtful: bool) -> Iterator[Detail]:
-    for domain in _DOMAIN.finditer(text):
-        mailbox = _MAILBOX.search(text, max(0, domain.start() - 64), domain.start())
-        if mailbox and mailbox[0] != "git" and (doubtful or not _NOBODY.fullmatch(mailbox[0])):
-            yield Detail(mailbox.start(), domain.end(), EMAIL)
-
-
-def _addresses(text: str, doubtful: bool) -> Iterator[Detail]:
-    spans = [match.span() for match in _IPV4.finditer(text)]
-    spans += ((match.start() - 4, match.end()) for match in _IPV6_AFTER_FIRST_GROUP.finditer(text))
-    for start, end in spans:
-        value = text[start:end]
-        if (
-            _is_of_a_machine(value)
-            and not _VERSION_BEFORE.search(text[max(0, start - 12) : start])
-            and (doubtful or not _LIKE_A_VERSION.match(value))
-        ):
-            yield Detail(start, end, IP_ADDRESS)
-
-
-def _is_of_a_machine(value: str) -> bool:
-    try:
-        address = ipaddress.ip_address(value)
-    except ValueError:
-        return False
-    is_special = address.is_loopback or address.is_unspecified or value.startswith("255.")
-    return not is_special and any(map(str.isdigit, value))
-
-
-def _phones(text: str) -> Iterator[Detail]:
-    for number in _NUMBER.finditer(text):
-        start, value = number.start(), number[0]
-        if value[0] == "(" and ")" not in value:
-            start, value = start + 1, value[1:]
-        if 9 <= sum(map(str.isdigit, value)) <= 15 and (
-            _PHONE.fullmatch(value) or _PHONE_BEFORE.search(text[max(0, start - 30) : start])
-        ):
-            yield Detail(start, number.end(), PHONE)
-
-
 _USER = r"\w(?:[\w.@-]{0,62}\w)?"
 # Anything else before the slash makes it part of a URL or of a relative path.
 _PATH_START = r"(?:(?<![\w./~})\]%\#-])|(?<=\b_)|(?<=file://)|(?<=://file)|(?<=:///)|(?<=\\[nt])|(?<=\s-[A-Za-z])|(?<=unix://))"
@@ -125,7 +63,7 @@ _HOME = re.compile(
     rf"""
     (?:
         (?:(?<![A-Za-z0-9])[A-Za-z](?::|%3A)|{_PATH_START}(?:/mnt|/cygdrive)?/[a-z])
-        (?:\\{{1,4}}|/)(?i:users)(?:\\{{1,4}}|/)(?!Public\b){_WINDOWS_USER}
+        {_SLASH}(?i:users){_SLASH}(?!Public\b){_WINDOWS_USER}
       | (?:(?<![\w:/\\])|(?<=file:)|(?<=vscode-remote:))   # a network share, such as WSL's
         (?:\\{{2,8}}(?:\?\\UNC\\)?[\w.$-]{{1,60}}|/{{2,5}}(?i:wsl)(?:\$|%24|\.localhost|(?:\+|%2B)[\w.-]{{1,40}}))
         (?:{_SLASH}[\w.$-]{{1,40}}){{0,3}}?{_SLASH}
@@ -160,14 +98,82 @@ _SESSION = re.compile(
 _SESSION_URL = re.compile(r"(?<=/code/session_)[A-Za-z0-9]{16,}")
 
 
+class Detail(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def personal_details(text: str, *, doubtful: bool = False) -> list[Detail]:
+    """Find the details, in order and with none overlapping.
+
+    `doubtful` adds those that hardly identify anybody, such as `noreply@…` and `1.1.0.27`.
+    """
+    details: list[Detail] = []
+    for detail in sorted(
+        [*_emails(text, doubtful), *_ip_addresses(text, doubtful), *_phones(text)]
+    ):
+        if details and detail.start < details[-1].end:
+            details[-1] = details[-1]._replace(end=max(detail.end, details[-1].end))
+        else:
+            details.append(detail)
+    return details
+
+
 def personal_edits(text: str) -> list[Edit]:
-    """Edits for published text, in order. They may overlap, which `Text.edit` resolves."""
+    """Shorten home folders and remove session ids, for published text.
+
+    The edits are in order. They may overlap, which `Text.edit` resolves.
+    """
     return sorted([*_homes(text), *_sessions(text)])
+
+
+def _emails(text: str, doubtful: bool) -> Iterator[Detail]:
+    for domain in _DOMAIN.finditer(text):
+        mailbox = _MAILBOX.search(text, max(0, domain.start() - 64), domain.start())
+        if mailbox and mailbox[0] != "git" and (doubtful or not _NOBODY.fullmatch(mailbox[0])):
+            yield Detail(mailbox.start(), domain.end(), EMAIL)
+
+
+def _ip_addresses(text: str, doubtful: bool) -> Iterator[Detail]:
+    spans = [match.span() for match in _IPV4.finditer(text)]
+    spans += ((match.start() - 4, match.end()) for match in _IPV6_AFTER_FIRST_GROUP.finditer(text))
+    for start, end in spans:
+        value = text[start:end]
+        if (
+            _is_of_a_machine(value)
+            and not _VERSION_BEFORE.search(text[max(0, start - 12) : start])
+            and (doubtful or not _LIKE_A_VERSION.match(value))
+        ):
+            yield Detail(start, end, IP_ADDRESS)
+
+
+def _is_of_a_machine(value: str) -> bool:
+    try:
+        address = ipaddress.ip_address(value)
+    except ValueError:
+        return False
+    is_special = address.is_loopback or address.is_unspecified or value.startswith("255.")
+    return not is_special and any(map(str.isdigit, value))
+
+
+def _phones(text: str) -> Iterator[Detail]:
+    for number in _NUMBER.finditer(text):
+        start, value = number.start(), number[0]
+        if value[0] == "(" and ")" not in value:
+            start, value = start + 1, value[1:]
+        if 9 <= sum(map(str.isdigit, value)) <= 15 and (
+            _PHONE.fullmatch(value) or _PHONE_BEFORE.search(text[max(0, start - 30) : start])
+        ):
+            yield Detail(start, number.end(), PHONE)
 
 
 def _homes(text: str) -> Iterator[Edit]:
     if "/" in text or "\\" in text or "-" in text:
-        found = *_matches(_HOME, _HOME_HINT, text), *_matches(_SLUG, _SLUG_HINT, text)
+        found = (
+            *_on_hinted_lines(_HOME, _HOME_HINT, text),
+            *_on_hinted_lines(_SLUG, _SLUG_HINT, text),
+        )
         spans = dict(match.span() for match in found)
         home = os.environ.get("HOME") or os.environ.get("USERPROFILE", "")
         for spelling, pattern in _own_home(home):
@@ -197,9 +203,11 @@ def _own_home(home: str) -> list[tuple[str, re.Pattern[str]]]:
 def _sessions(text: str) -> Iterator[Edit]:
     if "/code/session_" in text:
         yield from (Edit(*match.span()) for match in _SESSION_URL.finditer(text))
-    for match in _matches(_SESSION, _UUID_HINT, text):
+    for match in _on_hinted_lines(_SESSION, _UUID_HINT, text):
         yield Edit(*match.span(match.lastindex or 0))
 
 
-def _matches(pattern: re.Pattern[str], hint: re.Pattern[str], text: str) -> list[re.Match[str]]:
+def _on_hinted_lines(
+    pattern: re.Pattern[str], hint: re.Pattern[str], text: str
+) -> list[re.Match[str]]:
     return [match for line in lines_with(hint, text) for match in pattern.finditer(text, *line)]

@@ -30,7 +30,7 @@ class Scanner:
                 self._allowed_patterns.append(re.compile(entry))
 
     def find(self, text: str) -> list[Hit]:
-        """The hits in order, with overlapping ones joined."""
+        """Find the hits, in order and with overlapping ones joined."""
         hits = self._scan(text)
         # Masking shortens a line and can bring a label within reach of another value. Finding
         # those now means that masked text gives no new hit.
@@ -83,7 +83,7 @@ class Scanner:
         return [hit for hit in joined if not self.is_allowed(text[hit.start : hit.end])]
 
     def is_secret_field(self, key: str, value: str, outer: str = "") -> bool:
-        """Whether a key, or the one above it, makes its whole value a secret. Else run `find`."""
+        """Tell whether a key or its parent makes the whole value a secret. If not, run `find`."""
         strength, setting = _field(key, outer)
         value = value.strip()
         return (
@@ -134,7 +134,7 @@ def _touches_mask(text: str, start: int, end: int) -> bool:
 
 
 def _join(hits: Iterable[Hit]) -> list[Hit]:
-    """Overlapping hits become one, which is named by the first certain one if there is any."""
+    """Join overlapping hits into one, which is named by the first certain one if there is any."""
     joined: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
         if joined and hit.start < (last := joined[-1]).end:

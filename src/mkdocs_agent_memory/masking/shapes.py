@@ -58,12 +58,12 @@ UUID = re.compile(r"(?:[a-z]{2,4}[_-])?[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9
 
 
 def is_technical(word: str) -> bool:
-    """Whether it is a version, a date, a size or a name such as `sha256`."""
+    """Tell whether it is a version, a date, a size or a name such as `sha256`."""
     return _TECHNICAL.fullmatch(word) is not None
 
 
 def looks_random(word: str, *, in_words: float = 0.6, piece_length: float = 20) -> bool:
-    """Whether it breaks into the short pieces of generated text rather than into words.
+    """Tell whether it breaks into the short pieces of generated text rather than into words.
 
     The limits are for the share of it that can be pronounced, and for the mean length of a piece.
     """
@@ -76,7 +76,7 @@ def looks_random(word: str, *, in_words: float = 0.6, piece_length: float = 20) 
 
 
 def looks_like_password(word: str) -> bool:
-    """Whether it needs no label: a word dressed in digits and symbols, or a short random one."""
+    """Tell whether it needs no label: a word dressed in digits and symbols, or short and random."""
     if not 8 <= len(word) <= 40 or word.isalpha():
         return False
     has_shape = _DECORATED.fullmatch(word) or (
@@ -89,7 +89,7 @@ def looks_like_password(word: str) -> bool:
 
 
 def could_be_password(word: str) -> bool:
-    """Whether it is likely one beside a label or an account, as a word with a number is."""
+    """Tell whether it is likely one beside a label or an account, as a word with a number is."""
     if not 7 <= len(word) <= 40 or word.isalpha() or is_technical(word) or HEX.fullmatch(word):
         return False
     if _DRESSED.fullmatch(word) and not _NOT_DECORATED.search(word):
@@ -104,7 +104,7 @@ def could_be_password(word: str) -> bool:
 
 
 def looks_like_token(word: str) -> bool:
-    """Whether it needs no label: a long run of random characters, after any prefix."""
+    """Tell whether it needs no label: a long run of random characters, after any prefix."""
     longest = _longest_part(word) if len(word) >= 16 else ""
     if len(longest) < 10 or HEX.fullmatch(longest):
         return False
@@ -114,14 +114,17 @@ def looks_like_token(word: str) -> bool:
 
 
 def could_be_token(word: str) -> bool:
-    """Whether it is likely one beside a label, as hexadecimal digits or a UUID are."""
+    """Tell whether it is likely one beside a label, as hexadecimal digits or a UUID are."""
     longest = _longest_part(word)
     is_random = len(longest) >= 20 and not longest.isalpha() and looks_random(longest)
     return bool(is_random or UUID.fullmatch(word))
 
 
 def _is_scrambled(word: str) -> bool:
-    """Names in camel case have longer pieces, fewer capitals, or a syllable after each."""
+    """Tell random letters from a name in camel case.
+
+    A name has longer pieces, fewer capitals, or a syllable after each.
+    """
     word = word[:_JUDGED_LENGTH]
     if len(word) < 16 or len(_STRAY_CAPITAL.findall(word)) < (1 if len(word) < 24 else 2):
         return False

@@ -54,7 +54,7 @@ WHOLE = (
 
 
 def unaccented(text: str) -> str:
-    """With a plain letter for each accented one, so that `Grüße#2031` is one word."""
+    """Put a plain letter in place of each accented one, so that `Grüße#2031` is one word."""
     data = text.encode(errors="replace")
     if not any(byte in data for byte in _STARTS_ACCENTED):
         return text
@@ -62,7 +62,7 @@ def unaccented(text: str) -> str:
 
 
 def find_runs(text: str) -> list[tuple[int, int]]:
-    """The spans, in order, of stretches without spaces, quotes or brackets that may be generated.
+    """Find, in order, the stretches without spaces, quotes or brackets that may be generated.
 
     They are sought in an outline with one byte for each class of character, which is many times
     faster to search than the text.
@@ -77,7 +77,7 @@ def find_runs(text: str) -> list[tuple[int, int]]:
 
 
 def lines_with(trigger: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
-    """The spans of the lines on which a quick pattern is found, for a slow one to search."""
+    """Yield the span of each line on which a quick pattern is found, for a slow one to search."""
     end = 0
     while match := trigger.search(text, end):
         end = text.find("\n", match.start()) + 1 or len(text)

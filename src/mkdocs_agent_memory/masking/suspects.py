@@ -54,7 +54,7 @@ _REACH_IN_TABLE = 2000
 
 
 def find(text: str, runs: Iterable[tuple[int, int]], labels: Sequence[Label]) -> Iterator[Hit]:
-    """`runs` are the stretches of text without spaces, quotes or brackets that may hold one."""
+    """Find the suspects. `runs` are the stretches without spaces, quotes or brackets to search."""
     yield from _whole_values(text, labels)
     for start, end in runs:
         for first, last in _words(text, start, end):
@@ -66,7 +66,7 @@ def find(text: str, runs: Iterable[tuple[int, int]], labels: Sequence[Label]) ->
 
 
 def _whole_values(text: str, labels: Sequence[Label]) -> Iterator[Hit]:
-    """Near "password" or "credentials", a dot, a star or a bracket may be part of the value."""
+    """Find values near "password" or "credentials", which may hold a dot, a star or a bracket."""
     position = 0
     for label in labels:
         if label.may_be_password:
@@ -106,7 +106,7 @@ def _by_shape(text: str, start: int, end: int) -> str | None:
 
 
 def _is_id(text: str, start: int, end: int) -> bool:
-    """Whether its prefix, the words before it or its column's heading call it a name."""
+    """Tell whether its prefix, the words before it or its column's heading call it a name."""
     word, before = text[start:end], text[max(0, start - 40) : start]
     if not _IN_IDS.fullmatch(word):
         return False
@@ -117,7 +117,7 @@ def _is_id(text: str, start: int, end: int) -> bool:
 
 
 def _heading(text: str, position: int) -> str:
-    """Of the column of a table that holds this position, if any."""
+    """Return the heading of the table column that holds this position, if any."""
     if not (table := _TABLE.search(text, max(0, position - _REACH_IN_TABLE), position)):
         return ""
     column = table[2].count("|")
@@ -147,7 +147,7 @@ def _by_label(text: str, start: int, end: int, labels: Sequence[Label]) -> str |
 
 
 def _near(text: str, start: int, end: int, labels: Sequence[Label]) -> Iterator[Label]:
-    """The labels in the same sentence, and one that heads the block."""
+    """Yield the labels in the same sentence, and one that heads the block."""
     at = bisect(labels, (start,))
     for label in labels[max(0, at - 3) : at + 2]:
         left, right = (label.end, start) if label.start < start else (end, label.start)

@@ -1,4 +1,4 @@
-"""Places that hold a credential by their syntax: URLs, headers, SQL and command lines."""
+"""Find credentials by the syntax around them: URLs, headers, SQL and command lines."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.masking.labels import Strength
 from mkdocs_agent_memory.masking.spans import Hit, lines_with
-from mkdocs_agent_memory.masking.values import Setting, judge
+from mkdocs_agent_memory.masking.values import Setting, judge_value
 
 
 class _Place(NamedTuple):
@@ -84,5 +84,5 @@ def find(text: str, lower: str) -> Iterator[Hit]:
             for place in places:
                 for match in _compiled(place.pattern).finditer(text, *line):
                     value = match.span(match.lastindex or 0)
-                    if hit := judge(text, *value, place.strength, place.setting):
+                    if hit := judge_value(text, *value, place.strength, place.setting):
                         yield hit._replace(kind=place.kind) if hit.certain else hit

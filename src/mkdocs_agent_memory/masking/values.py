@@ -8,15 +8,6 @@ from mkdocs_agent_memory.masking import shapes
 from mkdocs_agent_memory.masking.labels import Strength
 from mkdocs_agent_memory.masking.spans import POSSIBLE_PASSWORD, POSSIBLE_TOKEN, Hit
 
-
-class Setting(Enum):
-    """How clearly a value is set apart from the words around it."""
-
-    LITERAL = auto()  # quoted, `NAME=value`, or in a URL
-    ALONE = auto()  # ends its line, cell or sentence
-    RUNNING = auto()  # other words follow, or nothing but a space leads to it
-
-
 _PLACEHOLDER = re.compile(
     r"""
       <.*> | [<(\[{][a-z_ .-]+[>)\]}]* | \][@\]].* | (?:%s\W?)+
@@ -92,8 +83,18 @@ _PIN = re.compile(r"\d{4,12}|\d{3,6}(?: \d{3,6})+")
 _JUDGED_LENGTH = 200
 
 
-def judge(text: str, start: int, end: int, strength: Strength, setting: Setting) -> Hit | None:
-    """The hit for a value under a label. Plain words and loose ties give only a suspect."""
+class Setting(Enum):
+    """How clearly a value is set apart from the words around it."""
+
+    LITERAL = auto()  # quoted, `NAME=value`, or in a URL
+    ALONE = auto()  # ends its line, cell or sentence
+    RUNNING = auto()  # other words follow, or nothing but a space leads to it
+
+
+def judge_value(
+    text: str, start: int, end: int, strength: Strength, setting: Setting
+) -> Hit | None:
+    """Return the hit for a value under a label. Plain words and loose ties give only a suspect."""
     value = text[start : min(end, start + _JUDGED_LENGTH)]
     if text.startswith("...", end) or not is_secret(value, strength, setting):
         return None
@@ -103,19 +104,6 @@ def judge(text: str, start: int, end: int, strength: Strength, setting: Setting)
         return Hit(start, end, strength.value)
     kind = POSSIBLE_PASSWORD if strength in _CHOSEN else POSSIBLE_TOKEN
     return Hit(start, end, kind, certain=False)
-
-
-def _is_real(value: str, strength: Strength, setting: Setting, *, is_assigned: bool) -> bool:
-    """Whether it can be neither a word of the sentence nor a name."""
-    has_shape = shapes.looks_like_password(value) or shapes.looks_like_token(value)
-    if has_shape or shapes.could_be_token(value):
-        return True
-    if setting is Setting.RUNNING or value.isalpha() or not _TIDY.fullmatch(value):
-        return False
-    if is_assigned or strength is Strength.PIN:
-        return True
-    is_name = strength not in _CHOSEN and _NUMBERED_NAME.fullmatch(value)
-    return len(value) >= 6 and not (" " in value or is_name or _WORDS.fullmatch(value.rstrip("!?")))
 
 
 def is_placeholder(value: str) -> bool:
@@ -142,6 +130,19 @@ def is_secret(value: str, strength: Strength, setting: Setting) -> bool:
         or shapes.is_technical(value)
         or _NAME_OF_SECRET.fullmatch(value)
     )
+
+
+def _is_real(value: str, strength: Strength, setting: Setting, *, is_assigned: bool) -> bool:
+    """Tell whether it can be neither a word of the sentence nor a name."""
+    has_shape = shapes.looks_like_password(value) or shapes.looks_like_token(value)
+    if has_shape or shapes.could_be_token(value):
+        return True
+    if setting is Setting.RUNNING or value.isalpha() or not _TIDY.fullmatch(value):
+        return False
+    if is_assigned or strength is Strength.PIN:
+        return True
+    is_name = strength not in _CHOSEN and _NUMBERED_NAME.fullmatch(value)
+    return len(value) >= 6 and not (" " in value or is_name or _WORDS.fullmatch(value.rstrip("!?")))
 
 
 def _is_key(value: str, strength: Strength, setting: Setting) -> bool:
@@ -186,7 +187,7 @@ def _is_password(value: str, setting: Setting) -> bool:
 
 
 def _is_phrase(value: str, ordinary: int) -> bool:
-    """Whether it is a string of words with hardly any grammar in it."""
+    """Tell whether it is a string of words with hardly any grammar in it."""
     words = value.lower().split()
     found = sum(word in _ORDINARY or bool(_INFLECTED.fullmatch(word)) for word in words)
     return value.isascii() and found <= ordinary + len(words) // 6

@@ -22,13 +22,16 @@ from mkdocs_agent_memory.privacy.cleaning import Cleaner
 
 def assemble(
     judgement: Judgement,
-    rendered: Compiled,
+    compiled: Compiled,
     dates: Mapping[str, datetime],
     skipped: int,
     cache: Cache,
 ) -> View:
-    """`dates` has the last change of each project that has instructions to show but no memory."""
-    projects, marked = {}, with_statuses(rendered.files, cache)
+    """Group the compiled files by project, and work out the links between them.
+
+    `dates` has the last change of each project that has instructions to show but no memory.
+    """
+    projects, marked = {}, with_statuses(compiled.files, cache)
     for source, folders in judgement.by_project():
         keys = {one.shown: [file.address.key for file in one.files] for one in folders}
         found = {one: [marked[k] for k in keys[one] if k in marked] for one in keys}
@@ -45,7 +48,7 @@ def assemble(
         files=files,
         links=links,
         backlinks=backlinks,
-        images=rendered.images,
+        images=compiled.images,
         skipped=skipped,
         looked=tuple(judgement.cleaner.string(_short(path)) for path in judgement.library.looked),
         is_fallback=judgement.library.is_fallback,
@@ -74,12 +77,12 @@ def _project(
 
 
 def _indexes(files: Iterable[Memory]) -> tuple[Memory, ...]:
-    """Those at the top of a folder first."""
+    """Pick out the indexes, with those at the top of a folder first."""
     return tuple(sorted((f for f in files if f.is_index), key=lambda index: "/" in index.file))
 
 
 def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
-    """A folder's memories, with the titles and the order that its indexes give them."""
+    """Yield a folder's memories, with the titles and in the order that its indexes give them."""
     indexes = _indexes(files)
     memories = {memory.key: memory for memory in files if not memory.is_index}
     listings, entries = _follow_indexes(indexes, memories)
@@ -97,7 +100,7 @@ def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
 def _follow_indexes(
     indexes: Iterable[Memory], memories: Mapping[str, Memory]
 ) -> tuple[list[Memory], dict[str, list[Entry]]]:
-    """The indexes with the further ones that they lead to, and their entries for each memory."""
+    """Return the indexes with the further ones that they lead to, and each memory's entries."""
     entries: dict[str, list[Entry]] = defaultdict(list)
     listings = list(indexes)
     for listing in listings:  # it grows in the loop
@@ -121,7 +124,10 @@ def _indexed(memory: Memory, line: int, *labels: str | None) -> Memory:
 def _graph(
     files: Mapping[str, Memory],
 ) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[Backlink, ...]]]:
-    """Indexes are left out: nearly every memory is in one, so it would say nothing."""
+    """Collect each memory's links and backlinks.
+
+    Indexes are left out: nearly every memory is in one, so it would say nothing.
+    """
     links: dict[str, dict[str, None]] = {k: {} for k, m in files.items() if not m.is_index}
     backlinks: dict[str, list[Backlink]] = {key: [] for key in links}
     for key, outgoing in links.items():

@@ -67,7 +67,7 @@ class Finder(NamedTuple):
         return None
 
     def _image(self, origin: str, target: str) -> Attachment | None:
-        """Only one that lies inside the memory's own folder."""
+        """Find and read an image, but only one that lies inside the memory's own folder."""
         top = real(self.folder.path)
         # As in Obsidian, the end of a path is enough, in any case.
         ending = _comparable(target)
@@ -77,18 +77,20 @@ class Finder(NamedTuple):
             path = real(top / name)
             if not path.is_relative_to(top) or not os.path.exists(path) or not is_image(path.name):
                 continue
-            inside = path.relative_to(top)
-            if is_left_out(inside.as_posix()):
+            file = path.relative_to(top).as_posix()
+            if is_left_out(file):
                 continue
             picture = read_picture(path)
-            file = inside.as_posix()
             if self.cleaner.published and self.rules.reason_by_name(file, untyped=False):
                 return None
             return Attachment(Image(_url(self.cleaner.file(file)), Picture(path, picture)))
         return None
 
     def _is_withheld(self, origin: str, target: str) -> bool:
-        """The path counts from the memory, and from the root of a repository that is a source."""
+        """Tell whether a path leads to a withheld instruction file.
+
+        The path counts from the memory, and from the root of a repository that is a source.
+        """
         infos = (folder.info for folder in self.project.folders)
         roots = {real(info.repository) for info in infos if info.repository and not info.inferred}
         return any(

@@ -28,7 +28,7 @@ from mkdocs_agent_memory.privacy.withholding import flag_problems
 
 _LINK = re.compile(r"\[\[[^\[\]\n]+\]\]|\[[^\[\]\n]*\]\([^():\n]+\.md(?:#[^()\n]*)?\)")
 
-MAX_TAGS = 50
+_MAX_TAGS = 50
 """Of one memory. Each tag costs a page."""
 
 
@@ -75,14 +75,14 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
     first, body = _prose(file, redactor, repeats, draft.body, markdown.parse, draft.document, role)
     summary = None
     if draft.description:
-        text = Text(draft.description, [1] * (draft.description.count("\n") + 1))
+        text = _on_first_line(draft.description)
         parse = markdown.parse_inline
         _, summary = _prose(file, redactor, repeats, text, parse, draft.summary, "description")
     name = draft.name and traces.string(repeats.string(draft.name), address)
     is_hub = role == "memory" and is_a_listing(first, address.file)
     if is_hub:
         body = _names_as_links(body)
-    extra = _changed(draft.extra, lambda value: traces.field(repeats.string(value), address))
+    extra = _map_strings(draft.extra, lambda value: traces.field(repeats.string(value), address))
     memory = Memory(
         address=address._replace(name=name, aliases=titles.aliases(extra)),
         folder=redactor.folder,
@@ -123,7 +123,7 @@ def _prose(
     parsed: Document | None,
     role: Role,
 ) -> tuple[Prose, Prose]:
-    """The text as first parsed, and without any trace. Most texts have none, and keep `parsed`."""
+    """Return the text as first parsed, and without any trace. With none, `parsed` is reused."""
     edited = redactor.traces.without_wiki_links(repeats.text(text), file.address)
     return redactor.traces.prose(
         edited,
@@ -150,7 +150,7 @@ def _with_images(file: JudgedFile, redactor: Redactor, body: Prose) -> Prose:
 
 
 def _masked(file: JudgedFile, redactor: Redactor) -> tuple[Masked, ...]:
-    """A collected copy also counts what was masked in its original."""
+    """List what was masked in a file and, for a collected copy, in its original."""
     earlier = file.note.original.masked if file.note.original else ()
     return (
         *(Masked(line, redactor.cleaner.string(kind)) for line, kind in earlier),
@@ -159,7 +159,10 @@ def _masked(file: JudgedFile, redactor: Redactor) -> tuple[Masked, ...]:
 
 
 def _index_entries(file: JudgedFile, redactor: Redactor, first: Prose) -> Iterator[Entry]:
-    """From before any line is dropped: one line may list a withheld and a published memory."""
+    """Yield an index's entries for the memories that are shown.
+
+    They are read before any line is dropped, as one may list a withheld and a published memory.
+    """
     note, draft, address, _ = file
     collected = redactor.collected_entries if note.original and note.is_index else ()
     for entry in (*collected, *_entries(first, only_own=not note.is_index)):
@@ -173,7 +176,7 @@ def _index_entries(file: JudgedFile, redactor: Redactor, first: Prose) -> Iterat
 
 
 def _entries(index: Prose, *, only_own: bool) -> Iterator[Entry]:
-    """A passing mention gives no title."""
+    """Yield an entry for each link to a memory. A passing mention gives no title."""
     for link, target in index.links():
         if target.kind == "memory" and is_reference(link, in_index=True):
             is_own = starts_entry(index.text.value, link.start)
@@ -183,7 +186,7 @@ def _entries(index: Prose, *, only_own: bool) -> Iterator[Entry]:
 
 
 def _names_as_links(hub: Prose) -> Prose:
-    """As in MEMORY.md, a file's name leads to the memory."""
+    """Make each memory's file name in backticks lead to that memory, as in MEMORY.md."""
     links = tuple(
         link._replace(kind="markdown") if link.kind == "code" and target.kind == "memory" else link
         for link, target in hub.links()
@@ -192,7 +195,7 @@ def _names_as_links(hub: Prose) -> Prose:
 
 
 def _properties(extra: Mapping[str, Value], address: Address, redactor: Redactor) -> Prose | None:
-    """The links in the frontmatter, as a line for each key."""
+    """Gather the links in the frontmatter, as a line for each key."""
     lines = [
         f"{key}: {', '.join(links)}"
         for key, value in extra.items()
@@ -200,19 +203,20 @@ def _properties(extra: Mapping[str, Value], address: Address, redactor: Redactor
     ]
     if not lines:
         return None
-    text = Text("\n".join(lines), [1] * ("".join(lines).count("\n") + len(lines)))
-    traces = redactor.traces
-    return traces.prose(text, address, markdown.parse_inline, lambda _: False, role="description")[
-        1
-    ]
+    text, parse = _on_first_line("\n".join(lines)), markdown.parse_inline
+    return redactor.traces.prose(text, address, parse, lambda _: False, role="description")[1]
 
 
-def _changed(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[str, Value]:
-    """With `change` applied to every string, keys included."""
+def _on_first_line(value: str) -> Text:
+    return Text(value, [1] * (value.count("\n") + 1))
+
+
+def _map_strings(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[str, Value]:
+    """Apply `change` to every string, keys included."""
 
     def changed(value: Value) -> Value:
         if isinstance(value, dict):
-            return _changed(value, change)
+            return _map_strings(value, change)
         if isinstance(value, list):
             return list(map(changed, value))
         return change(value) if isinstance(value, str) else value
@@ -221,7 +225,7 @@ def _changed(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[
 
 
 def _tags(extra: Mapping[str, Value]) -> tuple[str, ...]:
-    """From a list or a comma-separated string, in lower case and without a leading `#`."""
+    """Read the tags from a list or a string with commas, in lower case and without a `#`."""
     value = next((item for key, item in extra.items() if key.lower() == "tags"), None)
     items = value if isinstance(value, list) else str(value or "").split(",")
     names = (
@@ -229,4 +233,4 @@ def _tags(extra: Mapping[str, Value]) -> tuple[str, ...]:
         for item in items
         if isinstance(item, str | int | float)
     )
-    return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))[:MAX_TAGS]
+    return tuple(dict.fromkeys(name for name in names if name and "‹" not in name))[:_MAX_TAGS]

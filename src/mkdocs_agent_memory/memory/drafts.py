@@ -54,7 +54,7 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
     extra = fields.mapping(_other_keys(note.frontmatter))
     withholds_user = "user" in map(str.lower, cleaner.policy.withhold_types)
     body = cleaner.text(note.body, sections=about_the_user(note) if withholds_user else ())
-    guessed, misread = _of_guess(note, body.text, cleaner)
+    guessed, misread = _guess_findings(note, body.text, cleaner)
     in_fields = [hit._replace(line=None) for one in fields.cleaned for hit in one.masked]
     return Draft(
         name=name,
@@ -72,10 +72,10 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
     )
 
 
-def _of_guess(
+def _guess_findings(
     note: Note, body: Text, cleaner: Cleaner
 ) -> tuple[tuple[Occurrence, ...], tuple[Occurrence, ...]]:
-    """For a guessed encoding, return the audit's question, and the secrets of another reading.
+    """Return the audit's question about a guessed encoding, and the secrets of another reading.
 
     The file may be UTF-8 with one stray byte, in which case the guess has garbled its labels.
     """
@@ -91,7 +91,7 @@ def _of_guess(
 
 
 def _other_keys(frontmatter: Frontmatter) -> dict[str, Value]:
-    """A list under `description` has no place of its own, so it stays with these."""
+    """Return the keys that have no field of their own, as a list under `description` has none."""
     return {
         key: value
         for key, value in frontmatter.data.items()

@@ -46,7 +46,7 @@ class Redactor:
         attachments: Attachments,
         collected_entries: tuple[Entry, ...],
     ) -> "Redactor":
-        """From values that can be a cache's key."""
+        """Make a redactor from values that can be a cache's key."""
         return cls(folder, cleaner, traces, dict(attachments), collected_entries)
 
 
@@ -94,7 +94,7 @@ class Judgement:
         return {project.id: project.aliases for project, _ in self.by_project()}
 
     def names(self) -> Iterator[tuple[Rules, str]]:
-        """Each file's name, with the rules that it was judged by."""
+        """Yield each file's name, with the rules that it was judged by."""
         return ((folder.rules, file.note.file) for folder in self.folders for file in folder.files)
 
 
@@ -148,7 +148,7 @@ def judge(
 
 
 def judge_file(note: Note, rules: Rules, redactor: Redactor, cache: Cache) -> JudgedFile:
-    """For a file that is in no memory folder today: an old version, or an instruction file."""
+    """Judge a file that is in no memory folder today: an old version, or an instruction file."""
     draft = cache.call(make_draft, note, redactor.cleaner, True)
     address = _address(redactor.folder, redactor.cleaner, note.file, draft)
     return JudgedFile(note, draft, address, cache.call(rules.reason, note))

@@ -6,7 +6,7 @@ names with it, and the line of a refused value may be reworded. docs/privacy.md 
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -84,7 +84,7 @@ class Remembered:
 
 
 def read_remembered() -> Remembered:
-    """Read it. A damaged file is an error, since starting afresh could publish a name."""
+    """Read the stored state. Damage is an error, since starting afresh could publish a name."""
     try:
         data = json.loads(_file().read_bytes())
     except (FileNotFoundError, NotADirectoryError):
@@ -112,32 +112,26 @@ def remember(judgement: Judgement, refused: Mapping[str, str], site: Path) -> No
     library, state = judgement.library, real(storage.state_folder())
     if library.is_fallback or any(state.is_relative_to(real(path)) for path in library.looked):
         return
-
-    def change(remembered: Remembered) -> None:
-        for folder in judgement.folders:
-            if not folder.source.collected:
-                remembered.learn(folder, os.fspath(site))
-        remembered.values |= refused
-        remembered.learn_checkouts(library)
-
-    _save(change)
+    own = [folder for folder in judgement.folders if not folder.source.collected]
+    _save(library, refused, own, os.fspath(site))
 
 
 def remember_audit(library: Library, refused: Mapping[str, str]) -> None:
     """Note the values that an audit keeps masked, and the worktrees that its answers cover."""
-
-    def change(remembered: Remembered) -> None:
-        remembered.values |= refused
-        remembered.learn_checkouts(library)
-
-    _save(change)
+    _save(library, refused, folders=(), site="")
 
 
-def _save(change: Callable[[Remembered], None]) -> None:
-    """Apply a change to the file, if it makes a difference and the state folder can be written."""
+def _save(
+    library: Library, refused: Mapping[str, str], folders: Sequence[JudgedFolder], site: str
+) -> None:
+    """Update the file, if that makes a difference and the state folder can be written."""
 
     def changed() -> Remembered | None:
-        change(remembered := read_remembered())
+        remembered = read_remembered()
+        for folder in folders:
+            remembered.learn(folder, site)
+        remembered.values |= refused
+        remembered.learn_checkouts(library)
         return remembered if remembered != read_remembered() else None
 
     with suppress(OSError):

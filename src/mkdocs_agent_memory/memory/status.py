@@ -21,7 +21,7 @@ _MAX_NAMES = 100
 
 
 def with_own_status(memory: Memory, traces: Traces) -> Memory:
-    """Read its three keys. A value that leads to a withheld memory is taken out of `extra`."""
+    """Read a memory's status keys. A value that leads to a withheld memory leaves `extra`."""
     keys = {fold(key).replace("-", ""): key for key in memory.extra}
     if memory.is_index or keys.keys().isdisjoint(_KEYS):
         return memory
@@ -70,7 +70,7 @@ def with_statuses(files: Mapping[str, Memory], cache: Cache) -> dict[str, Memory
 
 
 def _target(name: str, memory: Memory, traces: Traces) -> Target | None:
-    """What `[[name]]` leads to, or None if that is withheld."""
+    """Resolve `[[name]]`, or return None if it leads to a withheld file."""
     link = Text.of(f"[[{name}]]")
     if traces.without_wiki_links(link, memory.address).value != link.value:
         return None
@@ -85,7 +85,7 @@ def _strings(value: Value) -> list[str]:
 
 
 def _names(value: str) -> Iterator[str]:
-    """What a value may name: its links, else itself and each part between commas."""
+    """Yield what a value may name: its links, else itself and each part between commas."""
     links = [wiki or unquote(path) for wiki, path in _LINK.findall(value)]
     names = (name.strip(" `") for name in links or (value, *value.split(",")))
     return filter(None, dict.fromkeys(names))

@@ -10,15 +10,13 @@ from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.source import Note, SourceFolder, Value, strings
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
 
-MAX_TITLE = 200
-MAX_ALIASES = 50
+_MAX_TITLE = 200
+_MAX_ALIASES = 50
 
 _SAYS_NOTHING = frozenset(
     ["here", "link", "this", "see", "more", "details", "file", "note", "notes", "read-more", ""]
 )
 _TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(TYPES)})_(?=.)")
-
-
 _H1 = re.compile(r"(?m)^ {0,3}# +(.{1,300})|^(\S.{0,300})\n=+ *$")
 _LABELLED_LINK = re.compile(
     r"\[(?P<label>[^\[\]\n]+)\]\(<?(?P<path>[^()<>#\n]+)|\[\[(?P<name>[^\[\]|\n]+)\|([^\[\]\n]+)"
@@ -36,29 +34,23 @@ def all_names(folder: SourceFolder, notes: Sequence[Note]) -> dict[Note, tuple[s
         yield note.frontmatter.text("name") or ""
         yield from aliases(note.frontmatter.data)
         yield from ("".join(heading) for heading in _H1.findall(note.body.value)[:1])
-        yield from labels.get(fold(stem(note.file)), ())[:MAX_ALIASES]
+        yield from labels.get(fold(stem(note.file)), ())[:_MAX_ALIASES]
 
     return {note: tuple(dict.fromkeys(filter(None, names(note)))) for note in notes}
 
 
 def aliases(extra: Mapping[str, Value]) -> tuple[str, ...]:
-    """The other names that links may use: the title, and a list or a string with commas."""
+    """Return the other names that links may use: the title, and a list or string of aliases."""
     names = list(_texts(extra, "title"))
     for key in ("aliases", "alias"):
         given = list(_texts(extra, key))
         is_string = any(isinstance(v, str) for k, v in extra.items() if k.lower() == key)
         names += given[0].split(",") if is_string and given else given
-    return tuple(name.strip() for name in names[:MAX_ALIASES] if name.strip() and "‹" not in name)
-
-
-def _texts(extra: Mapping[str, Value], wanted: str) -> Iterator[str]:
-    return (
-        text for key, value in extra.items() if key.lower() == wanted for text in strings(value)
-    )
+    return tuple(name.strip() for name in names[:_MAX_ALIASES] if name.strip() and "‹" not in name)
 
 
 def own_title(document: Document, extra: Mapping[str, Value], name: str | None, file: str) -> str:
-    """`title` where `name` is a slug, else the H1, else the name, made readable if it is a slug."""
+    """Choose `title` where `name` is a slug, else the H1, else the name, made readable."""
     heading = next((heading.text for heading in document.headings if heading.level == 1), None)
     stated = None if name and " " in name else next(_texts(extra, "title"), "").strip()
     if title := stated or heading:
@@ -74,7 +66,7 @@ def own_title(document: Document, extra: Mapping[str, Value], name: str | None, 
 
 
 def link_title(label: str | None, name: str, file: str) -> str | None:
-    """An index's link text, unless it is only the file's name or a word like "here"."""
+    """Return an index's link text, unless it is only the file's name or a word like "here"."""
     label = _one_line(label or "")
     if fold(label) in _SAYS_NOTHING and fold(label) != fold(stem(file)):
         return None
@@ -86,5 +78,11 @@ def link_title(label: str | None, name: str, file: str) -> str | None:
     return label or None
 
 
+def _texts(extra: Mapping[str, Value], wanted: str) -> Iterator[str]:
+    return (
+        text for key, value in extra.items() if key.lower() == wanted for text in strings(value)
+    )
+
+
 def _one_line(text: str) -> str:
-    return cut_short(" ".join(text.split()), MAX_TITLE)
+    return cut_short(" ".join(text.split()), _MAX_TITLE)

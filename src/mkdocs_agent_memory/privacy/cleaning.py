@@ -31,8 +31,6 @@ from mkdocs_agent_memory.privacy.values import (
 )
 
 _SHORT_VALUES = 8192
-
-
 _PERSON_KEY = re.compile(
     r"(?i)(?:last[-_ ]?)?(?:written|authored|created|updated|modified|edited|added|saved|recorded"
     r"|captured|reported|requested|reviewed|approved|verified|confirmed)[-_ ]?by|authors?"
@@ -54,7 +52,7 @@ class Cleaned(NamedTuple):
 
 class Cleaner:
     def __init__(self, policy: Policy, secrets: Iterable[str] = (), *, published: bool) -> None:
-        """`secrets` are those of all files, once they are known."""
+        """Take the policy, and the `secrets` of all files once they are known."""
         self.policy = policy
         self.published = published
         self.repeats = Repeats(secrets)
@@ -150,7 +148,7 @@ class Cleaner:
         return [Edit(a, b, MASKED) for a, b, kind in details if kind in self._always_masked]
 
     def string(self, value: str) -> str:
-        """For a name, which may hold bytes that are not UTF-8."""
+        """Clean a name, which may hold bytes that are not UTF-8."""
         return self.value(value.encode(errors="replace").decode()).text.value
 
     def url(self, path: str, *originals: str) -> str:
@@ -162,14 +160,14 @@ class Cleaner:
         return path
 
     def file(self, file: str) -> str:
-        """A masked path keeps its folders and its ending, whatever a pattern matched."""
+        """Mask a path. It keeps its folders and its ending, whatever a pattern matched."""
         stem, ending = split_ending(file)
         parts = (p and (self.repeats.string(self.string(p)) or MASKED) for p in stem.split("/"))
         return "/".join(parts) + ending
 
 
 def split_ending(file: str) -> tuple[str, str]:
-    """The ending has its dot, or is empty."""
+    """Split a file's name from its ending, which has its dot or is empty."""
     stem, dot, ending = file.rpartition(".") if "." in file[1:] else (file, "", "")
     return (stem, dot + ending) if ending.isalpha() and len(ending) <= 4 else (file, "")
 

@@ -57,7 +57,7 @@ def _png(data: bytes) -> Iterator[bytes]:
 
 
 def _jpeg(data: bytes) -> Iterator[bytes]:
-    """Keep of EXIF only which way is up."""
+    """Yield the segments of the picture, and of EXIF only which way is up."""
     yield data[:2]
     at, is_scan = 2, False
     while marker := _JPEG_MARKER.search(data, at):

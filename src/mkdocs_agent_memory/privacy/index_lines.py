@@ -48,11 +48,11 @@ class _Block:
 
 
 def drop_entries(text: Text, *, is_index: bool = True) -> Text:
-    """In a file that is no index, only the entries of a list of memories go."""
+    """Drop each withheld file's entry. Outside an index, only those in a list of memories go."""
     if WITHHELD not in text.value:
         return text
     text = text.edit(_packed_entries(text.value))
-    entries = _entries(text.value)
+    entries = _blocks(text.value)
     listing = entries if is_index else _listing(entries, text.value)
     doomed = {entry.start for entry in listing if WITHHELD in text.value[entry.start : entry.end]}
     if not doomed:
@@ -89,7 +89,7 @@ def _packed_entries(text: str) -> Iterator[Edit]:
 
 
 def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
-    """The blocks that start with a withheld file, and the lists that mostly name memories."""
+    """Yield the blocks that start with a withheld file, and lists that mostly name memories."""
     for is_list, group in groupby(blocks, lambda block: block.is_listed):
         members = list(group)
         top = [block for block in members if block.indent == members[0].indent]
@@ -105,12 +105,15 @@ def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
 
 
 def _is_entry(text: str, block: _Block, start: int, end: int) -> bool:
-    """A paragraph is one only if a hook follows its link, as against the rest of a sentence."""
+    """Tell whether a block is the entry of the link at `start`.
+
+    A paragraph is one only if a hook follows its link, as against the rest of a sentence.
+    """
     is_set_off = block.is_listed or block.level or _HOOK.match(text, end)
     return bool(is_set_off) and starts_entry(text, start)
 
 
-def _entries(text: str) -> list[_Block]:
+def _blocks(text: str) -> list[_Block]:
     entries: list[_Block] = []
     position, continues, fence, in_table = 0, False, "", False
     for line in text.split("\n"):
@@ -148,9 +151,9 @@ def _is_under(entry: _Block, owner: _Block) -> bool:
 
 
 def _drop_containers(entries: list[_Block], text: str) -> None:
-    """An entry may be a list item or a short section that only ends in its link.
+    """Drop each list item or short section that is one entry, and only ends in its link.
 
-    So a container goes if it has no other link than a withheld one that stands alone. A section
+    It goes if it has no other link than a withheld one that stands alone. A section
     with a list in it is more than one entry, and stays.
     """
     containers: list[int] = []

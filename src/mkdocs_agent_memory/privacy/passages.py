@@ -39,6 +39,27 @@ _COMMENT_ENDS = {"<!--": "-->", "%%": "%%"}
 _TICKS = re.compile(r"`+")
 _MAX_SPAN = 1000
 
+_USER = (
+    "(?:the |el |del |o |le |l.|den |der )?"
+    "(?:user|usu[aá]rio|utilisateur|benutzer|nutzer|người dùng|пользовател[ьея]"
+    "|用户|用戶|使用者|ユーザー?|사용자)"
+)
+_ABOUT = (
+    rf"(?:about|sobre|à propos de|über|về|о|关于|關於) ?{_USER}|{_USER}(?:について|에 대해)"
+    rf"|about me|who i am|who {_USER} is|personal (?:info\w*|details|notes|context|life|background)"
+)
+_PROFILE = (
+    rf"{_USER}(?:.s)? ?(?:profil\w*|preferences|info\w*|context|background|details|identity"
+    r"|偏好|信息|資訊|画像|背景|情報|プロフィール|정보|프로필|선호\w*)"
+    rf"|(?:perfil|profil|preferencias|профиль|thông tin) {_USER}"
+)
+_BARE = rf"{_USER}(?: role| notes)?|personal|private"
+_REMARK = r" ?[(（:：&/—–].*| (?:-|and) .*"
+_LIKE_A_HEADING = re.compile(r"(?m)^(?:[ >]*(?:#+ |\*\*).{1,200}$|.{1,200}+(?=\n *(?:===|---)))")
+_BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*:?\s*")
+_BOLD = 7
+"""The level of a line in bold, which stands for a heading below all real ones."""
+
 
 class _Marker(NamedTuple):
     start: int
@@ -49,7 +70,10 @@ class _Marker(NamedTuple):
 
 
 def private_passages(text: str) -> list[Edit]:
-    """Markers count in code too, and one without its partner withholds as far as it could mean."""
+    """Find the passages that are marked as private.
+
+    Markers count in code too, and one without its partner withholds as far as it could mean.
+    """
     edits: list[Edit] = []
     opened: list[_Marker] = []
     done = 0
@@ -77,7 +101,7 @@ def private_passages(text: str) -> list[Edit]:
 
 
 def unclosed_line(text: Text) -> int | None:
-    """Where a marker that is never closed starts to withhold the rest of a file."""
+    """Return the line from which a marker that is never closed withholds the rest of a file."""
     last = private_passages(text.value)[-1:]
     if not last or last[0].end < len(text.value):
         return None
@@ -92,23 +116,8 @@ def may_hide(text: str) -> bool:
     return any(sign in text for sign in ("<!", "%%", "]: #", "]: <>")) or "private" in text.lower()
 
 
-def _markers(text: str) -> Iterator[_Marker]:
-    for match in _CANDIDATE.finditer(text):
-        words = _PADDING.sub(" ", match[match.lastgroup or 0]).strip().lower()
-        is_sure = match.lastgroup == "comment"
-        if match["tag"]:
-            before = text[max(0, match.start() - 20) : match.start()].rpartition("\n")[2]
-            is_sure = not before.strip(" \t>-*\u00a0")
-        if _CLOSES.fullmatch(words):
-            yield _Marker(*match.span(), closes=True, needs_partner=not is_sure)
-        elif _OPENS.fullmatch(words) or words.startswith("private:"):
-            yield _Marker(*match.span(), closes=False, needs_partner=not is_sure)
-        elif _MAY_OPEN.fullmatch(words):
-            yield _Marker(*match.span(), closes=False, needs_partner=True)
-
-
 def comments(text: str) -> list[Edit]:
-    """Comments outside code. One that starts a line and never closes runs to the end."""
+    """Find the comments outside code. One that starts a line and never closes runs to the end."""
     edits = []
     position = 0
     last = {closing: text.rfind(closing) for closing in _COMMENT_ENDS.values()}
@@ -133,63 +142,8 @@ def comments(text: str) -> list[Edit]:
     return edits
 
 
-class _Fences:
-    """The lines that can close a fence, found once: there may be thousands of unclosed ones."""
-
-    def __init__(self, text: str, sign: str) -> None:
-        self._lines = [line for line in _CLOSING.finditer(text) if line[1][0] == sign]
-        self._longest_from = [*accumulate((len(one[1]) for one in self._lines[::-1]), max)][::-1]
-
-    def end(self, opening: re.Match[str]) -> int:
-        """Past the closing fence. An unclosed fence shelters no comment."""
-        length = len(opening["fence"])
-        at = bisect_left(self._lines, opening.end(), key=lambda line: line.start())
-        if at == len(self._lines) or self._longest_from[at] < length:
-            return opening.end()
-        while len(self._lines[at][1]) < length:
-            at += 1
-        return self._lines[at].end()
-
-
-def _span_end(text: str, opening: re.Match[str]) -> int:
-    """Past the closing backticks, if they are on the same line."""
-    rest = text[opening.end() : opening.end() + _MAX_SPAN].partition("\n")[0]
-    for ticks in _TICKS.finditer(rest):
-        if ticks[0] == opening["ticks"]:
-            return opening.end() + ticks.end()
-    return opening.end()
-
-
-def _whole_lines(text: str, start: int, end: int) -> Edit:
-    """Take the line end too where nothing else is left, so that a list or table stays whole."""
-    alone = (start == 0 or text[start - 1] == "\n") and text[end : end + 1] == "\n"
-    return Edit(start, end + alone)
-
-
-_USER = (
-    "(?:the |el |del |o |le |l.|den |der )?"
-    "(?:user|usu[aá]rio|utilisateur|benutzer|nutzer|người dùng|пользовател[ьея]"
-    "|用户|用戶|使用者|ユーザー?|사용자)"
-)
-_ABOUT = (
-    rf"(?:about|sobre|à propos de|über|về|о|关于|關於) ?{_USER}|{_USER}(?:について|에 대해)"
-    rf"|about me|who i am|who {_USER} is|personal (?:info\w*|details|notes|context|life|background)"
-)
-_PROFILE = (
-    rf"{_USER}(?:.s)? ?(?:profil\w*|preferences|info\w*|context|background|details|identity"
-    r"|偏好|信息|資訊|画像|背景|情報|プロフィール|정보|프로필|선호\w*)"
-    rf"|(?:perfil|profil|preferencias|профиль|thông tin) {_USER}"
-)
-_BARE = rf"{_USER}(?: role| notes)?|personal|private"
-_REMARK = r" ?[(（:：&/—–].*| (?:-|and) .*"
-_LIKE_A_HEADING = re.compile(r"(?m)^(?:[ >]*(?:#+ |\*\*).{1,200}$|.{1,200}+(?=\n *(?:===|---)))")
-_BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*:?\s*")
-_BOLD = 7
-"""The level of a line in bold, which stands for a heading below all real ones."""
-
-
 def about_the_user(note: Note) -> list[Edit]:
-    """Return the span of each such section in the body, with its heading.
+    """Return the span of each section of the body that is about the user, with its heading.
 
     "User profile" may name a feature, so it counts only where no type says what the file is about.
     "User" alone counts only in an index.
@@ -197,10 +151,11 @@ def about_the_user(note: Note) -> list[Edit]:
     text = note.body.value
     if note.is_instruction:
         return []
-    names = [_ABOUT, *([] if note.frontmatter.text("type") else [_PROFILE])]
-    names += [_PROFILE] if note.is_index else []
+    names = (
+        _ABOUT if note.frontmatter.text("type") and not note.is_index else f"{_ABOUT}|{_PROFILE}"
+    )
     bare = rf"|(?:{_BARE})(?:\W*| \(.*| memor\w+)" if note.is_index else ""
-    title = re.compile(rf"(?i)[\W\d_]*(?:(?:{'|'.join(names)})(?:\W*|{_REMARK}){bare})")
+    title = re.compile(rf"(?i)[\W\d_]*(?:(?:{names})(?:\W*|{_REMARK}){bare})")
     if not any(title.fullmatch(line.strip(" #*")) for line in _LIKE_A_HEADING.findall(text)):
         return []
     lines = text.split("\n")
@@ -216,3 +171,51 @@ def about_the_user(note: Note) -> list[Edit]:
             spans.append(Edit(starts[line], len(text)))
             inside = level
     return spans
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    for match in _CANDIDATE.finditer(text):
+        words = _PADDING.sub(" ", match[match.lastgroup or 0]).strip().lower()
+        is_sure = match.lastgroup == "comment"
+        if match["tag"]:
+            before = text[max(0, match.start() - 20) : match.start()].rpartition("\n")[2]
+            is_sure = not before.strip(" \t>-*\u00a0")
+        if _CLOSES.fullmatch(words):
+            yield _Marker(*match.span(), closes=True, needs_partner=not is_sure)
+        elif _OPENS.fullmatch(words) or words.startswith("private:"):
+            yield _Marker(*match.span(), closes=False, needs_partner=not is_sure)
+        elif _MAY_OPEN.fullmatch(words):
+            yield _Marker(*match.span(), closes=False, needs_partner=True)
+
+
+class _Fences:
+    """The lines that can close a fence, found once: there may be thousands of unclosed ones."""
+
+    def __init__(self, text: str, sign: str) -> None:
+        self._lines = [line for line in _CLOSING.finditer(text) if line[1][0] == sign]
+        self._longest_from = [*accumulate((len(one[1]) for one in self._lines[::-1]), max)][::-1]
+
+    def end(self, opening: re.Match[str]) -> int:
+        """Return the position past the closing fence. An unclosed fence shelters no comment."""
+        length = len(opening["fence"])
+        at = bisect_left(self._lines, opening.end(), key=lambda line: line.start())
+        if at == len(self._lines) or self._longest_from[at] < length:
+            return opening.end()
+        while len(self._lines[at][1]) < length:
+            at += 1
+        return self._lines[at].end()
+
+
+def _span_end(text: str, opening: re.Match[str]) -> int:
+    """Return the position past the closing backticks, if they are on the same line."""
+    rest = text[opening.end() : opening.end() + _MAX_SPAN].partition("\n")[0]
+    for ticks in _TICKS.finditer(rest):
+        if ticks[0] == opening["ticks"]:
+            return opening.end() + ticks.end()
+    return opening.end()
+
+
+def _whole_lines(text: str, start: int, end: int) -> Edit:
+    """Remove a span, with its line end if it stands alone, so a list or table stays whole."""
+    alone = (start == 0 or text[start - 1] == "\n") and text[end : end + 1] == "\n"
+    return Edit(start, end + alone)

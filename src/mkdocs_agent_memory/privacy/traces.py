@@ -71,7 +71,7 @@ class Traces:
         nearby: Iterable[Address],
         rules: Rules | None,
     ) -> None:
-        """`nearby` are the project's files, with those of this folder last.
+        """Index the names of `nearby`: the project's files, with those of this folder last.
 
         `rules` is None in the local view, which hides nothing.
         """
@@ -84,15 +84,18 @@ class Traces:
                 by_stem[normalize(form, stem(address.file).casefold())] = address.key in hidden.keys
             for name in (*address.aliases, address.name or ""):
                 by_name[fold(name)] = address.key in hidden.keys
-        self._shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
-        self._stems = by_stem.keys() - self._shown - {"memory"}
+        shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
+        self._stems = by_stem.keys() - shown - {"memory"}
         names = {name for name, is_hidden in by_name.items() if is_hidden}
-        self._folded = (names | set(map(fold, self._stems))) - set(map(fold, self._shown)) - {""}
+        self._folded = (names | set(map(fold, self._stems))) - set(map(fold, shown)) - {""}
         odd = [name for name in self._stems if not _FILE_NAME.fullmatch(f"{name}.md")]
         self._odd_file_name = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, odd))})\.md\b")
 
     def without_wiki_links(self, text: Text, origin: Address) -> Text:
-        """Comes before `prose`. It also finds those in code, and saves a second parse."""
+        """Replace each wiki link to a withheld file, also in code.
+
+        Call this before `prose`, which it saves a second parse.
+        """
         return text.edit(self._wiki(text.value, origin))
 
     def prose(
@@ -104,7 +107,7 @@ class Traces:
         *,
         role: Role,
     ) -> tuple[Prose, Prose]:
-        """The text as first parsed, and without any trace.
+        """Return the text as first parsed, and the text without any trace.
 
         `is_withheld` tells whether a link's target is a withheld file that is not memory.
         """
@@ -133,7 +136,7 @@ class Traces:
         return key in self._hidden
 
     def dangling(self, index: Prose) -> tuple[int, ...]:
-        """The lines with a link to nothing, which the published view drops."""
+        """List the lines with a link to nothing, which the published view drops."""
         dead = (pair for pair in index.links() if self._rules and pair[1].kind == "missing")
         return tuple(index.text.lines[link.line] for link, to in dead if not self._hides(link, to))
 
@@ -161,14 +164,14 @@ class Traces:
         return sorted(starts | {n for n in lost if MENTION.search(lines[n])})
 
     def string(self, value: str, origin: Address) -> str:
-        """For text that is not Markdown, such as a title."""
+        """Remove the traces from text that is not Markdown, such as a title."""
         if not self._rules or not ("[[" in value or _ENDING.search(value)):
             return value
         text = Text.of(value)
         return text.edit(self._wiki(value, origin) + self._file_names(value, origin)).value
 
     def field(self, value: str, origin: Address) -> str:
-        """For a frontmatter value, which may be a bare name, as in `related: [user_role]`."""
+        """Remove the traces from a frontmatter value, even a bare name as in `related: [role]`."""
         if self._folded and self._is_name(value, origin):
             return WITHHELD
         if self._folded and "," in value:
@@ -256,7 +259,7 @@ class Traces:
         return bool(is_slug and file) or fold(project) in self._elsewhere.projects
 
     def _identifiers(self, text: str, *, only_entries: bool) -> list[Edit]:
-        """An index may name a file bare, as in `- user_role: hook`."""
+        """Find the withheld files that an index names bare, as in `- user_role: hook`."""
         if not self._folded:
             return []
         spans = (
@@ -277,7 +280,7 @@ def _filled_lines(text: Text) -> dict[int, str]:
 
 
 def _around_endings(text: str) -> list[tuple[int, int]]:
-    """The stretches in which a file's name can stand. Searching only these is far quicker."""
+    """Find the stretches in which a file's name can stand. Searching only these is far quicker."""
     spans: list[tuple[int, int]] = []
     for ending in _ENDING.finditer(text):
         earliest = max(0, ending.start() - _MAX_PATH)
@@ -289,7 +292,10 @@ def _around_endings(text: str) -> list[tuple[int, int]]:
 
 
 def _entries_without_file(prose: Prose, role: Role, *, is_index: bool) -> Iterator[Edit]:
-    """A file that is gone may have been withheld, and its entry says as much as it did then."""
+    """Withhold the links of entries whose file is gone.
+
+    The file may have been withheld, and its entry says as much as it did then.
+    """
 
     def is_gone(link: Link, target: Target) -> bool:
         may_be_unwritten = role == "memory" and link.kind == "wiki"
@@ -315,7 +321,7 @@ def _with_its_label(text: str, name: re.Match[str]) -> Edit:
 
 
 def _in_link(text: str, match: re.Match[str]) -> bool:
-    """Whether its line has a link, whose target then decides."""
+    """Tell whether the match's line has a link, whose target then decides."""
     around = text[max(0, match.start() - 500) : match.start()].rpartition("\n")[2]
     around += text[match.start() : match.end() + 500].partition("\n")[0]
     return "](" in around or "[[" in around

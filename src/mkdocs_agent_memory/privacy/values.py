@@ -1,8 +1,7 @@
 """Follow a masked value: the key that approves it, its repeats, and each place for the audit.
 
-The keys are stored, so they must never change.
-
-There it often stands without the words around it that gave it away.
+The keys are stored, so they must never change. Repeats are sought because a value often stands
+elsewhere without the words around it that gave it away.
 """
 
 import hashlib
@@ -36,50 +35,18 @@ _PRIVATE_RANGES = tuple(
     )
 )
 
-
-def is_approved(policy: Policy, kind: str, value: str) -> bool:
-    key = value_key(kind, value)
-    is_listed = not policy.approved.isdisjoint((key, group_of(kind, value), kind))
-    return (is_listed or option_for(policy, kind) is False) and key not in policy.overruled
-
-
-def option_for(policy: Policy, kind: str) -> bool | None:
-    """Return what `mask` says of a whole kind: True to mask it, False to publish it."""
-    return {EMAIL: policy.emails, IP_ADDRESS: policy.ip_addresses}.get(kind)
-
-
-def value_key(kind: str, value: str) -> str:
-    """A hash, the same however a detail is spelt. It is written down only once approved."""
-    if kind == PHONE:
-        value = re.sub(r"\D", "", value)
-    elif kind in (EMAIL, IP_ADDRESS):
-        value = _plain(value)
-    return hashlib.sha256(f"approved {value}".encode(errors="surrogatepass")).hexdigest()[:32]
-
-
-def group_of(kind: str, value: str) -> str | None:
-    """The domain of an e-mail address, or the private range of an IP address."""
-    if kind == EMAIL:
-        domain = _plain(value).rpartition("@")[2]
-        return domain if re.fullmatch(r"[\w-]+(?:\.[\w-]+)+", domain) else None
-    try:
-        address = ipaddress.ip_address(value) if kind == IP_ADDRESS else None
-    except ValueError:  # joined with a detail that overlaps it
-        return None
-    return next((str(one) for one in _PRIVATE_RANGES if address and address in one), None)
-
-
-def _plain(address: str) -> str:
-    """Without the escapes of a URL, of HTML or of Markdown."""
-    return unquote(html.unescape(address)).replace("\\", "").lower()
-
-
 # A plain word is left out: `password: postgres` must not mask each mention of the database.
 # A number must be as long as a telephone's.
 _DISTINCT = re.compile(
     r"(?=.*[^\W\d_])(?=.*[\d!#$%&*+=?@^])\S{8,200}|\+?(?:[ ().-]*\d){9,40}"
     r"|(?=.{16})[A-Za-z]+(?:[_-][A-Za-z]+){2,}"
 )
+
+_AROUND = 120
+_BLANK = "\0"
+_BLANKS = re.compile(f"{_BLANK}+")
+# A number, or a long word with a symbol, may repeat a secret. Stored ids depend on this pattern.
+_PLAIN_WORD = re.compile(r"""\D{1,7}|[(\[`'"]*[^\W\d_]+[)\]`'".,:;]*""")
 
 
 class Repeats:
@@ -110,15 +77,40 @@ class Repeats:
         return self.text(Text.of(value)).value if self.values else value
 
 
-_AROUND = 120
-_BLANK = "\0"
-_BLANKS = re.compile(f"{_BLANK}+")
-# A number, or a long word with a symbol, may repeat a secret. Stored ids depend on this pattern.
-_PLAIN_WORD = re.compile(r"""\D{1,7}|[(\[`'"]*[^\W\d_]+[)\]`'".,:;]*""")
+def is_approved(policy: Policy, kind: str, value: str) -> bool:
+    key = value_key(kind, value)
+    is_listed = not policy.approved.isdisjoint((key, group_of(kind, value), kind))
+    return (is_listed or option_for(policy, kind) is False) and key not in policy.overruled
+
+
+def option_for(policy: Policy, kind: str) -> bool | None:
+    """Return what `mask` says of a whole kind: True to mask it, False to publish it."""
+    return {EMAIL: policy.emails, IP_ADDRESS: policy.ip_addresses}.get(kind)
+
+
+def value_key(kind: str, value: str) -> str:
+    """Hash a value, the same however a detail is spelt. It is written down only once approved."""
+    if kind == PHONE:
+        value = re.sub(r"\D", "", value)
+    elif kind in (EMAIL, IP_ADDRESS):
+        value = _plain(value)
+    return hashlib.sha256(f"approved {value}".encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def group_of(kind: str, value: str) -> str | None:
+    """Return the domain of an e-mail address, or the private range of an IP address."""
+    if kind == EMAIL:
+        domain = _plain(value).rpartition("@")[2]
+        return domain if re.fullmatch(r"[\w-]+(?:\.[\w-]+)+", domain) else None
+    try:
+        address = ipaddress.ip_address(value) if kind == IP_ADDRESS else None
+    except ValueError:  # joined with a detail that overlaps it
+        return None
+    return next((str(one) for one in _PRIVATE_RANGES if address and address in one), None)
 
 
 def blanked(text: str, hits: Iterable[Hit]) -> str:
-    """With a filler of the same length in place of each hit. The hits are in order."""
+    """Put a filler of the same length in place of each hit. The hits must be in order."""
     pieces, position = [], 0
     for hit in hits:
         pieces += [text[position : hit.start], _BLANK * (hit.end - hit.start)]
@@ -156,3 +148,8 @@ def repeated(text: Text, finder: Repeats, kinds: Mapping[str, str]) -> Iterator[
         if not hits or start >= hits[-1].end:
             hits.append(Hit(start, end, kinds[text.value[start:end]], certain=False))
     return occurrences(text, hits) if hits else iter(())
+
+
+def _plain(address: str) -> str:
+    """Lower an address, and undo the escapes of a URL, of HTML or of Markdown."""
+    return unquote(html.unescape(address)).replace("\\", "").lower()

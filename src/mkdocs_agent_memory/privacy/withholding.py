@@ -44,8 +44,160 @@ _TOP_LINES = 15
 _FENCES = ("```", "~~~")
 
 
-def stray_flags(note: Note) -> list[tuple[int, str, str]]:
-    """The line, key and value of what looks like a flag in a block that is not at the top."""
+class Rules:
+    """The policy, applied to the files of one folder."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        aliases: frozenset[str],
+        prefix: str,
+        is_local: bool,
+        possible_names: frozenset[str] = frozenset(),
+        project_reason: str | None = None,
+    ) -> None:
+        """Prepare the patterns. `aliases` are the project's names, and `prefix` is the folder's."""
+        self._policy = policy
+        self._types = {kind.lower() for kind in policy.withhold_types}
+        self._include, self._exclude = globs(policy.include), globs(policy.exclude)
+        self._is_local = is_local
+        self.project_reason = project_reason
+        """Why the whole folder is withheld, whatever the policy says."""
+        self._starts = {
+            _comparable(f"{alias}/{start}") for alias in aliases for start in ("", prefix)
+        }
+        self._possible_starts = {f"{n}/{start}" for n in possible_names for start in ("", prefix)}
+        self._exclude_by_slug = globs(map(_as_in_slug, policy.exclude))
+
+    def reason(self, note: Note) -> str | None:
+        """Say why the file is withheld, or return None."""
+        return self.lasting_reason(note) or self.hold(note)
+
+    def hold(self, note: Note) -> str | None:
+        """Say what a person must approve before the file goes out, if anything."""
+        is_doubtful = note.guess and not is_approved(self._policy, GUESSED, note.guess.checksum)
+        return self.project_reason or (NOT_UTF8 if is_doubtful else None)
+
+    def lasting_reason(self, note: Note) -> str | None:
+        """Say why the file is withheld even from a project that is published."""
+        types = {kind for value in note.frontmatter.every("type") for kind in _type_words(value)}
+        return (
+            self._reason_by_flags(note, types)
+            or _private_label(note)
+            or (_has_loose_passage(note) and "a private passage that starts in the frontmatter")
+            or self._reason_by_name(note.file, untyped=not types)
+            or (None if self._is_included(note) else LEFT_OUT)
+        )
+
+    def _reason_by_flags(self, note: Note, types: set[str]) -> str | None:
+        private = {_truth(value) for value in note.frontmatter.every("private")}
+        publish = {_truth(value) for value in note.frontmatter.every("publish")}
+        if True in private:
+            return "private: true"
+        if False in publish:
+            return "publish: false"
+        if None in private | publish:
+            return "an unclear private or publish value"
+        if withheld := set(filter(self._withholds_type, types)) | (types & _SECRET):
+            return f"type: {min(withheld)}"
+        for key, value in OTHER_TOOLS_FLAGS.items():
+            if any(_keeps_off(key, given) for given in note.frontmatter.every(key)):
+                return f"{key}: {value}"
+        for _, key, value in _stray_flags(note):
+            is_safe = key in ("private", "publish") and _truth(value) == (key == "publish")
+            if self._withholds_type(value) if key == "type" else not is_safe:
+                return f"{key}: {value} outside the frontmatter"
+        return None
+
+    def _withholds_type(self, kind: str) -> bool:
+        if _ABOUT_USER.fullmatch(kind):
+            return not self._types.isdisjoint((kind, "user"))
+        return kind in self._types or kind in _PRIVATE
+
+    def _is_included(self, note: Note) -> bool:
+        if self._policy.opt_in and True in map(_truth, note.frontmatter.every("publish")):
+            return True
+        is_limited = self._policy.opt_in or self._policy.include
+        return not is_limited or self.matches(self._include, note.file)
+
+    def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
+        """Say why the name alone withholds, which also holds for an image or a missing file."""
+        return self._reason_by_name(file, untyped=untyped) or self.project_reason
+
+    def _reason_by_name(self, file: str, *, untyped: bool) -> str | None:
+        if self._is_local:
+            return "agent-memory-local"
+        if original := original_of(file):
+            return self._reason_by_name(original, untyped=untyped) or self._reason_by_own_name(
+                file, untyped
+            )
+        return self._reason_by_own_name(file, untyped)
+
+    def _reason_by_own_name(self, file: str, untyped: bool) -> str | None:
+        name = stem(file).lower()
+        if name == "claude.local":
+            return "CLAUDE.local.md"
+        if untyped and (kind := min(filter(self._withholds_type, _types_in(file)), default=None)):
+            return f"an untyped {kind}_ file"
+        folders = {folder.strip("_") for folder in file.lower().split("/")[:-1]}
+        if word := min(_PRIVATE & {*folders, name.rpartition(".")[2]}, default=None):
+            return f"`{word}` in its path"
+        if "user" in self._types and _ABOUT_USER.fullmatch(name) and not name.startswith("user"):
+            return "a name that says that it is about the user"
+        if self._policy.exclude and (
+            self.matches(self._exclude, file)
+            or _matches(self._exclude_by_slug, self._possible_starts, file)
+        ):
+            return "exclude"
+        return None
+
+    def matches(self, spec: GitIgnoreSpec, file: str) -> bool:
+        return _matches(spec, self._starts, file)
+
+
+def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
+    """Compile patterns that ignore case and how accents are stored, so a laptop and CI agree."""
+    return GitIgnoreSpec.from_lines(map(_comparable, patterns))
+
+
+def file_notices(note: Note, name: str, is_hidden: bool, has_passages: bool) -> Iterator[str]:
+    """Report an unclosed passage, and a hidden file's doubtful flags, which no check sees."""
+    if has_passages and (line := unclosed_line(note.body)):
+        yield (
+            f"{name}:{line}: this private passage is never closed, "
+            "so the rest of the file is withheld."
+        )
+    for problem in flag_problems(note) if is_hidden else ():
+        yield f"{name}:{problem.line}: frontmatter: {problem.message}"
+
+
+def section_notices(note: Note, name: str, policy: Policy) -> Iterator[str]:
+    """Name each section that is withheld for its heading alone."""
+    for section in about_the_user(note) if "user" in map(str.lower, policy.withhold_types) else ():
+        line = note.body.lines[note.body.value.count("\n", 0, section.start)]
+        yield f"{name}:{line}: this section is withheld, as its heading is about the user."
+
+
+def flag_problems(note: Note) -> Iterator[Problem]:
+    for key in ("private", "publish"):
+        if None in map(_truth, note.frontmatter.every(key)):
+            yield Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
+    for line, key, _ in _stray_flags(note):
+        yield Problem(line, f"`{key}` stands outside the frontmatter")
+
+
+def unused_patterns(policy: Policy, names: Sequence[tuple[Rules, str]]) -> Report:
+    """Report each pattern that matches none of `names`: every judged file, with its rules."""
+    notices = []
+    for pattern in (*policy.include, *policy.exclude):
+        spec = globs([pattern.removeprefix("!")])
+        if not any(rules.matches(spec, name) for rules, name in names):
+            notices.append(f"The pattern '{pattern}' matches no file.")
+    return Report(notices=tuple(notices))
+
+
+def _stray_flags(note: Note) -> list[tuple[int, str, str]]:
+    """Find the line, key and value of what looks like a flag in a block that is not at the top."""
     found = []
     for line, text in _top_lines(note):
         if match := _STRAY_FLAG.fullmatch(text):
@@ -86,7 +238,7 @@ def _private_label(note: Note) -> str | None:
         if label := min(_PRIVATE.intersection(labels), default=None):
             return f"{key}: {label}"
     for key in sorted(_PRIVATE | _SECRET):
-        if True in map(flag, note.frontmatter.every(key)):
+        if True in map(_truth, note.frontmatter.every(key)):
             return f"{key}: true"
     for _, line in _top_lines(note):
         text = re.sub(r"(?i)^\W*tags?\W*?:[*\s]*", "", line)
@@ -103,8 +255,8 @@ def _labels(value: Value) -> Iterator[str]:
             yield label.partition("/")[0].strip().strip("\"'“”")
 
 
-def has_loose_passage(note: Note) -> bool:
-    """Whether a private passage starts in the frontmatter and runs past the value it is in."""
+def _has_loose_passage(note: Note) -> bool:
+    """Tell whether a private passage starts in the frontmatter and runs past its value."""
     source = note.frontmatter.source
     if "private" not in source.lower():
         return False
@@ -114,141 +266,25 @@ def has_loose_passage(note: Note) -> bool:
     return not all(any(passage in value for value in values) for passage in passages)
 
 
-def flag(value: Value) -> bool | None:
+def _truth(value: Value) -> bool | None:
     return _TRUTH.get(str(value).strip().lower())
 
 
 def _keeps_off(key: str, value: Value) -> bool:
-    """Only a clear value counts for another tool's key: `published` may well be a date."""
-    said = str(value if flag(value) is None else flag(value)).strip().lower()
+    """Tell whether another tool's key withholds. It must be clear: `published` may be a date."""
+    said = str(value if _truth(value) is None else _truth(value)).strip().lower()
     return said == OTHER_TOOLS_FLAGS[key]
-
-
-def unclear_flags(note: Note) -> list[str]:
-    return [key for key in ("private", "publish") if None in map(flag, note.frontmatter.every(key))]
-
-
-def globs(patterns: Iterable[str]) -> GitIgnoreSpec:
-    """Case and the way that accents are stored are ignored, so that a laptop and CI agree."""
-    return GitIgnoreSpec.from_lines(map(_comparable, patterns))
 
 
 def _comparable(path: str) -> str:
     return unicodedata.normalize("NFC", path).lower()
 
 
-class Rules:
-    """The policy, applied to the files of one folder."""
-
-    def __init__(
-        self,
-        policy: Policy,
-        aliases: frozenset[str],
-        prefix: str,
-        is_local: bool,
-        possible_names: frozenset[str] = frozenset(),
-        project_reason: str | None = None,
-    ) -> None:
-        """`aliases` are the project's names, and `prefix` is the folder's."""
-        self._policy = policy
-        self._types = {kind.lower() for kind in policy.withhold_types}
-        self._include, self._exclude = globs(policy.include), globs(policy.exclude)
-        self._is_local = is_local
-        self.project_reason = project_reason
-        """Why the whole folder is withheld, whatever the policy says."""
-        self._starts = {
-            _comparable(f"{alias}/{start}") for alias in aliases for start in ("", prefix)
-        }
-
-        self._possible_starts = {f"{n}/{start}" for n in possible_names for start in ("", prefix)}
-        self._exclude_by_slug = globs(map(_as_in_slug, policy.exclude))
-
-    def reason(self, note: Note) -> str | None:
-        """Say why the file is withheld, or return None."""
-        return self.lasting_reason(note) or self.hold(note)
-
-    def hold(self, note: Note) -> str | None:
-        """Say what a person must approve before the file goes out, if anything."""
-        is_doubtful = note.guess and not is_approved(self._policy, GUESSED, note.guess.checksum)
-        return self.project_reason or (NOT_UTF8 if is_doubtful else None)
-
-    def lasting_reason(self, note: Note) -> str | None:
-        """Say why the file is withheld even from a project that is published."""
-        types = {kind for value in note.frontmatter.every("type") for kind in _words(value)}
-        return (
-            self._reason_by_flags(note, types)
-            or _private_label(note)
-            or (has_loose_passage(note) and "a private passage that starts in the frontmatter")
-            or self._reason_by_name(note.file, untyped=not types)
-            or (None if self._is_included(note) else LEFT_OUT)
-        )
-
-    def _reason_by_flags(self, note: Note, types: set[str]) -> str | None:
-        private = {flag(value) for value in note.frontmatter.every("private")}
-        publish = {flag(value) for value in note.frontmatter.every("publish")}
-        if True in private:
-            return "private: true"
-        if False in publish:
-            return "publish: false"
-        if None in private | publish:
-            return "an unclear private or publish value"
-        if withheld := set(filter(self._withholds_type, types)) | (types & _SECRET):
-            return f"type: {min(withheld)}"
-        for key, value in OTHER_TOOLS_FLAGS.items():
-            if any(_keeps_off(key, given) for given in note.frontmatter.every(key)):
-                return f"{key}: {value}"
-        for _, key, value in stray_flags(note):
-            is_safe = key in ("private", "publish") and flag(value) == (key == "publish")
-            if self._withholds_type(value) if key == "type" else not is_safe:
-                return f"{key}: {value} outside the frontmatter"
-        return None
-
-    def _withholds_type(self, kind: str) -> bool:
-        if _ABOUT_USER.fullmatch(kind):
-            return not self._types.isdisjoint((kind, "user"))
-        return kind in self._types or kind in _PRIVATE
-
-    def _is_included(self, note: Note) -> bool:
-        if self._policy.opt_in and True in map(flag, note.frontmatter.every("publish")):
-            return True
-        is_limited = self._policy.opt_in or self._policy.include
-        return not is_limited or self.matches(self._include, note.file)
-
-    def reason_by_name(self, file: str, *, untyped: bool = True) -> str | None:
-        """What the name alone says, which also holds for an image or a file that is not there."""
-        return self._reason_by_name(file, untyped=untyped) or self.project_reason
-
-    def _reason_by_name(self, file: str, *, untyped: bool) -> str | None:
-        if self._is_local:
-            return "agent-memory-local"
-        if original := original_of(file):
-            return self._reason_by_name(original, untyped=untyped) or self._own_name(file, untyped)
-        return self._own_name(file, untyped)
-
-    def _own_name(self, file: str, untyped: bool) -> str | None:
-        name = stem(file).lower()
-        if name == "claude.local":
-            return "CLAUDE.local.md"
-        if untyped and (kind := min(filter(self._withholds_type, _types_in(file)), default=None)):
-            return f"an untyped {kind}_ file"
-        folders = {folder.strip("_") for folder in file.lower().split("/")[:-1]}
-        if word := min(_PRIVATE & {*folders, name.rpartition(".")[2]}, default=None):
-            return f"`{word}` in its path"
-        if "user" in self._types and _ABOUT_USER.fullmatch(name) and not name.startswith("user"):
-            return "a name that says that it is about the user"
-        if self._policy.exclude and (
-            self.matches(self._exclude, file)
-            or _matches(self._exclude_by_slug, self._possible_starts, file)
-        ):
-            return "exclude"
-        return None
-
-    def matches(self, spec: GitIgnoreSpec, file: str) -> bool:
-        return _matches(spec, self._starts, file)
-
-
 def _matches(spec: GitIgnoreSpec, starts: Iterable[str], file: str) -> bool:
-    """As in a link, `.md` may be left out. A `!` pattern takes back only what it matches."""
+    """Tell whether the patterns match a file below any of `starts`.
+
+    As in a link, `.md` may be left out. A `!` pattern takes back only what it matches.
+    """
     for start in starts:
         path = start + _comparable(file)
         verdict = spec.check_file(path).include
@@ -258,7 +294,7 @@ def _matches(spec: GitIgnoreSpec, starts: Iterable[str], file: str) -> bool:
 
 
 def _as_in_slug(pattern: str) -> str:
-    """The pattern, with its project spelt as a slug spells it. It no longer matches a bare file."""
+    """Spell the pattern's project as a slug does. The result no longer matches a bare file."""
     sign, project, rest = re.split(r"^(!?)/?([^/]*)", _comparable(pattern))[1:]
     if sign and not rest:  # it may take a file back
         return pattern
@@ -267,53 +303,18 @@ def _as_in_slug(pattern: str) -> str:
 
 
 def _types_in(file: str) -> set[str]:
-    """The types that a path suggests: `user_role.md`, `user-role.md` or `user/role.md`."""
+    """Return the types that a path suggests: `user_role.md`, `user-role.md` or `user/role.md`."""
     *folders, name = without_suffix(file).lower().split("/")
     named = {*folders, name.partition("_")[0], re.split(r"[\W_]", name)[0]}
     # Letta keeps what it knows of the user in `system/human.md`, or below `system/human/`.
     return named | {"user"} if "human" in (name, *folders) else named
 
 
-def _words(value: Value) -> Iterator[str]:
-    """`type: [user, feedback]` and `type: user, feedback` are both of type user."""
+def _type_words(value: Value) -> Iterator[str]:
+    """Split a type into words: `[user, feedback]` and `user, feedback` are both of type user."""
     if isinstance(value, list):
         for item in value:
-            yield from _words(item)
+            yield from _type_words(item)
     elif value is not None and (text := str(value).strip().lower()):
         yield text
         yield from "".join(c if c.isalnum() or c in "-_" else " " for c in text).split()
-
-
-def file_notices(note: Note, name: str, is_hidden: bool, has_passages: bool) -> Iterator[str]:
-    """The checks never see a hidden file, so its doubtful flags are told here."""
-    if has_passages and (line := unclosed_line(note.body)):
-        yield (
-            f"{name}:{line}: this private passage is never closed, "
-            "so the rest of the file is withheld."
-        )
-    for problem in flag_problems(note) if is_hidden else ():
-        yield f"{name}:{problem.line}: frontmatter: {problem.message}"
-
-
-def section_notices(note: Note, name: str, policy: Policy) -> Iterator[str]:
-    """Name each section that is withheld for its heading alone."""
-    for section in about_the_user(note) if "user" in map(str.lower, policy.withhold_types) else ():
-        line = note.body.lines[note.body.value.count("\n", 0, section.start)]
-        yield f"{name}:{line}: this section is withheld, as its heading is about the user."
-
-
-def flag_problems(note: Note) -> Iterator[Problem]:
-    for key in unclear_flags(note):
-        yield Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
-    for line, key, _ in stray_flags(note):
-        yield Problem(line, f"`{key}` stands outside the frontmatter")
-
-
-def unused_patterns(policy: Policy, names: Sequence[tuple[Rules, str]]) -> Report:
-    """`names` has every file that was judged, with its rules."""
-    notices = []
-    for pattern in (*policy.include, *policy.exclude):
-        spec = globs([pattern.removeprefix("!")])
-        if not any(rules.matches(spec, name) for rules, name in names):
-            notices.append(f"The pattern '{pattern}' matches no file.")
-    return Report(notices=tuple(notices))
