@@ -1,4 +1,4 @@
-"""Read and write the audit file, one answer to a line. docs/audit.md describes the format.
+"""Read and write the audit file, one answer to a line. docs/storage.md describes the format.
 
 Neither order nor repetition means anything, so keeping both sides is always the right merge.
 """

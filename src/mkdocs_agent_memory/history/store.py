@@ -1,4 +1,4 @@
-"""The private repository that holds the snapshots. docs/history.md describes its layout."""
+"""The private repository that holds the snapshots. docs/storage.md describes its layout."""
 
 import contextlib
 import hashlib

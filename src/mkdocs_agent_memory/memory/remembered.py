@@ -1,7 +1,7 @@
 """Remember on this machine what earlier runs withheld, so that it stays so.
 
 A private file may be deleted while links still name it, an excluded checkout may go and take its
-names with it, and the line of a refused value may be reworded. docs/privacy.md has the format.
+names with it, and the line of a refused value may be reworded. docs/storage.md has the format.
 """
 
 import json

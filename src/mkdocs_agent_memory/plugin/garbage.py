@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 
 def pause(*, serving: bool) -> None:
+    """Stop the search. Under `serve`, what a build leaves behind is collected in idle time."""
     if not serving:
         gc.collect()  # what `resume` left of an earlier build in this process
     gc.disable()
@@ -17,10 +18,10 @@ def pause(*, serving: bool) -> None:
     atexit.register(gc.freeze)  # or Python would look through it all on the way out
 
 
-def resume(*, serving: bool) -> None:
-    if not serving:  # make it all old, which spares the search that would start at once
-        gc.freeze()
-        gc.unfreeze()
+def resume() -> None:
+    """Count every object as old, which spares the search that would start at once."""
+    gc.freeze()
+    gc.unfreeze()
     gc.enable()
 
 
@@ -30,4 +31,4 @@ def paused() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.enable()
+        resume()

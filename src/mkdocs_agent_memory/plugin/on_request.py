@@ -1,5 +1,6 @@
 """Under `serve`, write a file when a browser first asks for it, and do the rest in idle time."""
 
+import gc
 import logging
 import posixpath
 import threading
@@ -12,7 +13,8 @@ from mkdocs_agent_memory.plugin import garbage
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
-_IDLE_SECONDS = 0.5
+_FINISH_AFTER, _COLLECT_AFTER = 0.5, 4.0
+"""Seconds from a build to its checks and its snapshot, and to freeing the build before it."""
 
 
 class OnRequest:
@@ -29,9 +31,10 @@ class OnRequest:
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
         self._write, self._unfinished = write, finish
-        timer = threading.Timer(_IDLE_SECONDS, self.finish)
-        timer.daemon = True
-        timer.start()
+        for seconds, work in ((_FINISH_AFTER, self.finish), (_COLLECT_AFTER, gc.collect)):
+            timer = threading.Timer(seconds, work)
+            timer.daemon = True
+            timer.start()
 
     def finish(self) -> None:
         """Do the last build's remaining work, unless that is done."""

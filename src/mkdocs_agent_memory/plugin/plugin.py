@@ -105,7 +105,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Run the pipeline, and refuse all that can be refused before MkDocs empties `site_dir`."""
-        garbage.pause(serving=self._is_serving)
+        garbage.pause(serving=bool(self._on_request))
         settings = self._settings
         self._cache.start_build()
         if self._watcher:
@@ -211,7 +211,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._finish_checks()
         for line in summary(self._build.view, self._build.report):
             log.info("agent-memory: %s", printable(line))
-        garbage.resume(serving=self._is_serving)
+        garbage.resume()
 
     def _finish_checks(self) -> None:
         """Wait for the history and the checks, and log what they found."""
@@ -243,7 +243,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._watcher.look_at(self._stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
-        garbage.resume(serving=self._is_serving)
+        garbage.resume()
         if isinstance(error, UserError):
             raise Refusal(f"agent-memory: {error}") from None
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EROFS, errno.EDQUOT):

@@ -1,4 +1,4 @@
-"""The manifest of one machine in a team folder. docs/teams.md describes the format.
+"""The manifest of one machine in a team folder. docs/storage.md describes the format.
 
 Anyone who can push to the team's repository can write one, so every value is checked.
 """
