@@ -27,6 +27,8 @@ bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 stress: .venv/installed-dev
+	@sh tests/support/install-chromium.sh $(BIN)/python
+	$(if $(ARGS),,$(BIN)/pytest --numprocesses auto -m long)
 	$(BIN)/python benchmarks/stress.py $(ARGS)
 
 fuzz: .venv/installed-dev

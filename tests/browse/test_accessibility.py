@@ -61,6 +61,7 @@ def violations(tab, where, scope=OURS):
     return [f"{where} {line}" for line in tab.evaluate(RUN, scope)]
 
 
+@pytest.mark.long
 def test_every_kind_of_page(tab, sample):
     built, base = sample
     urls, found = list(kinds_of_page(built)), []
@@ -73,6 +74,16 @@ def test_every_kind_of_page(tab, sample):
         if tab.locator("[data-am-search-page]").count():
             tab.locator("a.am-result").first.wait_for()
         tab.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
+        found += violations(tab, url)
+    assert not found, "\n".join(found)
+
+
+def test_the_overview_a_project_and_a_memory(tab, sample):
+    built, base = sample
+    memory = built.entry("on-call.md")
+    found = []
+    for url in ("memory/", f"memory/projects/{memory['project']}/", memory["url"]):
+        tab.goto(base + url)
         found += violations(tab, url)
     assert not found, "\n".join(found)
 

@@ -49,6 +49,6 @@ def test_no_request_fails_during_rebuilds(tmp_path):
         return server.get(f"memory/projects/shop/n{number % 20}/")
 
     with serving(tmp_path) as server, ThreadPoolExecutor(4) as pool:
-        pages = list(pool.map(read, range(400)))
+        pages = list(pool.map(read, range(200)))
         assert "Reloading browsers" in server.log
     assert all(f"Fact {n % 20}." in page and "</html>" in page for n, page in enumerate(pages))

@@ -68,6 +68,7 @@ def test_site_dir_cannot_be_written(folder, options, reason):
 
 
 @pytest.mark.parametrize("size", ["8k", "64k", "400k"])
+@pytest.mark.long
 def test_a_full_temporary_folder_costs_a_build_nothing(tmp_path, monkeypatch, size):
     """Workers hand over their results there."""
     write_memory(tmp_path, {f"{n}.md": note(f"Fact {n}. " * 200) for n in range(220)})

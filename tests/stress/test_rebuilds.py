@@ -191,7 +191,11 @@ EDITS = (
 )
 
 
-@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"], ids=["local", "published"])
+@pytest.mark.parametrize(
+    "host",
+    ["127.0.0.1", pytest.param("0.0.0.0", marks=pytest.mark.long)],
+    ids=["local", "published"],
+)
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REBUILD_SEEDS", "1"))))
 def test_any_series_of_edits_gives_the_site_of_a_cold_start(tmp_path, host, seed):
     folder = Folder(tmp_path, f"{host} {seed}")

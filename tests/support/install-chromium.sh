@@ -6,6 +6,9 @@ if PYTHONPATH=tests "$python" -c \
   exit 0
 fi
 if [ "$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then
-  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium && exit 0
+  # The headless shell runs the tests in two thirds of the time.
+  export DEBIAN_FRONTEND=noninteractive
+  apt-get update -qq && { apt-get install -y -qq chromium-headless-shell || apt-get install -y -qq chromium; } &&
+    exit 0
 fi
 "$python" -m playwright install chromium || echo "Chromium could not be installed." >&2

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import random
 import shutil
 
@@ -179,7 +178,9 @@ ACTIONS = (
 )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ACTION_SEEDS", "2"))))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 6))]
+)
 def test_no_series_of_actions_publishes_what_was_withheld(laptop, team, seed):
     write(team.parent, {"team/.gitkeep": "", "audit.txt": "", ".gitignore": "site\n"})
     configure(team.parent, sources=["team"], audit="audit.txt", **OPTIONS)

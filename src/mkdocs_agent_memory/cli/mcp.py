@@ -39,7 +39,7 @@ _MAX_LIMIT = 50
 def mcp(more_sources: Sequence[str], site: str | None) -> None:
     """Offer published memory to an agent, as an MCP server on standard input and output."""
     if not find_spec("mcp"):
-        raise UserError("This command needs an extra: pip install 'mkdocs-agent-memory[mcp]'")
+        raise UserError("This command needs an extra. In the checkout, run: pip install '.[mcp]'")
     from mcp.server.mcpserver import MCPServer
     from mcp.types import ToolAnnotations
 

@@ -77,14 +77,17 @@ class YamlBlock:
                 self._note(number, "{} is given twice", key)
             seen.add(key)
             below = next(filter(_has_content, (text.strip() for _, text in rest)), "")
-            can_nest = _is_open(first) and key.lower() not in _TEXT_KEYS and depth < MAX_DEPTH - 1
-            if can_nest and match_key(below):
+            can_nest = _is_open(first) and key.lower() not in _TEXT_KEYS
+            is_mapping = can_nest and match_key(below)
+            if is_mapping and depth < MAX_DEPTH:
                 fields.append(_mapping(key, self._fields(rest, depth + 1)))
                 continue
             written = [text[:indent].lstrip(" \t") + text[indent:] for _, text in rest]
             first = "" if below and _is_open(first) else first
-            field, is_sound = read_field(key, "\n".join([first, *written]), depth)
-            if not is_sound:
+            field, is_sound = read_field(key, "\n".join([first, *written]), depth + 1)
+            if is_mapping:
+                self._note(number, f"{{}} is nested more than {MAX_DEPTH} deep, and is text", key)
+            elif not is_sound:
                 problem = "strict YAML rejects, cuts or misreads the value of {}; quote it"
                 self._note(number, problem, key)
             fields.append(field)
