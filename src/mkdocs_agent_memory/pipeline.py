@@ -49,11 +49,12 @@ class Build(NamedTuple):
     settings: Settings
     view: View
     contexts: Contexts
+    snapshot: workers.Task[Report]
     past: workers.Task[Past]
     words: workers.Task[dict[str, str]]
     similar: workers.Task[Similar]
     checking: workers.Task[Health]
-    """These four are worked out when they are first wanted, or meanwhile on another core."""
+    """These five are worked out when they are first wanted, or meanwhile on another core."""
     report: Report
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
@@ -128,10 +129,12 @@ def run(
         check = partial(run_checks, judgement, view, contexts, report, settings, similar, cache)
         checking = workers.Task(check)
 
+    recording = workers.Task(partial(record, library, settings, cache) if snapshot else Report)
+
     def look_back() -> Past:
         if "history" not in stages:
             return Past(History(), {})
-        recorded = record(library, settings, cache) if snapshot else Report()
+        recorded = recording.result()
         history = read_history(judgement, view, settings, cache)
         texts = (x.content for one in contexts.projects.values() for x in one.instructions.values())
         mentions = read_mentions(judgement, view, texts, cache)
@@ -139,7 +142,18 @@ def run(
 
     past = workers.Task(look_back)
     return Build(
-        settings, view, contexts, past, words, similar, checking, report, judgement, review, answers
+        settings,
+        view,
+        contexts,
+        recording,
+        past,
+        words,
+        similar,
+        checking,
+        report,
+        judgement,
+        review,
+        answers,
     )
 
 

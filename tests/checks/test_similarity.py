@@ -43,3 +43,11 @@ def test_every_span_lies_in_its_line(first, second):
         assert any(change.sides)
         for text, spans in zip((first, second), change.sides, strict=True):
             assert all(0 <= start < end <= len(text.split("\n")[n]) for n, start, end in spans)
+
+
+def test_copies_in_other_projects_hide_no_conflict(tmp_path):
+    text = "Nightly database backups of the order service are kept in cold storage for {} days."
+    for number in range(15):
+        write_memory(tmp_path, {"a.md": text.format(30)}, f"-home-dev-app{number}")
+    write_memory(tmp_path, {"a.md": text.format(30), "b.md": text.format(90) + " Ask ops."})
+    assert [one.place.key for one in findings(tmp_path, "conflict")] == ["shop/b"]

@@ -157,7 +157,17 @@ def test_only_prose_keys_keep_what_is_spelled_as_a_comment(written, other):
     assert frontmatter.data == {"description": written, "other": other}
 
 
+@pytest.mark.parametrize("margin", [" ", "", "\t"])
+def test_an_unevenly_indented_list_keeps_its_items(margin):
+    assert read(f"tags:\n  # why\n  - ops\n{margin}- private").data == {"tags": ["ops", "private"]}
+
+
+def test_a_comment_on_a_flag_hides_no_line_below_it():
+    assert read("publish: true # ok\n  secret: true").every("publish") == ("true secret: true",)
+
+
 def test_list_items_are_whole():
+    assert read("tags:\n  - ops\n  - #private").data == {"tags": ["ops", "#private"]}
     assert read("see:\n  - PR #41\n  - [[a]]").data == {"see": ["PR #41", "[[a]]"]}
 
 

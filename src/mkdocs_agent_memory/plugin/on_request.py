@@ -14,7 +14,7 @@ from mkdocs_agent_memory.plugin import garbage
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
 _FINISH_AFTER, _COLLECT_AFTER = 0.5, 4.0
-"""Seconds from a build to its checks and its snapshot, and to freeing the build before it."""
+"""Seconds from a build to its checks, and to freeing the build before it."""
 
 
 class OnRequest:
@@ -25,18 +25,24 @@ class OnRequest:
         self._rebuild, self._serve = server.builder, server._serve_request
         server.builder, server._serve_request = self._rebuild_alone, self._write_and_serve  # type: ignore[method-assign]
         self._writing, self._finishing = threading.Lock(), threading.Lock()
+        self._beside: threading.Thread | None = None
         self._write: Callable[[str], None] | None = None
         self._unfinished: Callable[[], None] | None = None
+
+    def run_beside(self, work: Callable[[], object]) -> None:
+        """Start work at once, for which no page waits, but the next rebuild does."""
+        self._beside = threading.Thread(target=work)
+        self._beside.start()
 
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
         self._write, self._unfinished = write, finish
-        for seconds, work in ((_FINISH_AFTER, self.finish), (_COLLECT_AFTER, gc.collect)):
+        for seconds, work in ((_FINISH_AFTER, self._finish), (_COLLECT_AFTER, gc.collect)):
             timer = threading.Timer(seconds, work)
             timer.daemon = True
             timer.start()
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
         """Do the last build's remaining work, unless that is done."""
         with self._finishing:
             work, self._unfinished = self._unfinished, None
@@ -48,6 +54,8 @@ class OnRequest:
 
     def _rebuild_alone(self) -> None:
         with self._finishing, self._writing:
+            if self._beside:
+                self._beside.join()
             self._write = self._unfinished = None
             self._rebuild()
 

@@ -99,7 +99,7 @@ class Outputs:
         if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
             self._index.result()
             return
-        if Path(self._config.site_dir, path).is_file():
+        if os.path.isfile(Path(self._config.site_dir, path)):
             return
         paths = (path, f"{path}/index.html")
         if self._unwritten.keys().isdisjoint(paths):

@@ -128,6 +128,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 snapshot=self._is_serving,
                 choose=lambda _: self._choice,
             )
+            if self._on_request:
+                self._on_request.run_beside(self._build.snapshot.result)
             self._build.remember(Path(config.config_file_path))
             self._site = Site(
                 self._build,
@@ -252,5 +254,3 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._watcher:
             self._watcher.stop()
-        if self._on_request:  # the last edit's snapshot
-            self._on_request.finish()

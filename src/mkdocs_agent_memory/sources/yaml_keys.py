@@ -146,18 +146,21 @@ def read_field(key: str, written: str, depth: int = 0) -> tuple[Field, bool]:
     if field := _through_yaml(key, written, depth):
         return field, True
     first, _, below = written.partition("\n")
+    below = re.sub(r"\A(?:[ \t]*+(?:#(?: .*)?)?\n)++", "", below) if not first else below
     if not first and ITEM.match(below.lstrip()) and depth < MAX_DEPTH:
-        margin = re.escape(below.lstrip("\n").partition("-")[0])
-        items = re.split(rf"(?m)^{margin}{ITEM.pattern}", below)[1:]
+        margin = below.index("-")
+        items = re.split(rf"(?m)^[ \t]{{0,{margin}}}(?:{ITEM.pattern}|(?=[^\s#]))", below)[1:]
         values = [read_field("", item.rstrip(), depth + 1)[0].value for item in items]
         return Field(key, values), False
     lines = [line.strip() for line in below.split("\n")]
     if not (below and re.fullmatch(r"[|>][-+1-9]{0,2}", first)):
         lines = [first, *(line for line in lines if not _COMMENT.match(line))]
+    if key.lower() in FLAGS:
+        lines = [re.sub(r"(?:^|\s)#.*", "", line) for line in lines]
     # As YAML joins lines: with a space, or with a newline for each blank one.
     text = re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", "\n".join(lines).strip("\n"))
     if key.lower() in FLAGS:  # `!!bool true` and `&a true` say what they mean
-        text = re.sub(r"^(?:[&!]\S*+\s++){1,2}|(?:^|\s)#.*", "", text).strip("\"' ")
+        text = re.sub(r"^(?:[&!]\S*+\s++){1,2}", "", text).strip("\"' ")
     return _scalar(key, text), False
 
 
@@ -167,10 +170,12 @@ def _through_yaml(key: str, written: str, depth: int) -> Field | None:
     # In `"Done" #41 is merged`, what YAML takes for a comment is part of the value.
     line = written.rstrip()
     may_be_cut = not (is_flag or "\n" in line or line.endswith(tuple(_CLOSERS.values())))
-    comment = _COMMENT_AFTER_VALUE.search(line) if may_be_cut else None
+    comment = _COMMENT_AFTER_VALUE.search(line) if may_be_cut or line[:1] == "#" else None
     if (comment and (comment[1] or is_prose)) or (is_prose and written.startswith(("[", "{"))):
         return None
     cut_at = set() if is_flag else set(_WORD_BEFORE_HASH.findall(written))
+    if re.search(r"(?:\s-|:)[ \t]++#\S", written):  # `- #tag`, which is empty to YAML
+        cut_at.add("")
     # libyaml refuses the surrogate pairs in which JSON writers escape an emoji.
     loader = yaml.BaseLoader if re.search(r"\\(?:u|U0000)[dD][89a-fA-F]", written) else _LOADER
     try:
@@ -195,7 +200,7 @@ def _build(event: yaml.Event, events: Iterator[yaml.Event], depth: int, cut_at: 
     if isinstance(event, yaml.ScalarEvent):
         text = event.value.replace("\0", "")
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if not event.style and not cut_at.isdisjoint(text.split()[-1:]):
+        if not event.style and text.rpartition(" ")[2] in cut_at:
             raise ValueError
         return Field("", text, text) if event.style else _scalar("", text)
     is_list, is_flow = isinstance(event, yaml.SequenceStartEvent), getattr(event, "flow_style", 0)

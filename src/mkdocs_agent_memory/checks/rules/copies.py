@@ -85,7 +85,9 @@ def near_copies(subject: Subject) -> list[_Pair]:
         for key, score, _ in subject.similar.result().nearest[copy.key]:
             if key in earlier and (score >= _MIN_SCORE or len(letters) < _SHORT):
                 other, theirs = earlier[key]
-                found += [other] if subject.cache.call(_are_alike, letters, theirs) else []
+                if subject.cache.call(_are_alike, letters, theirs):
+                    # Its twins may be nearer, and so many that they are not all neighbours.
+                    found += (firsts.get((theirs, scope), other) for scope in scopes)
         earlier[copy.key] = copy, letters
         if others := [other for other in found if other is not copy]:
             pairs.append(_pair(subject, copy, min(others, key=partial(_distance, copy))))
