@@ -89,7 +89,7 @@ def test_with_a_built_in_theme(folder, page, theme):
         page.goto(url)
         page.locator(".am-search-button").click()
         page.locator("dialog input").fill("BODYWORD")
-        page.locator("a.am-result").click()
+        page.locator("a.am-result", has=page.locator("mark")).click()
         assert page.locator("h1.am-title").inner_text() == "Prefer Vec<Row>"
 
 
