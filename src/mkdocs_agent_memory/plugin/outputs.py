@@ -68,7 +68,8 @@ class Outputs:
         self._site.words.result()
         self._index.start()
         self._site.similar.result()
-        self._site.checking.start()
+        if any(project.repository for project in self._site.view.projects.values()):
+            self._site.checking.start()  # without git they are quick, and a fork costs memory
 
     def add_files(self, files: Files) -> None:
         paths = [self._site.path(asset.path) for asset in self._assets]

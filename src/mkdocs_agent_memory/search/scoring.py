@@ -91,11 +91,12 @@ def _head(record: Record) -> str:
 def _bm25(uses: Ints, lengths: Ints, b: float) -> tuple[Ints, NDArray[np.float64]]:
     """Score each distinct use, by Lucene's formula. A use is `term * len(lengths) + page`."""
     keys, repeats = np.unique(uses, return_counts=True)
-    terms, pages = np.divmod(keys, len(lengths))
-    spread = np.bincount(terms)[terms]
+    spread = np.bincount(keys // len(lengths))
     rarity = np.log(1 + (len(lengths) - spread + 0.5) / (spread + 0.5))
-    damping = _SATURATION * (1 - b + b * lengths[pages] / lengths.mean())
-    return keys, rarity * repeats / (repeats + damping)
+    damping = _SATURATION * (1 - b + b * lengths / max(lengths.mean(), 1e-9))
+    scores = repeats / (repeats + damping[keys % len(lengths)])
+    scores *= np.repeat(rarity, spread)
+    return keys, scores
 
 
 def _standing(record: Record) -> float:
