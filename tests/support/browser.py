@@ -63,6 +63,12 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *args):
         pass
 
+    def end_headers(self):
+        """Let only the theme be cached: a test may replace any other file within the second."""
+        if "/assets/javascripts/" not in self.path and "/assets/stylesheets/" not in self.path:
+            self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
     def send_error(self, code, *args):
         """With the nearest 404.html above the missing path, as a Pages host does for its site."""
         missing = Path(self.translate_path(self.path))
