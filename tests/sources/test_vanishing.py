@@ -9,6 +9,7 @@ from support.site import note, write
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.team.choosing import team_folder
 
 FILES = {
     "-home-dev-blog/memory/a.md": note(),
@@ -32,7 +33,9 @@ def test_a_folder_that_goes_at_any_listing_costs_no_other_project(tmp_path, monk
 
         with monkeypatch.context() as patch:
             patch.setattr(os, "scandir", vanishing)
-            build = pipeline.run(Settings(sources=(Source(root),)), published=True)
+            settings = Settings(sources=(Source(root),))
+            assert team_folder(settings) is None  # which `serve` asks at each change
+            build = pipeline.run(settings, published=True)
         assert "a.md" in [memory.file for memory in build.view.memories()], gone
         if not gone:
             break

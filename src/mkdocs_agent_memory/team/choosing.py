@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from glob import glob
 from itertools import chain
 from pathlib import Path
 
@@ -86,7 +87,7 @@ def team_folder(settings: Settings) -> Path | None:
     for source in settings.sources or ():
         path = source.path
         is_named = path.name == "team" or os.path.exists(path / ".gitkeep")
-        is_empty = not any(path.glob("[!.]*"))
+        is_empty = not glob("*", root_dir=path)  # noqa: PTH207
         if _machines(path) or (is_named and is_empty):
             return path
     return None
@@ -140,4 +141,6 @@ def _identities(project: SourceProject) -> set[str]:
 
 
 def _machines(team: Path) -> list[Path]:
-    return sorted(file.parent for file in team.glob(f"*/machine-*/{manifest.NAME}"))
+    # `Path.glob` raises if a folder has just gone.
+    files = glob(f"*/machine-*/{manifest.NAME}", root_dir=team, include_hidden=True)  # noqa: PTH207
+    return sorted((team / file).parent for file in files)
