@@ -1,5 +1,7 @@
 """`agent-memory build` deletes only what a build wrote."""
 
+import shutil
+
 import pytest
 from support.site import command, configure, holding, note, run, write, write_memory
 
@@ -55,6 +57,20 @@ def test_pages_that_the_list_lacks_go_too(tmp_path, second_build):
     configure(tmp_path, exclude=["pay.md"])
     by_us(tmp_path)
     assert holding(tmp_path / "site", "zqpay") == []
+
+
+@pytest.mark.parametrize("mount", ["", "memory"])
+def test_a_users_copy_of_a_page_or_of_the_site_stays(tmp_path, mount):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path, mount=mount)
+    by_us(tmp_path)
+    site = tmp_path / "site"
+    shutil.copytree(site, tmp_path / "v1")
+    (tmp_path / "v1").rename(site / "v1")
+    shutil.copy(site / mount / "index.html", site / "saved.html")
+    before = set(site.rglob("*.html"))
+    by_us(tmp_path)
+    assert set(site.rglob("*.html")) == before
 
 
 def test_a_file_in_the_way_stops_the_build(tmp_path):

@@ -59,7 +59,7 @@ def foreign_files(site_dir: Path) -> set[str]:
         files = {file for file in files if _hash(file) not in listed}
         # Unless a build that failed, or an earlier release's, has written pages since.
         pages = (site_dir / file for file in files if file.endswith(".html"))
-        if not any(map(_is_our_page, pages)):
+        if not any(_is_our_page(page) and _is_in_projects(page, site_dir) for page in pages):
             return files
     return files - _recognised(site_dir, files)
 
@@ -160,7 +160,8 @@ def _recognised(site_dir: Path, files: set[str]) -> set[str]:
     def is_ours(path: Path) -> bool:
         is_our_kind = path.suffix in _KINDS or is_image(path.name) or path.name == "LICENSE"
         is_generated = is_our_kind and any(path.is_relative_to(folder) for folder in folders)
-        return _is_our_page(path) or (is_generated and not path.is_symlink())
+        is_page = _is_our_page(path) and _root_of(path.parent) in (site_dir, None)
+        return is_page or (is_generated and not path.is_symlink())
 
     return {file for file in files if is_ours(site_dir / file)} if mounts else set()
 
@@ -169,12 +170,23 @@ def _is_our_page(path: Path) -> bool:
     return path.suffix == ".html" and not path.is_symlink() and ASSETS.encode() in path.read_bytes()
 
 
+def _is_in_projects(page: Path, site_dir: Path) -> bool:
+    """Tell whether a page lies where this site has its memory, and so is not a user's copy."""
+    folders = (at.parent for at in page.parents if at.name == "projects")
+    return any(os.path.isdir(at / ASSETS) and _root_of(at) in (site_dir, None) for at in folders)
+
+
+def _root_of(folder: Path) -> Path | None:
+    """Find the root of the site that holds a folder, by its sitemap."""
+    roots = (at for at in (folder, *folder.parents) if os.path.isfile(at / "sitemap.xml"))
+    return next(roots, None)
+
+
 def _mounts(site_dir: Path) -> list[Path]:
-    """Find our pages in this site, as against in one below it. A site's root has its sitemap."""
+    """Find our pages in this site, as against in one below it."""
     found = []
     for assets in site_dir.rglob(ASSETS):
         mount = assets.parents[1]
-        roots = (at for at in (mount, *mount.parents) if os.path.isfile(at / "sitemap.xml"))
-        if mount == site_dir or next(roots, None) == site_dir:
+        if mount == site_dir or _root_of(mount) == site_dir:
             found.append(mount)
     return found
