@@ -90,11 +90,11 @@ def run(
 ) -> Build:
     """Read the sources, and give the published view or the local one.
 
-    A caller that writes passes the `discovery` against which it has checked its output folder.
-    With `snapshot`, memory outside git is recorded first. With `as_build`, a local view reads only
-    the repositories that a build would. A command that sends memory off this machine gives a
-    `Choice` through `choose`. The audit passes its answers as `auditing`, and gets a view in which
-    nothing is held back.
+    A caller that writes passes the `discovery` against which it has checked its output folder. With
+    `snapshot`, memory outside git is recorded before its history is read. With `as_build`, a local
+    view reads only the repositories that a build would. A command that sends memory off this
+    machine gives a `Choice` through `choose`. The audit passes its answers as `auditing`, and gets
+    a view in which nothing is held back.
     """
     answers = auditing or (read_answers(settings.audit) if settings.audit else Answers())
     remembered = read_remembered()

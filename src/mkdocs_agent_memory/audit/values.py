@@ -15,14 +15,13 @@ from mkdocs_agent_memory.audit.answers import (
     Answers,
     make_id,
 )
-from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.report import Occurrence
 from mkdocs_agent_memory.core.settings import Policy
 from mkdocs_agent_memory.core.text import MASKED
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.masking import EMAIL
 from mkdocs_agent_memory.privacy.values import DETAILS, group_of, option_for, value_key
-from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.notes import frontmatter_lines
 
 ValueState = Literal["approved", "masked", "pending"]
 
@@ -106,7 +105,11 @@ def _places(
         name = memory.file.replace(MASKED, "")
         for one in occurrences:
             name = name.replace(one.value, "")
-        head = _head(memory) if any(one.line is None for one in occurrences) else ""
+        head = (
+            "\n".join(frontmatter_lines(memory))
+            if any(one.line is None for one in occurrences)
+            else ""
+        )
         for one in occurrences:
             # Not a suspect's own kind, which may change with the scanner.
             kind = one.kind if one.kind in DETAILS else "suspect"
@@ -114,12 +117,3 @@ def _places(
             seen[facts] += 1
             line = one.line or head.count("\n", 0, max(0, head.find(one.value))) + 1
             yield ValuePlace(make_id("place", *facts, seen[facts]), memory, line), one
-
-
-def _head(memory: Memory) -> str:
-    """Read the frontmatter again: parsed keys keep no line, and few files need one."""
-    lines = memory.body.text.lines[0] - 1
-    try:
-        return "\n".join(read_text(memory.path).split("\n", lines)[:lines])
-    except UnreadableError:
-        return ""

@@ -37,6 +37,10 @@ class Policy:
     overruled: frozenset[str] = frozenset()
     """The keys of the values that stay masked although they are approved."""
 
+    @property
+    def withholds_user(self) -> bool:
+        return "user" in map(str.lower, self.withhold_types)
+
 
 @dataclass(frozen=True, slots=True)
 class Checking:

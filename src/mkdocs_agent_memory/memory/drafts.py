@@ -52,8 +52,8 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
         fields.string(note.frontmatter.text(key) or "", key).strip() or None for key in _OWN_PLACE
     )
     extra = fields.mapping(_other_keys(note.frontmatter))
-    withholds_user = "user" in map(str.lower, cleaner.policy.withhold_types)
-    body = cleaner.text(note.body, sections=about_the_user(note) if withholds_user else ())
+    sections = about_the_user(note) if cleaner.policy.withholds_user else ()
+    body = cleaner.text(note.body, sections=sections)
     guessed, misread = _guess_findings(note, body.text, cleaner)
     in_fields = [hit._replace(line=None) for one in fields.cleaned for hit in one.masked]
     return Draft(

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-def pause(*, serving: bool) -> None:
-    """Stop the search. Under `serve`, what a build leaves behind is collected in idle time."""
-    if not serving:
+def pause(*, collects_later: bool) -> None:
+    """Stop the search. Free the last build first, unless the caller does that in idle time."""
+    if not collects_later:
         gc.collect()  # what `resume` left of an earlier build in this process
     gc.disable()
     atexit.unregister(gc.freeze)

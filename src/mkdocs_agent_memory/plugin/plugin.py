@@ -105,7 +105,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Run the pipeline, and refuse all that can be refused before MkDocs empties `site_dir`."""
-        garbage.pause(serving=bool(self._on_request))
+        garbage.pause(collects_later=bool(self._on_request))
         settings = self._settings
         self._cache.start_build()
         if self._watcher:

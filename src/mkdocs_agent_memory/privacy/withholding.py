@@ -173,7 +173,7 @@ def file_notices(note: Note, name: str, is_hidden: bool, has_passages: bool) -> 
 
 def section_notices(note: Note, name: str, policy: Policy) -> Iterator[str]:
     """Name each section that is withheld for its heading alone."""
-    for section in about_the_user(note) if "user" in map(str.lower, policy.withhold_types) else ():
+    for section in about_the_user(note) if policy.withholds_user else ():
         line = note.body.lines[note.body.value.count("\n", 0, section.start)]
         yield f"{name}:{line}: this section is withheld, as its heading is about the user."
 

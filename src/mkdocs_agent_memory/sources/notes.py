@@ -23,9 +23,10 @@ from mkdocs_agent_memory.core.source import (
     SourceFolder,
 )
 from mkdocs_agent_memory.core.text import Edit, Text
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.sources import frontmatter
 from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
-from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes
+from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes, read_text
 from mkdocs_agent_memory.sources.instruction_files import list_files, place_of
 from mkdocs_agent_memory.sources.manifest import checksum
 from mkdocs_agent_memory.sources.walk import (
@@ -180,6 +181,15 @@ def make_note(
     return (
         _as_original(note, original) if original and original.checksum == checksum(text) else note
     )
+
+
+def frontmatter_lines(memory: Memory) -> list[str]:
+    """Read the unmasked lines above a body again. Parsed keys keep no line, and few need one."""
+    count = memory.body.text.lines[0] - 1
+    try:
+        return read_text(memory.path).split("\n", count)[:count]
+    except UnreadableError:
+        return []
 
 
 def read_instruction(root: Path, name: str, cache: Cache = NO_CACHE) -> Note:

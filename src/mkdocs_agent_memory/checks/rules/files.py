@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
-from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.report import Place
 from mkdocs_agent_memory.core.source import Frontmatter
 from mkdocs_agent_memory.core.text import MASKED
 from mkdocs_agent_memory.core.view import Memory
-from mkdocs_agent_memory.sources.files import read_text
+from mkdocs_agent_memory.sources.notes import frontmatter_lines
 
 _CUT_ENDINGS = ("...", "…", ",", " (", " —", " -")
 _NUMBERED = r"(?:issues?|prs?|mr|gh|pull request|ticket|bug|task)"
@@ -107,21 +106,12 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
     """List the frontmatter's lines that hold each kind of secret, last line first."""
     scanner = subject.judgement.cleaner.scanner
     found: dict[str, list[int]] = {}
-    for number, line in reversed(list(enumerate(_frontmatter(memory), 1))):
+    for number, line in reversed(list(enumerate(frontmatter_lines(memory), 1))):
         key, _, value = line.partition(":")
         is_field = value.strip() and scanner.is_secret_field(key.strip(), value.strip(" \"'"))
         for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
             found.setdefault(kind, []).append(number)
     return found
-
-
-def _frontmatter(memory: Memory) -> list[str]:
-    """Read its unmasked lines again: parsed values keep no line, and few hold a secret."""
-    before_body = memory.body.text.lines[0] - 1
-    try:
-        return read_text(memory.path).split("\n", before_body)[:before_body]
-    except UnreadableError:
-        return []
 
 
 def _description_fault(memory: Memory, on_disk: Frontmatter) -> str | None:
