@@ -86,6 +86,9 @@ def test_an_event_put_into_the_servers_emitter_starts_a_rebuild(config):
     finally:
         server.shutdown(wait=True)
         thread.join()
+    rebuilt.clear()
+    ask_for_rebuild(server)  # memory may change between Ctrl-C and the end of the process
+    assert not rebuilt.is_set()
 
 
 def test_the_server_looks_up_the_two_methods_that_we_wrap():

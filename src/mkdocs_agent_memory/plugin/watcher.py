@@ -40,9 +40,13 @@ _CONTENTS = [*_ENTRIES, events.FileModifiedEvent]
 
 
 def ask_for_rebuild(server: LiveReloadServer) -> None:
-    """Hand the server's observer an event. Touching a file would wait for its next poll."""
-    emitter = next(one for one in server.observer.emitters if not one.watch.is_file)  # docs_dir
-    emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
+    """Hand the server's observer an event. Touching a file would wait for its next poll.
+
+    A server that is shutting down has no emitter left, and is not asked.
+    """
+    folders = [one for one in server.observer.emitters.copy() if not one.watch.is_file]
+    for emitter in folders[:1]:  # docs_dir
+        emitter.queue_event(events.FileModifiedEvent(emitter.watch.path))
 
 
 def survey_all(settings: Settings, discovery: Discovery) -> Survey:
