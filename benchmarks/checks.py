@@ -13,6 +13,7 @@ from pathlib import Path
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks import run_checks
+from mkdocs_agent_memory.checks.rule import Subject
 from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.site.pages import health
@@ -38,9 +39,8 @@ def measure(folder: Path) -> float:
     view, kept = build.view, Cache()
 
     def check(cache: Cache = NO_CACHE) -> None:
-        run_checks(
-            build.judgement, view, build.contexts, build.report, settings, build.similar, cache
-        )
+        values = (build.judgement, view, build.contexts, build.report, settings)
+        run_checks(Subject(*values, build.similar, build.reviewing, cache))
 
     def check_again() -> None:
         kept.start_build()

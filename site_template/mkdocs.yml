@@ -24,6 +24,8 @@ plugins:
     mount: ""
     # The answers to `agent-memory audit`. A project goes out only once it has a yes.
     # audit: audit.txt
+    # What `review`, `describe` and `mark` conclude. Commit it, and the whole team sees it.
+    # reviews: reviews
     # Without `sources`, the site shows the memory of the user who builds it.
     # sources:
     #   - ~/.claude/projects

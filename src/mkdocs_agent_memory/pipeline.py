@@ -11,9 +11,11 @@ from mkdocs_agent_memory.audit.projects import Choice, owned_projects, withheld_
 from mkdocs_agent_memory.audit.review import Review, make_review
 from mkdocs_agent_memory.audit.summary import reminders
 from mkdocs_agent_memory.checks import Health, run_checks
+from mkdocs_agent_memory.checks.rule import Subject
 from mkdocs_agent_memory.checks.run import validate
 from mkdocs_agent_memory.core import workers
 from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
+from mkdocs_agent_memory.core.machine import passage_salt
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import Library, Note
@@ -26,8 +28,11 @@ from mkdocs_agent_memory.memory.assembly import assemble
 from mkdocs_agent_memory.memory.compiling import compile_all
 from mkdocs_agent_memory.memory.judging import Judgement, judge
 from mkdocs_agent_memory.memory.remembered import read_remembered, remember
+from mkdocs_agent_memory.privacy.sensitive import SENSITIVE
 from mkdocs_agent_memory.privacy.values import GUESSED
 from mkdocs_agent_memory.privacy.withholding import unused_patterns
+from mkdocs_agent_memory.reviews.current import Reviews, read_reviews
+from mkdocs_agent_memory.reviews.published import Published
 from mkdocs_agent_memory.search.similar import Similar, body_words, find_similar
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover
 from mkdocs_agent_memory.sources.library import read_library
@@ -54,7 +59,9 @@ class Build(NamedTuple):
     words: workers.Task[dict[str, str]]
     similar: workers.Task[Similar]
     checking: workers.Task[Health]
-    """These five are worked out when they are first wanted, or meanwhile on another core."""
+    publishing: workers.Task[Published]
+    reviewing: workers.Task[Reviews]
+    """These seven are worked out when they are first wanted, or meanwhile on another core."""
     report: Report
     """It names withheld files, so it is for the terminal alone."""
     judgement: Judgement
@@ -66,6 +73,14 @@ class Build(NamedTuple):
     @property
     def health(self) -> Health:
         return self.checking.result()
+
+    @property
+    def reviews(self) -> Reviews:
+        return self.reviewing.result()
+
+    @property
+    def published(self) -> Published:
+        return self.publishing.result()
 
     @property
     def history(self) -> History:
@@ -102,8 +117,10 @@ def run(
     choice = choose(library)
     projects = owned_projects(library, settings, choice)
     withheld = withheld_folders(projects, answers, for_audit=bool(auditing))
-    approved = answers.approved().union([GUESSED] if auditing else [])
+    approved = answers.approved().union([GUESSED, SENSITIVE] if auditing else [])
     policy = replace(settings.policy, approved=approved, overruled=answers.revoked())
+    if held := answers.held():
+        policy = replace(policy, sensitive=held, salt=passage_salt())
     instructions = _instructions(library, settings, cache)
     while True:
         judgement = judge(library, policy, published, withheld, cache, instructions)
@@ -123,11 +140,13 @@ def run(
     report += Report(reminders=tuple(reminders(review, answers, report, advice)))
     words = workers.Task(partial(body_words, view, cache))
     similar = workers.Task(lambda: find_similar(view, words.result(), cache))
+    files = workers.Task(partial(Published, judgement, view, report.instructions, cache))
+    reviews = workers.Task(lambda: read_reviews(judgement, view, files.result(), settings, cache))
     checking = workers.Task(Health)
     if "checks" in stages:
         validate(settings.checking)
-        check = partial(run_checks, judgement, view, contexts, report, settings, similar, cache)
-        checking = workers.Task(check)
+        subject = Subject(judgement, view, contexts, report, settings, similar, reviews, cache)
+        checking = workers.Task(partial(run_checks, subject))
 
     recording = workers.Task(partial(record, library, settings, cache) if snapshot else Report)
 
@@ -150,6 +169,8 @@ def run(
         words,
         similar,
         checking,
+        files,
+        reviews,
         report,
         judgement,
         review,

@@ -35,7 +35,7 @@ def test_a_teams_starter(tmp_path, ci, workflow):
     }
     assert (tmp_path / ".gitignore").read_text() == "mine"
     options = yaml.safe_load((tmp_path / "mkdocs.yml").read_text())["plugins"]["agent-memory"]
-    assert options == {"mount": "", "audit": "audit.txt", "sources": ["team"]}
+    assert options == {"mount": "", "audit": "audit.txt", "reviews": "reviews", "sources": ["team"]}
     text = (tmp_path / workflow).read_text()
     assert yaml.safe_load(text)
     assert re.search(r'fetch-depth: 0|GIT_DEPTH: "0"', text)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError, printable
+from mkdocs_agent_memory.privacy import sensitive
 
 _VERSION = 2
 
@@ -20,6 +21,7 @@ APPROVE_VALUE = "approve value"
 APPROVE_DOMAIN = "approve domain"
 APPROVE_RANGE = "approve range"
 MASK = "mask places"
+HOLD = "hold passage"
 PUBLISH = "publish folder"
 WITHHOLD = "withhold folder"
 PUBLISH_PROJECT = "publish project"
@@ -31,7 +33,7 @@ REVOKE = {
     APPROVE_RANGE: "revoke range",
 }
 """For each approval, the line that cancels it. A merge can bring back a line that was deleted."""
-_SINCE_VERSION_2 = (PUBLISH, WITHHOLD, *REVOKE.values())
+_SINCE_VERSION_2 = (PUBLISH, WITHHOLD, HOLD, *REVOKE.values())
 
 _IDS = r"[0-9a-f]{12}(?: [0-9a-f]{12})*"
 _KEYS = {
@@ -39,6 +41,7 @@ _KEYS = {
     APPROVE_DOMAIN: r"[\w-]+(?:\.[\w-]+)+",
     APPROVE_RANGE: r"[0-9a-f.:]+/[0-9]{1,3}",
     MASK: _IDS,
+    HOLD: sensitive.KEY,
     PUBLISH: _IDS,
     WITHHOLD: _IDS,
     PUBLISH_PROJECT: _IDS,
@@ -79,6 +82,10 @@ class Answers:
     def approved(self) -> frozenset[str]:
         """Return the keys of the values, domains and ranges that are approved and not revoked."""
         return frozenset(key for verb, key in self._by_key if verb in REVOKE) - self.revoked()
+
+    def held(self) -> frozenset[str]:
+        """Return the keys of the passages that an agent has flagged."""
+        return frozenset(key for verb, key in self._by_key if verb == HOLD)
 
     def revoked(self) -> frozenset[str]:
         return frozenset(key for verb, key in self._by_key if verb in REVOKE.values())

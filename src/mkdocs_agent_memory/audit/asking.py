@@ -15,9 +15,11 @@ from mkdocs_agent_memory.audit.answers import (
     save,
 )
 from mkdocs_agent_memory.audit.review import AuditedProject, Review
+from mkdocs_agent_memory.audit.screened import read_screened
 from mkdocs_agent_memory.audit.summary import counted
 from mkdocs_agent_memory.audit.values import DistinctValue
 from mkdocs_agent_memory.core.messages import UserError, count, cut_short, printable
+from mkdocs_agent_memory.privacy.sensitive import SENSITIVE
 from mkdocs_agent_memory.privacy.values import DETAILS, GUESSED, value_key
 
 _TITLES = 5
@@ -124,8 +126,9 @@ def _next_question(review: Review, answers: Answers, skipped: set[str]) -> _Ques
     if projects := [one for one in review.unanswered(answers) if one.owned.id not in skipped]:
         return _about_project(projects)
     if values := [one for one in review.pending(answers) if one.id not in skipped]:
-        is_file = values[0].kind == GUESSED
-        return _about_file(values) if is_file else _about_value(values, review, answers)
+        if values[0].kind in (GUESSED, SENSITIVE):
+            return _about_file(values)
+        return _about_value(values, review, answers)
     return None
 
 
@@ -156,12 +159,18 @@ def _about_project(left: Sequence[AuditedProject]) -> _Question:
 
 def _about_file(left: Sequence[DistinctValue]) -> _Question:
     value = left[0]
-    memory = value.places[0].memory
+    first, number = value.occurrences[0], sum(one.kind == value.kind for one in left)
+    title, files = "File that is not UTF-8", [value.places[0].memory.full_name]
+    advice = "If that looks garbled, its secrets may be missed. Save it as UTF-8 instead."
+    if value.kind == SENSITIVE:
+        title, files = "Sensitive passage", list(map(str, value.places))
+        why = read_screened().reasons.get(first.value, "An agent has flagged it.")
+        advice = f"{why} To publish only the rest, reword it or mark it as private."
     lines = [
-        _heading("File that is not UTF-8", sum(one.kind == GUESSED for one in left)),
-        f"  {printable(memory.folder.key + memory.file)}",
-        f"    {printable(value.occurrences[0].before)}",
-        "  If that looks garbled, its secrets may be missed. Save it as UTF-8 instead.",
+        _heading(title, number),
+        f"  {printable(_some(files, _OTHER_PLACES))}",
+        f"    {printable(first.before)}",
+        f"  {printable(advice)}",
     ]
     choices = {
         "y": _Option("publish it", [value.approve()]),

@@ -84,6 +84,8 @@ class OwnedProject:
     """Its state as long as the audit has no answer about it."""
     is_singled_out: bool
     """Whether it was chosen in particular, and not by a pattern or as one of all."""
+    is_personal: bool
+    """Whether it is on this machine alone, and not in a place that colleagues and CI read too."""
 
     def verdict(self, answers: Answers) -> tuple[ProjectState, list[Answer]]:
         """Return its state, and the answers that give it. A no wins over any choice."""
@@ -156,6 +158,7 @@ class _Owners:
                 _joined(self._keys(folder, None) for folder in checkouts),
                 self._unanswered([*folders, *checkouts]),
                 self._choice.only is not None or self._is_chosen([*folders, *checkouts]),
+                all(not folder.collected and self._is_personal(folder) for folder in folders),
             )
 
     def _unanswered(self, folders: Sequence[SourceFolder]) -> ProjectState:

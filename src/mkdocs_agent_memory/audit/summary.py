@@ -11,8 +11,9 @@ from mkdocs_agent_memory.audit.values import DistinctValue, ValuePlace, ValueSta
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.privacy.sensitive import SENSITIVE
 from mkdocs_agent_memory.privacy.values import GUESSED
-from mkdocs_agent_memory.privacy.withholding import NOT_UTF8, UNCHOSEN
+from mkdocs_agent_memory.privacy.withholding import FLAGGED, NOT_UTF8, UNCHOSEN
 
 _RUN = "Run `agent-memory audit` to review."
 
@@ -75,7 +76,10 @@ def reminders(
             f"Held back {count(len(files), 'file')} whose encoding had to be guessed: "
             f"{', '.join(files)}. Save each as UTF-8, or run `agent-memory audit` to approve it."
         )
-    if values := _by_kind(value for value in review.pending(answers) if value.kind != GUESSED):
+    if files := [x.folder + x.file for x in report.withheld if x.reason == FLAGGED]:
+        yield f"Held back {count(len(files), 'file')} for {FLAGGED}: {', '.join(files)}. {_RUN}"
+    masked = (value for value in review.pending(answers) if value.kind not in (GUESSED, SENSITIVE))
+    if values := _by_kind(masked):
         yield f"Masked until approved: {values}. {_RUN}"
 
 

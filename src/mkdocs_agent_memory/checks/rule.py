@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from mkdocs_agent_memory.checks.passages import plain, shortened
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.document import Link
-from mkdocs_agent_memory.core.report import Evidence, Place, Report, Severity
+from mkdocs_agent_memory.core.report import Evidence, Place, Report, Said, Severity
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.view import Memory, Target, View
 from mkdocs_agent_memory.core.workers import Task
@@ -16,6 +16,7 @@ from mkdocs_agent_memory.instructions.contexts import Contexts, Instruction
 from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.privacy.withholding import globs
+from mkdocs_agent_memory.reviews.current import Reviews
 from mkdocs_agent_memory.search.similar import Similar
 from mkdocs_agent_memory.sources.walk import is_image
 
@@ -35,6 +36,7 @@ class Subject:
     report: Report
     settings: Settings
     similar: Task[Similar]
+    reviewing: Task[Reviews]
     cache: Cache
 
     def __post_init__(self) -> None:
@@ -51,6 +53,10 @@ class Subject:
         return result
 
     @property
+    def reviews(self) -> Reviews:
+        return self.reviewing.result()
+
+    @property
     def sees_machine(self) -> bool:
         """Tell whether findings may speak of the folders that slugs lead to."""
         return not self.view.published or self.settings.inferred_repositories
@@ -62,6 +68,10 @@ class Subject:
     def instructions(self) -> Iterator[tuple[Instruction, Place]]:
         for project in self.contexts.projects:
             yield from instruction_places(self.contexts, project)
+
+    def place(self, file: Memory) -> Place:
+        """Return the place of a memory, an index or an instruction file."""
+        return self._instruction_places.get(file.key) or place_of(file)
 
     def quote(self, text: str) -> str:
         """Put a text in backticks, masked again: decoding a link may have uncovered a secret."""
@@ -114,6 +124,10 @@ class Subject:
         return (memory.folder.project, fold(stem(link.target))) in self._skipped
 
     @cached_property
+    def _instruction_places(self) -> dict[str, Place]:
+        return {one.content.key: place for one, place in self.instructions()}
+
+    @cached_property
     def _skipped(self) -> set[tuple[str, str]]:
         return {(a.project, fold(stem(a.file))) for s in self.judgement.folders for a in s.unread}
 
@@ -135,6 +149,7 @@ class Fault(NamedTuple):
     """Our own words alone, since the prompt gives it to an agent as an instruction."""
     evidence: tuple[Evidence, ...] = ()
     commit: str | None = None
+    said: Said | None = None
 
 
 _Check = Callable[[Subject], Iterable[Fault]]

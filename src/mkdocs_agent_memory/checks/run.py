@@ -1,23 +1,21 @@
 """Validate the options of the checks, run the rules, and log what they found."""
 
 import difflib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from mkdocs_agent_memory.checks.rule import Rule, Subject, place_of
-from mkdocs_agent_memory.checks.rules import BY_AGENT, RULES
-from mkdocs_agent_memory.checks.rules.abandoned import today
-from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.checks.rules import RULES
+from mkdocs_agent_memory.checks.rules.reviews import raised_by_agents
 from mkdocs_agent_memory.core.messages import UserError, count
-from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Report, Severity, reaches
-from mkdocs_agent_memory.core.settings import Checking, Settings
+from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Place, Report, Severity, reaches
+from mkdocs_agent_memory.core.settings import Checking
 from mkdocs_agent_memory.core.view import View
-from mkdocs_agent_memory.core.workers import Task
-from mkdocs_agent_memory.instructions.contexts import Contexts
-from mkdocs_agent_memory.memory.judging import Judgement
-from mkdocs_agent_memory.search.similar import Similar
+from mkdocs_agent_memory.sources.dates import now
+
+REVIEWED: tuple[str, Severity] = ("reviews", "warning")
 
 _MAX_PER_RULE = 25
 _ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
@@ -27,23 +25,14 @@ _ALWAYS_LOGGED = ("frontmatter", "ambiguous-link")
 @dataclass(frozen=True, slots=True)
 class Health:
     findings: tuple[Finding, ...] = ()
-    """Worst first. They tell of nothing that the view hides."""
+    """The most pressing first. They tell of nothing that the view hides."""
     unlisted: tuple[Severity, ...] = ()
     """One for each finding that would name a hidden file. For the log alone."""
     fail_on: str | None = None
 
 
-def run_checks(
-    judgement: Judgement,
-    view: View,
-    contexts: Contexts,
-    report: Report,
-    settings: Settings,
-    similar: Task[Similar],
-    cache: Cache,
-) -> Health:
-    checking = settings.checking
-    subject = Subject(judgement, view, contexts, report, settings, similar, cache)
+def run_checks(subject: Subject) -> Health:
+    checking, view = subject.settings.checking, subject.view
     findings: list[Finding] = []
     unlisted: list[Severity] = []
     for rule in RULES.values():
@@ -53,8 +42,28 @@ def run_checks(
             unlisted += (finding.severity for finding in _findings(rule, subject))
         else:
             findings += _findings(rule, subject)
-    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Health(tuple(findings), tuple(unlisted), checking.fail_on)
+    return Health(_in_order(findings), tuple(unlisted), checking.fail_on)
+
+
+def section_of(finding: Finding) -> tuple[str, str]:
+    """Name the list that a finding belongs in. What reviews found shares one, but for `promote`."""
+    is_reviewed = finding.said and finding.rule != "promote"
+    return REVIEWED if is_reviewed else (finding.rule, finding.severity)
+
+
+def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    """Put errors first, then what reviews found, by memory, and then the rest, by severity."""
+    findings = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    by_memory: dict[Place, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if section_of(finding) == REVIEWED:
+            by_memory[finding.place].append(finding)
+    # A memory's first finding is its most misleading. Among equals, more findings come first.
+    ranks = list(dict.fromkeys(finding.rule for finding in findings if finding.said))
+    groups = sorted(by_memory.values(), key=lambda own: (ranks.index(own[0].rule), -len(own)))
+    others = [finding for finding in findings if section_of(finding) != REVIEWED]
+    errors = sum(finding.severity == "error" for finding in others)
+    return (*others[:errors], *chain(*groups), *others[errors:])
 
 
 def tally(severities: Iterable[Severity]) -> str:
@@ -66,10 +75,10 @@ def tally(severities: Iterable[Severity]) -> str:
 
 def validate(checking: Checking) -> None:
     """Refuse options that the checks cannot run with."""
-    today()
+    now()
     for option, names in (("disable", checking.disable), ("silence", checking.silence)):
         for name in names:
-            if name not in RULES and name not in BY_AGENT:
+            if name not in RULES:
                 near = difflib.get_close_matches(name, RULES, n=1)
                 fix = f"Did you mean '{near[0]}'?" if near else f"The rules are {', '.join(RULES)}."
                 raise UserError(f"option 'checks.{option}': Unknown rule '{name}'. {fix}")
@@ -110,7 +119,7 @@ def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool
 
 
 def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
-    for fault in dict.fromkeys(rule.check(subject)):
+    for fault in dict.fromkeys(chain(rule.check(subject), raised_by_agents(subject, rule.name))):
         if not subject.is_silenced(rule.name, place := place_of(fault.where)):
             yield Finding(
                 rule.name,
@@ -122,4 +131,5 @@ def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
                 fault.others,
                 fault.evidence,
                 fault.commit,
+                fault.said,
             )

@@ -4,30 +4,40 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.agent.job import DROPPED
+from mkdocs_agent_memory.agent.screen import Screen
 from mkdocs_agent_memory.audit.answers import Answers, read_or_start
 from mkdocs_agent_memory.audit.asking import approve, interview, revoke
 from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
-from mkdocs_agent_memory.cli.common import format_option, say, say_json, setup_for, takes_sources
+from mkdocs_agent_memory.cli import agents
+from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
 from mkdocs_agent_memory.core.machine import start_state
-from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.memory.remembered import remember_audit
 from mkdocs_agent_memory.plugin.config_file import Setup
+from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.team.choosing import own_build, team_folder
 
+_OFFER = (
+    "No rule finds pay, health or other private matters in running text. To have your own agent "
+    "look for them, run `agent-memory audit --agent claude`."
+)
 _STOPS = ("\x03", "\x04")
 """Ctrl-C and Ctrl-D, as a terminal in raw mode sends them."""
 
 
 @click.command()
 @takes_sources
+@agents.takes_agent
 @click.option(
     "--approve",
     "ids",
@@ -42,14 +52,25 @@ _STOPS = ("\x03", "\x04")
     metavar="WHAT",
     help="Take back an approval: give an id, a project's name, a value, a domain or a range.",
 )
-@format_option
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "prompt"]),
+    default="text",
+    help="`prompt` prints what --answer takes the answer to.",
+)
 def audit(
-    sources: Sequence[str], ids: Sequence[str], revoked: Sequence[str], output_format: str
+    sources: Sequence[str],
+    way: agents.Way,
+    ids: Sequence[str],
+    revoked: Sequence[str],
+    output_format: str,
 ) -> None:
     """Review the projects, suspected secrets and personal details before you publish.
 
     It asks on a terminal. Elsewhere it lists what is pending, without the values. The exit status
-    is 1 while anything is pending.
+    is 1 while anything is pending. With --agent, your own agent first reads what would go out, and
+    each passage that it flags as sensitive holds its file back until you answer.
     """
     setup = setup_for(sources)
     settings = replace(setup.settings(), fallback=())
@@ -59,18 +80,21 @@ def audit(
         say(f"{file} is not there yet. The first answer makes it.", err=True)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     asks = on_terminal and output_format == "text" and not (ids or revoked)
-    if asks or ids or revoked:
+    if asks or ids or revoked or way.records:
         start_state()  # an answer about this user's own folders holds for this machine alone
     builds = _builds(settings, before, with_own=not sources)
+    if output_format == "prompt":
+        return _print_prompt(builds, file)
+    if way.records:
+        if asks:  # first, so that nothing is sent of a project that is to stay at home
+            interview(
+                Review([one for build in builds for one in build.review.projects]), file, _ask
+            )
+        answers = read_or_start(file)
+        _screen([build._replace(answers=answers) for build in builds], way, file)
+        builds = _builds(settings, read_or_start(file), with_own=not sources, is_first=False)
     review = sum((build.review for build in builds), Review())
-    if ids:
-        approve(review, ids, file)
-    if revoked:
-        revoke(review, revoked, file)
-    if asks and (todo := left(review, before)):
-        say(f"To review: {todo}.")
-        say("One key answers. Each answer is saved at once, so you can stop at any time.")
-        interview(review, file, _ask)
+    _answer(review, file, ids, revoked, asks=asks)
     answers = read_or_start(file)
     if answers.all != before.all:
         remember_audit(builds[0].judgement.library, review.refused(answers))
@@ -80,8 +104,43 @@ def audit(
     else:
         for line in _outcome(review, answers, lists=not asks, on_terminal=on_terminal):
             say(line)
-    if left(review, answers):
-        raise click.exceptions.Exit(1)
+    if not way.records:
+        say(_OFFER, err=True)
+    raise click.exceptions.Exit(1 if left(review, answers) else 0)
+
+
+def _answer(
+    review: Review, file: Path, ids: Sequence[str], revoked: Sequence[str], *, asks: bool
+) -> None:
+    if ids:
+        approve(review, ids, file)
+    if revoked:
+        revoke(review, revoked, file)
+    if asks and (todo := left(review, read_or_start(file))):
+        say(f"To review: {todo}.")
+        say("One key answers. Each answer is saved at once, so you can stop at any time.")
+        interview(review, file, _ask)
+
+
+def _print_prompt(builds: Sequence[pipeline.Build], file: Path) -> None:
+    if jobs := [job for job in (Screen(build, file) for build in builds) if job.wanted]:
+        agents.print_prompt(jobs[0], "audit")
+    else:
+        say("All that would go out has been screened.")
+
+
+def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> None:
+    """Screen each build. An answer is to one prompt, which is of the first build that had work."""
+    jobs = [Screen(build, file) for build in builds]
+    if way.answer is not None:
+        jobs = [next((job for job in jobs if job.wanted), jobs[-1])]
+    for job in jobs:
+        keeper = Keeper(job.build.judgement, job.build.published, job.build.settings)
+        outcomes = agents.run(job, way, keeper)
+        if job.wanted or outcomes:
+            dropped = f" Dropped {outcomes[DROPPED]:,} whose quotes could not be verified."
+            flagged = count(outcomes["recorded"], "passage")
+            say(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}", err=True)
 
 
 def _explain_option(setup: Setup) -> NoReturn:
@@ -96,15 +155,17 @@ def _explain_option(setup: Setup) -> NoReturn:
     )
 
 
-def _builds(settings: Settings, answers: Answers, *, with_own: bool) -> list[pipeline.Build]:
+def _builds(
+    settings: Settings, answers: Answers, *, with_own: bool, is_first: bool = True
+) -> list[pipeline.Build]:
     """Build what the audit asks about. In a team's clone, this machine's memory comes first."""
     builds = [pipeline.run(settings, published=True, stages=["instructions"], auditing=answers)]
     if with_own and (team := team_folder(settings)):
         builds.insert(0, own_build(settings, team, answers))
-    for build in builds:
+    for build in builds if is_first else ():
         for line in reading_lines(replace(build.report, notices=())):
             say(line, err=True)
-    if not any(build.judgement.library.projects for build in builds):
+    if is_first and not any(build.judgement.library.projects for build in builds):
         say(f"No memory was found in {', '.join(builds[0].view.looked)}.", err=True)
     return builds
 

@@ -1,16 +1,18 @@
 """`agent-memory changes` and `agent-memory snapshot`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby
 
 import click
 
-from mkdocs_agent_memory import history, pipeline
+from mkdocs_agent_memory import branch, history, pipeline
+from mkdocs_agent_memory.cli import reports
 from mkdocs_agent_memory.cli.common import (
+    base_option,
     format_option,
-    full_name,
     say,
     say_json,
     settings_for,
@@ -25,7 +27,11 @@ _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 _MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}", "same": "{}", "skipped": "\n", "cut": " (cut) "}
 
 
-def _moment(_context: click.Context, _option: click.Parameter, value: str) -> datetime:
+def _moment(
+    _context: click.Context, _option: click.Parameter, value: str | None
+) -> datetime | None:
+    if value is None:
+        return None
     if age := re.fullmatch(r"([0-9]{1,5})([hdw])", value.strip().lower()):
         now = datetime.now(UTC).replace(microsecond=0)
         return now - timedelta(hours=int(age[1]) * _HOURS[age[2]])
@@ -34,25 +40,49 @@ def _moment(_context: click.Context, _option: click.Parameter, value: str) -> da
     raise click.BadParameter("give an age such as 12h, 7d or 2w, or a date such as 2026-03-01.")
 
 
-since_option = click.option(
-    "--since",
-    default="7d",
-    show_default=True,
-    callback=_moment,
-    metavar="WHEN",
-    help="An age (12h, 7d, 2w) or an ISO date.",
-)
+def since_option(default: str | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--since",
+        default=default,
+        show_default=True,
+        callback=_moment,
+        metavar="WHEN",
+        help="An age (12h, 7d, 2w) or an ISO date.",
+    )
 
 
 @click.command()
 @takes_sources
-@since_option
+@since_option(default="7d")
+@base_option
 @click.option("--diff", "with_diffs", is_flag=True, help="Show the words that changed.")
-@format_option
-def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_format: str) -> None:
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    help="`markdown` sums up a pull request: the diffs and findings of published memory.",
+)
+def changes(
+    sources: Sequence[str], since: datetime, base: str | None, with_diffs: bool, output_format: str
+) -> None:
     """List the memories that were added, changed, renamed or deleted."""
-    past = pipeline.run(settings_for(sources), published=False, stages=["history"]).history
+    settings = settings_for(sources)
+    if output_format == "markdown":
+        build = pipeline.run(replace(settings, publish_diffs=True, fallback=()), published=True)
+    else:
+        build = pipeline.run(settings, published=False, stages=["history"])
+    past, scope = build.history, f"since {since:%Y-%m-%d %H:%M} UTC"
     found = [change for change in past.changes if change.when >= since]
+    if base is not None:
+        found, scope = branch.own_changes(build, base), "on this branch"
+        since = min((change.when for change in found), default=since)
+    if output_format == "markdown":
+        keys = {change.memory.key for change in found}
+        findings = [one for one in build.health.findings if keys & {one.place.key, *one.others}]
+        findings = findings if base is None else branch.new_findings(build, base)
+        click.echo("\n\n".join(reports.summary(found, findings)))
+        return
     if output_format == "json":
         records = [_record(change, with_diffs) for change in found]
         say_json(since=since.isoformat(), changes=records, notices=past.notices)
@@ -63,7 +93,7 @@ def changes(sources: Sequence[str], since: datetime, with_diffs: bool, output_fo
             say(f"  {change.kind:7}  {_summary(change)}")
             for line in _marked(_pieces(change) or ()).splitlines() if with_diffs else ():
                 say(f"      {line}".rstrip())
-    for line in (*past.notices, f"{count(len(found), 'change')} since {since:%Y-%m-%d %H:%M} UTC."):
+    for line in (*past.notices, f"{count(len(found), 'change')} {scope}."):
         say(line, err=True)
 
 
@@ -114,7 +144,7 @@ def _summary(change: Change) -> str:
         memory.withheld and "withheld",
     )
     extra = "; ".join(remark for remark in remarks if remark)
-    return f"{full_name(memory)}  {memory.title}{f'  ({extra})' if extra else ''}"
+    return f"{memory.full_name}  {memory.title}{f'  ({extra})' if extra else ''}"
 
 
 def _record(change: Change, with_diffs: bool) -> dict[str, object]:

@@ -1,34 +1,41 @@
-"""`agent-memory check`, as text, JSON, or SARIF 2.1.0 for code scanning."""
+"""`agent-memory check`."""
 
 import json
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
-from urllib.parse import quote
 
 import click
 
-from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory import branch, pipeline
 from mkdocs_agent_memory.checks import tally
-from mkdocs_agent_memory.checks.rules import RULES
-from mkdocs_agent_memory.cli.common import say, say_json, settings_for, shown_path, takes_sources
+from mkdocs_agent_memory.checks.run import REVIEWED, section_of
+from mkdocs_agent_memory.cli import reports
+from mkdocs_agent_memory.cli.common import (
+    base_option,
+    say,
+    say_json,
+    settings_for,
+    shown_path,
+    takes_sources,
+)
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.core.view import Folder
 from mkdocs_agent_memory.memory.judging import Judgement
 
-_SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
-_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-
 
 @click.command()
 @takes_sources
+@base_option
 @click.option(
-    "--format", "output_format", type=click.Choice(["text", "json", "sarif"]), default="text"
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "sarif", "github", "prompt"]),
+    default="text",
+    help="`github` annotates a pull request, and `prompt` asks an agent to mend the files.",
 )
 @click.option(
     "--fail-on",
@@ -37,66 +44,49 @@ _SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{",
     show_default=True,
     help="The severity from which a finding makes the exit status 1.",
 )
-def check(sources: Sequence[str], output_format: str, fail_on: str) -> None:
+def check(sources: Sequence[str], base: str | None, output_format: str, fail_on: str) -> None:
     """Report what is wrong in memory, withheld files included. Nothing is changed."""
     # The sample's faults are nobody's to mend.
     settings = replace(settings_for(sources), fallback=())
     build = pipeline.run(settings, published=False, stages=["instructions", "checks"])
-    view, findings, judgement = build.view, build.health.findings, build.judgement
-    if output_format == "json":
-        folders = {one.shown.key: one.shown for one in judgement.folders}
-        say_json(findings=[_record(f, folders.get(f.place.folder)) for f in findings])
-    elif output_format == "sarif":
-        click.echo(json.dumps(_sarif(_located(findings, judgement)), indent=2))
-    else:
-        _say_text(_located(findings, judgement))
-    for notice in build.report.notices:
+    view = build.view
+    findings = build.health.findings if base is None else branch.new_findings(build, base)
+    _print(findings, build, output_format)
+    for notice in (*build.report.notices, *build.reviews.notices):
         say(notice, err=True)
     files = len(view.files) + sum(len(one.instructions) for one in build.contexts.projects.values())
     if files or findings:
         found = tally(finding.severity for finding in findings)
-        say(f"Checked {count(files, 'file')}: {found}.", err=True)
+        scope = "" if base is None else " on this branch"
+        say(f"Checked {count(files, 'file')}: {found}{scope}.", err=True)
     else:
         say(f"No memory was found in {', '.join(view.looked) or 'the sources'}.", err=True)
     if any(reaches(finding.severity, fail_on) for finding in findings):
         raise click.exceptions.Exit(1)
 
 
-def _sarif(located: Iterable[tuple[Finding, Path]]) -> dict[str, object]:
-    rules = [
-        {
-            "id": rule.name,
-            "shortDescription": {"text": rule.title},
-            "fullDescription": {"text": rule.reason},
-            "help": {"text": rule.fix},
-            "defaultConfiguration": {"level": _SARIF_LEVELS[rule.severity]},
-        }
-        for rule in RULES.values()
-    ]
-    driver = {"name": "agent-memory", "version": version("mkdocs-agent-memory"), "rules": rules}
-    results = [_sarif_result(finding, path) for finding, path in located]
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
-    }
+def _print(findings: Sequence[Finding], build: pipeline.Build, output_format: str) -> None:
+    if output_format == "json":
+        folders = {one.shown.key: one.shown for one in build.judgement.folders}
+        say_json(findings=[_record(f, folders.get(f.place.folder)) for f in findings])
+    elif output_format == "sarif":
+        click.echo(json.dumps(reports.sarif(_located(findings, build.judgement)), indent=2))
+    elif output_format == "github":
+        for finding, path in _located(findings, build.judgement):
+            click.echo(reports.annotation(finding, path))
+    elif output_format == "text":
+        _say_text(_located(findings, build.judgement))
+    elif findings:
+        from mkdocs_agent_memory.site.fix_prompt import for_terminal  # the site is slow to import
 
-
-def _sarif_result(finding: Finding, path: Path) -> dict[str, object]:
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line}}
-    # In a SARIF message, `[a](b)` is a link and `{0}` is a placeholder.
-    text = f"{finding.message} {finding.fix}".translate(_SARIF_ESCAPES)
-    return {
-        "ruleId": finding.rule,
-        "level": _SARIF_LEVELS[finding.severity],
-        "message": {"text": text},
-        "locations": [{"physicalLocation": location}],
-    }
+        click.echo(for_terminal(build, findings), nl=False)
 
 
 def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
+    said = finding.said
+    quotes = finding.evidence if said else ()
     return {
+        "id": said and said.id,
         "rule": finding.rule,
         "severity": finding.severity,
         "project": finding.place.project,
@@ -107,6 +97,13 @@ def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
         "fix": finding.fix,
         "author": folder and folder.author,
         "subagent": folder and folder.subagent,
+        "by": (said and said.by) or None,
+        "date": said and said.day.isoformat(),
+        "model_written": bool(said and said.is_model),
+        "quotes": [
+            {"file": at.folder + at.file, "line": n, "quote": text} for at, n, text in quotes
+        ],
+        "edit": (said and said.edit) or None,
     }
 
 
@@ -125,8 +122,18 @@ def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Fi
 
 
 def _say_text(located: list[tuple[Finding, Path]]) -> None:
-    for fix, group in groupby(located, lambda pair: pair[0].fix):
-        for finding, path in group:
+    """Print the findings in groups: what reviews found by memory, and the rest by their fix."""
+
+    def group_of(pair: tuple[Finding, Path]) -> Path | str:
+        return pair[1] if section_of(pair[0]) == REVIEWED else pair[0].fix
+
+    for _, pairs in groupby(located, group_of):
+        fixes: dict[str, None] = {}
+        for finding, path in pairs:
             say(f"{path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")
-        say(f"  Fix: {fix}")
+            for line in reports.details(finding):
+                say(f"    {line}")
+            fixes[finding.fix] = None
+        for fix in fixes:
+            say(f"  Fix: {fix}")
         say()

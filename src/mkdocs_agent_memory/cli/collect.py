@@ -10,7 +10,6 @@ import click
 
 from mkdocs_agent_memory.cli.common import (
     format_option,
-    full_name,
     say,
     say_json,
     setup_for,
@@ -121,10 +120,10 @@ def _left_out(outcome: Outcome) -> Iterator[str]:
         yield f"{'hide':6}  {project}/  ({count(number, 'file')} withheld for {reason})"
     for memory in outcome.view.files.values():
         if memory.passages:
-            yield f"{'hide':6}  {full_name(memory)}  ({count(memory.passages, 'private passage')})"
+            yield f"{'hide':6}  {memory.full_name}  ({count(memory.passages, 'private passage')})"
     for memory, line, kind, state in _values(outcome):
         verb, remark = _STATES[state]
-        yield f"{verb:6}  {full_name(memory)}{f':{line}' if line else ''}  ({kind}{remark})"
+        yield f"{verb:6}  {memory.full_name}{f':{line}' if line else ''}  ({kind}{remark})"
 
 
 def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:

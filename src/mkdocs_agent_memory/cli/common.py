@@ -10,7 +10,6 @@ import click
 
 from mkdocs_agent_memory.core.messages import UserError, printable
 from mkdocs_agent_memory.core.settings import Settings
-from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
@@ -25,6 +24,10 @@ source_option = click.option(
 
 format_option = click.option(
     "--format", "output_format", type=click.Choice(["text", "json"]), default="text"
+)
+
+base_option = click.option(
+    "--base", metavar="REF", help="Only what differs from where this branch left that git ref."
 )
 
 
@@ -59,11 +62,6 @@ def shown_path(judgement: Judgement, path: Path) -> Path:
     here = Path.cwd()
     path = path.relative_to(here) if path.is_relative_to(here) else path
     return Path(judgement.cleaner.file(path.as_posix()))
-
-
-def full_name(memory: Memory) -> str:
-    """Return a file's project and path, which are unique and which `show` accepts."""
-    return memory.folder.key + memory.file
 
 
 def say(line: str = "", *, err: bool = False) -> None:

@@ -19,7 +19,7 @@ from mkdocs_agent_memory.plugin.site_dir import foreign_files
 
 _PACKAGE = "mkdocs-agent-memory"
 _AUDIT_FILE = "audit.txt"
-_AUDIT_OPTION = f"audit: {_AUDIT_FILE}"
+_OPTIONS = (f"audit: {_AUDIT_FILE}", "reviews: reviews")
 """Commented out in the template, which is also the config of a site that has none."""
 _WORKFLOWS = {"github": ".github/workflows/pages.yml", "gitlab": ".gitlab-ci.yml"}
 _SOURCES_COMMENT = re.compile(r"^    # Without `sources`.*\n(?:    #.*\n)*", re.MULTILINE)
@@ -41,7 +41,7 @@ def init(folder: Path, ci: str | None) -> None:
     """Write a starter site into DIR. A file that is already there stays as it is."""
     requirement = _requirement()
     files = {
-        "mkdocs.yml": _template("mkdocs.yml").replace(f"# {_AUDIT_OPTION}", _AUDIT_OPTION),
+        "mkdocs.yml": re.sub(f"# ({'|'.join(_OPTIONS)})", r"\1", _template("mkdocs.yml")),
         _AUDIT_FILE: NEW_FILE,
         "docs/about.md": _template("docs/about.md"),
         ".gitignore": _template("gitignore"),
@@ -60,7 +60,8 @@ def init(folder: Path, ci: str | None) -> None:
     if merge_as_union(folder / _AUDIT_FILE):
         say(f"Wrote a line for {_AUDIT_FILE} to {folder / '.gitattributes'}")
     if "mkdocs.yml" not in written:
-        say(f"Check that {folder / 'mkdocs.yml'} has `{_AUDIT_OPTION}` under `agent-memory`.")
+        options = " and ".join(f"`{option}`" for option in _OPTIONS)
+        say(f"Check that {folder / 'mkdocs.yml'} has {options} under `agent-memory`.")
     if "requirements.txt" in written and not requirement:
         say(f"Fill in {folder / 'requirements.txt'}: CI needs a git URL to install from.")
     if ci and "mkdocs.yml" not in written:

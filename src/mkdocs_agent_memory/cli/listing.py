@@ -11,7 +11,6 @@ from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.cli.common import (
     choose_projects,
     format_option,
-    full_name,
     say,
     say_json,
     settings_for,
@@ -19,10 +18,11 @@ from mkdocs_agent_memory.cli.common import (
 )
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import Omitted, summary
+from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.view import Address, Memory, View
 from mkdocs_agent_memory.links.resolver import Resolver, stem, without_suffix
 from mkdocs_agent_memory.pipeline import Build
-from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, type_of
+from mkdocs_agent_memory.site.labels import DATE_SOURCES, day, folder_label, type_of, verdict_line
 from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team.choosing import own_build, team_folder
 
@@ -37,11 +37,12 @@ _MAX_COLUMN = 60
 @format_option
 def show(name: str, sources: Sequence[str], output_format: str) -> None:
     """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
-    build = _build(sources)
-    view, memory = build.view, _the_one(name, build)
-    links = [full_name(view.files[key]) for key in view.links.get(memory.key, ())]
-    backlinks = [full_name(found.source) for found in view.backlinks.get(memory.key, ())]
+    build = local_build(settings_for(sources))
+    view, memory = build.view, the_one(name, build)
+    links = [view.files[key].full_name for key in view.links.get(memory.key, ())]
+    backlinks = [found.source.full_name for found in view.backlinks.get(memory.key, ())]
     body = memory.body.text.value
+    abstract, verdict = build.reviews.abstract(memory), build.reviews.verdict(memory)
     if output_format == "json":
         more = {"extra": memory.extra, "links": links, "backlinks": backlinks, "body": body}
         say_json(memory=_record(memory, view) | more)
@@ -49,13 +50,15 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
     facts = {
         "Title": memory.title,
         "Description": " ".join((memory.description or "").split()),
-        "File": full_name(memory),
+        "File": memory.full_name,
         "Type": "index" if memory.is_index else type_of(memory),
         "By": folder_label(memory.folder),
         "Tags": ", ".join(memory.tags),
         "Modified": f"{day(memory.modified)} {DATE_SOURCES[memory.date_source]}",
         "Status": _status(memory) + _remarks(memory),
         "Standing": _standing(memory, view),
+        "Summary": f"{abstract.summary} (model-written)" if abstract else "",
+        "Verdict": verdict_line(verdict) if verdict else "",
         "Links to": ", ".join(links),
         "Linked from": ", ".join(backlinks),
     }
@@ -76,7 +79,7 @@ def list_(
     sources: Sequence[str], query: str, project: str | None, kind: str | None, output_format: str
 ) -> None:
     """List every file, with whether a build publishes it, and what it masks."""
-    build = _build(sources)
+    build = local_build(settings_for(sources))
     view, report = build.view, build.report
     projects = choose_projects(build.judgement.aliases(), project)
     words = query.casefold().split()
@@ -124,8 +127,8 @@ def _standing(memory: Memory, view: View) -> str:
     """Say why a memory no longer holds, as in "superseded by shop/new.md", or return ""."""
     newer = view.successor(memory)
     if newer and memory.status != "superseded":
-        return f"{memory.status}, superseded by {full_name(newer)}"
-    return f"superseded by {full_name(newer)}" if newer else memory.status or ""
+        return f"{memory.status}, superseded by {newer.full_name}"
+    return f"superseded by {newer.full_name}" if newer else memory.status or ""
 
 
 def _remarks(memory: Memory) -> str:
@@ -157,18 +160,19 @@ def _record(memory: Memory, view: View) -> dict[str, object]:
     }
 
 
-def _build(sources: Sequence[str]) -> Build:
-    settings = settings_for(sources)
+def local_build(settings: Settings) -> Build:
+    """Build the local view, with the instruction files that a build would read."""
     return pipeline.run(settings, published=False, stages=["instructions"], as_build=True)
 
 
-def _the_one(name: str, build: Build) -> Memory:
+def the_one(name: str, build: Build) -> Memory:
+    """Find the file that a user names, or say why there is not exactly one."""
     files = [*build.view.files.values(), *build.report.instructions]
     found = _by_path(name, files) or _by_name(name, build)
     if len(found) == 1:
         return found[0]
     if found:
-        places = [full_name(memory) for memory in found[:_MAX_CANDIDATES]]
+        places = [memory.full_name for memory in found[:_MAX_CANDIDATES]]
         more = ", …" if len(found) > _MAX_CANDIDATES else ""
         raise UserError(f"'{name}' could be {', '.join(places)}{more}. Name one of them.")
     for left in build.report.skipped:
@@ -181,7 +185,7 @@ def _by_path(name: str, files: list[Memory]) -> list[Memory]:
     """Find files by a path as `list` prints it, as a page's URL has it, or as it is on disk."""
     path = real(Path(os.path.expanduser(name)))
     return (
-        [memory for memory in files if without_suffix(full_name(memory)) == without_suffix(name)]
+        [memory for memory in files if without_suffix(memory.full_name) == without_suffix(name)]
         or [memory for memory in files if memory.key == name]
         or [memory for memory in files if memory.path == path][:1]
     )
@@ -210,10 +214,10 @@ def _lines(
     """Yield one line for each file."""
     rows = [(memory, "Index" if memory.is_index else memory.title) for memory in files]
     rows += [(file, "Instructions") for file in instructions]
-    width = min(max((len(full_name(memory)) for memory, _ in rows), default=0), _MAX_COLUMN)
+    width = min(max((len(memory.full_name) for memory, _ in rows), default=0), _MAX_COLUMN)
     for memory, title in rows:
         mark = f"  [{_standing(memory, view)}]" if memory.status else ""
-        yield f"{_status(memory):9}  {full_name(memory):{width}}  {title}{mark}{_remarks(memory)}"
+        yield f"{_status(memory):9}  {memory.full_name:{width}}  {title}{mark}{_remarks(memory)}"
     for verb, omitted in (("skipped", skipped), ("not read", ignored)):
         for left in omitted:
             yield f"{verb:9}  {left.folder + left.file:{width}}  ({left.reason})"

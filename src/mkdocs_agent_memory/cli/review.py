@@ -1,126 +1,129 @@
 """`agent-memory review`."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 
 import click
 
-from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.checks.related import LIMIT, Related
-from mkdocs_agent_memory.checks.review import Item, review_prompt
+from mkdocs_agent_memory import branch, pipeline
+from mkdocs_agent_memory.agent.job import DROPPED
+from mkdocs_agent_memory.agent.review import Review, files_of
+from mkdocs_agent_memory.checks.related import Related
+from mkdocs_agent_memory.cli import agents
 from mkdocs_agent_memory.cli.changes import since_option
 from mkdocs_agent_memory.cli.common import (
+    base_option,
     choose_projects,
     format_option,
     say,
     say_json,
     settings_for,
-    shown_path,
     takes_sources,
 )
+from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
 from mkdocs_agent_memory.core.messages import count
-from mkdocs_agent_memory.core.report import Evidence, Finding
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
-
-_MAX_CITED = 3
 
 
 @click.command()
 @takes_sources
-@since_option
-@click.option("--all", "everything", is_flag=True, help="Every memory, whenever it changed.")
+@agents.takes_agent
+@since_option(default=None)
+@base_option
+@click.option("--all", "everything", is_flag=True, help="Also what has been reviewed.")
 @click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+@click.option("--withheld", is_flag=True, help="Print withheld memory too. Nothing is recorded.")
 @format_option
 def review(
     sources: Sequence[str],
-    since: datetime,
+    way: agents.Way,
+    since: datetime | None,
+    base: str | None,
     everything: bool,
     project: str | None,
+    withheld: bool,
     output_format: str,
 ) -> None:
-    """Print a prompt that asks your own agent to review new and changed memories.
+    """Have your own agent review new and changed memory, and record its findings.
 
-    As in `agent-memory review --since 7d | claude -p`. Withheld memory is included.
+    As in `agent-memory review --agent claude`. Without an agent, it prints the prompt.
     """
-    # The sample's faults are nobody's to mend.
-    build = pipeline.run(replace(settings_for(sources), fallback=()), published=False)
+    if withheld and way.records:
+        raise click.UsageError(
+            "--withheld only prints the prompt, since nothing of it may be kept."
+        )
+    settings = replace(settings_for(sources), fallback=())
+    if withheld:
+        build = pipeline.run(settings, published=False, stages=["instructions", "history"])
+    else:
+        build = published_build(settings, with_history=bool(since))
     projects = choose_projects(build.judgement.aliases(), project)
-    changed = _last_changes(build)
-    memories = [
-        memory
-        for memory in build.view.memories()
-        if memory.folder.project in projects and (everything or changed[memory.key] >= since)
+    files = [
+        file for id_ in build.view.projects if id_ in projects for file in files_of(build, id_)
     ]
-    memories.sort(key=lambda memory: changed[memory.key], reverse=True)
-    items = list(_items(build, memories))
-    scope = "" if everything else f" changed since {since:%Y-%m-%d %H:%M} UTC"
-    summary = f"{count(len(items), 'memory', 'memories')}{scope} to review."
-    if output_format == "json":
-        say_json(items=list(map(_record, items)))
-    elif items:
-        path_of = partial(shown_path, build.judgement)
-        click.echo(review_prompt(items, _files(build), lambda m: path_of(m.path).as_posix()))
+    if base is not None:
+        files = branch.changed_files(build, files, base)
+    if not everything:
+        files = [file for file in files if _is_due(build, file, since)]
+    for line in (*build.report.notices, *build.report.reminders, *_advice(build, files)):
+        say(line, err=True)
+    job = Review(build, files, person())
+    if way.records:
+        _report(agents.run(job, way, open_reviews(build, sources)), job, output_format)
+    elif output_format == "json":
+        say_json(items=list(_items(build, files)))
+    elif files:
+        agents.print_prompt(job, "review")
     else:
         say("There is no memory to review.")
-    for line in (*build.report.notices, *build.history.report.notices, summary):
-        say(line, err=True)
 
 
-def _last_changes(build: Build) -> dict[str, datetime]:
-    """Find when each memory last changed. History knows of edits that `modified` does not."""
-    return {
-        memory.key: max(
-            [memory.modified, *(c.when for c in build.history.by_key.get(memory.key, ()))]
+def _is_due(build: Build, file: Memory, since: datetime | None) -> bool:
+    """Tell whether neither an agent nor a person has passed this text, and it is recent enough."""
+    verdict = build.reviews.verdict(file)
+    if ("review", build.published.text_id(file)) in build.reviews.seen or (
+        verdict and verdict.is_ok
+    ):
+        return False
+    changes = build.history.by_key.get(file.key, ())  # they know of edits that `modified` does not
+    return not since or max([file.modified, *(change.when for change in changes)]) >= since
+
+
+def _advice(build: Build, files: Sequence[Memory]) -> Iterator[str]:
+    projects = (build.view.projects[id_] for id_ in {file.folder.project for file in files})
+    sent = {file.folder.project for file in build.report.instructions}
+    if not build.settings.inferred_repositories and any(
+        project.repository and project.id not in sent for project in projects
+    ):
+        yield (
+            "To compare memory with a repository's CLAUDE.md and rules too, name the repository as "
+            "a source, or set `inferred_repositories: true`."
         )
-        for memory in build.view.memories()
-    }
 
 
-def _items(build: Build, memories: Sequence[Memory]) -> Iterator[Item]:
-    findings: dict[str | None, list[Finding]] = defaultdict(list)
-    for finding in build.health.findings:
-        for key in (finding.place.key, *finding.others):
-            findings[key].append(finding)
-    entries = {}
-    for index in (one for one in build.view.files.values() if one.is_index):
-        lines = dict(zip(index.body.text.lines, index.body.text.value.split("\n"), strict=True))
-        for entry in sorted(index.entries, key=lambda entry: (entry.is_own, -entry.line)):
-            entries[entry.key] = f"{index.file}:{entry.line}: {lines.get(entry.line, '')}"
+def _report(outcomes: Counter[str], job: Review, output_format: str) -> None:
+    recorded, known, dropped = (outcomes[name] for name in ("recorded", "known", DROPPED))
+    if output_format == "json":
+        say_json(recorded=recorded, known=known, dropped=dropped)
+    elif not (job.wanted or outcomes):
+        say("There is no memory to review.")
+    else:
+        say(f"Recorded {count(recorded, 'finding')}." + f" {known:,} known already." * bool(known))
+        if dropped:
+            say(f"Dropped {dropped:,} whose rule, files or quotes could not be verified.")
+        say(f"`agent-memory check` lists the findings. {where_kept(job.build.settings)}")
+
+
+def _items(build: Build, files: Sequence[Memory]) -> Iterator[dict[str, object]]:
+    """Describe each memory that is due, with the texts that are nearest to it."""
     related = Related(build.view, build.contexts, build.similar.result())
-    for memory in memories:
-        own = findings[memory.key]
-        yield Item(memory, own, _compared(build, memory, own, related), entries.get(memory.key))
-
-
-def _compared(
-    build: Build, memory: Memory, findings: Sequence[Finding], related: Related
-) -> list[Evidence]:
-    """List the other memories of its project that its findings cite, then the nearest texts."""
-    cited = {
-        other.key: evidence
-        for finding in findings
-        for evidence in finding.evidence
-        if (other := build.view.files.get(evidence.place.key or ""))
-        and other.folder.project == memory.folder.project
-        and not (other.is_index or other.key == memory.key)
-    }
-    nearest = [evidence for evidence in related.of(memory) if evidence.place.key not in cited]
-    return [*list(cited.values())[:_MAX_CITED], *nearest][:LIMIT]
-
-
-def _files(build: Build) -> dict[str, Memory]:
-    contexts = build.contexts.projects.values()
-    instructions = (one.content for context in contexts for one in context.instructions.values())
-    return {**build.view.files, **{one.key: one for one in instructions}}
-
-
-def _record(item: Item) -> dict[str, object]:
-    compare = [
-        {"file": place.file, "line": line, "in_repository": place.root is not None}
-        for place, line, _ in item.compare
-    ]
-    return {"project": item.memory.folder.project, "file": item.memory.file, "compare": compare}
+    memories = (file for file in files if file.key in build.view.links)
+    for memory in sorted(memories, key=lambda memory: memory.modified, reverse=True):
+        compare = [
+            {"file": place.file, "line": line, "in_repository": place.root is not None}
+            for place, line, _ in related.of(memory)
+        ]
+        yield {"project": memory.folder.project, "file": memory.file, "compare": compare}

@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from mkdocs_agent_memory.core import storage
@@ -24,6 +24,10 @@ class MachineState:
     """For a manifest's `choice`, the mkdocs.yml that its last run used."""
     names: dict[str, list[str]] = field(default_factory=dict)
     """For a memory folder's token, every name that its project has had."""
+    author: str = ""
+    """The name that the last `collect` was given."""
+    originals: dict[str, str] = field(default_factory=dict)
+    """For a collected folder's origin, its path."""
 
     def token(self, *names: object) -> str:
         """Hash names with this machine's id, so that nobody elsewhere can guess them."""
@@ -31,8 +35,7 @@ class MachineState:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def to_json(self) -> str:
-        data = {"version": _VERSION, "machine": self.machine, "choices": self.choices}
-        return json.dumps(data | {"rules": self.rules, "names": self.names}, indent=2) + "\n"
+        return json.dumps({"version": _VERSION, **asdict(self)}, indent=2) + "\n"
 
 
 def state_file() -> Path:
@@ -58,11 +61,16 @@ def read_state() -> MachineState | None:
             isinstance(names, list) and all(isinstance(name, str) for name in names)
             for names in choices.values()
         ):
-            rules = {key: str(path) for key, path in _items(data.get("rules"))}
+            rules, originals = (
+                {key: str(path) for key, path in _items(data.get(name))}
+                for name in ("rules", "originals")
+            )
             names = {
                 k: list(map(str, v)) for k, v in _items(data.get("names")) if isinstance(v, list)
             }
-            return MachineState(machine, choices, rules, names)
+            return MachineState(
+                machine, choices, rules, names, str(data.get("author", "")), originals
+            )
     raise UserError(
         f"{file} is damaged. Delete it and this machine's folder in the team folder, "
         "then choose the projects again."
@@ -71,6 +79,12 @@ def read_state() -> MachineState | None:
 
 def _items(value: object) -> Iterable[tuple[str, object]]:
     return value.items() if isinstance(value, dict) else ()
+
+
+def passage_salt() -> str:
+    """Return the salt of this machine's keys of sensitive passages, or "" if it has no id."""
+    state = read_state()
+    return state.token("passage") if state else ""
 
 
 def start_state() -> None:

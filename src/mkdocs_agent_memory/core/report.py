@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from datetime import date
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -55,6 +56,22 @@ class Evidence(NamedTuple):
     """Plain text, masked, on one line and shortened."""
 
 
+class Said(NamedTuple):
+    """Who raised a finding that no rule did, and in what words. They are masked and bounded."""
+
+    by: str
+    day: date
+    words: str
+    id: str | None = None
+    """Of an agent's finding, by which a person dismisses it."""
+    edit: str = ""
+    """What the agent proposes."""
+
+    @property
+    def is_model(self) -> bool:
+        return self.id is not None
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
@@ -71,6 +88,8 @@ class Finding:
     """The passages that its message cites."""
     commit: str | None = None
     """The hash of the commit that its message cites."""
+    said: Said | None = None
+    """Set if it comes from the reviews folder."""
 
 
 def reaches(severity: Severity, threshold: str | None) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mkdocs_agent_memory.core.storage import state_folder
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -36,6 +38,10 @@ class Policy:
     """The keys of the values, domains and ranges that the audit approves."""
     overruled: frozenset[str] = frozenset()
     """The keys of the values that stay masked although they are approved."""
+    sensitive: frozenset[str] = frozenset()
+    """The keys of the passages that hold their files back until they are approved."""
+    salt: str = field(default="", repr=False)
+    """This machine's, with which the keys of its own memory's passages are made."""
 
     @property
     def withholds_user(self) -> bool:
@@ -63,6 +69,7 @@ class Settings:
     policy: Policy = Policy()
     audit: Path | None = None
     """The file of answers. The pipeline reads it into the policy."""
+    reviews: Path | None = None
     mount: str = "memory"
     agents: tuple[str, ...] = ()
     """Other agents whose homes are read."""
@@ -71,3 +78,8 @@ class Settings:
     snapshots: bool = True
     publish_diffs: bool = False
     checking: Checking = Checking()
+
+    @property
+    def reviews_folder(self) -> Path:
+        """Return where findings, verdicts and abstracts are kept."""
+        return self.reviews or state_folder() / "reviews"

@@ -141,6 +141,11 @@ class Memory:
         return self.address.file
 
     @property
+    def full_name(self) -> str:
+        """Return its project and path, as `list` prints them and as `show` takes them."""
+        return self.folder.key + self.file
+
+    @property
     def description(self) -> str | None:
         return self.summary.text.value if self.summary else None
 

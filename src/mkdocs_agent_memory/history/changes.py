@@ -39,6 +39,8 @@ class Change(NamedTuple):
     """Whether a masked value was replaced, which no diff shows."""
     old_key: str | None = None
     """The key before a rename, if the old URL may lead to the new one."""
+    commit: str = ""
+    """Its hash, which no output shows."""
 
     @property
     def texts(self) -> tuple[str, str] | None:

@@ -40,6 +40,7 @@ class Event(NamedTuple):
     author: str | None
     old: Version | None
     new: Version | None
+    hash: str = ""
 
     @property
     def version(self) -> Version:
@@ -71,6 +72,7 @@ class _Commit(NamedTuple):
     first: frozenset[str]
     """The folders whose record starts here, so that their files are not new."""
     times: dict[str, int]
+    hash: str = ""
 
 
 def read_log(repository: Repository) -> Log | None:
@@ -78,7 +80,7 @@ def read_log(repository: Repository) -> Log | None:
     output = repository.git(
         *("log", "-z", "--raw", "-c", "--combined-all-paths", "--no-abbrev", "-M", "-l1000"),
         *("--date-order", "--no-color", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),
-        f"--format=/%at/%P/{'%aN' if repository.root else '%s'}",
+        f"--format=/%H/%at/%P/{'%aN' if repository.root else '%s'}",
         *(repository.head, "--", *repository.scope()),
     )
     if output is None:
@@ -137,12 +139,12 @@ def _without_false_renames(repository: Repository, events: list[Event]) -> Itera
 
 
 def _commit(repository: Repository, number: int, header: str) -> _Commit:
-    _, stamp, parents, rest = header.split("/", 3)
+    _, hash_, stamp, parents, rest = header.split("/", 4)
     seconds = int(stamp) if stamp.isdigit() else 0
     if repository.root:
         first = frozenset(repository.prefixes if repository.is_shallow and not parents else ())
         author = os.fsencode(rest).decode(errors="replace")  # UTF-8, whatever the locale
-        return _Commit(number, seconds, author, "git", first, {})
+        return _Commit(number, seconds, author, "git", first, {}, hash_)
     try:
         message = json.loads(rest)
         first, times = frozenset(message["first"]), dict(message["times"])
@@ -175,4 +177,4 @@ def _event(commit: _Commit, old: Version | None, new: Version | None) -> Event:
     when = from_timestamp(seconds)
     if new and not old and new.prefix in commit.first:
         return Event(commit.number, when, "date", None, None, new)
-    return Event(commit.number, when, commit.basis, commit.author, old, new)
+    return Event(commit.number, when, commit.basis, commit.author, old, new, commit.hash)

@@ -252,6 +252,7 @@ class _Changes:
                 wordings=pair,
                 masked_changed=masked_changed,
                 old_key=self._old_key(old) if old and now else None,
+                commit=event.hash,
             )
 
     def _old_key(self, old: Version) -> str | None:

@@ -68,7 +68,7 @@ class Scrubber:
         for text in texts:
             text = _MARKER.sub("\n", text)
             self._lines.update(_lines(text))
-            self._runs.update(_runs(text))
+            self._runs.update(word_runs(text))
 
     def repeats_hidden(self, note: Note, now: str) -> bool:
         """Tell whether an old version has, in the open, text that is hidden elsewhere."""
@@ -76,8 +76,8 @@ class Scrubber:
         for passage in hidden_passages(note)[:100]:
             text = text.replace(passage, "\n")
         lines = self._lines.intersection(_lines(text))
-        runs = self._runs.intersection(_runs(text))
-        return bool((runs and runs.difference(_runs(now))) or (lines and lines - self._public))
+        runs = self._runs.intersection(word_runs(text))
+        return bool((runs and runs.difference(word_runs(now))) or (lines and lines - self._public))
 
     def prose(self, prose: Prose, now: frozenset[str]) -> str:
         """Scrub a parsed text. Mentions in `now` are published already, so they may stay."""
@@ -255,7 +255,8 @@ def _lines(text: str) -> Iterator[str]:
     return filter(None, (" ".join(_WORD.findall(line)) for line in text.casefold().split("\n")))
 
 
-def _runs(text: str) -> Iterator[int]:
+def word_runs(text: str) -> Iterator[int]:
+    """Hash each run of a few words, by which a text is recognised in another."""
     words = _WORD.findall(text.casefold())
     return (hash(tuple(words[at : at + _RUN])) for at in range(len(words) - _RUN + 1))
 

@@ -17,7 +17,6 @@ from mkdocs_agent_memory.memory.compiling import Compiled
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.memory.status import with_statuses
 from mkdocs_agent_memory.memory.titles import link_title
-from mkdocs_agent_memory.privacy.cleaning import Cleaner
 
 
 def assemble(
@@ -37,9 +36,8 @@ def assemble(
         found = {one: [marked[k] for k in keys[one] if k in marked] for one in keys}
         shown = {folder: memories for folder, memories in found.items() if memories}
         if shown or source.id in dates:
-            projects[source.id] = _project(
-                source, shown, dates.get(source.id), judgement.cleaner, cache
-            )
+            name, remote = judgement.cleaner.string(source.name), judgement.remote(folders)
+            projects[source.id] = _project(source, name, remote, shown, dates.get(source.id), cache)
     files = {m.key: m for p in projects.values() for m in (*p.indexes, *p.memories)}
     links, backlinks = _graph(files)
     return View(
@@ -57,20 +55,20 @@ def assemble(
 
 def _project(
     source: SourceProject,
+    name: str,
+    remote: str | None,
     shown: Mapping[Folder, list[Memory]],
     changed: datetime | None,
-    cleaner: Cleaner,
     cache: Cache,
 ) -> Project:
     infos = sorted((folder.info for folder in source.folders), key=lambda info: info.inferred)
-    remote = next((info.remote for info in infos if info.remote), None)
     return Project(
         id=source.id,
-        name=cleaner.string(source.name),
+        name=name,
         folders=tuple(shown),
         indexes=_indexes(chain(*shown.values())),
         memories=tuple(m for files in shown.values() for m in _in_index_order(files, cache)),
-        remote=remote if remote and cleaner.string(remote) == remote else None,
+        remote=remote,
         repository=next((info.repository for info in infos if info.repository), None),
         changed=changed,
     )

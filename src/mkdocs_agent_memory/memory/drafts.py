@@ -1,7 +1,7 @@
 """Do all the work on one file that needs no other file: cleaning and parsing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from mkdocs_agent_memory import markdown
@@ -9,9 +9,11 @@ from mkdocs_agent_memory.core.document import Document
 from mkdocs_agent_memory.core.report import Occurrence
 from mkdocs_agent_memory.core.source import Frontmatter, Note, Value
 from mkdocs_agent_memory.core.text import Text
+from mkdocs_agent_memory.core.urls import digest
 from mkdocs_agent_memory.core.view import Masked
 from mkdocs_agent_memory.privacy.cleaning import Cleaned, Cleaner, split_ending
 from mkdocs_agent_memory.privacy.passages import about_the_user
+from mkdocs_agent_memory.privacy.sensitive import SENSITIVE, flagged_passages
 from mkdocs_agent_memory.privacy.values import GUESSED, Repeats
 
 _SESSION = re.compile(
@@ -65,7 +67,7 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
         masked=(*in_fields, *body.masked),
         passages=sum(one.passages for one in (*fields.cleaned, body)),
         secrets=tuple(secret for one in (*fields.cleaned, body) for secret in one.secrets),
-        occurrences=(*guessed, *fields.occurrences, *body.occurrences),
+        occurrences=(*guessed, *_flagged(note, cleaner), *fields.occurrences, *body.occurrences),
         unshown=(*misread, *(secret for one in (*fields.cleaned, body) for secret in one.unshown)),
         summary=markdown.parse_inline(description) if is_shown and description else None,
         document=markdown.parse(body.text.value) if is_shown else None,
@@ -88,6 +90,14 @@ def _guess_findings(
     sample = next((line for line in lines if not line.isascii()), lines[0])[:_SAMPLE]
     shown = f"Read as {note.guess.encoding}: {sample}"
     return (Occurrence(GUESSED, False, None, GUESSED, shown, note.guess.checksum, ""),), misread
+
+
+def _flagged(note: Note, cleaner: Cleaner) -> Iterator[Occurrence]:
+    """Yield the audit's question about each passage that an agent has flagged."""
+    for key, line, text in flagged_passages(note, cleaner.policy):
+        shown = " ".join(cleaner.string(text).split())
+        place = line if line >= note.body.lines[0] else None
+        yield Occurrence(SENSITIVE, False, place, digest(key), shown, key, "")
 
 
 def _other_keys(frontmatter: Frontmatter) -> dict[str, Value]:

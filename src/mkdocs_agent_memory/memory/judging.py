@@ -93,6 +93,12 @@ class Judgement:
     def aliases(self) -> dict[str, frozenset[str]]:
         return {project.id: project.aliases for project, _ in self.by_project()}
 
+    def remote(self, folders: Iterable[JudgedFolder]) -> str | None:
+        """Return the remote of a project's folders, unless it holds a secret."""
+        infos = sorted((folder.source.info for folder in folders), key=lambda info: info.inferred)
+        remote = next((info.remote for info in infos if info.remote), None)
+        return remote if remote and self.cleaner.string(remote) == remote else None
+
     def names(self) -> Iterator[tuple[Rules, str]]:
         """Yield each file's name, with the rules that it was judged by."""
         return ((folder.rules, file.note.file) for folder in self.folders for file in folder.files)
@@ -132,7 +138,9 @@ def judge(
     sources = [source for _, source, _ in places]
     # A hold comes last, so that nobody is asked about what would stay at home anyway.
     reasons = _spread({n: cache.call(r.lasting_reason, n) for n, r in ruled.items()}, sources)
-    reasons = _spread({n: why or ruled[n].hold(n) for n, why in reasons.items()}, sources)
+    reasons = _spread(
+        {n: why or cache.call(ruled[n].hold, n) for n, why in reasons.items()}, sources
+    )
     jobs = [(note, cleaner, not (published and reason)) for note, reason in reasons.items()]
     jobs += [(note, cleaner, False) for note in instructions]
     made = cache.map(make_draft, jobs, workers.run_all)

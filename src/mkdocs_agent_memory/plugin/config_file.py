@@ -15,6 +15,7 @@ from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.plugin.config_mistakes import NAME, refuse_mistakes
 from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
 
+_MAX_LANGUAGE = 20
 _NEARLY_NAME = re.compile(r"(?i)agent|memory|INHERIT\W+!")
 _INHERIT = re.compile(r"""(?m)INHERIT["']?\s*:\s*["']?([^"'\n#]*[^"'\s#])""")
 
@@ -35,6 +36,12 @@ class Setup(NamedTuple):
 
     def directory_urls(self) -> bool:
         return bool(_load(self.config_file).get("use_directory_urls", True))
+
+    def language(self) -> str:
+        """Return the code of the site's language, as Material or another theme is given it."""
+        theme = _load(self.config_file).get("theme")
+        codes = (theme.get(key) for key in ("language", "locale") if isinstance(theme, dict))
+        return next((code for code in codes if isinstance(code, str)), "en")[:_MAX_LANGUAGE]
 
 
 class _Tag:

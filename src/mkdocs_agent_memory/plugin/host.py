@@ -45,8 +45,8 @@ def use_local_fonts(config: MkDocsConfig) -> None:
 def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
     """List what MkDocs must not copy, should it lie under `docs_dir`."""
     docs = real(Path(config.docs_dir))
-    inside = [path for path in map(real, discovery.looked) if docs in path.parents]
-    return [*map(real, discovery.sealed), *inside]
+    read = map(real, filter(None, (*discovery.looked, discovery.reviews)))
+    return [*map(real, discovery.sealed), *(path for path in read if docs in path.parents)]
 
 
 def drop_raw_memory(

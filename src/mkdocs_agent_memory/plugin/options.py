@@ -104,7 +104,13 @@ class Mount(BaseConfigOption[str]):
         return mount.strip("/")
 
 
-class AuditFile(BaseConfigOption[Path | None]):
+class OwnPath(BaseConfigOption[Path | None]):
+    """A file or folder that the commands write, relative to mkdocs.yml."""
+
+    def __init__(self, expected: str) -> None:
+        super().__init__()
+        self._expected = expected
+
     def pre_validation(self, config: Config, key_name: str) -> None:
         self._base = Path(config.config_file_path or "mkdocs.yml").parent
 
@@ -112,7 +118,7 @@ class AuditFile(BaseConfigOption[Path | None]):
         if value is None:
             return None
         if not (isinstance(value, str) and value.strip() and value.isprintable()):
-            raise ValidationError("Expected the name of a file, such as audit.txt.")
+            raise ValidationError(f"Expected the name of {self._expected}.")
         return source_path(value, self._base)
 
 
@@ -171,8 +177,10 @@ class Options(Config):
     """Publish only what `include` or `publish: true` names."""
     withhold_types = Strings("user")
     mask = OptionGroup(MaskOptions)
-    audit = AuditFile()
+    audit = OwnPath("a file, such as audit.txt")
     """Where `agent-memory audit` keeps its answers. With it, a project needs a yes."""
+    reviews = OwnPath("a folder, such as reviews")
+    """Where findings, verdicts and abstracts are kept. By default, the state folder."""
     agents = c.ListOfItems(c.Choice(("qwen", "gemini", "codex", "serena", "cline")), default=[])
     """Other agents whose memory is read."""
     inferred_repositories = c.Type(bool, default=False)
@@ -197,8 +205,9 @@ def parse_options(given: object, config_file: str | None) -> Options:
     if "sources" in given and given["sources"] is None:
         # Such as an unset !ENV. Reading this user's homes instead could publish the wrong memory.
         raise UserError("agent-memory: 'sources' is empty. List a folder, or remove the option.")
-    if "audit" in given and given["audit"] is None:
-        raise UserError("agent-memory: 'audit' is empty. Name a file, or remove the option.")
+    for key, what in (("audit", "file"), ("reviews", "folder")):
+        if key in given and given[key] is None:
+            raise UserError(f"agent-memory: '{key}' is empty. Name a {what}, or remove the option.")
     options.load_dict(given)
     for key, problem in options.validate()[0]:
         raise UserError(f"agent-memory: option '{key}': {problem}")
@@ -211,6 +220,7 @@ def to_settings(options: Options) -> Settings:
         sources=None if options.sources is None else tuple(options.sources),
         fallback=tuple(options.fallback or ()),
         audit=options.audit,
+        reviews=options.reviews,
         mount=options.mount,
         agents=tuple(options.agents),
         inferred_repositories=options.inferred_repositories,

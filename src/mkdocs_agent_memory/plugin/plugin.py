@@ -27,7 +27,7 @@ from mkdocs_agent_memory.audit.projects import Choice
 from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import UserError, printable
-from mkdocs_agent_memory.core.report import summary
+from mkdocs_agent_memory.core.report import Report, summary
 from mkdocs_agent_memory.plugin import garbage, host, site_dir
 from mkdocs_agent_memory.plugin.config_mistakes import refuse_mistakes
 from mkdocs_agent_memory.plugin.on_request import OnRequest
@@ -218,7 +218,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def _finish_checks(self) -> None:
         """Wait for the history and the checks, and log what they found."""
         build = self._build
-        report = build.report + build.history.report
+        report = build.report + build.history.report + Report(notices=(*build.reviews.notices,))
         self._stamps = {**build.contexts.stamps, **build.history.stamps}
         if self._watcher:
             self._watcher.look_at(self._stamps)

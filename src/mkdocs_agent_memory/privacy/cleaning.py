@@ -19,7 +19,7 @@ from mkdocs_agent_memory.masking import (
     personal_edits,
 )
 from mkdocs_agent_memory.masking.spans import POSSIBLE_PASSWORD
-from mkdocs_agent_memory.privacy.passages import comments, may_hide, private_passages
+from mkdocs_agent_memory.privacy.passages import without_private
 from mkdocs_agent_memory.privacy.values import (
     DETAILS,
     NAME,
@@ -69,7 +69,7 @@ class Cleaner:
         `label` is the key that a value of the frontmatter stands under. `sections` are private
         although nothing marks them.
         """
-        public, passages = _public(text, sections)
+        public, passages = without_private(text, sections)
         hits = self._find(public.value, label)
         found = tuple(occurrences(public, hits))  # the audit is about these, in either view
         if public is text:
@@ -183,17 +183,6 @@ def _name(field: str, start: int, details: Sequence[Detail]) -> list[Detail]:
     name = field[start:end].partition("\0")[0].rstrip(" <([,")
     is_person = name and MASKED not in name and not _AGENT.fullmatch(name)
     return [Detail(start, start + len(name), NAME)] if is_person else []
-
-
-def _public(text: Text, sections: Sequence[Edit]) -> tuple[Text, int]:
-    """Take out private passages and comments, and count the passages."""
-    if not (sections or may_hide(text.value)):
-        return text, 0
-    private = private_passages(text.value)
-    # Found before the cut too, which may take the end of one with it.
-    crossing = comments(text.value) if sections else []
-    text = text.edit([*private, *sections, *crossing])
-    return text.edit(comments(text.value)), len(private) + len(sections)
 
 
 def _markers(sections: Iterable[Edit]) -> Iterator[Edit]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -219,3 +219,14 @@ def _whole_lines(text: str, start: int, end: int) -> Edit:
     """Remove a span, with its line end if it stands alone, so a list or table stays whole."""
     alone = (start == 0 or text[start - 1] == "\n") and text[end : end + 1] == "\n"
     return Edit(start, end + alone)
+
+
+def without_private(text: Text, sections: Sequence[Edit]) -> tuple[Text, int]:
+    """Take out private passages and comments, and count the passages."""
+    if not (sections or may_hide(text.value)):
+        return text, 0
+    private = private_passages(text.value)
+    # Found before the cut too, which may take the end of one with it.
+    crossing = comments(text.value) if sections else []
+    text = text.edit([*private, *sections, *crossing])
+    return text.edit(comments(text.value)), len(private) + len(sections)

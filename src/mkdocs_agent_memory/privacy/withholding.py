@@ -12,6 +12,7 @@ from mkdocs_agent_memory.core.settings import Policy
 from mkdocs_agent_memory.core.source import FLAGS, OTHER_TOOLS_FLAGS, Note, Problem, Value, strings
 from mkdocs_agent_memory.links.resolver import TYPES, stem, without_suffix
 from mkdocs_agent_memory.privacy.passages import about_the_user, private_passages, unclosed_line
+from mkdocs_agent_memory.privacy.sensitive import SENSITIVE, flagged_passages
 from mkdocs_agent_memory.privacy.values import GUESSED, is_approved
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.walk import original_of
@@ -19,7 +20,8 @@ from mkdocs_agent_memory.sources.walk import original_of
 LEFT_OUT = "not being included"
 UNCHOSEN = "a project that is not chosen"
 NOT_UTF8 = "a guessed encoding"
-HOLDS = (UNCHOSEN, NOT_UTF8)
+FLAGGED = "a sensitive passage"
+HOLDS = (UNCHOSEN, NOT_UTF8, FLAGGED)
 """The reasons that last only until a person approves."""
 
 _PRIVATE = frozenset({"private", "personal", "confidential"})
@@ -76,7 +78,11 @@ class Rules:
     def hold(self, note: Note) -> str | None:
         """Say what a person must approve before the file goes out, if anything."""
         is_doubtful = note.guess and not is_approved(self._policy, GUESSED, note.guess.checksum)
-        return self.project_reason or (NOT_UTF8 if is_doubtful else None)
+        if reason := self.project_reason or (is_doubtful and NOT_UTF8):
+            return reason
+        flagged = flagged_passages(note, self._policy)
+        is_held = any(not is_approved(self._policy, SENSITIVE, one.key) for one in flagged)
+        return FLAGGED if is_held else None
 
     def lasting_reason(self, note: Note) -> str | None:
         """Say why the file is withheld even from a project that is published."""

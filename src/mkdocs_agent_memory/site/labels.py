@@ -7,6 +7,7 @@ from datetime import date
 from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
 from mkdocs_agent_memory.core.view import Folder, Memory
 from mkdocs_agent_memory.links.resolver import TYPES
+from mkdocs_agent_memory.reviews.records import Verdict
 
 _UNTYPED = "untyped"
 
@@ -63,6 +64,13 @@ def folder_label(folder: Folder) -> str:
 
 def index_label(index: Memory) -> str:
     return " · ".join(filter(None, (folder_label(index.folder), index.file)))
+
+
+def verdict_line(verdict: Verdict) -> str:
+    """Say what a person concluded, as in "Marked wrong by Ann on 4 Mar 2026: The port changed."."""
+    who = f" by {verdict.by}" if verdict.by else ""
+    said = f"{'Confirmed' if verdict.is_ok else 'Marked wrong'}{who} on {day(verdict.when)}"
+    return f"{said}: {verdict.note}" if verdict.note else said
 
 
 def withheld_flag(words: str = "not published") -> str:

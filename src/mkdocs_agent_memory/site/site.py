@@ -19,6 +19,7 @@ from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.history import History
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.withholding import HOLDS
+from mkdocs_agent_memory.reviews.current import Reviews
 from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Output
 
@@ -41,6 +42,7 @@ class Site:
         """Keep only what has passed the privacy stage, so a page has no raw text to leak."""
         self.view, self.contexts = build.view, build.contexts
         self._past, self.checking = build.past, build.checking
+        self._reviewing = build.reviewing
         self.words, self.similar = build.words, build.similar
         self.settings = settings = build.settings
         self.audit = (
@@ -62,6 +64,10 @@ class Site:
     @property
     def history(self) -> History:
         return self._past.result().history
+
+    @property
+    def reviews(self) -> Reviews:
+        return self._reviewing.result()
 
     @functools.cached_property
     def health(self) -> Health:

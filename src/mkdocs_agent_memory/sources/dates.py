@@ -2,11 +2,13 @@
 
 import os
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.core.source import DateSource, Frontmatter
 from mkdocs_agent_memory.sources import git
 
@@ -14,6 +16,14 @@ Dated = tuple[datetime, DateSource]
 
 
 _KEYS = re.compile(r"(?:last|date)?[-_ ]?(?:modified|updated)(?:[-_ ]?(?:at|on|date))?|lastmod")
+
+
+def now() -> datetime:
+    """Return the present time to the second, or that of `SOURCE_DATE_EPOCH`."""
+    try:
+        return datetime.fromtimestamp(int(os.environ.get("SOURCE_DATE_EPOCH") or time.time()), UTC)
+    except (ValueError, OverflowError, OSError):
+        raise UserError("SOURCE_DATE_EPOCH must be a whole number of seconds since 1970.") from None
 
 
 def stated_date(frontmatter: Frontmatter) -> datetime | None:

@@ -55,7 +55,8 @@ class Discovery(NamedTuple):
     hints: tuple[str, ...] = ()
     skipped_sources: tuple[SkippedSource, ...] = ()
     audit: Path | None = None
-    """The file of answers, which a build reads too."""
+    reviews: Path | None = None
+    """The file of answers and the reviews folder, which a build reads too."""
 
 
 def check_sources(settings: Settings) -> None:
@@ -92,6 +93,7 @@ def discover(settings: Settings) -> Discovery:
         hints=tuple(hint for _, one in found for hint in one.hints),
         skipped_sources=tuple(left for _, one in found for left in one.skipped_sources),
         audit=settings.audit,
+        reviews=settings.reviews_folder,
     )
 
 
@@ -126,6 +128,8 @@ def refuse_overlap(output: Path, discovery: Discovery, label: str) -> None:
             raise UserError(f"{label} {output} holds the source {path}. Choose another folder.")
     if discovery.audit and real(discovery.audit).is_relative_to(target):
         raise UserError(f"{label} {output} holds the audit file. Keep that beside mkdocs.yml.")
+    if discovery.reviews and real(discovery.reviews).is_relative_to(target):
+        raise UserError(f"{label} {output} holds the reviews folder. Keep that beside mkdocs.yml.")
     for path in discovery.sealed:
         if target.is_relative_to(real(path)):
             raise UserError(f"{label} {output} lies in the source {path}. Choose another folder.")

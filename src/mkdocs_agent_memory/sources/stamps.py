@@ -3,12 +3,13 @@
 import os
 import stat
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_agent_memory.sources.discover import Discovery
 from mkdocs_agent_memory.sources.instruction_files import AGENT_FOLDERS, NAMES
-from mkdocs_agent_memory.sources.walk import real, walk
+from mkdocs_agent_memory.sources.walk import children, real, walk
 
 _TELLING = frozenset([*NAMES, *AGENT_FOLDERS, ".gitignore"])
 _TELLING_IN_AGENT_FOLDER = _TELLING | {"rules", "instructions", "copilot-instructions.md"}
@@ -52,8 +53,25 @@ def survey(discovery: Discovery) -> Survey:
     if discovery.audit:
         folders.add(_nearest(real(discovery.audit).parent))
         files.append(stamp(discovery.audit))
-    places = {*discovery.places, *(folder.path.parent for folder in discovery.folders)}
+    if reviews := discovery.reviews:
+        projects = list(children(reviews))
+        folders.update(filter(os.path.isdir, [reviews]), projects, *map(children, projects))
+        files += [(entry.path, stamp(entry)) for one in projects for entry in review_files(one)]
+    places = {
+        *discovery.places,
+        *filter(None, [reviews]),
+        *(folder.path.parent for folder in discovery.folders),
+    }
     return Survey(tuple(files), folders, set(map(_nearest, places)) - folders)
+
+
+def review_files(project: Path) -> list[os.DirEntry[str]]:
+    """List the records in one project's part of a reviews folder. No symlink is followed."""
+    found: list[os.DirEntry[str]] = []
+    for kind in () if project.is_symlink() else children(project):
+        with suppress(OSError), os.scandir(kind) as entries:
+            found += () if kind.is_symlink() else (e for e in entries if e.name.endswith(".json"))
+    return sorted(found, key=lambda entry: entry.path)
 
 
 def _nearest(place: Path) -> Path:

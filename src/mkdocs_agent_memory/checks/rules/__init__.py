@@ -9,6 +9,7 @@ from mkdocs_agent_memory.checks.rules import (
     lessons,
     links,
     removed,
+    reviews,
 )
 
 RULES = {
@@ -18,7 +19,10 @@ RULES = {
         files.skipped,
         index.truncated,
         instructions.truncated,
+        reviews.marked_wrong,
         copies.conflict,
+        reviews.superseded,
+        reviews.overtaken_summary,
         index.dangling,
         index.unindexed,
         removed.stale_path,
@@ -29,13 +33,13 @@ RULES = {
         files.encoding,
         index.left_out,
         removed.removed_identifier,
+        reviews.past_deadline,
+        reviews.closed_work,
         lessons.repeated_lesson,
         abandoned.orphaned_project,
         links.missing_heading,
         links.unwritten,
         abandoned.old,
+        reviews.promote,
     )
 }
-
-BY_AGENT = ("closed-work", "overtaken-summary", "past-deadline")
-"""Faults that take reading to find. No rule reports them, but options may name them."""

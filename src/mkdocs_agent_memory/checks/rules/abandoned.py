@@ -1,13 +1,12 @@
 """Report memory that nobody has touched for long, or that no agent will load again."""
 
-import os
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
 from pathlib import Path
 
 from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
-from mkdocs_agent_memory.core.messages import UserError, count
+from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.source import SourceFolder
+from mkdocs_agent_memory.sources.dates import now
 from mkdocs_agent_memory.sources.projects import checkout_of
 from mkdocs_agent_memory.sources.slugs import MAX_SLUG, claude_slug, encodes_to
 
@@ -20,21 +19,17 @@ from mkdocs_agent_memory.sources.slugs import MAX_SLUG, claude_slug, encodes_to
     fix="Check that it still holds, then update it or remove it.",
 )
 def old(subject: Subject) -> Iterator[Fault]:
-    days, now = subject.settings.checking.old_after_days, today()
-    # A copy or an archive sets a file's time. A shallow clone's date errs only on the new side.
-    dated = (m for m in subject.view.memories() if m.type == "project" and m.date_source != "file")
-    for memory in sorted(dated, key=lambda memory: memory.modified):
-        changed = memory.modified.date()
-        if (now - changed).days > days and not memory.status:
-            yield Fault(memory, 1, f"Unchanged since {changed}, over {count(days, 'day')} ago.")
-
-
-def today() -> date:
-    epoch = os.environ.get("SOURCE_DATE_EPOCH")
-    try:
-        return (datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)).date()
-    except (ValueError, OverflowError, OSError):
-        raise UserError("SOURCE_DATE_EPOCH must be a whole number of seconds since 1970.") from None
+    days, today = subject.settings.checking.old_after_days, now().date()
+    dated = []
+    for memory in (m for m in subject.view.memories() if m.type == "project" and not m.status):
+        # A copy or an archive sets a file's time. A shallow clone's date errs only on the new side.
+        known = [(memory.modified, "Unchanged since")] if memory.date_source != "file" else []
+        if (verdict := subject.reviews.verdict(memory)) and verdict.is_ok:
+            known.append((verdict.when, "Last confirmed on"))
+        dated += [(*max(known), memory)] if known else []
+    for moment, words, memory in sorted(dated, key=lambda one: one[0]):
+        if (today - moment.date()).days > days:
+            yield Fault(memory, 1, f"{words} {moment.date()}, over {count(days, 'day')} ago.")
 
 
 @rule(

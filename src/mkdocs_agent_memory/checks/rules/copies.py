@@ -32,8 +32,11 @@ class _Pair(NamedTuple):
     "conflict",
     "warning",
     title="Conflicting memories",
-    reason="Two near-copies in one project differ in a number, a version or a negation.",
-    fix="Find out which is true today, keep that one, and remove the other with its index entry.",
+    reason=(
+        "Two texts in one project cannot both hold: near-copies differ in a number, a version or "
+        "a negation, or an agent has found them to disagree."
+    ),
+    fix="Find out which is true today, and correct the other or remove it with its index entry.",
 )
 def conflict(subject: Subject) -> Iterator[Fault]:
     for copy, original, _, clash in subject.derived(near_copies):

@@ -5,12 +5,14 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.prompt import FLAG_ADVICE, Record, prompt
-from mkdocs_agent_memory.checks.rule import Rule
+from mkdocs_agent_memory.checks.prompt import FLAG_ADVICE
+from mkdocs_agent_memory.checks.rule import Rule, rule
 from mkdocs_agent_memory.checks.rules import RULES
+from mkdocs_agent_memory.checks.run import REVIEWED, section_of
 from mkdocs_agent_memory.core.document import Heading
-from mkdocs_agent_memory.core.report import Finding, Place
-from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.core.report import Finding
+from mkdocs_agent_memory.core.view import Project
+from mkdocs_agent_memory.site.fix_prompt import file_record, for_project
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.html.lists import ListPage, paged
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
@@ -24,6 +26,7 @@ from mkdocs_agent_memory.site.panels.findings import (
     counted,
     on_overview,
     project_route,
+    reviewed,
     url_in,
     worded,
 )
@@ -33,6 +36,12 @@ from mkdocs_agent_memory.site.site import Feature, Site
 
 _MAX_PROMPTS = 20
 """On the health page. Every project has its own on its own page of findings."""
+_FROM_REVIEWS = rule(
+    *REVIEWED,
+    title="Found in reviews",
+    reason="What people and their agents have concluded, by memory, the most misleading first.",
+    fix="Mend the memory, or dismiss an agent's finding with `agent-memory mark --dismiss ID`.",
+)(lambda _: ())
 
 
 class _FindingGroup(NamedTuple):
@@ -82,9 +91,8 @@ def _content(site: Site, project: Project | None, number: int) -> Content:
     findings, page = _findings(site, project), _pages(site, project)[number - 1]
     groups = _groups(site, findings, page.first_route)
     numbered = enumerate(page.items, (number - 1) * PAGE_SIZE + 1)
-    sections = [
-        (groups[kind], list(items)) for kind, items in groupby(numbered, lambda one: _kind(one[1]))
-    ]
+    by_section = groupby(numbered, lambda one: section_of(one[1]))
+    sections = [(groups[kind], list(items)) for kind, items in by_section]
     html = site.render(
         "health.html",
         page.route,
@@ -99,21 +107,19 @@ def _content(site: Site, project: Project | None, number: int) -> Content:
         worded=worded,
         compare=compare,
         citations=citations,
+        reviewed=reviewed,
         links=file_links,
     )
     return Content(html, [Heading(2, group.id, group.title, 0) for group, _ in sections])
-
-
-def _kind(finding: Finding) -> tuple[str, str]:
-    return finding.rule, finding.severity
 
 
 def _groups(
     site: Site, findings: Sequence[Finding], route: str
 ) -> dict[tuple[str, str], _FindingGroup]:
     groups, position = {}, 0
-    for (name, severity), members in groupby(findings, _kind):
-        rule, size = RULES[name], len(list(members))
+    for (name, severity), members in groupby(findings, section_of):
+        rule = _FROM_REVIEWS if (name, severity) == REVIEWED else RULES[name]
+        size = len(list(members))
         title = rule.title if severity == rule.severity else f"{rule.title} elsewhere"
         id_ = f"am-{severity}-{name}"
         url = url_in(site, route, position, id_)
@@ -126,12 +132,7 @@ def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, st
     by_project = site.derived(FindingIndex).by_project
     for id_ in [project.id] if project else islice(filter(None, by_project), _MAX_PROMPTS):
         if findings := by_project.get(id_):
-            yield id_, counted(findings), site.derived(_prompt_text, id_)
-
-
-def _prompt_text(site: Site, project: str) -> str:
-    findings = site.derived(FindingIndex).by_project.get(project, ())
-    return prompt(findings, partial(_place_record, site))
+            yield id_, counted(findings), site.derived(for_project, id_)
 
 
 def _prompt_data(site: Site, project: Project) -> str:
@@ -142,50 +143,14 @@ def _prompt_data(site: Site, project: Project) -> str:
             file_links.title(site, file),
             site.url(file),
             fingerprint(site, file),
-            _file_record(site, file),
+            file_record(site, file),
         )
         for file in (*project.indexes, *project.memories, *(one.content for one in instructions))
     }
-    text = site.derived(_prompt_text, project.id)
+    text = site.derived(for_project, project.id)
     return data_script(
         {"name": project.name, "prompt": text, "advice": FLAG_ADVICE, "files": files}
     )
-
-
-def _place_record(site: Site, place: Place) -> Record:
-    if file := file_links.file_at(site, place):
-        return _file_record(site, file)
-    folder = site.derived(FindingIndex).folders.get(place.folder)
-    author, subagent = (folder.author, folder.subagent) if folder else (None, None)
-    return _filled(author=author, subagent=subagent, file=place.file)
-
-
-def _file_record(site: Site, file: Memory) -> Record:
-    index, line = site.derived(_index_entries).get(file.key, (None, None))
-    return _filled(
-        author=file.folder.author,
-        subagent=file.folder.subagent,
-        file=file.file,
-        path=file_links.local_path(site, file),
-        in_repository=file_links.is_instruction(site, file),
-        index=index and (file_links.local_path(site, index) or index.file),
-        index_line=not site.view.published and line,  # a gap would tell of a withheld entry
-    )
-
-
-def _index_entries(site: Site) -> dict[str, tuple[Memory, int]]:
-    """Find the index and the line of each memory's first entry in its own folder."""
-    entries: dict[str, tuple[Memory, int]] = {}
-    for project in site.view.projects.values():
-        for index in project.indexes:
-            for entry in index.entries:
-                if site.view.files.get(entry.key, index).folder == index.folder:
-                    entries.setdefault(entry.key, (index, entry.line))
-    return entries
-
-
-def _filled(**fields: object) -> Record:
-    return {name: value for name, value in fields.items() if value}
 
 
 FEATURE = Feature(

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from mkdocs_agent_memory.checks.difference import Difference, changes
 from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Memory
-from mkdocs_agent_memory.site.panels.findings import PAIR_RULES
+from mkdocs_agent_memory.site.panels.findings import is_pair
 from mkdocs_agent_memory.site.site import Site
 
 _MAX_LINES = 8
@@ -22,7 +22,7 @@ _Mark = tuple[int, int, bool]
 
 def compare(site: Site, finding: Finding) -> list[tuple[Memory, Markup]]:
     """Pair each of the two memories with its excerpt. Other rules' findings give nothing."""
-    if finding.rule not in PAIR_RULES or not finding.place.key:
+    if not is_pair(finding) or not finding.place.key:
         return []
     pair = site.view.files[finding.place.key], site.view.files[finding.others[0]]
     # A finding is listed among all, and again in its project.

@@ -6,18 +6,16 @@ from collections.abc import Iterable
 from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.checks import tally
-from mkdocs_agent_memory.core.report import Finding
+from mkdocs_agent_memory.core.report import SEVERITIES, Finding
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.html.lists import ListPage
-from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.site.site import Site, macros
 from mkdocs_agent_memory.sources.git import web_url
 
 ROUTE = "health/"
 TALLY = f"{ROUTE}tally.js"
 PAGE_SIZE = 100
-PAIR_RULES = ("conflict", "duplicate")
-"""The rules whose findings are about two memories."""
 
 _LINK = Markup(' <a class="am-cite" href="{}" title="{}" dir="auto">{}</a>')
 _COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferrer">{}</a>')
@@ -62,6 +60,11 @@ def url_in(site: Site, route: str, position: int, anchor: str) -> str:
     return f"{site.url(page)}#{anchor}"
 
 
+def is_pair(finding: Finding) -> bool:
+    """Tell whether a finding is about two near-copies."""
+    return finding.rule in ("conflict", "duplicate") and not finding.said
+
+
 def counted(findings: Iterable[Finding]) -> str:
     """Count findings by severity, in words."""
     return tally(finding.severity for finding in findings)
@@ -90,13 +93,29 @@ def citations(site: Site, finding: Finding, root: str, about: Memory | None = No
     return links
 
 
+def reviewed(site: Site, finding: Finding, root: str) -> Markup:
+    """Render a finding from a review: who said it and when, and its quotes side by side."""
+    assert finding.said
+    quotes = [
+        (f"{place.file}:{line}", root + file_links.line_url(site, file, line), text)
+        for place, line, text in finding.evidence
+        if (file := file_links.file_at(site, place))
+    ]
+    said, macro = finding.said, macros("reviewed.html").finding
+    return Markup(macro(finding.rule, finding.severity, said, worded(said.words), quotes))
+
+
+def worst(findings: Iterable[Finding]) -> str:
+    return min((finding.severity for finding in findings), key=SEVERITIES.index)
+
+
 def memory_notice(site: Site, file: Memory) -> Markup | None:
-    found = site.derived(FindingIndex).by_file.get(file.key)
-    if not found:
+    every = site.derived(FindingIndex).by_file.get(file.key, ())
+    if not (found := [pair for pair in every if pair[0].rule != "marked-wrong"]):  # it has a banner
         return None
     more = f"{len(found) - _MAX_ON_PAGE:,} more" if len(found) > _MAX_ON_PAGE else ""
     route = site.derived(FindingIndex).route(found[-1][0].place.project)
-    return _notice(site, file, found, more, route, found[0][0].severity)
+    return _notice(site, file, found, more, route, worst(finding for finding, _ in found))
 
 
 def project_notice(site: Site, project: Project) -> Markup | None:
@@ -109,9 +128,7 @@ def project_notice(site: Site, project: Project) -> Markup | None:
     found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
     found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
     summary = f"Health of this project: {counted(findings)}"
-    return _notice(
-        site, project, found, summary, finding_index.route(project.id), findings[0].severity
-    )
+    return _notice(site, project, found, summary, finding_index.route(project.id), worst(findings))
 
 
 def on_overview(site: Site) -> Markup | None:
@@ -127,20 +144,22 @@ def on_overview(site: Site) -> Markup | None:
 def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
     """Return the label and URL of a link to the finding's line, or else to its health page."""
     file = file_links.file_at(site, finding.place)
-    is_pair = finding.rule in PAIR_RULES
-    if file and not is_pair and "#" in (url := file_links.line_url(site, file, finding.line)):
+    has_links = is_pair(finding) or finding.said
+    if file and not has_links and "#" in (url := file_links.line_url(site, file, finding.line)):
         return f"Show line {finding.line}", url
     url = site.derived(FindingIndex).url(finding.place.project, position)
-    return "Compare" if is_pair else "Details", url
+    return "Compare" if is_pair(finding) else "Details", url
 
 
 def told(site: Site, finding: Finding, about: Memory | None, root: str) -> Markup:
     """Word a finding, with its links, as it reads beside one of the files that it affects."""
+    if finding.said:
+        return reviewed(site, finding, root)
     other = file_links.file_at(site, finding.place)
     if about and other and other is not about:
         if finding.rule == "index-truncated":
             return Markup("Its index entry is past the load limit: never loaded.")
-        if finding.rule in PAIR_RULES:
+        if is_pair(finding):
             verb = "Conflicts with" if finding.rule == "conflict" else "Has a near-copy:"
             is_elsewhere = other.folder.project != about.folder.project
             elsewhere = f" in {site.project(other).name}" if is_elsewhere else ""

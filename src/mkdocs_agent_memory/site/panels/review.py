@@ -10,6 +10,7 @@ from itertools import takewhile
 from markupsafe import Markup
 
 from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.texts import text_of
@@ -25,7 +26,7 @@ from mkdocs_agent_memory.site.site import Feature, Site, macros
 
 DELETED = "deleted"
 
-_OUTDATING = ("conflict", "old", "removed-identifier", "stale-path")
+_OUTDATING = ("conflict", "old", "removed-identifier", "stale-path", "superseded", "past-deadline")
 """The rules whose findings a reader has to know of before trusting the text."""
 
 
@@ -48,13 +49,22 @@ def replacements(changes: Sequence[Change]) -> str:
 def on_memory(site: Site, file: Memory) -> Markup:
     """Render a memory's or instruction file's controls and findings, folded if published."""
     content = _controls(site, file, "") + (memory_notice(site, file) or "")
+    verdict = site.reviews.verdict(file)
+    banner = Markup(macros("reviewed.html").verdict(verdict) if verdict else "")
     if not site.view.published:
-        return content
+        return banner + content
     found = site.derived(FindingIndex).by_file.get(file.key, ())
     summary = f"Review: {count(len(found), 'finding')}" if found else "Review"
-    if any(finding.rule in _OUTDATING for finding, _ in found):
+    if any(_casts_doubt(finding, file) for finding, _ in found):
         summary = f"May be out of date. {summary}"
-    return Markup(macros("actions.html").quiet(summary, content, follows_review=True))
+    return banner + Markup(macros("actions.html").quiet(summary, content, follows_review=True))
+
+
+def _casts_doubt(finding: Finding, file: Memory) -> bool:
+    """Tell whether a finding says that this file is out of date, and not that it replaces one."""
+    return finding.rule in _OUTDATING and (
+        finding.place.key == file.key or finding.rule == "conflict"
+    )
 
 
 def _fingerprint(site: Site, file: Memory) -> str:

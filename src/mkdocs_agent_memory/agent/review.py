@@ -1,0 +1,229 @@
+"""Have an agent find the faults of content in a project's memory."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, groupby
+from typing import cast, get_args
+
+import msgspec
+
+from mkdocs_agent_memory.agent.job import (
+    DATA,
+    DROPPED,
+    Job,
+    Part,
+    Piece,
+    packed,
+    pieces,
+    quoted,
+    section,
+    unescaped,
+)
+from mkdocs_agent_memory.checks.related import Related
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.reviews.current import Held, Raised, holding, is_same_fault
+from mkdocs_agent_memory.reviews.keeping import Keeper
+from mkdocs_agent_memory.reviews.published import name_of
+from mkdocs_agent_memory.reviews.records import AgentFinding, AgentRule, Quote, Seen
+from mkdocs_agent_memory.sources.dates import now
+
+_SHARED = 0.4
+"""The share of a call that a project's instruction files and indexes may take in every part."""
+_NEIGHBOURS = 4
+_MAX_KNOWN = 200
+
+_OPENING = """\
+Review the notes that coding agents have saved about a project. An agent loads these notes later \
+and believes them, so a wrong one leads to wrong work. Today is {today}.
+
+Read every file below. Then make one pass for each of these kinds of fault. In each pass, compare \
+every note with itself, with its line in the index (MEMORY.md), with the other notes and with the \
+instruction files, and report every fault:
+
+- `conflict`: two passages give facts or instructions that cannot both hold. This includes a note \
+that says to do what an instruction file forbids, and numbers, names or versions that disagree. \
+An index or an instruction file can be at fault too.
+- `superseded`: a note gives as current what a later note or an instruction file has replaced, \
+removed or reversed.
+- `overtaken-summary`: a note's description, its opening or its index line says what the \
+note's own text has since overtaken.
+- `closed-work`: a note gives work as open or planned that a file shows to be done, or is only a \
+log of finished work. Check each list of next steps and open items against the later notes.
+- `repeated-lesson`: two files teach the same lesson, so that one could go or point to the \
+other. This includes a log or a long note that restates a lesson which has its own file.
+- `promote`: a note holds a standing rule that applies to everyone who works on the project, and \
+no instruction file has it yet. Report only the few that matter most.
+
+Be thorough, since one note may have several faults, but report only what the quotes show. Do not \
+report a passage that the note itself marks as history or as replaced, a file that is kept only \
+for the record, an index line that merely repeats its note, or a matter of style. Never compare \
+files of different projects.{new}
+
+Answer with this JSON alone, the most misleading fault first, or with an empty list:
+
+{{"findings": [{{"rule": "conflict", "file": "…", "quote": "…", "other_file": "…", \
+"other_quote": "…", "why": "…", "edit": "…"}}]}}
+
+- `file` is the file that has to change, named as after "file:" below. `quote` is the faulty \
+passage: one unbroken stretch of up to 300 characters, copied exactly, with its Markdown.
+- `other_file` and `other_quote` give the passage that shows the fault, which may be in the same \
+file. Both are null if there is none. A finding is thrown away unless its quotes stand in its files.
+- `why` says in one or two plain sentences what is wrong, and which side is likelier to be true.
+- `edit` is the text that should stand in place of `quote`, or else says what to do. For `promote` \
+it is the text to add to CLAUDE.md or a rule.
+
+{data}"""
+_ONLY_NEW = (
+    ' The files headed "New file" are new or have changed. The others were reviewed before: report '
+    "only faults in which a new file has a part."
+)
+_KNOWN = "## Known already: do not report these again\n"
+_CLOSING = "That is all of the data. Now answer with the JSON."
+
+
+class Reported(msgspec.Struct):
+    rule: str
+    file: str
+    quote: str
+    other_file: str | None = None
+    other_quote: str | None = None
+    why: str | None = None
+    edit: str | None = None
+
+
+class Review(Job[Reported]):
+    key = "findings"
+    item = Reported
+    limit = 520_000
+
+    def __init__(self, build: Build, wanted: Iterable[Memory], person: str) -> None:
+        super().__init__(build, wanted)
+        self._person = person
+        self._known: list[Held | Raised] = [*build.reviews.findings]
+
+    def parts(self, project: str, limit: float) -> Iterator[Part]:
+        """Send a project whole if it fits, and else each new file beside its neighbours."""
+        files, new = files_of(self.build, project), self.wanted[project]
+        quotes = {file: pieces(file) for file in files}
+        if _size(chain(*quotes.values())) <= limit:
+            return iter([Part([*chain(*quotes.values())], new)])
+        shared: list[Piece] = []
+        for file in (one for one in files if one.is_index or one.key not in self.build.view.files):
+            if _size([*shared, *quotes[file]]) <= _SHARED * limit:
+                shared += quotes[file]
+        # A changed instruction may contradict any memory.
+        asked = files if any(file.key not in self.build.view.files for file in new) else new
+        near = self._neighbours(files)
+        groups = (
+            [piece, *(quotes[other][0] for other in near[file][:_NEIGHBOURS])]
+            for file in _walk(asked, near)
+            for piece in quotes[file]
+        )
+        *parts, last = packed(groups, limit, shared)
+        # What every part has is done only with the last.
+        late = [file for file in new if quotes[file][0] in shared]
+        parts = [part._replace(done=[f for f in part.done if f not in late]) for part in parts]
+        return iter([*parts, last._replace(done=[*last.done, *late])])
+
+    def prompt(self, parts: Sequence[Part]) -> str:
+        shown = [piece for part in parts for piece in part.pieces]
+        new = set(chain(*self.wanted.values()))
+        has_old = any(piece.file not in new for piece in shown)
+        opening = _OPENING.format(today=now().date(), new=_ONLY_NEW * has_old, data=DATA)
+        sections = (section(one, self._heading(one.file, one.file in new)) for one in shown)
+        known = self._already_reported({piece.file for piece in shown})
+        return "\n".join((f"{opening}\n", *sections, *known, _CLOSING))
+
+    def keep(
+        self, items: Sequence[Reported], read: Collection[Memory], keeper: Keeper, agent: str
+    ) -> Counter[str]:
+        outcomes = Counter[str]()
+        for item in items:
+            if not (held := self._verified(item, agent)):
+                outcomes[DROPPED] += 1
+            elif any(is_same_fault(held, one, by_line=_is_hidden(one)) for one in self._known):
+                outcomes["known"] += 1
+            else:
+                keeper.add(held.record, held.files[0])
+                self._known.append(held)
+                outcomes["recorded"] += 1
+        for _, group in groupby(read, lambda file: file.folder.project):
+            files = list(group)
+            texts = tuple(sorted(set(map(self.build.published.text_id, files))))
+            keeper.add(Seen(task="review", texts=texts), files[0])
+        return outcomes
+
+    def _verified(self, item: Reported, agent: str) -> Held | None:
+        sides = [(item.file, item.quote)]
+        if item.other_file or item.other_quote:
+            sides.append((item.other_file or item.file, item.other_quote or ""))
+        if item.rule == "promote" and not item.other_quote:  # it may name the file to add to
+            del sides[1:]
+        found = [one for side in sides if (one := self.locate(*side))]
+        projects = {spot.file.folder.project for spot, _ in found}
+        if len(found) < len(sides) or len(projects) > 1 or item.rule not in get_args(AgentRule):
+            return None
+        record = AgentFinding(
+            rule=cast(AgentRule, item.rule),
+            quotes=tuple(Quote(name_of(at.file), text, at.file.passages) for at, text in found),
+            why=unescaped(item.why or ""),
+            edit=unescaped(item.edit or ""),
+            agent=agent,
+            by=self._person,
+            when=now(),
+        )
+        return holding(record, projects.pop(), self.build.published)
+
+    def _heading(self, file: Memory, is_new: bool) -> str:
+        kind = "" if file.key in self.build.view.files else " of instructions"
+        return f"{'New file' if is_new else 'File'}{kind}"
+
+    def _already_reported(self, files: set[Memory]) -> list[str]:
+        known = [
+            quoted(f"{record.rule} in {spots[0].file.full_name}: {record.quotes[0].text}")
+            for _, record, spots, _ in self.build.reviews.findings
+            if all(spot.file in files for spot in spots)
+        ]
+        return [_KNOWN + "".join(known[:_MAX_KNOWN])] if known else []
+
+    def _neighbours(self, files: Sequence[Memory]) -> dict[Memory, list[Memory]]:
+        """List for each file those that its text is nearest to, and then those that it links to."""
+        by_key, links = {file.key: file for file in files}, self.build.view.links
+        near = {
+            file: [*(one.place.key for one in self._related.of(file)), *links.get(file.key, ())]
+            for file in files
+        }
+        return {f: [by_key[k] for k in dict.fromkeys(near[f]) if k in by_key] for f in files}
+
+    @cached_property
+    def _related(self) -> Related:
+        return Related(self.build.view, self.build.contexts, self.build.similar.result())
+
+
+def files_of(build: Build, project: str) -> list[Memory]:
+    """List a project's instruction files, indexes and memories, as far as the view has them."""
+    own = build.view.projects[project]
+    instructions = (one for one in build.report.instructions if one.folder.project == project)
+    return [*instructions, *own.indexes, *own.memories]
+
+
+def _is_hidden(known: Held | Raised) -> bool:
+    return isinstance(known, Raised) and not known.is_shown
+
+
+def _size(some: Iterable[Piece]) -> int:
+    return sum(piece.size for piece in some)
+
+
+def _walk(files: Sequence[Memory], near: dict[Memory, list[Memory]]) -> Iterator[Memory]:
+    """Yield the files so that each is followed by its neighbours, which then share a part."""
+    left = dict.fromkeys(files)
+    while left:
+        queue = [next(iter(left))]
+        for file in queue:  # it grows in the loop
+            if file in left:
+                del left[file]
+                yield file
+                queue += near[file][:_NEIGHBOURS]

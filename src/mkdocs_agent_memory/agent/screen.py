@@ -1,0 +1,130 @@
+"""Have an agent find what an author would regret publishing, and unmasked credentials."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+
+from mkdocs_agent_memory.agent.job import DATA, DROPPED, Job, Part, section, unescaped
+from mkdocs_agent_memory.audit.answers import HOLD, Answer, save
+from mkdocs_agent_memory.audit.screened import read_screened, remember_screened
+from mkdocs_agent_memory.core.cache import NO_CACHE
+from mkdocs_agent_memory.core.machine import passage_salt
+from mkdocs_agent_memory.core.source import Note
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.privacy.sensitive import WORD, passage_key, public_texts
+from mkdocs_agent_memory.reviews.keeping import Keeper
+from mkdocs_agent_memory.reviews.published import Spot
+from mkdocs_agent_memory.reviews.records import Seen
+from mkdocs_agent_memory.sources.notes import read_instruction
+
+_MAX_WORDS = 200
+
+_OPENING = f"""\
+The notes below were saved by coding agents, and are about to go onto a website that all of their \
+authors' colleagues can read. Read every line of every file, and report each passage that an \
+author would regret having published:
+
+- a person's pay, debts, benefits, savings or money troubles;
+- health, family, relationships, housing or other private life, the author's own included;
+- legal trouble, identity or account numbers, or a home address;
+- a judgement of a named person that would hurt or embarrass them, and swearing;
+- a password, key or token that is written out and not replaced by ‹masked›.
+
+Ordinary technical and business notes are not sensitive: leave out prices, budgets, host names, \
+people's names and roles, how the author likes to work, and the mere mention of a credential. A \
+person has to answer for each passage that you report, and most files have none.
+
+Answer with this JSON alone, or with an empty list:
+
+{{"sensitive": [{{"file": "…", "quote": "…", "why": "…"}}]}}
+
+- `file` is named as after "file:" below.
+- `quote` is the sensitive words themselves: one unbroken stretch of up to 300 characters, copied \
+exactly. Report each place in which they stand, also in a description or an index.
+- `why` says in one short sentence what is sensitive, without repeating a credential.
+
+{DATA}
+"""
+_CLOSING = "That is all of the data. Now answer with the JSON."
+
+
+class Flagged(msgspec.Struct):
+    file: str
+    quote: str
+    why: str | None = None
+
+
+class Screen(Job[Flagged]):
+    """It takes the audit's build, in which nothing is held back."""
+
+    key = "sensitive"
+    item = Flagged
+    limit = 200_000
+
+    def __init__(self, build: Build, audit_file: Path) -> None:
+        self._audit_file = audit_file
+        chosen = [p for p in build.review.projects if p.state(build.answers) != "withheld"]
+        self._is_personal = {key: p.owned.is_personal for p in chosen for key in p.folders}
+        screened, published = read_screened().texts, build.published
+        files = (file for own in published.by_project.values() for file in own)
+        wanted = (
+            file
+            for file in files
+            if file.folder.key in self._is_personal
+            and published.fingerprint(file) not in screened
+            and ("audit", published.text_id(file)) not in build.reviews.seen
+        )
+        super().__init__(build, wanted)
+
+    def prompt(self, parts: Sequence[Part]) -> str:
+        sections = (section(piece) for part in parts for piece in part.pieces)
+        return "\n".join((_OPENING, *sections, _CLOSING))
+
+    def keep(
+        self, items: Sequence[Flagged], read: Collection[Memory], keeper: Keeper, agent: str
+    ) -> Counter[str]:
+        published, reasons, dropped = self.build.published, {}, 0
+        for item in items:
+            found = self.locate(item.file, item.quote)
+            if found and (words := self._on_disk(*found)):
+                file = found[0].file
+                key = passage_key(
+                    words, passage_salt() * self._is_personal.get(file.folder.key, True)
+                )
+                reasons[key] = published.safe_words(unescaped(item.why or ""), "why", file)
+            else:
+                dropped += 1
+        if reasons:
+            save(self._audit_file, add=[Answer(HOLD, (key,)) for key in reasons])
+        remember_screened(set(map(published.fingerprint, read)), reasons)
+        # Colleagues need not screen again what they can all read.
+        shared = (file for file in read if not self._is_personal.get(file.folder.key, True))
+        for _, group in groupby(shared, lambda file: file.folder.project):
+            files = list(group)
+            keeper.add(
+                Seen(task="audit", texts=tuple(sorted(map(published.text_id, files)))), files[0]
+            )
+        return Counter({"recorded": len(reasons), DROPPED: dropped})
+
+    def _on_disk(self, spot: Spot, quote: str) -> list[str]:
+        """Find the longest run of a quote's words in its file on disk, which has no masks."""
+        quoted, best, around = WORD.findall(quote), list[str](), list[str]()
+        for note in self._notes(spot.file):
+            for text in public_texts(note, self.build.judgement.cleaner.policy):
+                lines = zip(text.lines, text.value.split("\n"), strict=True)
+                words = WORD.findall(" ".join(line for n, line in lines if n in spot.lines))
+                match = SequenceMatcher(None, words, quoted, autojunk=False).find_longest_match()
+                best = max(best, words[match.a : match.a + match.size], key=len)
+                around = around or words
+        return (best or around)[:_MAX_WORDS]
+
+    def _notes(self, file: Memory) -> Iterator[Note]:
+        notes = [one.note for folder in self.build.judgement.folders for one in folder.files]
+        if file.key not in self.build.view.files:
+            notes = [read_instruction(file.path.parent, file.path.name, NO_CACHE)]
+        return (note for note in notes if note.path == file.path)

@@ -1,0 +1,150 @@
+"""How `review`, `describe` and `audit` reach the user's agent, and report on its calls."""
+
+import functools
+import math
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from mkdocs_agent_memory.agent import runner
+from mkdocs_agent_memory.agent.job import DROPPED, Job, Part
+from mkdocs_agent_memory.cli.common import say
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.plugin.serving import stop_as_on_ctrl_c
+from mkdocs_agent_memory.reviews.keeping import Keeper
+from mkdocs_agent_memory.sources.files import MAX_BYTES, decode, read_text
+
+_BYTES_PER_TOKEN = 3.5
+
+
+class Way(NamedTuple):
+    """How the answer comes. With neither field, the prompt is printed."""
+
+    agent: runner.Agent | None
+    answer: str | None
+    """A file's name, or `-`."""
+
+    @property
+    def records(self) -> bool:
+        return bool(self.agent) or self.answer is not None
+
+
+def takes_agent(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `way`, from `--agent`, `--command` and `--answer`."""
+
+    @click.option(
+        "--agent",
+        type=click.Choice(list(runner.PRESETS)),
+        help="Run this agent, with its tools off.",
+    )
+    @click.option(
+        "--command", "line", metavar="CMD", help="Run this: the prompt goes in, JSON comes out."
+    )
+    @click.option("--answer", metavar="FILE", help="Take the answer to the printed prompt, or `-`.")
+    @functools.wraps(command)
+    def joined(agent: str | None, line: str | None, answer: str | None, **options: Any) -> None:
+        if sum(one is not None for one in (agent, line, answer)) > 1:
+            raise click.UsageError("Give only one of --agent, --command and --answer.")
+        own = None if line is None else runner.from_command(line)
+        command(way=Way(runner.PRESETS[agent] if agent else own, answer), **options)
+
+    return joined
+
+
+def print_prompt(job: Job[Any], name: str) -> None:
+    """Print all of a job as one prompt, and note which texts that held."""
+    parts = _parts(job, math.inf)
+    prompt = job.prompt(parts)
+    click.echo(prompt)
+    say(f"The prompt has {_size([prompt])}.", err=True)
+    if len(parts) > 1 or len(_parts(job, job.limit)) > 1:
+        say("A model does better with less at a time: give --project, or use --agent.", err=True)
+    if job.build.view.published:
+        say(f"To record the answer, run `agent-memory {name} --answer FILE`.", err=True)
+        with suppress(OSError):
+            texts = (job.build.published.text_id(file) for part in parts for file in part.done)
+            storage.private_state_folder()
+            _printed(job).write_text("\n".join(texts), "ascii")
+
+
+def run(job: Job[Any], way: Way, keeper: Keeper) -> Counter[str]:
+    """Get a job's answers, and record each as it comes. Count what became of their items."""
+    try:
+        if way.agent:
+            return sum(_calls(job, way.agent, keeper), Counter())
+        outcomes = _keep(job, _read(way.answer or ""), _as_printed(job), keeper, runner.ANY_AGENT)
+    except UserError as error:  # what an agent says of its login may hold a key
+        raise UserError(job.build.judgement.cleaner.string(str(error))) from None
+    with suppress(OSError):
+        _printed(job).unlink()
+    return outcomes
+
+
+def _calls(job: Job[Any], agent: runner.Agent, keeper: Keeper) -> Iterator[Counter[str]]:
+    if not (parts := _parts(job, job.limit)):
+        return
+    files = count(sum(map(len, job.wanted.values())), "file")
+    size = _size([job.prompt([part]) for part in parts])
+    say(f"Sending {files} to {agent.name} in {count(len(parts), 'call')}: {size}.", err=True)
+    stop_as_on_ctrl_c()
+    for number, part in enumerate(parts):
+        say(f"Call {number + 1} of {len(parts)}: {part.project} …", err=True)
+        kept = f" What {count(number, 'call')} gave is kept: run this again to go on." * bool(
+            number
+        )
+        try:
+            answer = runner.ask(agent, job.prompt([part]), job.schema())
+            yield _keep(job, answer, part.done, keeper, agent.name)
+        except UserError as error:
+            raise UserError(f"{error}{kept}") from None
+        except KeyboardInterrupt:
+            say(f"Stopped.{kept}", err=True)
+            raise click.exceptions.Exit(130) from None
+
+
+def _keep(
+    job: Job[Any], answer: str, read: list[Memory], keeper: Keeper, agent: str
+) -> Counter[str]:
+    items, malformed = job.items(answer)
+    return job.keep(items, read, keeper, agent) + Counter({DROPPED: malformed})
+
+
+def _parts(job: Job[Any], limit: float) -> list[Part]:
+    return [part for project in job.wanted for part in job.parts(project, limit)]
+
+
+def _as_printed(job: Job[Any]) -> list[Memory]:
+    """List the files that the printed prompt held, less those that have changed since."""
+    if not _printed(job).exists():
+        return [file for files in job.wanted.values() for file in files]
+    texts, published = set(_printed(job).read_text("ascii", "replace").split()), job.build.published
+    files = (file for files in published.by_project.values() for file in files)
+    return [file for file in files if published.text_id(file) in texts]
+
+
+def _printed(job: Job[Any]) -> Path:
+    return storage.state_folder() / f"printed-{job.key}.txt"
+
+
+def _read(name: str) -> str:
+    try:
+        if name != "-":
+            return read_text(Path(name))
+        if len(data := sys.stdin.buffer.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise UnreadableError(f"it is larger than {MAX_BYTES // 1024**2} MB")
+        return decode(data, allow_empty=False).text
+    except UnreadableError as error:
+        raise UserError(f"The answer {name} cannot be read: {error}.") from None
+
+
+def _size(prompts: Sequence[str]) -> str:
+    size = sum(len(prompt.encode(errors="replace")) for prompt in prompts)
+    tokens = round(size / _BYTES_PER_TOKEN, -2)
+    return f"{math.ceil(size / 1000):,} KB, or about {tokens:,.0f} tokens"

@@ -1,0 +1,48 @@
+"""`agent-memory describe`."""
+
+from collections.abc import Sequence
+
+import click
+
+from mkdocs_agent_memory.agent.describe import Describe
+from mkdocs_agent_memory.agent.job import DROPPED
+from mkdocs_agent_memory.cli import agents
+from mkdocs_agent_memory.cli.common import choose_projects, say, setup_for, takes_sources
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, where_kept
+from mkdocs_agent_memory.core.messages import count
+
+_NOTHING = "There is no published memory without an abstract."
+
+
+@click.command()
+@takes_sources
+@agents.takes_agent
+@click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+def describe(sources: Sequence[str], way: agents.Way, project: str | None) -> None:
+    """Have your own agent write a summary, questions and a topic for each published memory.
+
+    As in `agent-memory describe --agent claude`. Without an agent, it prints the prompt.
+    """
+    setup = setup_for(sources)
+    build, language = published_build(setup.settings()), setup.language()
+    projects = choose_projects(build.judgement.aliases(), project)
+    wanted = [
+        memory
+        for memory in build.view.memories()
+        if memory.folder.project in projects
+        and getattr(build.reviews.abstract(memory), "language", None) != language
+    ]
+    for line in build.report.reminders:
+        say(line, err=True)
+    job = Describe(build, wanted, language)
+    if not way.records:
+        return agents.print_prompt(job, "describe") if wanted else say(_NOTHING)
+    outcomes = agents.run(job, way, open_reviews(build, sources))
+    if not (wanted or outcomes):
+        return say(_NOTHING)
+    say(f"Recorded {count(outcomes['recorded'], 'abstract')}. {where_kept(build.settings)}")
+    if outcomes[DROPPED]:
+        say(f"Dropped {outcomes[DROPPED]:,} that were empty, or of a file that was not sent.")
+    if (left := len(wanted) - outcomes["recorded"]) > 0:
+        say(f"{count(left, 'memory has', 'memories have')} none yet. Run this again for those.")
+    return None

@@ -1,0 +1,170 @@
+"""`agent-memory mark`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import Literal
+
+import click
+import msgspec
+
+from mkdocs_agent_memory.cli.common import say, settings_for, source_option
+from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
+from mkdocs_agent_memory.cli.listing import local_build, the_one
+from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.history.texts import text_of
+from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.reviews.keeping import Keeper
+from mkdocs_agent_memory.reviews.published import name_of
+from mkdocs_agent_memory.reviews.records import MAX_WORDS, Dismissal, Verdict
+from mkdocs_agent_memory.site.panels.review import text_hash
+from mkdocs_agent_memory.sources.dates import now
+from mkdocs_agent_memory.sources.files import read_text
+
+_LEFT_OUT = {
+    "lapsed": "whose memory has changed, is gone or is not published",
+    "private": "flagged as private: put `private: true` into those memories instead",
+}
+
+
+class _Flag(msgspec.Struct):
+    print: str
+    kind: Literal["wrong", "outdated", "private"]
+    note: str = ""
+
+
+class _FromBrowser(msgspec.Struct):
+    """The file that the digest offers. Its keys and hashes are those of the browser's storage."""
+
+    version: Literal[1]
+    marks: dict[str, list[str]]
+    flags: dict[str, _Flag] = {}
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[NAME ok|wrong] [SOURCE]...")
+@source_option
+@click.option("--note", default="", metavar="TEXT", help="Why, for whoever mends the memory.")
+@click.option("--by", metavar="NAME", help="Default: your name in the team folder, or git's.")
+@click.option("--dismiss", "ids", multiple=True, metavar="ID", help="An agent's finding is none.")
+@click.option(
+    "--import",
+    "file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The marks and flags that the digest offers for download.",
+)
+def mark(
+    words: Sequence[str],
+    more_sources: Sequence[str],
+    note: str,
+    by: str | None,
+    ids: Sequence[str],
+    file: Path | None,
+) -> None:
+    """Record that a memory's present text holds, or is wrong. NAME is as for `show`.
+
+    The verdict lapses when the text changes. No source is changed.
+    """
+    has_name = not (ids or file)
+    if (ids and file) or (has_name and words[1:2] not in (("ok",), ("wrong",))):
+        raise click.UsageError("Give either NAME ok, NAME wrong, --dismiss ID or --import FILE.")
+    for field, text in (("note", note), ("by", by or "")):
+        if len(text) > MAX_WORDS[field]:
+            raise UserError(f"--{field} takes at most {MAX_WORDS[field]:,} characters.")
+    sources = (*words[2 * has_name :], *more_sources)
+    build = published_build(settings_for(sources))
+    marker = _Marker(build, open_reviews(build, sources), by or person())
+    if file:
+        _import(marker, file)
+    elif ids:
+        _dismiss(marker, ids, note)
+    else:
+        memory = the_one(words[0], local_build(build.settings))
+        if not (published := build.published.named(memory.full_name)):
+            why = f"is withheld for {memory.withheld}" if memory.withheld else "is not published"
+            raise UserError(f"{memory.full_name} {why}, so nothing may be recorded of it.")
+        marker.judge(published, "ok" if words[1] == "ok" else "wrong", note)
+        say(f"Marked {memory.full_name} as {words[1]}, until its text changes.")
+    say(where_kept(build.settings))
+
+
+class _Marker:
+    def __init__(self, build: Build, keeper: Keeper, by: str) -> None:
+        self.build, self.keeper, self.by = build, keeper, by
+
+    def judge(self, file: Memory, verdict: Literal["ok", "wrong"], note: str) -> None:
+        """Record a verdict, dated after the last one whatever the clocks say, so that it counts."""
+        last = self.build.reviews.verdict(file)
+        when = max(now(), last.when + timedelta(seconds=1)) if last else now()
+        text = self.build.published.fingerprint(file)
+        record = Verdict(
+            file=name_of(file), text=text, verdict=verdict, note=note, by=self.by, when=when
+        )
+        self.keeper.add(record, file)
+
+    def has_said(self, file: Memory, verdict: str, note: str) -> bool:
+        """Tell whether this person has given that very verdict on this text."""
+        safe = self.build.published.safe_words
+        said = verdict, safe(note, "note", file), safe(self.by, "by", file)
+        earlier = self.build.reviews.verdicts.get(file.key, ())
+        return any((one.verdict, one.note, one.by) == said for one in earlier)
+
+
+def _dismiss(marker: _Marker, ids: Sequence[str], note: str) -> None:
+    findings = {one.id: one for one in marker.build.reviews.findings}
+    if unknown := [id_ for id_ in ids if id_ not in findings]:
+        raise UserError(
+            f"No finding has the id '{unknown[0]}', so nothing was dismissed. `agent-memory check` "
+            "gives the ids of agents' findings. For a rule's findings, use `checks.silence`."
+        )
+    for id_, found, spots, _ in (findings[one] for one in dict.fromkeys(ids)):
+        record = Dismissal(
+            rule=found.rule, quotes=found.quotes, note=note, by=marker.by, when=now()
+        )
+        path = marker.keeper.add(record, spots[0].file)
+        say(f"Dismissed {id_}. To take that back, delete {path}.")
+
+
+def _import(marker: _Marker, file: Path) -> None:
+    try:
+        given = msgspec.json.decode(read_text(file), type=_FromBrowser)
+    except (UnreadableError, msgspec.DecodeError, RecursionError) as error:
+        raise UserError(f"{file} is not a file of marks from the digest: {error}.") from None
+    current = _Texts(marker.build)
+    outcomes = Counter[str]()
+    for key in dict.fromkeys([*given.flags, *given.marks]):
+        verdict: Literal["ok", "wrong"] = "ok"
+        memory, note = current.find(key, given.marks.get(key, ())), ""
+        if (flag := given.flags.get(key)) and (flagged := current.find(key, [flag.print])):
+            if flag.kind == "private":  # its note may say what is private
+                outcomes["private"] += 1
+                continue
+            memory, verdict = flagged, "wrong"
+            note = f"{'Outdated. ' * (flag.kind == 'outdated')}{flag.note}".strip()
+        outcomes[verdict if memory else "lapsed"] += 1
+        # Having read a memory in a browser does not answer a colleague who says that it is wrong.
+        overrules = memory and verdict == "ok" and marker.build.reviews.is_wrong(memory)
+        if memory and not (overrules or marker.has_said(memory, verdict, note)):
+            marker.judge(memory, verdict, note)
+    say(f"Imported {count(outcomes['ok'], 'mark')} and {count(outcomes['wrong'], 'flag')}.")
+    for outcome, why in _LEFT_OUT.items():
+        if outcomes[outcome]:
+            say(f"Left out {outcomes[outcome]:,} {why}.")
+
+
+class _Texts:
+    """The hashes that a browser may have of each published file, from either view."""
+
+    def __init__(self, build: Build) -> None:
+        self._files = {f.key: f for files in build.published.by_project.values() for f in files}
+        local = local_build(build.settings)
+        self._local = {f.key: f for f in (*local.view.files.values(), *local.report.instructions)}
+
+    def find(self, key: str, hashes: Sequence[str]) -> Memory | None:
+        file = self._files.get(key)
+        known = {text_hash(text_of(one)) for one in (file, self._local.get(key)) if one}
+        return file if known & {re.sub(r"\+\d+$", "", one) for one in hashes} else None

@@ -1,0 +1,91 @@
+"""Add records to the reviews folder, and remove those that have lapsed."""
+
+import re
+from pathlib import Path
+
+from mkdocs_agent_memory.core import storage
+from mkdocs_agent_memory.core.cache import NO_CACHE
+from mkdocs_agent_memory.core.settings import Settings
+from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement
+from mkdocs_agent_memory.reviews import folder
+from mkdocs_agent_memory.reviews.current import holding
+from mkdocs_agent_memory.reviews.published import Published
+from mkdocs_agent_memory.reviews.records import Record, Seen, named_files
+from mkdocs_agent_memory.sources.instruction_files import place_of
+from mkdocs_agent_memory.sources.walk import children
+
+_PREFIX = re.compile(r"(?:(?:by|tool|local|agent|part)--[^/]+/)*")
+"""The part of a file's name that says which of its project's memory folders it is in."""
+
+
+class Keeper:
+    """Changes the reviews folder. It takes the published view, so it can write nothing hidden."""
+
+    def __init__(self, judgement: Judgement, published: Published, settings: Settings) -> None:
+        assert judgement.published
+        self._judgement, self._published, self._settings = judgement, published, settings
+        self.top = settings.reviews_folder
+        self._folders = {project.id: folders for project, folders in judgement.by_project()}
+
+    def add(self, record: Record, about: Memory) -> Path:
+        """Mask a record, and write it into the folder of the project that it is about."""
+        if not self._settings.reviews:
+            storage.private_state_folder()
+        name = self._names(about.folder.project)[0]
+        return folder.write(self.top / name, self._published.safe(record, about))
+
+    def tidy(self, *, has_all_sources: bool) -> int:
+        """Remove what has lapsed, mask the rest by today's rules, and count what went.
+
+        A record about something that this run has not read may be a colleague's, and stays. With
+        `has_all_sources` there is no such thing, so what is not found is gone.
+        """
+        is_all = has_all_sources and not self._judgement.library.skipped_sources
+        projects = {name: id_ for id_ in self._folders for name in self._names(id_)}
+        removed = 0
+        for place in children(self.top):
+            if (project := projects.get(place.name)) or is_all:
+                removed += self._tidy(place, project or "", is_all)
+        return removed
+
+    def _tidy(self, place: Path, project: str, is_all: bool) -> int:
+        removed = 0
+        texts = set(map(self._published.text_id, self._published.by_project.get(project, ())))
+        for path, record in folder.read(place, NO_CACHE):
+            if isinstance(record, str):
+                continue
+            if isinstance(record, Seen):
+                if texts.isdisjoint(record.texts):
+                    storage.remove(path, self.top)
+            elif held := holding(record, project, self._published):
+                if held.record != record:
+                    folder.write(place, held.record)
+                    storage.remove(path, self.top)
+            elif self._is_lapsed(record, self._folders.get(project, []), is_all):
+                storage.remove(path, self.top)
+                removed += 1
+        return removed
+
+    def _is_lapsed(self, record: Record, folders: list[JudgedFolder], is_all: bool) -> bool:
+        """Tell whether a record that does not hold is known to be over, or only not checked."""
+        names, project = named_files(record), folders[0].project.id if folders else ""
+        missing = [name for name in names if not self._published.named(f"{project}/{name}")]
+        return not missing or any(_was_looked_for(name, folders, is_all) for name in missing)
+
+    def _names(self, project: str) -> list[str]:
+        return folder.folder_names(project, self._judgement.remote(self._folders[project]))
+
+
+def _was_looked_for(name: str, folders: list[JudgedFolder], is_all: bool) -> bool:
+    """Tell whether a file that is not published is withheld or deleted, and not merely unread."""
+    file = _PREFIX.sub("", name, count=1)
+    for one in folders:
+        if one.source.prefix + file == name:
+            is_unreadable = any(
+                file.startswith(skipped.file) or skipped.file == "."
+                for skipped in one.source.skipped
+            )
+            needs_repository = place_of(file) and one.source.info.inferred
+            return not is_unreadable and (is_all or not needs_repository)
+    return is_all

@@ -1,0 +1,174 @@
+"""The files that a build would publish, as records and prompts know them.
+
+A record is about a file's published text. That is the same for everyone, and holds no secret, so
+neither does its fingerprint.
+"""
+
+import hashlib
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate, chain
+from typing import NamedTuple, TypeVar
+from unicodedata import normalize
+
+from msgspec.structs import replace
+
+from mkdocs_agent_memory import markdown
+from mkdocs_agent_memory.core.cache import Cache
+from mkdocs_agent_memory.core.document import Document
+from mkdocs_agent_memory.core.messages import cut_short, visible
+from mkdocs_agent_memory.core.text import WITHHELD, Text
+from mkdocs_agent_memory.core.view import Memory, Prose, View
+from mkdocs_agent_memory.history.texts import hidden_passages, word_runs
+from mkdocs_agent_memory.memory.judging import Judgement
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.traces import Role, Traces
+from mkdocs_agent_memory.reviews.records import MAX_WORDS, Record
+
+R = TypeVar("R", bound=Record)
+
+_MAX_MASKED = 20_000
+"""Characters of a field that are masked before it is cut, so that no cut splits a secret."""
+
+
+class Spot(NamedTuple):
+    """Where a quote stands."""
+
+    file: Memory
+    start: int
+    end: int
+    """In the file's text on one line."""
+    lines: range
+    """On disk."""
+
+
+class Published:
+    def __init__(
+        self, judgement: Judgement, view: View, instructions: Iterable[Memory], cache: Cache
+    ) -> None:
+        """Take either view, and the instruction files that a build reads."""
+        self._judgement, self._cache = judgement, cache if cache.keeps else Cache()
+        self.by_project: dict[str, list[Memory]] = defaultdict(list)
+        """The instruction files, the indexes, and then the memories."""
+        for file in (*instructions, *view.files.values()):
+            if not file.withheld:
+                self.by_project[file.folder.project].append(file)
+        self._named = {file.full_name: file for file in chain(*self.by_project.values())}
+        self._hidden: dict[str, set[int]] = {}
+
+    def named(self, full_name: str) -> Memory | None:
+        return self._named.get(full_name)
+
+    def text(self, file: Memory) -> Text:
+        """Return a file's description and body, as a build has them."""
+        if self._judgement.published:
+            return text_of(file)
+        local = self._judgement.cleaner
+        cleaner = self._cache.call(Cleaner, local.policy, local.repeats.values, published=True)
+        return self._cache.call(_as_built, file, cleaner, self._judgement.built[file.folder.key])
+
+    def fingerprint(self, file: Memory) -> str:
+        return _fingerprint(self.text(file))
+
+    def has_fingerprint(self, file: Memory, fingerprint: str) -> bool:
+        """Compare a file's fingerprint. Most texts are the same in both views, which is quicker."""
+        return fingerprint == _fingerprint(text_of(file)) or fingerprint == self.fingerprint(file)
+
+    def text_id(self, file: Memory) -> str:
+        """Hash a file's name together with its text."""
+        return _fingerprint(Text.of(f"{name_of(file)} {self.fingerprint(file)}"))
+
+    def find(self, file: Memory, quote: str) -> Spot | None:
+        """Find a quote, however its lines are wrapped."""
+        text, wanted = self.text(file), on_one_line(quote)
+        flat, starts = self._cache.call(_flattened, text.value)
+        if (start := flat.find(wanted) if wanted else -1) < 0:
+            return None
+        end = start + len(wanted)
+        first, last = (text.lines[bisect_right(starts, at) - 1] for at in (start, end - 1))
+        return Spot(file, start, end, range(first, max(first, last) + 1))
+
+    def safe(self, record: R, about: Memory) -> R:
+        """Mask and bound a record's own words, by today's rules."""
+        words: dict[str, object] = {}
+        for field in MAX_WORDS.keys() & record.__struct_fields__:
+            value = getattr(record, field)
+            if isinstance(value, str):
+                words[field] = self.safe_words(value, field, about)
+            else:
+                words[field] = tuple(self.safe_words(one, field, about) for one in value)
+        return replace(record, **words)
+
+    def safe_words(self, words: str, field: str, about: Memory) -> str:
+        """Mask and bound what was said of a file. Words that repeat hidden text are withheld."""
+        cleaner, traces = self._judgement.cleaner, self._judgement.built[about.folder.key]
+        words = cleaner.repeats.string(cleaner.string(words[:_MAX_MASKED]))
+        words = traces.string(words, about.address)
+        if cleaner.published and self._repeats_hidden(words, about.folder.project):
+            return WITHHELD
+        lines = words.strip().splitlines() if field == "edit" else [" ".join(words.split())]
+        return cut_short("\n".join(map(visible, lines)), MAX_WORDS[field])
+
+    def _repeats_hidden(self, words: str, project: str) -> bool:
+        if project not in self._hidden:
+            own = (one for one in self._judgement.folders if one.project.id == project)
+            self._hidden[project] = {
+                run
+                for note, _, _, reason in chain(*(folder.files for folder in own))
+                for text in (note.body.value if reason else "", *hidden_passages(note))
+                for run in word_runs(text)
+            }
+        shared = self._hidden[project].intersection(self._hidden[project] and word_runs(words))
+        for file in self.by_project[project] if shared else ():
+            shared.difference_update(word_runs(text_of(file).value))
+        return bool(shared)
+
+
+def name_of(file: Memory) -> str:
+    """Return a file's path below its project."""
+    return file.full_name.partition("/")[2]
+
+
+def text_of(file: Memory) -> Text:
+    """Return a file's description and body, as its view has them."""
+    return _joined(file, file.description, file.body.text)
+
+
+def on_one_line(text: str) -> str:
+    """Put a text into the form in which quotes are compared and kept."""
+    return visible(normalize("NFC", " ".join(text.split())))
+
+
+def _joined(file: Memory, description: str | None, body: Text) -> Text:
+    if not description:
+        return body
+    head = f"description: {' '.join(description.split())}\n"
+    return Text(head + body.value, (file.description_line, *body.lines))
+
+
+def _as_built(file: Memory, cleaner: Cleaner, traces: Traces) -> Text:
+    """Take out of a file of the local view what a build would."""
+
+    def built(prose: Prose, role: Role) -> Text:
+        def parse(value: str) -> Document:
+            if value == prose.text.value:
+                return prose.document
+            return markdown.parse_inline(value) if prose is file.summary else markdown.parse(value)
+
+        text = traces.without_wiki_links(cleaner.text(prose.text).text, file.address)
+        return traces.prose(text, file.address, parse, lambda _: False, role=role)[1].text
+
+    description = file.summary and built(file.summary, "description").value
+    return _joined(file, description, built(file.body, "index" if file.is_index else "memory"))
+
+
+def _fingerprint(text: Text) -> str:
+    words = " ".join(text.value.split())
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:16]
+
+
+def _flattened(text: str) -> tuple[str, list[int]]:
+    """Put a text on one line, and list where each of its lines starts there."""
+    lines = [flat and f"{flat} " for flat in map(on_one_line, text.split("\n"))]
+    return "".join(lines), list(accumulate(map(len, lines[:-1]), initial=0))
