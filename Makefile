@@ -2,11 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TOOLS := $(CURDIR)/.venv/tools
+CLIENT_VERSION := 2.1.358
+CLIENT := .venv/claude-code-$(CLIENT_VERSION)/claude
 NPM := PATH="$$PATH:$(CURDIR)/$(BIN)" npm
 export NO_MKDOCS_2_WARNING := 1
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve test lint bench stress fuzz
+.PHONY: serve test lint bench stress fuzz real-client
 
 serve: .venv/installed
 	$(BIN)/mkdocs serve $(ARGS)
@@ -35,6 +37,17 @@ fuzz: .venv/installed-dev
 	$(INSTALL) atheris
 	$(BIN)/python benchmarks/fuzz.py frontmatter $(ARGS)
 	$(BIN)/python benchmarks/fuzz.py wiki_links $(ARGS)
+
+# Claude Code itself, against a mock API. It needs x86-64 Linux, with unshare and ip.
+real-client: .venv/installed-dev $(CLIENT)
+	sh tests/real_client/isolated.sh $(CLIENT) $(BIN)/pytest -m real_client tests/real_client $(ARGS)
+
+$(CLIENT): | node_modules/.installed
+	mkdir -p $(@D)
+	$(NPM) pack --loglevel error --pack-destination $(@D) @anthropic-ai/claude-code-linux-x64@$(CLIENT_VERSION)
+	tar -xzf $(@D)/*.tgz -C $(@D) package/claude
+	mv $(@D)/package/claude $@
+	rm -r $(@D)/*.tgz $(@D)/package
 
 # Debian and Ubuntu leave ensurepip out of Python, so pip may have to come from the system's.
 $(BIN)/pip:
