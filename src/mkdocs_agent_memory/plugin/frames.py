@@ -40,8 +40,8 @@ _PLUGINS_THAT_ALLOW_FRAMES = (
     "material.plugins.tags.plugin",  # acts on a page's Markdown and `tags`, and ours have neither
 )
 
-Frame = tuple[list[str], list[int]]
-"""The theme's text and the slots in turn, and the numbers of the slots."""
+Frame = tuple[list[str], list[int], str]
+"""The theme's text and the slots in turn, the numbers of the slots, and a topic's entry."""
 
 
 class _Shape(NamedTuple):
@@ -55,6 +55,7 @@ class _Shape(NamedTuple):
     """Whether it has a previous page, and a next one."""
     sidebar: tuple[bool, ...]
     """For each entry, whether it is this page's."""
+    has_topics: bool
 
 
 def applies(config: MkDocsConfig) -> bool:
@@ -122,7 +123,8 @@ class Frames:
         values += map(escape, (page.title, page.description, sidebar.title))
         links = list(table_of_contents(content.toc))
         values += (self._contents(links), links[0].id if links else "")
-        for item in (*sidebar.children, *steps):
+        topics = content.topics or MenuItem("", children=[MenuItem("")])
+        for item in (*sidebar.children, *steps, topics.children[0]):
             values += (root + url_of(item.route), escape(item.title))
         shape = _Shape(
             url.count("/"),
@@ -131,10 +133,13 @@ class Frames:
             bool(links),
             (bool(content.previous), bool(content.next)),
             tuple(item.route == page.route for item in sidebar.children),
+            bool(content.topics),
         )
         if shape not in self._frames:
             self._frames[shape] = self._render(shape)
-        pieces, numbers = self._frames[shape]
+        pieces, numbers, entry = self._frames[shape]
+        listed = (entry.format(root + url_of(i.route), escape(i.title)) for i in topics.children)
+        values += (escape(topics.title), "\n".join(listed))
         pieces = pieces.copy()
         pieces[1::2] = [values[number] for number in numbers]
         return "".join(pieces)
@@ -161,15 +166,22 @@ class Frames:
         children = [MenuItem(route=next(slots), title=next(slots)) for _ in shape.sidebar]
         steps = [MenuItem(route=next(slots), title=next(slots)) if s else None for s in shape.steps]
         route = children[shape.sidebar.index(True)].route if any(shape.sidebar) else ""
+        topic = MenuItem(route=next(slots), title=next(slots))
+        topics, topics_slot = MenuItem(next(slots), children=[topic]), next(slots)
         filled = Content(f"<h1>{content}", toc, MenuItem(section, children=children), *steps)
+        filled = filled._replace(topics=topics if shape.has_topics else None)
         hollow = Page(route, title, lambda: filled, description if shape.has_description else "")
         anywhere = "am-folder/" * shape.depth + ("" if shape.is_folder else _FILE_NAME)
         stand_in = self._page_at(anywhere, hollow)
         stand_in.canonical_url = stand_in.canonical_url and canonical
         html = self.themed(stand_in, str)
         html = _unindented(html.replace(self._entry(first_heading), toc_slot))
+        # One entry stands for all topics, or each number of them would need its own frames.
+        found = re.search(rf'(?s)<li class="md-nav__item">\s*<a href="{topic.route}".*?</li>', html)
+        entry = found[0].replace(topic.route, "{0}").replace(topic.title, "{1}") if found else ""
+        html = html.replace(found[0], topics_slot) if found else html
         pieces = _SLOT.split(html.replace(_FILE_NAME, file_name))
-        return pieces, [int(number) for number in pieces[1::2]]
+        return pieces, [int(number) for number in pieces[1::2]], entry
 
     def _page_at(self, url: str, page: Page) -> MemoryPage:
         file = File("frame.md", None, self._config.site_dir, self._config.use_directory_urls)
@@ -199,5 +211,6 @@ def _probe() -> Page:
         sidebar=MenuItem(text("section"), children=[other, MenuItem(text("title"), "probe")]),
         previous=other,
         next=other,
+        topics=MenuItem(text("project"), children=[other, MenuItem(text("topic"), "topic/")]),
     )
     return Page("probe", text("title"), lambda: content, text("description"))

@@ -106,10 +106,10 @@ class Menu:
         if isinstance(listed, Page):
             with suppress(ValueError):
                 nav.pages[nav.pages.index(listed)] = overview
-        self._is_showing = False
+        self._shown = 0
 
     def show(self, page: MemoryPage, content: Content, url_of: Callable[[str], str]) -> None:
-        """Fill the page, and add its own section until `hide`."""
+        """Fill the page, and add its own sections until `hide`."""
 
         def link(item: MenuItem) -> Link:
             return Link(as_text(item.title), url_of(item.route))
@@ -127,13 +127,16 @@ class Menu:
         if not made.in_menu:
             page.parent = section
             page.active = True
-        self._items.insert(self._end, section)
-        self._is_showing = True
+        sections = [section]
+        if topics := content.topics:
+            sections.insert(0, Section(as_text(topics.title), [*map(link, topics.children)]))
+            sections[0].parent = self._section
+        self._items[self._end : self._end] = sections
+        self._shown = len(sections)
 
     def hide(self) -> None:
-        if self._is_showing:
-            del self._items[self._end]
-            self._is_showing = False
+        del self._items[self._end : self._end + self._shown]
+        self._shown = 0
 
 
 def _find(items: list[Any], spellings: set[str]) -> Iterator[tuple[list[Any], Any]]:

@@ -48,6 +48,8 @@ def _catalog(site: Site) -> str:
                 "name": memory.name,
                 "title": memory.title,
                 "description": memory.description,
+                "summary": (abstract := site.reviews.abstract(memory)) and abstract.summary,
+                "topic": (abstract and abstract.topic) or None,
                 "type": memory.type,
                 "author": memory.folder.author,
                 "modified": memory.modified.isoformat(),

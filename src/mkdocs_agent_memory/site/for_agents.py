@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.site.labels import finding_line, verdict_line
 from mkdocs_agent_memory.site.markdown import files
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.site import Feature, Site
@@ -56,6 +57,7 @@ def _instructions(site: Site) -> list[list[Memory]]:
 
 def _instruction_as_written(site: Site, file: Memory) -> str:
     fields = {
+        **_reviewed(site, file),
         "file": file.file,
         "description": files.description(site, file),
         "type": "instructions",
@@ -75,8 +77,10 @@ def _as_written(site: Site, memory: Memory, title: str) -> str:
         "status": memory.status,
         "superseded_by": newer
         and files.relative(*(files.path_of(site, m) for m in (newer, memory))),
+        **_reviewed(site, memory),
         "name": memory.name,
         "description": files.description(site, memory),
+        "model_written_summary": (abstract := site.reviews.abstract(memory)) and abstract.summary,
         "type": memory.type,
         "project": memory.folder.project,
         "author": memory.folder.author,
@@ -84,6 +88,15 @@ def _as_written(site: Site, memory: Memory, title: str) -> str:
         "modified": memory.modified.isoformat(),
     }
     return files.frontmatter(fields) + text
+
+
+def _reviewed(site: Site, file: Memory) -> dict[str, object]:
+    """Return the keys that tell an agent what reviews have concluded of a file."""
+    verdict = site.reviews.verdict(file)
+    return {
+        "verdict": verdict and verdict_line(verdict),
+        "model_written_findings": [finding_line(one) for one in site.reviews.against(file)],
+    }
 
 
 def _llms_txt(site: Site) -> Iterator[str]:

@@ -7,6 +7,7 @@ from datetime import date
 from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
 from mkdocs_agent_memory.core.view import Folder, Memory
 from mkdocs_agent_memory.links.resolver import TYPES
+from mkdocs_agent_memory.reviews.current import Raised
 from mkdocs_agent_memory.reviews.records import Verdict
 
 _UNTYPED = "untyped"
@@ -71,6 +72,12 @@ def verdict_line(verdict: Verdict) -> str:
     who = f" by {verdict.by}" if verdict.by else ""
     said = f"{'Confirmed' if verdict.is_ok else 'Marked wrong'}{who} on {day(verdict.when)}"
     return f"{said}: {verdict.note}" if verdict.note else said
+
+
+def finding_line(raised: Raised) -> str:
+    """Say what an agent found, with who and when."""
+    record = raised.record
+    return f"{record.rule} ({raised.by}, {day(record.when)}): {record.why}".rstrip(": ")
 
 
 def withheld_flag(words: str = "not published") -> str:

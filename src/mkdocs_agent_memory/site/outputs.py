@@ -25,6 +25,8 @@ class Content(NamedTuple):
     """Shown below the menu, which has the list of projects there otherwise."""
     previous: MenuItem | None = None
     next: MenuItem | None = None
+    topics: MenuItem | None = None
+    """A section of links to other pages, above `sidebar`."""
 
 
 class Page(NamedTuple):

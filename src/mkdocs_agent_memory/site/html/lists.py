@@ -18,7 +18,7 @@ from mkdocs_agent_memory.site.site import Site
 
 T = TypeVar("T")
 
-_PAGE_SIZE = 100
+PAGE_SIZE = 100
 
 DEEPEST = 4
 """The last level of heading that is listed."""
@@ -26,7 +26,6 @@ DEEPEST = 4
 _PANEL_HEADING = re.compile(r'<h2 id="(am-[\w-]+)"[^>]*>([^<]*)</h2>')
 
 _MAX_PROJECTS = 20
-_MAX_MEMORIES = 9
 
 
 class ListPage(NamedTuple, Generic[T]):
@@ -53,7 +52,7 @@ class ListPage(NamedTuple, Generic[T]):
         return sorted(number for number in numbers if 1 <= number <= self.last)
 
 
-def paged(items: Sequence[T], route: str, size: int = _PAGE_SIZE) -> Iterator[ListPage[T]]:
+def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[ListPage[T]]:
     """Split items into pages. There is at least one, so that an empty listing can say so."""
     last = max(1, -(-len(items) // size))
     for number in range(1, last + 1):
@@ -102,14 +101,6 @@ def projects(site: Site, position: int = 0, *, link_to_all: bool = True) -> Menu
     if link_to_all and len(nearby) < len(every):
         nearby.append(MenuItem(f"All {len(every):,} projects", ""))
     return MenuItem(title, children=nearby)
-
-
-def neighbours(project: Project, items: list[MenuItem], position: int) -> MenuItem:
-    """Make the sidebar of a project's memories around the one at `position`."""
-    total = len(items)
-    index = MenuItem(f"All {total:,} memories" if total > 1 else "Index", Site.route(project))
-    title, nearby = window(project.name, items, position, _MAX_MEMORIES)
-    return MenuItem(title, children=(index, *nearby))
 
 
 def window(

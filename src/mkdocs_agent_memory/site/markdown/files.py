@@ -124,7 +124,14 @@ def project_line(project: Project, url: str, escape: Escape) -> str:
 
 def memory_line(site: Site, memory: Memory, url: str, escape: Escape) -> str:
     hook = cut_short(description(site, memory), _MAX_HOOK)
-    hook = " ".join(filter(None, (memory.status and f"({_standing(site, memory)})", hook)))
+    if abstract := site.reviews.abstract(memory):
+        hook = f"{abstract.summary} (model-written)"
+    standing = (
+        _standing(site, memory)
+        if memory.status
+        else site.reviews.is_wrong(memory) and "marked wrong"
+    )
+    hook = f"({standing}) {hook}".strip() if standing else hook
     return f"- [{escape(_title(site, memory))}]({url})" + (f": {escape(hook)}" if hook else "")
 
 

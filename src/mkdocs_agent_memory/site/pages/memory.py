@@ -4,13 +4,17 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.site import handbook
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists, prose
 from mkdocs_agent_memory.site.html.body import body
 from mkdocs_agent_memory.site.labels import DATE_SOURCES
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
+
+_IN_SIDEBAR = 9
+_TOPICS_IN_SIDEBAR = 14
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -32,6 +36,7 @@ def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -
         memory=memory,
         project=site.project(memory),
         summary=memory.summary and prose.to_html(site, memory, memory.summary, site.root(memory)),
+        abstract=site.reviews.abstract(memory),
         body=text,
         date_source=DATE_SOURCES[memory.date_source],
         extra=[
@@ -45,5 +50,29 @@ def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -
         previous=previous,
         following=following,
     )
-    nearby = lists.neighbours(site.project(memory), items, position)
-    return Content(html, text.toc, nearby, previous, following)
+    topics, places = site.derived(_topics, site.project(memory))
+    topic, at = places[memory.key]
+    title, nearby = lists.window(topic, topics[topic], at, _IN_SIDEBAR)
+    menu = site.derived(_topics_menu, site.project(memory), topic)
+    return Content(html, text.toc, MenuItem(title, children=nearby), previous, following, menu)
+
+
+def _topics_menu(site: Site, project: Project, around: str) -> MenuItem:
+    """List a project's page and its topics, each of which leads to its first memory."""
+    topics, total = site.derived(_topics, project)[0], len(project.memories)
+    index = MenuItem(f"All {total:,} memories" if total > 1 else "Index", site.route(project))
+    ways = [MenuItem(name, own[0].route) for name, own in topics.items() if len(topics) > 1]
+    ways = lists.window("", ways, list(topics).index(around), _TOPICS_IN_SIDEBAR)[1]
+    return MenuItem(project.name, children=(index, *ways))
+
+
+def _topics(
+    site: Site, project: Project
+) -> tuple[dict[str, list[MenuItem]], dict[str, tuple[str, int]]]:
+    """Return each topic's entries, and by a memory's key its topic and its position there."""
+    outline = handbook.outline(site, project)
+    topics = {title: list(own) for title, own in outline.topics.items()}
+    if outline.over:
+        topics.setdefault(handbook.OVER, []).extend(outline.over)
+    items = {name: [MenuItem(m.title, site.route(m)) for m in own] for name, own in topics.items()}
+    return items, {m.key: (name, at) for name, own in topics.items() for at, m in enumerate(own)}

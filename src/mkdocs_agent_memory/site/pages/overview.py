@@ -4,10 +4,12 @@ import heapq
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
+from itertools import chain
 
 from markupsafe import Markup
 
 from mkdocs_agent_memory.core.view import Project
+from mkdocs_agent_memory.site import handbook
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.lists import ListPage, paged, panel_headings, rows
@@ -21,6 +23,7 @@ PROJECT_LIST = f"{ASSETS}/projects.js"
 
 _PROJECTS_PER_PAGE = 48
 _RECENT = 10
+_MAX_TOPICS = 5
 
 
 def last_change(project: Project) -> datetime:
@@ -58,7 +61,19 @@ def _content(site: Site, page: ListPage[Project]) -> Content:
 
 def _card(site: Site, project: Project, root: str) -> Markup:
     counts, changed = type_counts(project.memories), last_change(project)
-    return site.render("card.html", "", root=root, project=project, counts=counts, changed=changed)
+    values = {"project": project, "counts": counts, "changed": changed}
+    return site.render("card.html", "", root=root, about=_about(site, project), **values)
+
+
+def _about(site: Site, project: Project) -> str:
+    """Say what a project is about: by its largest topics, or else by its most cited memories."""
+    outline = handbook.outline(site, project)
+    names = sorted(outline.named, key=lambda title: -len(outline.topics[title]))
+    if len(names) < 2 and not outline.has_abstracts:
+        current = chain(*outline.topics.values())
+        cited = heapq.nlargest(3, current, key=lambda one: len(site.view.backlinks[one.key]))
+        names = [memory.title for memory in cited]
+    return " · ".join(names[:_MAX_TOPICS])
 
 
 def _record(site: Site, project: Project) -> dict[str, object]:

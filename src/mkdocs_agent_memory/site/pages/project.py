@@ -1,9 +1,9 @@
-"""Make a project's page: where to start, its MEMORY.md, then the memories that this lacks."""
+"""Make a project's page: where to start, its memories by topic, and its MEMORY.md."""
 
 import heapq
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,18 +11,20 @@ from markupsafe import Markup
 from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.urls import segment
 from mkdocs_agent_memory.core.view import Memory, Project
-from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site import handbook, labels
 from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.body import Body
-from mkdocs_agent_memory.site.html.lists import ListPage, demoted, paged, panel_headings, rows
-from mkdocs_agent_memory.site.html.prose import listed_keys
+from mkdocs_agent_memory.site.html.lists import ListPage, demoted, paged, panel_headings
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.pages.instructions import context_route, listing_route
 from mkdocs_agent_memory.site.pages.overview import last_change
 from mkdocs_agent_memory.site.panels.load_limit import meter, with_cut
 from mkdocs_agent_memory.site.site import Site
 
+_ON_ONE_PAGE = 150
+"""A project of up to this many memories is not split into pages."""
+_RULES = 10
 _LISTED = 5
 _LISTED_ALONE = 20
 """Instruction files, where the project has nothing else to show."""
@@ -37,18 +39,22 @@ class _ShownIndex(NamedTuple):
 
 def pages(site: Site) -> Iterator[Page]:
     for position, project in enumerate(site.view.projects.values()):
-        menu, route = lists.projects(site, position), site.route(project)
-        for page in paged(_unlisted(project), route):
+        menu = lists.projects(site, position)
+        for page in paged(project.memories, site.route(project), _page_size(project)):
             make = partial(_content, site, project, page, menu)
             yield Page(page.route, page.titled(project.name), make, findable=page.number == 1)
+
+
+def _page_size(project: Project) -> int:
+    return _ON_ONE_PAGE if len(project.memories) <= _ON_ONE_PAGE else lists.PAGE_SIZE
 
 
 def _start_here(site: Site, project: Project) -> Markup:
     def citations(memory: Memory) -> int:
         return len(site.view.backlinks[memory.key])
 
-    current = [memory for memory in project.memories if not memory.status]
-    rules = [memory for memory in current if memory.type == "feedback"]
+    current = [memory for memory in project.memories if not site.reviews.why_over(memory)]
+    rules = site.derived(handbook.standing_rules, project)
     cited = heapq.nlargest(_LISTED, filter(citations, current), key=citations)
     instructions = list(site.contexts.projects[project.id].instructions.values())
     limit = _LISTED if project.memories or project.indexes else _LISTED_ALONE
@@ -60,19 +66,37 @@ def _start_here(site: Site, project: Project) -> Markup:
         instruction_count=len(instructions),
         listing=listing_route(project),
         explorer=context_route(project),
-        rules=heapq.nlargest(_LISTED, rules, key=citations),
-        rule_count=len(rules),
+        rules=_rows(site, rules[:_RULES], site.route(project), with_topic=True),
+        has_more_rules=len(rules) > _RULES,
         cited=[(memory, citations(memory)) for memory in cited],
         # An index gets its new entries last, which decides between memories of one commit.
         newest=heapq.nlargest(_LISTED, reversed(current), key=lambda memory: memory.modified),
     )
 
 
-def _unlisted(project: Project) -> list[Memory]:
-    """List the memories to which no index on the page links, by type."""
-    listed = {key for index in project.indexes for key in listed_keys(index)}
-    others = (memory for memory in project.memories if memory.key not in listed)
-    return sorted(others, key=lambda memory: labels.type_order(labels.type_of(memory)))
+def _topics(
+    site: Site, project: Project, page: ListPage[Memory]
+) -> list[tuple[Heading, Markup, int]]:
+    """Render a page's share of the topics and of what is over, less the rules above them."""
+    outline, size = handbook.outline(site, project), _page_size(project)
+    topic_of = {m: title for title, own in outline.topics.items() for m in own}
+    stated = set(chain(*site.derived(handbook.standing_rules, project)[:_RULES]))
+    lessons = handbook.lessons(site, (memory for memory in topic_of if memory not in stated))
+    # Each page takes as many memories as it would unjoined, so that none comes out empty.
+    places = {memory: at // size + 1 for at, memory in enumerate((*topic_of, *outline.over))}
+    own = [one for one in (*lessons, *([m] for m in outline.over)) if places[one[0]] == page.number]
+    sections = []
+    for title, group in groupby(own, lambda lesson: topic_of.get(lesson[0])):
+        id_, listed = f"am-topic-{segment(title)}" if title else "am-over", list(group)
+        heading = Heading(2, id_, title or handbook.OVER, 0)
+        sections.append((heading, _rows(site, listed, page.route), len(listed)))
+    return sections
+
+
+def _rows(site: Site, lessons: list[list[Memory]], at: str, *, with_topic: bool = False) -> Markup:
+    rows = [(lesson, handbook.line_of(site, lesson[0])) for lesson in lessons]
+    values = {"rows": rows, "with_topic": with_topic, "root": site.root(at)}
+    return site.render("handbook.html", "", **values) if rows else Markup()
 
 
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
@@ -82,17 +106,7 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
     above = [f.above_project(site, project) for f in features if f.above_project]
     below = [f.below_project(site, project) for f in features if f.below_project]
     indexes = list(_indexes(site, project)) if is_first else []
-    lacked = all(memory.unindexed for memory in page.items)
-    title = "Not in the index" if lacked else "More memories" if project.indexes else "Memories"
-    listing = Heading(2, "am-memories", title, 0)
-    groups = [
-        (
-            kind,
-            Heading(3, f"am-type-{segment(kind)}", labels.type_label(kind), 0),
-            rows(site, memories, page.route, with_project=False, with_type=False),
-        )
-        for kind, memories in groupby(page.items, labels.type_of)
-    ]
+    topics = _topics(site, project, page)
     html = site.render(
         "project.html",
         page.route,
@@ -100,19 +114,17 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
         page=page,
         counts=labels.type_counts(project.memories),
         changed=last_change(project),
+        has_abstracts=handbook.outline(site, project).has_abstracts,
         start=start,
         above=above,
+        topics=topics,
         indexes=indexes,
-        listing=listing,
-        groups=groups,
         below=below,
     )
-    toc = panel_headings([start, *above])
+    toc = [*panel_headings([start, *above]), *(heading for heading, _, _ in topics)]
     for index in indexes:
         toc += (index.heading, *demoted(index.body.toc))
-    toc += [listing, *(heading for _, heading, _ in groups)] if groups else []
-    toc += panel_headings(below)
-    return Content(html, toc, menu)
+    return Content(html, toc + panel_headings(below), menu)
 
 
 def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:
