@@ -29,6 +29,11 @@ def pair(old, new, text=CACHE):
     return {"a.md": text, "b.md": text.replace(old, new)}
 
 
+def listing(name, others):
+    entries = "".join(f"- [{other.upper()}]({other}.md)\n" for other in others)
+    return {f"{other}.md": "Text." for other in others} | {f"{name}.md": entries}
+
+
 @pytest.fixture(autouse=True)
 def today(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(datetime(2026, 7, 1, tzinfo=UTC).timestamp())))
@@ -62,6 +67,27 @@ FIRES = [
     ),
     ("index-dangling", {"MEMORY.md": "[A][a]\n\n[a]: gone.md"}, "MEMORY.md:1", "`gone.md`"),
     ("unindexed", {"MEMORY.md": "- [A](a.md)", "a.md": "A", "b.md": "B"}, "b.md:1", "index"),
+    ("unindexed", {"MEMORY.md": "Empty.", **listing("ops", "abc")}, "ops.md:1", "to 3 memories"),
+    (
+        "unindexed",
+        {"MEMORY.md": "Empty.", **listing("top", ["ops", *"de"]), **listing("ops", "abc")},
+        "top.md:1",
+        "to 6 memories",
+    ),
+    (
+        "unindexed",
+        {"MEMORY.md": "Empty.", **listing("ops", "ab"), **listing("a", ["ops", *"cd"])}
+        | {"ops.md": "- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n"},
+        "a.md:1",
+        "to 4 memories",
+    ),
+    ("missing-successor", {"a.md": note(superseded_by="nowhere.md")}, "a.md:1", "`nowhere.md`"),
+    (
+        "missing-successor",
+        {"a.md": note(superseded_by="'[[deploy-step]]'"), "deploy-steps.md": "D"},
+        "a.md:1",
+        "mean `deploy-steps.md`",
+    ),
     ("unwritten-link", {"a.md": note("\n[[later]]", name="a")}, "a.md:6", "`later`"),
     (
         "unwritten-link",
@@ -113,6 +139,9 @@ QUIET = [
     ("index-dangling", {"MEMORY.md": "- [Empty](empty.md)", "empty.md": ""}),
     ("unindexed", {"MEMORY.md": "| `a.md` | [[b]] |", "a.md": "A", "b.md": "B"}),
     ("unindexed", {"a.md": "A"}),
+    ("missing-successor", {"a.md": note(superseded_by="b, the new one"), "b.md": "B"}),
+    ("missing-successor", {"a.md": note(superseded_by="b.md"), "b.md": b"\0\1\2\3" * 9}),
+    ("missing-successor", {"a.md": note(superseded_by="https://example.com/new")}),
     ("unindexed", {"MEMORY.md": "Older plans: `s1-*`…`s12-*`.", "s7-cart.md": "A"}),
     ("unindexed", {"MEMORY.md": "- [A](a.md)", "a.md": "A", "README.md": "About this folder."}),
     ("frontmatter", {"a.md": note(description="Ann files her wishes via GitHub issues")}),
@@ -160,6 +189,15 @@ def test_fires(tmp_path, rule, files, place, words):
 def test_stays_quiet(tmp_path, rule, files):
     write_memory(tmp_path, files)
     assert findings(tmp_path, rule) == []
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_a_withheld_successor_is_not_missing(tmp_path, published):
+    values = ["zebra.md", "The plan", "'[[zebra]]'", "'[Z](zebra.md)'", "blog/yak", "nowhere.md"]
+    files = {f"{at}.md": note(superseded_by=value) for at, value in enumerate(values)}
+    write_memory(tmp_path, files | {"zebra.md": note(name="The plan", private="true")})
+    write_memory(tmp_path, {"yak.md": note(private="true")}, "-home-dev-blog")
+    assert places(findings(tmp_path, "missing-successor", published=published)) == ["5.md:1"]
 
 
 def test_an_agent_without_a_load_limit_is_not_cut(tmp_path):

@@ -127,6 +127,8 @@ class Memory:
     """The key of the memory that replaces it."""
     supersedes: tuple[str, ...] = ()
     """The keys of the memories that its frontmatter says it replaces."""
+    missing_successors: tuple[str, ...] = ()
+    """The names in `superseded_by` that lead to no memory, withheld or not."""
 
     def __hash__(self) -> int:
         return hash(self.address.key)

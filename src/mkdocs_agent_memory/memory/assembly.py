@@ -91,7 +91,7 @@ def _in_index_order(files: list[Memory], cache: Cache) -> Iterable[Memory]:
             yield cache.call(_indexed, memory, found[0].line, *(entry.label for entry in found))
     named = [cache.call(named_without_link, one.body.text.value) for one in listings if memories]
     for memory in memories.values():
-        is_unindexed = indexes and not any(_is_named(memory.file, *one) for one in named)
+        is_unindexed = indexes and not any(is_named(memory.file, *one) for one in named)
         yield cache.call(replace, memory, unindexed=True) if is_unindexed else memory
 
 
@@ -109,7 +109,8 @@ def _follow_indexes(
     return listings, entries
 
 
-def _is_named(file: str, names: frozenset[str], globs: tuple[str, ...]) -> bool:
+def is_named(file: str, names: frozenset[str], globs: tuple[str, ...]) -> bool:
+    """Tell whether one of an index's bare names or globs stands for a file."""
     paths = (file, file.rpartition("/")[2])
     return fold(stem(file)) in names or any(fnmatchcase(p, glob) for glob in globs for p in paths)
 

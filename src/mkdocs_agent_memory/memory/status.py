@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.source import Value
-from mkdocs_agent_memory.core.text import WITHHELD, Text
+from mkdocs_agent_memory.core.text import MASKED, WITHHELD, Text
 from mkdocs_agent_memory.core.view import Memory, Status, Target
 from mkdocs_agent_memory.links.resolver import MISSING, fold
 from mkdocs_agent_memory.markdown import parse_inline
@@ -45,6 +45,7 @@ def with_own_status(memory: Memory, traces: Traces) -> Memory:
         status=stated or ("superseded" if successors else None),
         successor=next(iter(linked("supersededby", successors)), None),
         supersedes=linked("supersedes", older),
+        missing_successors=tuple(_missing(successors, memory, traces)),
         extra=extra,
     )
 
@@ -67,6 +68,16 @@ def with_statuses(files: Mapping[str, Memory], cache: Cache) -> dict[str, Memory
         )
 
     return {key: marked(memory) for key, memory in files.items()}
+
+
+def _missing(values: list[str], memory: Memory, traces: Traces) -> Iterator[str]:
+    """Yield a name for each value that leads nowhere. What is hidden, or a URL, may well exist."""
+    for value in values:
+        if any(sign in value for sign in (WITHHELD, MASKED, "://")):
+            continue
+        names = list(_names(value))
+        if all(_target(name, memory, traces) == MISSING for name in names):
+            yield from names[:1]
 
 
 def _target(name: str, memory: Memory, traces: Traces) -> Target | None:

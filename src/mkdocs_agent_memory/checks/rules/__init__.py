@@ -29,6 +29,7 @@ RULES = {
         instructions.never_applies,
         copies.duplicate,
         links.ambiguous,
+        links.missing_successor,
         files.frontmatter,
         files.encoding,
         index.left_out,

@@ -1,6 +1,7 @@
 """Report faults between an index and the files of its folder."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.names import near_name
@@ -8,7 +9,9 @@ from mkdocs_agent_memory.checks.rule import Fault, Subject, links_of_kind, rule
 from mkdocs_agent_memory.core.document import Link
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.links.entries import named_without_link
 from mkdocs_agent_memory.links.resolver import stem
+from mkdocs_agent_memory.memory.assembly import is_named
 from mkdocs_agent_memory.privacy.traces import Traces
 from mkdocs_agent_memory.sources.notes import MAX_LINES, MAX_UNITS
 
@@ -89,11 +92,35 @@ def unindexed(subject: Subject) -> Iterator[Fault]:
         for judged in folder.files
         if judged.note.is_index and judged.address.key not in subject.view.files
     }
+    by_folder: dict[str, dict[str, Memory]] = defaultdict(dict)
     for memory in subject.view.memories():
         # An index that is withheld may well list it.
-        is_listed = not memory.unindexed or memory.folder.key in with_hidden_index
-        if not is_listed and memory.file.lower() != "readme.md":  # that one is for people
-            yield Fault(memory, 1, "No line of the index links to this file.")
+        if memory.unindexed and memory.folder.key not in with_hidden_index:
+            by_folder[memory.folder.key][memory.key] = memory
+    for lost in by_folder.values():
+        for memory, listed in _with_listed(lost):
+            message = "No line of the index links to this file"
+            if listed:
+                more = count(len(listed), "memory", "memories")
+                yield Fault(memory, 1, f"{message}, which alone leads to {more}.", listed)
+            elif memory.file.lower() != "readme.md":  # that one is for people
+                yield Fault(memory, 1, f"{message}.")
+
+
+def _with_listed(lost: dict[str, Memory]) -> Iterator[tuple[Memory, tuple[str, ...]]]:
+    """Yield the files that need an entry, each with the others that its entry would bring in."""
+    listed = {entry.key for memory in lost.values() for entry in memory.entries}
+    # Further indexes come first, and of those the outermost.
+    for first in sorted(lost.values(), key=lambda one: (not one.entries, one.key in listed)):
+        if not lost.pop(first.key, None):
+            continue
+        reached = [first]
+        for hub in (one for one in reached if one.entries):  # it grows in the loop
+            bare = named_without_link(hub.body.text.value)
+            keys = [entry.key for entry in hub.entries]
+            keys += [key for key, one in lost.items() if is_named(one.file, *bare)]
+            reached += [lost.pop(key) for key in keys if key in lost]
+        yield first, tuple(one.key for one in reached[1:])
 
 
 def _left_out(memory: Memory, traces: Traces) -> list[int]:

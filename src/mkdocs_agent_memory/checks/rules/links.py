@@ -35,6 +35,23 @@ def ambiguous(subject: Subject) -> Iterator[Fault]:
 
 
 @rule(
+    "missing-successor",
+    "warning",
+    title="Missing successors",
+    reason="The memory says that another replaces it, but there is no such memory to read instead.",
+    fix="Name the memory that replaces it in `superseded_by`, or use `status: outdated` instead.",
+)
+def missing_successor(subject: Subject) -> Iterator[Fault]:
+    for memory in subject.view.memories():
+        for name in memory.missing_successors:
+            links = markdown.parse_inline(f"[[{name}]]").links
+            if not any(subject.is_skipped(memory, link) for link in links):
+                near = near_name(subject, memory.folder.project, name)
+                message = f"No memory matches its successor {subject.quote(name)}.{near}"
+                yield Fault(memory, 1, message)
+
+
+@rule(
     "unwritten-link",
     "info",
     title="Not written yet",
