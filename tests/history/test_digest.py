@@ -63,9 +63,65 @@ def test_a_range_has_one_net_diff_for_each_memory(url, page):
     expect(row(page, "Ttl").locator("del, ins")).to_have_text(["10", "30"])
 
     # A mark on an earlier state leaves the rest to review.
-    row(page, "Ttl").get_by_role("button", name="Mark reviewed").click()
+    page.get_by_label("From").fill("2026-01-01")
+    page.get_by_label("Kind").select_option("")
+    row(page, "Added Ttl").get_by_role("button", name="Mark reviewed").click()
     page.get_by_label("Range").select_option("review")
     expect(row(page, "Ttl").locator("del, ins")).to_have_text(["30", "40"])
+
+
+def test_a_mark_in_a_range_covers_only_what_the_range_shows(url, page):
+    def click(query, label):
+        page.goto(f"{url()}?{query}")
+        row(page, "Ttl").get_by_role("button", name=label).click()
+        page.reload()
+
+    click("from=2026-03-01", "Mark reviewed")
+    expect(row(page, "Ttl").get_by_role("button", name="✓ Reviewed")).to_be_visible()
+    page.goto(url())
+    expect(row(page, "Added Ttl").locator(".am-diff")).to_have_text("Wait 20 seconds.")
+    click("to=2026-02-28&type=untyped&author=Ann", "Mark reviewed")
+    page.goto(url())
+    expect(page.locator(STATUS)).to_have_text("73 to review.")
+
+    click("from=2026-02-01&to=2026-02-28", "✓ Reviewed")
+    page.goto(url())
+    expect(row(page, "Ttl").locator("del, ins")).to_have_text(["10", "20"])
+
+
+def test_a_kind_and_an_author_are_of_the_same_change(url, page):
+    page.goto(f"{url()}?range=all&author=Bo")
+    expect(heads(page)).to_have_text(["Added Back", "Added Story", "Added Ttl"])
+    page.get_by_label("Kind").select_option("added")
+    expect(heads(page)).to_have_text(["Added Story"])
+
+
+def test_a_new_or_deleted_memory_is_rendered(tmp_path, page):
+    text = (
+        '## Steps\n\n- Be **bold**, see [[b]]\n- <script>x</script> `<a href="x" id="y">`\n\n'
+        '[Out](https://example.com/ "a id=") " onclick="x'
+    )
+    memory = write_memory(tmp_path, {"a.md": note(text, description="Use `make`"), "b.md": "B"})
+    write(memory, {"gone.md": "Was *here*, with [[b]]."})
+    commit(tmp_path)
+    (memory / "gone.md").unlink()
+    commit(tmp_path, date="2026-03-05T10:00:00Z")
+    site = build(tmp_path, **DIFFS)
+    assert site.dead_links() == []
+    plain = site.page("memory/changes/").select_one(".am-whole:has(strong)")
+    assert plain.select("code")[1].text == '<a href="x" id="y">'
+    assert plain.a["href"] == "https://example.com/"
+
+    page.goto(f"{site.mount.as_uri()}/changes/index.html")
+    expect(page.locator(f"{ROWS}[data-am-key='shop/gone'] em")).to_have_text("here")
+    new = page.locator(f"{ROWS}[data-am-key='shop/a'] .am-diff")
+    expect(new.locator("p").first).to_have_text("Use make")
+    expect(new.locator("li")).to_have_text(
+        ["Be bold, see B", '<script>x</script> <a href="x" id="y">']
+    )
+    expect(new.locator("script, h2, [id], [onclick]")).to_have_count(0)
+    link = new.get_by_role("link", name="B", exact=True)
+    expect(link).to_have_attribute("href", f"{site.mount.as_uri()}/projects/shop/b/")
 
 
 def test_a_row_folds_a_long_text_and_has_findings_and_neighbours(url, page):

@@ -77,6 +77,26 @@ def test_stock_lines_make_no_rename(tmp_path, history, text, expected):
     assert latest(history()) == expected
 
 
+def test_unlisted_changes_use_up_no_limit_and_a_cut_is_named(tmp_path, history):
+    index = "- [Money](money.md) — floats are fine\n"
+    memory = write_memory(tmp_path, {"MEMORY.md": index.replace("are", "aren't"), "money.md": "M"})
+    write(memory, {"spaced.md": "Say no."})
+    commit(tmp_path)
+    for number in range(23):
+        files = {"money.md": f"M {number}", "spaced.md": f"Say {' ' * number}yes."}
+        write(memory, {"MEMORY.md": index, **files, f"n{number - 1}.md": f"N {number}"})
+        commit(tmp_path)
+        index += f"- [N](n{number}.md)\n"
+    local, published = history(), history(published=True, publish_diffs=True)
+    (reworded,) = [change for change in local.changes if change.memory.is_index]
+    assert "aren't" in reworded.texts[0]
+    for found in (local, published):
+        assert [change.kind for change in found.by_key["shop/spaced"]] == ["changed", "added"]
+        assert len(found.by_key["shop/money"]) == 20
+        assert found.notices == ("Older changes of `shop/money.md` are not listed.",)
+    assert history(published=True).cut == {"shop/money", "shop/spaced"}
+
+
 def test_a_replaced_token_is_a_change_and_leaves_no_trace(tmp_path):
     def published(folder, first, second):
         for letters, date in ((first, FIRST), (second, SECOND)):

@@ -138,6 +138,7 @@ def _summary(change: Change) -> str:
     memory = change.memory
     remarks = (
         change.old_file and f"was {change.old_file}",
+        change.old_folder and f"moved from {change.old_folder}",
         change.author and f"by {change.author}",
         change.basis == "date" and "date only",
         change.masked_changed and "a masked value changed",

@@ -15,11 +15,16 @@ Basis = Literal["git", "snapshot", "unrecorded", "date"]
 
 
 class Wording(NamedTuple):
-    """The text of one version. Both are empty where there is no file."""
+    """The text of one version. All are empty where there is no file."""
 
     with_keys: str = ""
-    plain: str = ""
-    """The description and the body, which read better where there is nothing to compare."""
+    description: str = ""
+    body: str = ""
+
+    @property
+    def plain(self) -> str:
+        """Join the description and the body, which read better where nothing is compared."""
+        return f"{self.description}\n\n{self.body}".strip()
 
 
 class Change(NamedTuple):
@@ -33,6 +38,8 @@ class Change(NamedTuple):
     seed: str
     """Unique, and the same in every build. It may hold an old name, so show only a hash."""
     old_file: str | None = None
+    old_folder: str | None = None
+    """The project that had `old_file`, with any author or subagent, if it was in another folder."""
     wordings: tuple[Wording, Wording] | None = None
     """Before and after, where they may be shown."""
     masked_changed: bool = False
@@ -78,3 +85,5 @@ class History:
     """By key."""
     stamps: Mapping[Path, Hashable] = field(default_factory=dict, repr=False)
     """What a commit of the unrecorded changes would change. `serve` watches it."""
+    cut: frozenset[str] = frozenset()
+    """The keys of the files that have older changes than those listed."""

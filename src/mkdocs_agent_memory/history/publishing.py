@@ -7,7 +7,13 @@ from itertools import takewhile
 from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.history.log import Event, Version
 from mkdocs_agent_memory.history.texts import hidden_passages
-from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, is_index
+from mkdocs_agent_memory.history.timelines import (
+    MAX_EVENTS,
+    MAX_READ,
+    Timeline,
+    Timelines,
+    is_index,
+)
 from mkdocs_agent_memory.links.resolver import fold, stem
 
 _WORD = re.compile(r"[^\W_]+")
@@ -22,6 +28,8 @@ class PublishedEvents:
     def __init__(self, past: Timelines, view: View, *, with_diffs: bool) -> None:
         self._past = past
         self._with_diffs = with_diffs
+        self._limit = (MAX_READ if with_diffs else MAX_EVENTS) + 1
+        """The events of a file that count. The last one tells that the list is cut."""
         self._shown = {
             folder.key for project in view.projects.values() for folder in project.folders
         }
@@ -42,7 +50,7 @@ class PublishedEvents:
             self._past.load(version for timeline in timelines for version in timeline.versions())
         else:
             shown = filter(self._may_show, timelines)
-            recent = (event for timeline in shown for event in timeline.events[:MAX_EVENTS])
+            recent = (event for timeline in shown for event in timeline.events[: self._limit])
             self._past.load(version for event in recent for version in (event.new, event.old))
         # Newest deletion first, so that suspicion passes down a chain of rewrites.
         ordered = sorted(
@@ -101,7 +109,7 @@ class PublishedEvents:
                     yield event.commit
 
     def _since_withheld(self, timeline: Timeline) -> Iterator[Event]:
-        for event in takewhile(self._leaves_nothing_hidden, timeline.events[:MAX_EVENTS]):
+        for event in takewhile(self._leaves_nothing_hidden, timeline.events[: self._limit]):
             if event.old and not self.allows(event.old):
                 yield event._replace(old=None)
                 return

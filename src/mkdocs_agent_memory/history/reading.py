@@ -6,6 +6,7 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -32,7 +33,13 @@ from mkdocs_agent_memory.history.repository import (
     tree,
 )
 from mkdocs_agent_memory.history.texts import Scrubber, Texts
-from mkdocs_agent_memory.history.timelines import MAX_EVENTS, Timeline, Timelines, judge_emptied
+from mkdocs_agent_memory.history.timelines import (
+    MAX_EVENTS,
+    MAX_READ,
+    Timeline,
+    Timelines,
+    judge_emptied,
+)
 from mkdocs_agent_memory.links.resolver import fold, stem
 from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement, Redactor
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
@@ -41,11 +48,14 @@ from mkdocs_agent_memory.sources.walk import real
 
 _TARGET = re.compile(r"(?<=\]\()[^()#\n]+|(?<=\[\[)[^\[\]|#\n]+|(?<![\w./-])[\w./-]+\.md\b")
 _MAX_DIFFS = 1000
-"""The most diffs that are made for one repository."""
+"""The most diffs that are made for one repository, and the most that stand in for unlisted ones."""
+_MAX_NAMED = 3
 _EMAIL = re.compile(r"(?<!\S)\S*@\S*")
 
 _Shown = Mapping[Timeline, list[Event]]
 """The events of each file that the view may show."""
+_News = tuple[Event, tuple[Wording, Wording] | None, bool]
+"""An event, its texts, and whether it replaced a masked value."""
 
 
 def read_history(judgement: Judgement, view: View, settings: Settings, cache: Cache) -> History:
@@ -59,14 +69,17 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
         _hide_todays(judgement, scrubber)
     changes: list[Change] = []
     found: dict[str, Origin] = {}
+    cut: list[Memory] = []
     for past, events in zip(pasts, shown, strict=True):
         texts = Texts(past, redactors, view, scrubber, cache) if has_diffs else None
-        changes += _Changes(past, events, texts, judgement.cleaner, view, cache).all()
+        reader = _Changes(past, events, texts, judgement.cleaner, view, names, cache)
+        changes += reader.all()
+        cut += (memory for memory in reader.cut if memory.folder.project in names)
         found.update(o for o in origins(past, judgement.cleaner, cache) if o[0] in view.files)
     changes = [change for change in changes if change.memory.folder.project in names]
     known = {change.memory.key for change in changes if not change.is_gone}
     changes += [_dated(memory) for memory in view.memories() if memory.key not in known]
-    gaps += _unrecorded_notice(pasts, view, settings)
+    gaps += (*_cut_notice(cut), *_unrecorded_notice(pasts, view, settings))
 
     by_key: dict[str, list[Change]] = {}
     for change in changes:
@@ -80,7 +93,8 @@ def read_history(judgement: Judgement, view: View, settings: Settings, cache: Ca
         (gaps, Report(notices=problems)) if view.published else ([*problems, *gaps], Report())
     )
     said = tuple(dict.fromkeys(notices))
-    return History(tuple(changes), by_key, has_diffs, said, report, names, found, stamps)
+    cut_keys = frozenset(memory.key for memory in cut)
+    return History(tuple(changes), by_key, has_diffs, said, report, names, found, stamps, cut_keys)
 
 
 def _folders(
@@ -150,11 +164,17 @@ def _gaps(repository: Repository, is_cut: bool) -> Iterator[str]:
         yield f"History goes back {MAX_COMMITS:,} commits."
 
 
+def _cut_notice(files: Iterable[Memory]) -> Iterator[str]:
+    if names := sorted({f"`{file.folder.key}{file.file}`" for file in files}):
+        more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
+        yield f"Older changes of {', '.join(names[:_MAX_NAMED])}{more} are not listed."
+
+
 def _shown_events(past: Timelines, view: View, scrubber: Scrubber | None) -> _Shown:
     """Pick the events that may be shown, and teach the scrubber what old versions hide."""
     if not view.published:
         listed = (one for one in past.files if one.now or one.events[0].kind == "deleted")
-        return {timeline: timeline.events[:MAX_EVENTS] for timeline in listed}
+        return {timeline: timeline.events for timeline in listed}
     published = PublishedEvents(past, view, with_diffs=scrubber is not None)
     shown = published.events()
     if scrubber:
@@ -199,16 +219,21 @@ class _Changes:
         texts: Texts | None,
         cleaner: Cleaner,
         view: View,
+        project_names: Mapping[str, str],
         cache: Cache,
     ) -> None:
         self._past, self._shown, self._texts = past, shown, texts
         self._cleaner, self._view, self._cache = cleaner, view, cache
-        every = [event for events in shown.values() for event in events]
-        told = (event for event in every if texts and event.basis != "date")
+        self._project_names = project_names
+        self.cut: list[Memory] = []
+        """The files that have older changes than `all` has yielded."""
+        newest = [event for events in shown.values() for event in events[:MAX_EVENTS]]
+        told = (event for event in newest if texts and event.basis != "date")
         self._diffed = set(heapq.nlargest(_MAX_DIFFS, told, key=lambda event: event.when))
-        past.load(v for e in every if e in self._diffed for v in (e.new, e.old))
+        self._spare_diffs = _MAX_DIFFS
+        past.load(v for e in newest if e in self._diffed for v in (e.new, e.old))
         self._reshaped: dict[tuple[int, str], list[Event]] = defaultdict(list)
-        for event in every:
+        for event in chain(*shown.values()):
             if event.kind != "changed":
                 self._reshaped[event.commit, event.version.prefix].append(event)
         self._unpublishable = unpublishable_names(shown) if view.published else set()
@@ -229,17 +254,14 @@ class _Changes:
     def _of_file(self, memory: Memory, now: Memory | None, events: list[Event]) -> Iterator[Change]:
         """Yield the changes of one file, oldest first."""
         seeds = Counter[str]()
-        for event in reversed(events):
-            texts = self._texts if event in self._diffed else None
-            pair = texts.pair(event, now) if texts else None
-            masked_changed = bool(texts and pair and texts.masked_changed(event))
-            if not masked_changed and self._says_nothing(event, pair, memory):
-                continue
+        for event, pair, masked_changed in reversed(self._news(memory, now, events)):
             when = self._when(event)
             seed = f"{memory.folder.key}{event.version.file} {when.isoformat()}"
             seeds[seed] += 1
             old = event.old if event.kind == "renamed" else None
             author = self._cleaner.string(_EMAIL.sub("", event.author or "")).strip()
+            texts = self._texts if event in self._diffed else None
+            old_file = texts.old_file(old) if texts and old else None
             yield Change(
                 event.kind,
                 when,
@@ -248,12 +270,48 @@ class _Changes:
                 memory,
                 is_gone=not now,
                 seed=f"{seed} {seeds[seed]}",
-                old_file=texts.old_file(old) if texts and old else None,
+                old_file=old_file,
+                old_folder=self._old_folder(old, event, memory) if old and old_file else None,
                 wordings=pair,
                 masked_changed=masked_changed,
                 old_key=self._old_key(old) if old and now else None,
                 commit=event.hash,
             )
+
+    def _news(self, memory: Memory, now: Memory | None, events: list[Event]) -> list[_News]:
+        """List the newest events that say something, and note the file if older ones may too."""
+        found: list[_News] = []
+        is_cut = False
+        for at, event in enumerate(events):
+            if len(found) == MAX_EVENTS or at == MAX_READ:
+                is_cut = True
+                break
+            if at and not at % MAX_EVENTS and events[at - 1] in self._diffed:
+                self._diff_too(events[at : at + MAX_EVENTS])
+            texts = self._texts if event in self._diffed else None
+            pair = texts.pair(event, now) if texts else None
+            masked_changed = bool(texts and pair and texts.masked_changed(event))
+            if masked_changed or not self._says_nothing(event, pair, memory):
+                found.append((event, pair, masked_changed))
+            elif event.old and not pair:  # an index's edit that was not read
+                is_cut = True
+        if is_cut:
+            self.cut.append(memory)
+        return found
+
+    def _diff_too(self, events: list[Event]) -> None:
+        told = [event for event in events if event.basis != "date"][: self._spare_diffs]
+        self._spare_diffs -= len(told)
+        self._diffed.update(told)
+        self._past.load(version for event in told for version in (event.new, event.old))
+
+    def _old_folder(self, old: Version, event: Event, memory: Memory) -> str | None:
+        folder = self._past.folders[old.prefix].shown
+        if old.prefix == event.version.prefix and folder == memory.folder:
+            return None
+        project = self._project_names.get(folder.project)
+        subagent = folder.subagent and f"{folder.subagent} subagent"
+        return " · ".join(filter(None, (project, folder.author, subagent))) or None
 
     def _old_key(self, old: Version) -> str | None:
         if old.place in self._unpublishable or self._cleaner.file(old.file) != old.file:

@@ -281,4 +281,4 @@ def _masked_wording(
 ) -> Wording:
     """Mask the secrets of the file's other versions, which the redactor does not know."""
     mask = Repeats(secrets).string
-    return Wording(mask(whole), mask(f"{description or ''}\n\n{body.strip()}".strip()))
+    return Wording(mask(whole), mask(description or ""), mask(body.strip()))

@@ -32,6 +32,8 @@ from mkdocs_agent_memory.sources.walk import real
 
 MAX_EVENTS = 20
 """The most events that are shown of one file."""
+MAX_READ = 200
+"""The most events of one file that are read to find those, as some say nothing."""
 
 
 @dataclass(slots=True, eq=False)

@@ -1,8 +1,9 @@
 // The controls above a file: flags, its path, the editor, and the quiet line that hides them.
 import { closest, element, onCopyButton, onEachPage } from "./dom.js";
-import { flagging, paintFlag, store } from "./flags.js";
+import { flagging, followRenames, paintFlag, store } from "./flags.js";
 import { copyText } from "./health.js";
 import { onStored, recall, remember, Stored } from "./stored.js";
+import { resumeTyping } from "./typing.js";
 
 const EDITORS = { vscode: "VS Code", cursor: "Cursor", windsurf: "Windsurf", vscodium: "VSCodium", zed: "Zed" };
 const choices = new Stored("choices", ["choices"]);
@@ -31,9 +32,10 @@ function paint() {
 
 onEachPage(() => {
   paint();
+  if (document.querySelector(".am-controls")) followRenames();
   for (const controls of document.querySelectorAll(".am-controls")) {
-    const { amKey: key, amProject: project, amPrint: print } = controls.dataset;
-    controls.querySelector(".am-flagging").replaceChildren(flagging({ key, project, print }, (form) => controls.append(form)));
+    const { amKey: key, amProject: project, amPrint: print, amWords: words } = controls.dataset;
+    controls.querySelector(".am-flagging").replaceChildren(flagging({ key, project, print, words }, (form) => controls.append(form)));
     controls.querySelector(".am-path:not(:has(select))")?.append(editorChoice());
   }
   // Who has asked for the controls, or comes from the digest or a finding, is reviewing.
@@ -44,4 +46,5 @@ onEachPage(() => {
 });
 addEventListener("click", (event) => closest(event, ":is(.am-change, .am-health) a") && remember("reviewing", true), true);
 onStored(paint);
+resumeTyping();
 onCopyButton(".am-path__copy", (button) => copyText(button.parentElement.querySelector("code")));

@@ -1,6 +1,7 @@
 // The digest: one row for each memory that changed in a range, with marks on the rows.
 import { dayHeading, dayOfIso } from "./days.js";
-import { isReviewed, marksBefore, marksFor, readFile, rowsOf } from "./digest-data.js";
+import { isConfirmed, isReviewed, marksFor, rowsOf } from "./digest-data.js";
+import { offerDownload } from "./digest-download.js";
 import { restorePlace, savedPlace, savePlace } from "./digest-place.js";
 import { rowElement } from "./digest-rows.js";
 import { element, keepInUrl, queryOf } from "./dom.js";
@@ -29,8 +30,7 @@ function readForm(form) {
   return /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
 }
 
-export function digestView(container, listed, isReturn) {
-  const files = listed.map(readFile);
+export function digestView(container, files, isReturn) {
   const size = Number(container.dataset.size);
   const tools = container.querySelector(".am-changes__tools");
   const form = tools.querySelector("form");
@@ -54,8 +54,9 @@ export function digestView(container, listed, isReturn) {
     if (!turn) return;
     for (const item of items()) {
       item.toggleAttribute("data-reviewed", !isOpen(item));
-      paintButton(item.querySelector(".am-change__buttons > .am-mark"), !isOpen(item));
+      paintButton(item.querySelector(".am-change__buttons > .am-mark"), !isOpen(item), isConfirmed(shown.get(item)));
     }
+    offerDownload(tools.querySelector(".am-changes__share"), files);
     const left = rows.filter((row) => !isReviewed(row)).length;
     status.textContent = (left ? `${left.toLocaleString("en")} to review.` : "Nothing left to review.") + warning();
     if (left) undo = null;
@@ -64,8 +65,8 @@ export function digestView(container, listed, isReturn) {
   }
 
   function toggle(row) {
-    if (isReviewed(row)) setMarks(row.undo ?? marksBefore(row));
-    else row.undo = setMarks(marksFor(row));
+    if (isReviewed(row)) setMarks(row.undo ?? marksFor(row, false));
+    else row.undo = setMarks(marksFor(row, true));
   }
 
   /** Adds rows, to an empty list if `first` is 0. Returns the first new one. */
@@ -109,7 +110,7 @@ export function digestView(container, listed, isReturn) {
   function choose(number) {
     const wanted = readForm(form);
     isFiltered = queryOf(wanted) !== "?range=review" || location.search.includes("unreviewed");
-    return show(rowsOf(files, wanted), 0, number);
+    return show(rowsOf(files.values(), wanted), 0, number);
   }
 
   const focused = () => document.activeElement?.closest(".am-change");
@@ -131,7 +132,7 @@ export function digestView(container, listed, isReturn) {
 
   markAll.onclick = () => {
     const taken = undo;
-    const before = setMarks(taken ?? rows.flatMap(marksFor));
+    const before = setMarks(taken ?? rows.flatMap((row) => marksFor(row, true)));
     undo = taken ? null : before;
     paint();
   };

@@ -1,21 +1,17 @@
-// Which changes a range holds, and what they add up to. site/pages/digest.py writes the data.
-import { dayOf } from "./days.js";
-import { markOf } from "./marks.js";
+// Which changes a range holds, what they add up to, and which of them are reviewed.
+import { covers, markOf } from "./marks.js";
 
 const DAYS = { "7d": 7, "30d": 30 };
 
-/** A file, with its changes newest first. `before` and `after` are fingerprints, where text is shown. */
-export function readFile([key, print, project, type, url, part, oldKeys, list]) {
-  const changes = list.map(([time, verb, author, before, after]) => ({ time, verb, author, before, after, day: dayOf(time) }));
-  return { key, print, project, type, url, part, oldKeys, changes };
-}
+/** A file's mark, which may be under a name that it had before. */
+const markOn = ({ key, oldKeys }) => [key, ...oldKeys].map(markOf).find(({ prints, seen }) => prints.length || seen.length) ?? markOf(key);
 
-/** How many of a file's changes came after its last review. */
-function unreviewed({ key, print, type, oldKeys, changes }) {
-  const mark = [key, ...oldKeys].map(markOf).find(({ prints }) => prints.length);
-  if (!mark) return changes.length;
+/** How many of a file's changes came after the text that a mark names. */
+function countAfter(mark, file) {
+  const { key, type, changes } = file;
+  if (!mark.prints.length) return changes.length;
+  if (mark.key === key && covers(mark, file)) return 0;
   const isMarked = (one) => mark.prints.includes(one);
-  if (mark.key === key && isMarked(print)) return 0;
   // An index also changes unlisted, where it follows its memories. A memory that differs has news.
   const least = type === "index" ? 0 : 1;
   for (const [at, { before, after }] of changes.entries()) {
@@ -26,11 +22,25 @@ function unreviewed({ key, print, type, oldKeys, changes }) {
   return Math.max(least, changes.findLastIndex(({ time }) => time > mark.date) + 1);
 }
 
+/** A name for each change. Where it can, it leaves out the time, which a commit changes. */
+function namesOf({ changes }) {
+  const names = changes.map(({ time, before, after }) => (before || after ? `${before}>${after}` : `${time}`));
+  return names.map((name, at) => `${name} ${names.slice(at).filter((other) => other === name).length}`);
+}
+
+/** For each of a file's changes, whether it is reviewed. */
+function reviewed(file) {
+  const mark = markOn(file);
+  const open = file.isConfirmed ? 0 : countAfter(mark, file);
+  const names = mark.seen.length ? namesOf(file) : [];
+  return file.changes.map((_, at) => at >= open || mark.seen.includes(names[at]));
+}
+
 /** The positions of the newest and the oldest change in the range, or null. */
 function span(file, { range, from, to }) {
   const since = range in DAYS ? Date.now() / 1000 - DAYS[range] * 86400 : -Infinity;
-  const open = range === "review" ? unreviewed(file) : Infinity;
-  const isIn = ({ time, day }, at) => at < open && time >= since && (!from || day >= from) && (!to || day <= to);
+  const done = range === "review" ? reviewed(file) : [];
+  const isIn = ({ time, day }, at) => !done[at] && time >= since && (!from || day >= from) && (!to || day <= to);
   const newest = file.changes.findIndex(isIn);
   return newest < 0 ? null : { file, newest, oldest: file.changes.findLastIndex(isIn) };
 }
@@ -44,6 +54,9 @@ export function netVerb(changes) {
   if (verbs.includes("Renamed")) return "Renamed";
   return verbs.every((verb) => verb === "Saved") ? "Saved" : "Changed";
 }
+
+/** The changes that give a row its verb. */
+const deciding = ({ verb, changes }) => (verb === "Changed" ? changes : changes.filter((change) => change.verb === verb));
 
 /** One row for each memory, and one for all the indexes of a project, newest first. */
 export function rowsOf(files, wanted) {
@@ -61,21 +74,31 @@ export function rowsOf(files, wanted) {
   });
   return rows
     .filter(({ verb }) => fits("kind", verb === "Saved" ? "changed" : verb.toLowerCase()))
-    .filter(({ changes }) => changes.some(({ author }) => fits("author", author)))
+    .filter((row) => (wanted.kind ? deciding(row) : row.changes).some(({ author }) => fits("author", author)))
     .filter((row) => !(wanted.unreviewed && isReviewed(row)))
     .sort((a, b) => b.day.localeCompare(a.day) || b.time - a.time);
 }
 
-export const isReviewed = ({ spans }) => spans.every(({ file, newest }) => unreviewed(file) <= newest);
+const isDone = ({ file, newest, oldest }) => reviewed(file).slice(newest, oldest + 1).every(Boolean);
+export const isReviewed = ({ spans }) => spans.every(isDone);
+export const isConfirmed = ({ spans }) => spans.every(({ file }) => file.isConfirmed);
 
 /** The mark that covers a file's change at this position, and all before it. */
-function markUpTo({ key, print, changes }, at) {
+function markUpTo({ key, print, words, changes }, at) {
   if (at >= changes.length) return { key, prints: [] };
-  const text = at ? changes[at].after || changes[at - 1].before || "earlier" : print;
-  return { key, prints: [text], date: Math.max(...changes.slice(at).map(({ time }) => time)) };
+  const date = Math.max(...changes.slice(at).map(({ time }) => time));
+  return at ? { key, prints: [changes[at].after || changes[at - 1].before || "earlier"], date } : { key, prints: [print], date, words };
 }
 
-export const marksFor = ({ spans }) =>
-  spans.filter(({ file, newest }) => unreviewed(file) > newest).map(({ file, newest }) => markUpTo(file, newest));
+/** The marks that make a span reviewed or not, and leave the file's other changes as they are. */
+function marksOfSpan({ file, newest, oldest }, isMarked) {
+  const done = reviewed(file).fill(isMarked, newest, oldest + 1);
+  const open = done.lastIndexOf(false) + 1;
+  const mark = { ...markUpTo(file, open), seen: namesOf(file).filter((_, at) => at < open && done[at]) };
+  const { key } = markOn(file);
+  return key === file.key ? [mark] : [mark, { key, prints: [] }];
+}
 
-export const marksBefore = ({ spans }) => spans.map(({ file, oldest }) => markUpTo(file, oldest + 1));
+/** The marks that make a row reviewed, or take that back. */
+export const marksFor = ({ spans }, isMarked) =>
+  spans.filter((one) => !one.file.isConfirmed && isDone(one) !== isMarked).flatMap((one) => marksOfSpan(one, isMarked));

@@ -29,7 +29,8 @@ export function restorePlace(rows, { scroll, top, seen, focused, open }) {
   for (const [key, states] of open.filter(([key]) => byKey.has(key))) {
     for (const [at, fold] of folds(byKey.get(key)).entries()) fold.open = Boolean(states[at]);
   }
-  firstOf(focused)?.focus({ preventScroll: true });
+  const active = firstOf(focused);
+  if (!active?.contains(document.activeElement)) active?.focus({ preventScroll: true });
   const row = firstOf(seen);
   const wanted = row && keyOf(row) === seen[0] ? top : Math.max(top, 80);
   scrollTo({ top: row ? scrollY + row.getBoundingClientRect().top - wanted : scroll, behavior: "instant" });

@@ -16,17 +16,30 @@ async function detailsOf({ file }) {
   return part[file.key] ?? { title: file.key }; // the site was rebuilt between two requests
 }
 
+/** HTML that the build has made safe, with its links led from `base`. */
+function fragment(html, base) {
+  const holder = element("template");
+  holder.innerHTML = html;
+  for (const name of ["href", "src"]) {
+    for (const node of holder.content.querySelectorAll(`[${name}]`)) {
+      const url = node.getAttribute(name);
+      if (URL.canParse(url, base)) node.setAttribute(name, new URL(url, base).href);
+    }
+  }
+  return holder.content;
+}
+
 /** What a file's changes in the range add up to. */
-async function netNodes(span, { lines, texts = {}, maskedAt = [] }) {
+async function netNodes(span, { lines, texts = {}, html = {}, maskedAt = [] }) {
   const changes = changesOf(span);
   const verb = netVerb(changes);
-  const text = (print, form) => texts[print?.split("+")[0]]?.[form].map((at) => lines[at]).join("\n");
+  const text = (print, versions) => versions[print?.split("+")[0]]?.map((at) => lines[at]).join("\n");
   if (verb === "Added" || verb === "Deleted") {
-    const whole = text(verb === "Added" ? changes[0].after : changes[0].before, 1);
-    return whole ? [whole] : [];
+    const whole = text(verb === "Added" ? changes[0].after : changes[0].before, html);
+    return whole ? [fragment(whole, root + (span.file.url ?? ""))] : [];
   }
   const first = changes.findLast(({ before }) => before);
-  const [before, after] = [text(first?.before, 0), text(changes[0].after, 0)];
+  const [before, after] = [text(first?.before, texts), text(changes[0].after, texts)];
   if (before === undefined || after === undefined) return [];
   const nodes = difference(await load(`${assets}diff.js`), before, after);
   if (maskedAt.some((at) => at >= span.newest && at <= span.oldest)) nodes.unshift(remark("A masked value changed."));
@@ -37,19 +50,12 @@ async function netNodes(span, { lines, texts = {}, maskedAt = [] }) {
 
 function folded(nodes) {
   const box = element("div", { class: "am-diff", dir: "auto" }, ...nodes);
-  const text = box.textContent;
+  const text = box.querySelector(".am-whole") ? box.textContent.trim().replace(/\n+/g, "\n") : box.textContent;
   // The start of a new text says what it is about. The start of an edit says nothing of its rest.
   const room = box.querySelector("ins, del") ? 2 : 1;
   const isLong = text.length > room * LONG.characters || text.split("\n").length > room * LONG.lines;
   const fold = isLong && element("details", { class: "am-fold am-long" }, element("summary", {}, "Show all"));
   return [box, fold];
-}
-
-function findings(html) {
-  const holder = element("template");
-  holder.innerHTML = html;
-  for (const link of holder.content.querySelectorAll("a")) link.href = root + link.getAttribute("href");
-  return holder.content;
 }
 
 function comparison(nearby) {
@@ -65,7 +71,7 @@ async function body(span, details, hasLabel) {
   const nodes = await netNodes(span, details);
   return [
     hasLabel && element("p", {}, [details.folder, details.file].filter(Boolean).join(" · ")),
-    details.findings && findings(details.findings),
+    details.findings && fragment(details.findings, root),
     ...(nodes.length ? folded(nodes) : [details.summary && element("p", { dir: "auto" }, details.summary)]),
     details.compare && comparison(details.compare),
   ];
@@ -74,7 +80,7 @@ async function body(span, details, hasLabel) {
 function facts({ spans, changes }, details, labelOf) {
   const [{ file, newest, oldest }] = spans;
   const authors = [...new Set(changes.map(({ author }) => author).filter(Boolean))].join(", ");
-  const [, oldFile] = Object.entries(details.oldFiles ?? {}).findLast(([at]) => +at >= newest && +at <= oldest) ?? [];
+  const [, [oldFile, oldFolder] = []] = Object.entries(details.oldFiles ?? {}).findLast(([at]) => +at >= newest && +at <= oldest) ?? [];
   const days = changes.filter(({ verb }) => verb !== "Saved").map(({ day }) => day);
   return [
     file.type !== "index" && element("span", { class: "am-type", "data-type": file.type }, labelOf("type", file.type)),
@@ -82,7 +88,8 @@ function facts({ spans, changes }, details, labelOf) {
     authors && fact(authors),
     spans.length === 1 && details.folder && details.folder !== authors && fact(details.folder.replace(`${authors} · `, "")),
     days.length > 1 && fact(`${days.length} changes since ${dayLabel(days.sort()[0])}`),
-    oldFile && fact("was ", element("code", {}, oldFile)),
+    oldFile && fact("was ", element("code", {}, oldFile), oldFolder && ` in ${oldFolder}`),
+    details.isCut && oldest + 1 === file.changes.length && fact("older changes are not listed"),
     newest > 0 && fact("changed again later"),
     !newest && details.isUnrecorded && fact("not recorded yet"),
     details.status && element("span", { class: "am-flag" }, details.status),

@@ -1,6 +1,7 @@
 // Lists the reviewer's flags, and adds them to each project's prompt. site/pages/health.py has the data.
+import { loadFiles } from "./digest-files.js";
 import { element } from "./dom.js";
-import { flagOf, KINDS, removeFlag, store } from "./flags.js";
+import { flagOf, followRenames, KINDS, removeFlag, stands, store } from "./flags.js";
 import { load, mount, root } from "./loader.js";
 import { button } from "./marks.js";
 
@@ -32,25 +33,37 @@ function promptElement(name, text) {
   );
 }
 
-function flagElement({ key, kind, note, title, url, isStale }) {
+function flagElement({ key, kind, note, title, url, isLapsed }) {
   return element(
     "li",
     {},
     element("span", { class: "am-flag" }, kind),
     url ? element("a", { href: root + url, dir: "auto" }, title) : element("b", {}, key),
     element("span", { dir: "auto" }, note),
-    isStale && element("em", {}, `${url ? "Changed" : "Gone"} since, so not in the prompt.`),
+    isLapsed && element("em", {}, `${url ? "Changed" : "Gone"} since, so not in the prompt.`),
     button("Remove", () => removeFlag(key)),
   );
 }
 
-async function projectNodes(project, keys) {
-  const data = await load(`${mount}projects/${encodeURIComponent(project)}/fix--prompt.js`).catch(() => null);
-  const flags = keys.filter(flagOf).map((key) => {
-    const [title, url, print, where] = data?.files[key] ?? [];
-    return { ...flagOf(key), key, title, url, where, isStale: print !== flagOf(key).print };
-  });
-  const standing = flags.filter(({ isStale }) => !isStale);
+const promptData = (project) => load(`${mount}projects/${encodeURIComponent(project)}/fix--prompt.js`).catch(() => null);
+
+async function described(key) {
+  const flag = flagOf(key);
+  const [data, files] = await Promise.all([promptData(flag.project), loadFiles()]);
+  const [title, url, print, where] = data?.files[key] ?? [];
+  const isLapsed = !url || !stands(flag, { print, words: files?.get(key)?.words });
+  return { ...flag, key, title, url, print, where, data, isLapsed };
+}
+
+/** Every flag, with what the site has of its file now. */
+export async function describedFlags() {
+  await followRenames();
+  return Promise.all([...store.maps.flags.keys()].filter(flagOf).map(described));
+}
+
+function projectNodes(project, flags) {
+  const standing = flags.filter(({ isLapsed }) => !isLapsed);
+  const [{ data }] = flags;
   const prompt = standing.length > 0 && promptElement(data.name, promptWith(data, standing));
   return { project, prompt, list: element("ul", {}, ...flags.map(flagElement)) };
 }
@@ -61,12 +74,12 @@ let turn = 0;
 export async function showFlags(holder) {
   const own = ++turn;
   const only = holder.dataset.amProject;
-  const keys = [...store.maps.flags.keys()].filter((key) => flagOf(key) && (!only || flagOf(key).project === only));
-  const projects = [...new Set(keys.map((key) => flagOf(key).project))].sort();
-  const parts = await Promise.all(projects.map((id) => projectNodes(id, keys.filter((key) => flagOf(key).project === id))));
+  const flags = (await describedFlags()).filter(({ project }) => !only || project === only);
   if (own !== turn) return;
-  holder.hidden = !keys.length;
-  const heading = element("p", {}, element("strong", {}, `Your flags (${keys.length}).`), " Paste a project's prompt into an agent that runs in that project.");
+  const projects = [...new Set(flags.map(({ project }) => project))].sort();
+  const parts = projects.map((id) => projectNodes(id, flags.filter(({ project }) => project === id)));
+  holder.hidden = !flags.length;
+  const heading = element("p", {}, element("strong", {}, `Your flags (${flags.length}).`), " Paste a project's prompt into an agent that runs in that project.");
   holder.replaceChildren(heading, ...parts.flatMap(({ prompt, list }) => [prompt, list]).filter(Boolean));
   for (const plain of document.querySelectorAll(".am-prompts .am-prompt")) {
     plain.hidden = parts.some(({ project, prompt }) => prompt && project === plain.dataset.amProject);

@@ -1,14 +1,16 @@
 // Review on a memory's page, the keys, and the start of the digest, whose code is in changes.js.
 import { dayLabel, dayOfIso } from "./days.js";
+import { loadFiles } from "./digest-files.js";
 import { element, isTyping, onEachPage } from "./dom.js";
-import { load, mount, root } from "./loader.js";
-import { button, markOf, paintButton, setMarks, store, warning } from "./marks.js";
+import { root } from "./loader.js";
+import { button, covers, markOf, paintButton, setMarks, store, warning } from "./marks.js";
 import { onStored } from "./stored.js";
 
-const isMarked = (key, print) => markOf(key).prints.includes(print);
+const isMarked = (file) => covers(markOf(file.key), file);
 
 function memoryView(place) {
-  const { amKey: key, amPrint: print } = place.closest(".am-controls").dataset;
+  const { amKey: key, amPrint: print, amWords: words } = place.closest(".am-controls").dataset;
+  const file = { key, print, words };
   const status = element("span", { role: "status" });
   const mark = button("", toggle);
   const next = button("Next unreviewed", () => step(1));
@@ -21,28 +23,28 @@ function memoryView(place) {
 
   function toggle() {
     unfold();
-    if (isMarked(key, print)) setMarks(undo);
-    else undo = setMarks([{ key, prints: [print], date: Number(place.dataset.amChanged) }]);
+    if (isMarked(file)) setMarks(undo);
+    else undo = setMarks([{ key, prints: [print], words, date: Number(place.dataset.amChanged) }]);
   }
 
   async function step(direction) {
     unfold();
-    const all = await load(`${mount}changes/files.js`).catch(() => null);
+    const all = await loadFiles();
     if (!all) {
       status.textContent = "The list could not be loaded. Try again.";
       return;
     }
-    const queue = all.filter(([, , , type, url]) => url && type !== "index");
+    const queue = [...all.values()].filter(({ type, url }) => url && type !== "index");
     if (direction < 0) queue.reverse();
-    const at = queue.findIndex(([other]) => other === key);
+    const at = queue.findIndex((other) => other.key === key);
     const others = [...queue.slice(at + 1), ...queue.slice(0, Math.max(at, 0))];
-    const found = others.find(([other, text]) => !isMarked(other, text));
-    if (found) location.assign(root + found[4]);
+    const found = others.find((other) => !other.isConfirmed && !isMarked(other));
+    if (found) location.assign(root + found.url);
     else status.textContent = "Nothing else is unreviewed.";
   }
 
   function paint() {
-    paintButton(mark, isMarked(key, print));
+    paintButton(mark, isMarked(file));
     status.textContent = warning();
   }
   return { paint, step, mark: toggle };
@@ -68,10 +70,9 @@ async function onPage() {
   if (!place && !list) return;
   store.read();
   if (list) {
-    const loaded = await Promise.all([import("./changes.js"), load(`${mount}changes/files.js`)]).catch(() => null);
-    if (!loaded || !list.isConnected) return; // the list reads as it does without scripts
-    const [{ digestView }, files] = loaded;
-    view = digestView(list, files, wasReturn);
+    const [digest, files] = await Promise.all([import("./changes.js"), loadFiles()]).catch(() => []);
+    if (!files || !list.isConnected) return; // the list reads as it does without scripts
+    view = digest.digestView(list, files, wasReturn);
   } else {
     view = memoryView(place);
     view.paint();

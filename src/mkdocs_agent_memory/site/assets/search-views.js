@@ -38,6 +38,8 @@ function furnish(dialog) {
   const save = () => keepView(panel, panel.scroller.scrollTop);
   const panel = new Panel(dialog, (state) => toPage.setAttribute("href", searchPage + queryOf(state)), save);
   panel.scroller.addEventListener("scroll", save);
+  // A reload may come before any answer has.
+  addEventListener("pagehide", () => dialog.open && dialog.isConnected && keep({ ...kept(), query: queryOf(panel.state), isOpen: true }));
   const dismiss = () => {
     keep({ ...kept(), isOpen: false });
     dialog.close();

@@ -24,6 +24,8 @@ _FEED = f"{ROUTE}feed.xml"
 _MAX_IN_FEED = 100
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_OWN_LINK = re.compile(r'<a(?: [\w-]+(?:="[^"]*")?)*? href="(?![A-Za-z][\w+.-]*:|//)')
+"""A memory's angle brackets are escaped, and its only links here lead to other hosts."""
 
 _MAX_LISTED = 2000
 _PAGE_SIZE = 50
@@ -82,10 +84,9 @@ def _pages(site: Site) -> list[ListPage[Change]]:
 
 
 def _content(site: Site, page: ListPage[Change]) -> Content:
-    link = f'href="{site.root(page.route)}'
+    link = rf"\g<0>{site.root(page.route)}"
     days = [
-        # Quotes in a memory's text are escaped, so only our own links match.
-        (day, Markup("".join(_row(site, change) for change in of_day).replace('href="', link)))
+        (day, Markup(_OWN_LINK.sub(link, "".join(_row(site, change) for change in of_day))))
         for day, of_day in groupby(page.items, _day)
     ]
     html = site.render(

@@ -1,4 +1,4 @@
-"""Write the data from which the browser makes the digest. digest-data.js reads it.
+"""Write the data from which the browser makes the digest. digest-files.js reads it.
 
 One small list has what ranges and filters need. The rest of a row is in parts, by project and
 last change, so a week's digest loads only the first part of the projects that changed.
@@ -8,9 +8,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.changes import Wording
 from mkdocs_agent_memory.site import labels
+from mkdocs_agent_memory.site.html.versions import past_html, present_html
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.panels import history, review
 from mkdocs_agent_memory.site.panels.history import ROUTE, row_type, summary, title, verb
@@ -69,7 +71,14 @@ def _listed(site: Site, changes: Sequence[Change], part: int) -> tuple[object, .
             (int(c.when.timestamp()), verb(c), c.author or "", *_prints(site, changes[at:]))
             for at, c in enumerate(changes)
         ],
+        review.DELETED if is_gone else site.derived(review.words_print, memory),
+        not is_gone and _is_confirmed(site, memory),
     )
+
+
+def _is_confirmed(site: Site, memory: Memory) -> bool:
+    """Tell whether the team has marked the memory's present text as ok."""
+    return False
 
 
 def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
@@ -81,7 +90,6 @@ def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
 
 def _row(site: Site, changes: Sequence[Change], is_compared: bool) -> dict[str, object]:
     newest, memory = changes[0], changes[0].memory
-    wordings = tuple(wording for change in changes for wording in change.wordings or ())
     row = {
         "title": title(newest),
         "folder": labels.folder_label(memory.folder),
@@ -90,23 +98,50 @@ def _row(site: Site, changes: Sequence[Change], is_compared: bool) -> dict[str, 
         "isWithheld": bool(memory.withheld),
         "isUnrecorded": newest.basis == "unrecorded",
         "summary": summary(site, newest),
-        "oldFiles": {at: change.old_file for at, change in enumerate(changes) if change.old_file},
+        "oldFiles": {at: (c.old_file, c.old_folder) for at, c in enumerate(changes) if c.old_file},
+        "isCut": memory.key in site.history.cut,
         "maskedAt": [at for at, change in enumerate(changes) if change.masked_changed],
         "findings": not newest.is_gone and history.findings(site, memory),
         "compare": is_compared and not newest.is_gone and history.compare_with(site, memory),
-        **_texts(wordings),
+        **_texts(site, changes),
     }
     return {name: value for name, value in row.items() if value}
 
 
-def _texts(wordings: Sequence[Wording]) -> dict[str, object]:
+def _texts(site: Site, changes: Sequence[Change]) -> dict[str, object]:
     """Write each version as positions in one list of lines, since versions share most lines."""
     lines: dict[str, int] = {}
+
+    def numbered(text: str) -> list[int]:
+        return [lines.setdefault(line, len(lines)) for line in text.split("\n")]
+
+    wordings = (wording for change in changes for wording in change.wordings or ())
     texts = {
-        review.text_hash(wording.with_keys): [
-            [lines.setdefault(line, len(lines)) for line in text.split("\n")] for text in wording
-        ]
+        review.text_hash(wording.with_keys): numbered(wording.with_keys)
         for wording in dict.fromkeys(wordings)
         if wording.with_keys
     }
-    return {"lines": list(lines), "texts": texts}
+    html = {
+        review.text_hash(wording.with_keys): numbered(_html(site, changes[0], wording))
+        for wording in dict.fromkeys(_shown_whole(changes))
+    }
+    return {"lines": list(lines), "texts": texts, "html": html}
+
+
+def _shown_whole(changes: Sequence[Change]) -> Iterator[Wording]:
+    """Yield the versions that a range may show as added or as deleted."""
+    is_new = False
+    for change in reversed(changes):
+        is_new = is_new or change.kind == "added"
+        if change.wordings and change.kind == "deleted":
+            yield change.wordings[0]
+        elif change.wordings and is_new:
+            yield change.wordings[1]
+
+
+def _html(site: Site, newest: Change, wording: Wording) -> str:
+    memory = newest.memory
+    now = (memory.description or "", memory.body.text.value.strip())
+    if not newest.is_gone and (wording.description, wording.body) == now:
+        return present_html(site, memory)
+    return site.cache.call(past_html, wording)

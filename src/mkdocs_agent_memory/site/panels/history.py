@@ -7,10 +7,11 @@ from markupsafe import Markup, escape
 from mkdocs_agent_memory.checks.related import Related
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
-from mkdocs_agent_memory.history.diff import diff
+from mkdocs_agent_memory.history.diff import MAX_SHOWN, diff
 from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.html.lists import short_summary
+from mkdocs_agent_memory.site.html.versions import past_html
 from mkdocs_agent_memory.site.panels.findings import FindingIndex, next_step, told
 from mkdocs_agent_memory.site.site import Site, macros
 
@@ -44,6 +45,11 @@ def summary(site: Site, change: Change) -> str:
 
 
 def diff_html(change: Change) -> Markup:
+    """Render what changed: the marked words, or the text that was added or deleted."""
+    if change.wordings and change.kind in ("added", "deleted"):
+        whole = change.wordings[change.kind == "added"]
+        if len(whole.plain) <= MAX_SHOWN:
+            return past_html(whole)
     html = Markup("".join(_marked(*change.texts)) if change.texts else "")
     return _MASKED + html if change.masked_changed else html
 
@@ -76,7 +82,8 @@ def history_panel(site: Site, memory: Memory) -> Markup:
     # The text of a memory that was only ever added is the one above.
     is_plain = len(changes) == 1 and changes[0].kind == "added"
     entries = [(c, verb(c), "" if is_plain else diff_html(c)) for c in changes[:_MAX_IN_HISTORY]]
-    return Markup(macros("change.html").history(entries, len(changes) > _MAX_IN_HISTORY))
+    has_more = len(changes) > _MAX_IN_HISTORY or memory.key in site.history.cut
+    return Markup(macros("change.html").history(entries, has_more))
 
 
 def _marked(before: str, after: str) -> Iterator[str]:

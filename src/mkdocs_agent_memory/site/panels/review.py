@@ -40,6 +40,12 @@ def fingerprint(site: Site, file: Memory) -> str:
     return site.derived(_fingerprint, file)
 
 
+def words_print(site: Site, file: Memory) -> str:
+    """Hash a file's words as `fingerprint` does its text, so that spacing makes no difference."""
+    words = " ".join(text_of(file).split())
+    return text_hash(words) + replacements(site.history.by_key.get(file.key, ()))
+
+
 def replacements(changes: Sequence[Change]) -> str:
     """Return `+2` if the two newest changes only replaced masked values, which the text hides."""
     number = len(list(takewhile(_only_masked, changes)))
@@ -97,6 +103,7 @@ def _controls(site: Site, file: Memory, label: str) -> Markup:
             key=file.key,
             project=file.folder.project,
             fingerprint=fingerprint(site, file),
+            words=site.derived(words_print, file),
             changed=_last_changed(site, file) if can_mark else None,
             health=site.root(file) + site.url(health),
             edit=file_links.edit_url(site, file),
