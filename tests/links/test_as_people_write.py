@@ -35,7 +35,7 @@ def test_an_index_leads_to_further_indexes(tmp_path):
     assert titles == ["Restart order", "Old plan", "Deep down"]
     assert findings(tmp_path) == {
         ("index-dangling", "MEMORY-archive.md", 6),
-        *(("unindexed", file, 1) for file in ("mentioned.md", "stray.md", "stray-index.md")),
+        *(("unindexed", file, 1) for file in ("mentioned.md", "stray-index.md")),
     }
 
 

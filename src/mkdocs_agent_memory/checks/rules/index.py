@@ -101,14 +101,14 @@ def unindexed(subject: Subject) -> Iterator[Fault]:
         for memory, listed in _with_listed(lost):
             message = "No line of the index links to this file"
             if listed:
-                more = count(len(listed), "memory", "memories")
-                yield Fault(memory, 1, f"{message}, which alone leads to {more}.", listed)
+                more = count(listed, "memory", "memories")
+                yield Fault(memory, 1, f"{message}, which alone leads to {more}.")
             elif memory.file.lower() != "readme.md":  # that one is for people
                 yield Fault(memory, 1, f"{message}.")
 
 
-def _with_listed(lost: dict[str, Memory]) -> Iterator[tuple[Memory, tuple[str, ...]]]:
-    """Yield the files that need an entry, each with the others that its entry would bring in."""
+def _with_listed(lost: dict[str, Memory]) -> Iterator[tuple[Memory, int]]:
+    """Yield the files that need an entry, each with how many others its entry would bring in."""
     listed = {entry.key for memory in lost.values() for entry in memory.entries}
     # Further indexes come first, and of those the outermost.
     for first in sorted(lost.values(), key=lambda one: (not one.entries, one.key in listed)):
@@ -120,7 +120,7 @@ def _with_listed(lost: dict[str, Memory]) -> Iterator[tuple[Memory, tuple[str, .
             keys = [entry.key for entry in hub.entries]
             keys += [key for key, one in lost.items() if is_named(one.file, *bare)]
             reached += [lost.pop(key) for key in keys if key in lost]
-        yield first, tuple(one.key for one in reached[1:])
+        yield first, len(reached) - 1
 
 
 def _left_out(memory: Memory, traces: Traces) -> list[int]:
