@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support.browser import hosted
-from support.site import build, command, commit, configure, serving, write, write_memory
+from support.site import build, command, commit, configure, note, serving, write, write_memory
 
 DIFFS = {"history": {"publish_diffs": True}}
 STATUS = ".am-changes__progress strong"
@@ -16,9 +16,9 @@ def row(page, key):
     return page.locator(f".am-change[data-am-key='{key}']")
 
 
-def flag(holder, note):
+def flag(holder, text):
     holder.get_by_role("button", name="Flag").click()
-    holder.get_by_label("Note").fill(note)
+    holder.get_by_label("Note").fill(text)
     holder.get_by_role("button", name="Save flag").click()
 
 
@@ -42,8 +42,8 @@ def test_new_spacing_ends_no_mark_and_no_flag(tmp_path, page, options):
 
 
 def test_a_flag_follows_a_rename_lapses_on_a_fix_and_is_shared(tmp_path, page):
-    files = {"old.md": "Ship daily.", "moved.md": "Tag releases.", "wrong.md": "Use Node 15."}
-    shop = write_memory(tmp_path, files)
+    files = {"old.md": "Ship daily.", "wrong.md": "Use Node 15."}
+    shop = write_memory(tmp_path, files | {"moved.md": note("Tag releases. " * 9, name="tags")})
     blog = write_memory(tmp_path, {"post.md": "Write."}, "-home-dev-blog")
     commit(tmp_path)
     build(tmp_path, **DIFFS)
@@ -59,7 +59,8 @@ def test_a_flag_follows_a_rename_lapses_on_a_fix_and_is_shared(tmp_path, page):
         stored = page.evaluate("localStorage['agent-memory:reviewed:/site/memory/']")
 
         (shop / "old.md").rename(shop / "new.md")
-        (shop / "moved.md").rename(blog / "moved.md")
+        (shop / "moved.md").unlink()
+        write(blog, {"moved.md": note("Tag releases. " * 9, name="releases")})
         write(shop, {"wrong.md": "Use Node 22."})
         commit(tmp_path, date="2026-03-05T10:00:00Z")
         site = build(tmp_path, **DIFFS)

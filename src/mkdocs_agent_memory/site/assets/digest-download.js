@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 import { describedFlags } from "./fix-prompts.js";
 import { covers, markOf, store } from "./marks.js";
 
-/** Each under its file's present key. A mark or flag that outlasted new spacing names the present text. */
+/** Each under its file's present key. A mark or flag that still holds names the present text. */
 async function contents(files) {
   const standing = (await describedFlags()).filter(({ isLapsed }) => !isLapsed);
   const flags = standing.map(({ key, project, print, kind, note }) => [key, { project, print, kind, note }]);

@@ -11,8 +11,10 @@ export const store = new Stored("flags", ["flags"]);
 export const flagOf = (key) => (KINDS.includes(store.maps.flags.get(key)?.kind) ? store.maps.flags.get(key) : undefined);
 export const removeFlag = (key) => store.update(({ flags }) => flags.delete(key));
 
-/** Whether a flag is about a file's present text, however that is spaced. */
-export const stands = (flag, { print, words }) => flag.print === print || (Boolean(words) && flag.words === words);
+const withoutName = (words) => String(words).split(".")[0];
+
+/** Whether a flag is about a file's present text, however that is spaced or named. */
+export const stands = (flag, { print, words }) => flag.print === print || (Boolean(words) && withoutName(flag.words) === withoutName(words));
 
 /** Moves the flags of renamed memories to their present keys. */
 export async function followRenames() {

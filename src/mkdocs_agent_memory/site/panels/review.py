@@ -5,6 +5,7 @@ For a reader this is one quiet line. The browser keeps the marks.
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from markupsafe import Markup
@@ -41,9 +42,10 @@ def fingerprint(site: Site, file: Memory) -> str:
 
 
 def words_print(site: Site, file: Memory) -> str:
-    """Hash a file's words as `fingerprint` does its text, so that spacing makes no difference."""
-    words = " ".join(text_of(file).split())
-    return text_hash(words) + replacements(site.history.by_key.get(file.key, ()))
+    """Hash a file's words, however they are spaced, and after a dot its name."""
+    words = " ".join(text_of(replace(file, address=file.address._replace(name=None))).split())
+    replaced = replacements(site.history.by_key.get(file.key, ()))
+    return f"{text_hash(words)}{replaced}.{text_hash(file.address.name or '')[:6]}"
 
 
 def replacements(changes: Sequence[Change]) -> str:
