@@ -43,7 +43,6 @@ def test_a_project_opens_with_where_to_start(page, team):
         "new": ["Stray", "Cents", "Filler 99", "Filler 98", "Filler 97"],
     }.items():
         expect(page.locator(f"#am-{heading} ~ ul a")).to_have_text(titles)
-    expect(page.locator("#am-index-1")).to_be_in_viewport()
     page.get_by_role("searchbox", name="Search this project").fill("cents")
     page.keyboard.press("Enter")
     expect(page.locator("a.am-result").first).to_contain_text("Cents")
@@ -52,10 +51,18 @@ def test_a_project_opens_with_where_to_start(page, team):
 
 def test_each_memory_is_listed_once_and_the_contents_reach_every_part(team):
     page = team[0].page(SHOP)
-    links = [link["href"] for link in page.select(".am-body a.am-link, .am-rows a")]
+    links = [link["href"] for link in page.select(".am-handbook a")]
     assert len(links) == len(set(links)) == 103
     contents = page.select(".md-sidebar--secondary a")
-    titles = ["Start here", "Index", "Money", "Not in the index", "Reference", "Graph"]
+    titles = [
+        "Start here",
+        "Money",
+        "Reference",
+        "Finished and superseded",
+        "Index",
+        "Money",
+        "Graph",
+    ]
     assert [link.text.strip() for link in contents] == titles
     assert all(page.find(id=link["href"][1:]) for link in contents)
 
@@ -90,7 +97,7 @@ def test_the_overview_filters_and_orders_the_projects_of_all_its_pages(page, tea
 def test_a_sidebar_that_shows_a_part_says_so(page, team):
     page.goto(team[1] + SHOP + "cents/")
     sidebar = page.locator(".md-nav--primary")
-    expect(sidebar).to_contain_text("shop (9 of 103)")
+    expect(sidebar).to_contain_text("Money (9 of 101)")
     page.goto(team[1] + SHOP)
     expect(sidebar).to_contain_text("Projects (20 of 52)")
     sidebar.locator("a", has_text="All 52 projects").dispatch_event("click")

@@ -82,6 +82,8 @@ def test_catalog(site):
         "file": "z.md",
         "name": "z",
         "title": "Zebra crossing",
+        "summary": None,
+        "topic": None,
         "description": "About stripes",
         "type": "project",
         "author": None,
@@ -120,9 +122,12 @@ def test_steps_follow_the_index(site):
 def test_project_page(site):
     page = site.page("memory/projects/shop/")
     assert len(page.select(".am-body a.am-link")) == 4
-    assert page.select_one("#am-memories").text == "Not in the index"
-    assert [heading.text for heading in page.select(".am-group")] == ["Reference"]
-    assert [row.a.text for row in page.select(".am-rows li")] == ["Stray"]
+    assert [heading.text for heading in page.select(".am-topic")] == [
+        "Project",
+        "Reference",
+        "Untyped",
+    ]
+    assert [row.a.text for row in page.select(".am-rows li:has(.am-flag)")] == ["Stray"]
 
 
 def test_a_project_needs_neither_an_index_nor_a_memory(site):
@@ -163,7 +168,7 @@ def test_pages_stay_bounded_and_long_listings_are_paged(tmp_path):
     for file in ("m010.md", "hub.md"):
         assert len(str(large.memory(file))) < 1.05 * len(str(small.memory(file)))
     routes = ["", "page--2/", "page--3/"]
-    listed = [large.page(f"memory/projects/shop/{r}").select(".am-group + ul li") for r in routes]
+    listed = [large.page(f"memory/projects/shop/{r}").select(".am-topic + ul li") for r in routes]
     assert [len(rows) for rows in listed] == [100, 100, 31]
     linking = [large.page(f"memory/projects/shop/hub/links--in/{route}") for route in routes]
     assert sum(len(one.select(".am-backlinks li")) for one in linking) == 230

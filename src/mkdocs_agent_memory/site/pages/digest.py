@@ -78,7 +78,8 @@ def _listed(site: Site, changes: Sequence[Change], part: int) -> tuple[object, .
 
 def _is_confirmed(site: Site, memory: Memory) -> bool:
     """Tell whether the team has marked the memory's present text as ok."""
-    return False
+    verdict = site.reviews.verdict(memory)
+    return bool(verdict and verdict.is_ok)
 
 
 def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
