@@ -34,6 +34,10 @@ def listing(name, others):
     return {f"{other}.md": "Text." for other in others} | {f"{name}.md": entries}
 
 
+def merge(ours, theirs):
+    return f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> main\n"
+
+
 @pytest.fixture(autouse=True)
 def today(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(datetime(2026, 7, 1, tzinfo=UTC).timestamp())))
@@ -114,6 +118,9 @@ FIRES = [
     ("missing-heading", {"a.md": "## One", "b.md": "B\n[[a#Two]]"}, "b.md:2", "no heading `Two`"),
     ("missing-heading", {"a.md": "A ^one", "b.md": "[[a#^two]]"}, "b.md:1", "no block"),
     ("encoding", {"a.md": "Развёртывание только по вторникам.".encode("cp1251")}, "a.md:1", "1251"),
+    ("unresolved-merge", {"a.md": "A\n\n" + merge("20", "50")}, "a.md:3", "Line 3"),
+    ("unresolved-merge", {"MEMORY.md": merge("- One", "- Two")}, "MEMORY.md:1", "Line 1"),
+    ("unresolved-merge", {"a.md": f"---\n{merge('a: 1', 'a: 2')}---\nA"}, "a.md:2", "Line 2"),
     ("skipped", {"a.md": "A", "b.md": b"\0\1\2\3" * 9}, "b.md:1", "binary"),
     ("duplicate", pair("", ""), "b.md:1", "The same text as `a.md`"),
     ("duplicate", pair("at once", "together"), "b.md:1", "Nearly"),
@@ -171,6 +178,7 @@ QUIET = [
     ("old", {"a.md": note(type="project", modified="2026-01-02")}),
     ("old", {"a.md": note(type="feedback", modified="2020-01-01")}),
     ("old", {"a.md": note(type="project", modified="2020-01-01", status="archived")}),
+    ("unresolved-merge", {"a.md": f"```\n{merge('a', 'b')}```", "b.md": "Title\n=======\n"}),
     ("secret", {"a.md": "Set `GITHUB_TOKEN=$TOKEN` first."}),
 ]
 

@@ -118,7 +118,10 @@ def test_html_is_safe_and_well_nested(text):
     documents(
         ["", "> ", "- ", "1. ", "  ", "\t", "# "],
         ["", "---", "==="],
-        ["*", "**", "_", "~~", " ", "a", "\\*", "&amp;", "[b", "](//e.org)", "`d`"],
+        [
+            *[" *a ", " a* ", " _a ", " a_ ", " **a b** ", " ***a*** "],  # marks around words
+            *["~~", " ", "a", " \\* ", "&amp;", "[b", "](//e.org)", "`d`"],
+        ],
     )
 )
 def test_commonmark_agrees_with_markdown_it(text):

@@ -71,8 +71,8 @@ def test_any_spelling_of_a_heading_reaches_it(built):
 
 def test_a_named_block_is_embedded_alone(built):
     paragraph, item, table, _ = body(built, "blocks.md").select(".am-embed")
-    assert paragraph.select("p")[1].text == "Ports are fixed. ^ports"
-    assert [li.text for li in item.select("ul > li")] == ["one ^first"]
+    assert paragraph.select("p")[1].text == "Ports are fixed."
+    assert [li.text for li in item.select("ul > li")] == ["one"]
     assert [cell.text for cell in table.select("table th, table td")] == ["a", "b"]
 
 

@@ -9,6 +9,8 @@ from mkdocs_agent_memory.core.document import Document, Heading
 _RESERVED = ("__", "am-")  # the theme's ids and the page's own
 _SIGN = re.compile(r"[^\w-]")
 _BLOCK_NAME = re.compile(r"(?<!\S)\^[A-Za-z0-9-]++\Z")
+_NO_NAME = re.compile(r"\^(?:v?\d{1,5}(?:-.*)?|[A-Z]+)")
+"""More likely a range of versions or a key, such as `^18` and `^C`."""
 
 
 def heading_id(text: str) -> str:
@@ -25,9 +27,15 @@ def loose_name(text: str) -> str:
 
 
 def block_name(text: str) -> str | None:
-    """Find Obsidian's `^name` at a block's end. It stays in the text, as it may be a version."""
+    """Find Obsidian's `^name` at a block's end."""
     match = _BLOCK_NAME.search(text) if "^" in text else None
     return match[0] if match else None
+
+
+def without_block_name(text: str) -> str:
+    """Take the `^name` off the end of a paragraph, unless it may mean something to a reader."""
+    name = block_name(text)
+    return text.removesuffix(name).rstrip() if name and not _NO_NAME.fullmatch(name) else text
 
 
 def find_heading(document: Document, fragment: str) -> Heading | None:

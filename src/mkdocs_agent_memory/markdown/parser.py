@@ -6,7 +6,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.core.document import Document
-from mkdocs_agent_memory.markdown.blocks import callouts, definition, details, limits, table
+from mkdocs_agent_memory.markdown.blocks import (
+    callouts,
+    conflicts,
+    definition,
+    details,
+    limits,
+    table,
+)
 from mkdocs_agent_memory.markdown.comments import block_comment
 from mkdocs_agent_memory.markdown.footnotes import use_footnotes
 from mkdocs_agent_memory.markdown.inline.scanner import scan, scan_blocks
@@ -51,6 +58,7 @@ def grammar() -> MarkdownIt:
     blocks.at("blockquote", limits.blockquote, {"alt": [*_ENDS_TEXT, "list"]})
     blocks.at("lheading", limits.setext_heading)
     blocks.after("limits", "alert", callouts.alert)
+    blocks.after("limits", "merge_marker", conflicts.marker, {"alt": _ENDS_TEXT})
     blocks.after("alert", "comment", block_comment, {"alt": _ENDS_TEXT})
     blocks.after("heading", "callout", callouts.callout, {"alt": _ENDS_TEXT})
     blocks.after("callout", "details", details.starts_block, {"alt": _ENDS_TEXT})

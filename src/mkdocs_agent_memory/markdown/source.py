@@ -1,7 +1,7 @@
 """The text being parsed, what the rules learn about it, and the way back to its offsets."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from html import escape
 from itertools import accumulate
@@ -28,6 +28,7 @@ MAX_DEPTH = 32
 """How far blocks, brackets and inline elements may nest."""
 
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
+_MERGE_MARKER = re.compile(r"^(?:([<>|])\1{6,8}(?: .*)?|={7,9})[ \r]*$")
 
 
 class Direction(NamedTuple):
@@ -89,6 +90,20 @@ def is_windows_path(url: str) -> bool:
     return _WINDOWS_PATH.match(url) is not None
 
 
+def merge_markers(text: str) -> list[int]:
+    """List the lines, counted from 0, that git wrote around the sides of an unresolved merge.
+
+    `=======` may underline a heading, so it counts only after `<<<<<<<` or before `>>>>>>>`.
+    """
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return []
+    lines = enumerate(text.split("\n"))
+    found = [(number, line[0]) for number, line in lines if _MERGE_MARKER.match(line)]
+    signs = "".join(sign for _, sign in found)
+    runs = re.finditer(r"<[|=]*+>?|\A[|=]++>|>", signs)
+    return [number for run in runs for number, _ in found[run.start() : run.end()]]
+
+
 class SourceText:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -97,6 +112,7 @@ class SourceText:
         self.used_definitions: set[str] = set()
         self.code: list[CodeSpan] = []
         self.has_underline = _UNDERLINE.search(text) is not None
+        self._merge_markers = merge_markers(text)
         # A long definition that is used many times would make the output quadratic in size.
         self.definition_budget = 100_000 + 4 * len(text)
 
@@ -111,6 +127,11 @@ class SourceText:
     @cached_property
     def comment_ends(self) -> list[int]:
         return [match.end() for match in re.finditer("-->", self.text)]
+
+    def next_merge_marker(self, line: int) -> int | None:
+        """Find the first marker of an unresolved merge from this line on."""
+        at = bisect_left(self._merge_markers, line)
+        return self._merge_markers[at] if at < len(self._merge_markers) else None
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1

@@ -21,7 +21,12 @@ from mkdocs_agent_memory.core.document import (
     anchor_id,
 )
 from mkdocs_agent_memory.markdown import mentions
-from mkdocs_agent_memory.markdown.headings import HeadingIds, block_name, loose_name
+from mkdocs_agent_memory.markdown.headings import (
+    HeadingIds,
+    block_name,
+    loose_name,
+    without_block_name,
+)
 from mkdocs_agent_memory.markdown.html import (
     Highlighter,
     label_tokens,
@@ -173,6 +178,9 @@ class Writer:
 
     def _inline(self, token: Token) -> None:
         children, depth = token.children or (), 0
+        name = block_name(token.content)
+        if name and children and self._tokens[self._index - 1].type == "paragraph_open":
+            children[-1].content = without_block_name(children[-1].content)
         for index, child in enumerate(children):
             depth += child.nesting
             if child.type == "hole":
@@ -185,7 +193,7 @@ class Writer:
                 self._text(token_html(child), token_text(child))
                 if "line" in child.meta:
                     self._tree.add(child.meta["line"])
-        if self._tree.anchors and (name := block_name(token.content)):
+        if self._tree.anchors and name:
             # A name that stands alone is for the block above it.
             line = (
                 self._tree.first_line_above() if token.content == name else self._tree.anchors[-1]

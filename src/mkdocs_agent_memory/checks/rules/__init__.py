@@ -8,6 +8,7 @@ from mkdocs_agent_memory.checks.rules import (
     instructions,
     lessons,
     links,
+    merges,
     removed,
     reviews,
 )
@@ -17,6 +18,7 @@ RULES = {
     for rule in (
         files.secret,
         files.skipped,
+        merges.unresolved,
         index.truncated,
         instructions.truncated,
         reviews.marked_wrong,

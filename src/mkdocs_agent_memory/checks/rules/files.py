@@ -29,7 +29,7 @@ _CUT_AT_NUMBER = re.compile(
     fix="Remove the value, say where it is kept instead, and have the credential replaced.",
 )
 def secret(subject: Subject) -> Iterator[Fault]:
-    for memory, where in _every_file(subject):
+    for memory, where in every_file(subject):
         yield from _secrets(subject, memory, where)
 
 
@@ -75,12 +75,12 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
     fix="Save the file as UTF-8.",
 )
 def encoding(subject: Subject) -> Iterator[Fault]:
-    for memory, where in _every_file(subject):
+    for memory, where in every_file(subject):
         if name := memory.assumed_encoding:
             yield Fault(where, 1, f"The file is not Unicode, and was read as {name}.")
 
 
-def _every_file(subject: Subject) -> Iterator[tuple[Memory, Memory | Place]]:
+def every_file(subject: Subject) -> Iterator[tuple[Memory, Memory | Place]]:
     """Yield each memory, index and instruction file, with where to report its faults."""
     yield from ((memory, memory) for memory in subject.view.files.values())
     yield from ((one.content, place) for one, place in subject.instructions())

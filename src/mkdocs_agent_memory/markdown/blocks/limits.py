@@ -31,7 +31,9 @@ def beyond_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 def setext_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Try the stock rule only if the text has an underline, as it reads each paragraph again."""
-    return state.env["source"].has_underline and rules_block.lheading(state, start, end, silent)
+    source = state.env["source"]
+    end = min(end, source.next_merge_marker(start) or end)  # a merge's `=======` is none
+    return source.has_underline and rules_block.lheading(state, start, end, silent)
 
 
 def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from mkdocs_agent_memory.markdown import comments, footnotes
-from mkdocs_agent_memory.markdown.inline import code, links, pairs
+from mkdocs_agent_memory.markdown.inline import breaks, code, links, pairs, technical
 from mkdocs_agent_memory.markdown.inline.pairs import pair_up
 from mkdocs_agent_memory.markdown.inline.state import InlineState
 
@@ -24,11 +24,11 @@ def _stock(rule: Callable[[InlineState, bool], bool]) -> Rule:
     return lambda state: rule(state, False)
 
 
-def _with_line(rule: Callable[[InlineState, bool], bool]) -> Rule:
+def _with_line(rule: Rule) -> Rule:
     """Wrap a rule so that it notes on a line break where the next line starts."""
 
     def parse(state: InlineState) -> bool:
-        found = rule(state, False)
+        found = rule(state)
         if found and state.tokens and state.tokens[-1].type.endswith("break"):
             state.tokens[-1].meta.setdefault("line", state.source.line_at(state.offset(state.pos)))
         return found
@@ -38,11 +38,11 @@ def _with_line(rule: Callable[[InlineState, bool], bool]) -> Rule:
 
 # A character, a pattern that must match right after it, and the rules to try there in order.
 _RULES: dict[str, tuple[str, tuple[Rule, ...]]] = {
-    "\n": ("", (_with_line(rules_inline.newline),)),
-    "\\": ("", (_with_line(rules_inline.escape),)),
+    "\n": ("", (_with_line(breaks.line_break),)),
+    "\\": ("", (technical.backslash, _with_line(_stock(rules_inline.escape)))),
     "&": (r"(?=[#\w])", (_stock(rules_inline.entity),)),
-    "*": ("", (_stock(rules_inline.emphasis.tokenize),)),
-    "_": (r"(?!(?<=[^\W_]_)[^\W_])", (_stock(rules_inline.emphasis.tokenize),)),
+    "*": ("", (technical.stars_or_underscores,)),
+    "_": (r"(?!(?<=[^\W_]_)[^\W_])", (technical.stars_or_underscores,)),
     "~": ("(?=~)", (_stock(rules_inline.strikethrough.tokenize),)),
     "`": ("", (code.code_span,)),
     "[": ("", (links.wiki_link, footnotes.reference, links.open_bracket)),

@@ -46,6 +46,10 @@ class InlineState(StateInline):
         self.brackets: deque[Bracket] = deque(maxlen=MAX_DEPTH)
         self.last_link = -1
         self.has_tags = False
+        self.open_stars: list[int] = []
+        """Where the single stars are that wait for a partner."""
+        self.word_end, self.is_in_path = 0, False
+        """Of the last word with a backslash."""
         self._offsets: Offsets | None = None
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
