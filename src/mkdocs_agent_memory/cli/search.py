@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import click
 
@@ -88,7 +89,20 @@ def projects_called(where: Searched, index: Index, name: str | None) -> set[str]
     return choose_projects(names, name)
 
 
-@click.command()
+class _TakesFlags(click.Command):
+    """Reads a flag that is none of its options, such as `--no-verify`, as a word of the query."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = {name for param in self.get_params(ctx) for name in param.opts if name[0] == "-"}
+        for at, arg in enumerate(takewhile("--".__ne__, args)):
+            is_value = at > 0 and args[at - 1] in own
+            if arg.startswith("-") and arg.partition("=")[0] not in own and not is_value:
+                say(f"“{arg}” is no option of this command, so it is searched for.", err=True)
+                args[at] = f" {arg}"
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_TakesFlags)
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
 @source_option
 @site_option

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mkdocs_agent_memory.search.reader import Index, Term
-from mkdocs_agent_memory.search.words import MAX_WORD, UNSPACED_RUN, pairs, split, whole
+from mkdocs_agent_memory.search.words import (
+    MAX_WORD,
+    UNSPACED_RUN,
+    exact_words,
+    pairs,
+    pieces,
+    split,
+    whole,
+    without_v,
+)
 
 _SHORTEST = 4
 _SHORTEST_FOR_TWO_EDITS = 8
@@ -16,6 +25,8 @@ _COMPLETION = 0.6
 _CORRECTION = 0.7
 _PART = 0.5
 """The weight of each part of an identifier that is found whole."""
+_INEXACT = 0.9
+"""The most that a page gets for a term's bare letters, as a part of the least for the term."""
 _MAX_WORDS = 48
 _MAX_COMPLETIONS = 50
 
@@ -31,14 +42,58 @@ class Wanted(NamedTuple):
     corrections: tuple[str, ...] = ()
     is_identifier: bool = False
     """Its parts are wanted too, so a page can have all of the query without it."""
+    exact: frozenset[int] = frozenset()
+    """The rows that have it with the signs or accents that were typed, if any were."""
 
 
 def wanted_words(index: Index, query: str) -> list[Wanted]:
     """Return what each word matches. Fillers are left out, unless there is nothing else."""
-    chunks = split(query)[:_MAX_WORDS]
-    telling = [parts for parts in chunks if len(parts) > 1 or parts[0] not in index.fillers]
-    found = {one.word: one for parts in telling or chunks for one in _of_chunk(index, parts)}
-    return list(found.values())
+    found: list[Wanted] = []
+    for piece in pieces(query)[:_MAX_WORDS]:
+        chunks = split(piece)[:_MAX_WORDS]
+        if (exact := _as_typed(index, piece)).scores:
+            found.append(_exact_first(index, exact, _of_chunks(index, chunks)))
+        else:
+            found += _of_chunks(
+                index, [c for c in chunks if len(c) > 1 or c[0] not in index.fillers]
+            )
+    found = found or _of_chunks(index, split(query)[:_MAX_WORDS])
+    return list({one.word: one for one in found}.values())
+
+
+def _as_typed(index: Index, piece: str) -> Wanted:
+    """Match the rows that have all of a piece's exact words. `2.14` stands for `2.14.3` too."""
+    found = []
+    for word in exact_words(piece)[:_MAX_WORDS]:
+        term, longer = index.term(word), index.completions(f"{word}.")[:_MAX_COMPLETIONS]
+        found.append(_with_longer(word, term, longer))
+    return _all_of(found)
+
+
+def _exact_first(index: Index, exact: Wanted, loose: list[Wanted]) -> Wanted:
+    """Join a term and its parts into one word, with the rows that have only the parts last."""
+    parts = _all_of([one for one in loose if not one.is_identifier]).scores
+    scores = {row: max(score, parts.get(row, 0)) for row, score in exact.scores.items()}
+    scale = min(1, _INEXACT * min(scores.values()) / max(parts.values(), default=1))
+    scores = {row: score * scale for row, score in parts.items()} | scores
+    forms = [form for one in loose for form in one.forms if form not in index.fillers]
+    return exact._replace(
+        scores=scores, forms=[*exact.forms, *forms], exact=frozenset(exact.scores)
+    )
+
+
+def _all_of(wanted: list[Wanted]) -> Wanted:
+    """Match the rows that have every one of the words, by the sum of their scores."""
+    rows = [row for one in wanted[:1] for row in one.scores if all(row in w.scores for w in wanted)]
+    return Wanted(
+        " ".join(one.word for one in wanted),
+        {row: sum(one.scores[row] for one in wanted) for row in rows},
+        [form for one in wanted for form in one.forms],
+    )
+
+
+def _of_chunks(index: Index, chunks: list[list[str]]) -> list[Wanted]:
+    return [one for parts in chunks for one in _of_chunk(index, parts)]
 
 
 def _corrections(index: Index, word: str) -> list[str]:
@@ -109,18 +164,23 @@ def _exactly(index: Index, weights: dict[str, float]) -> Wanted:
 def _loosely(index: Index, word: str) -> Wanted:
     """Match a word in any form, and the words that start with it. Failing both, correct it."""
     bases = (base for base in _bases(index, word) if len(base) > 2)
-    term = next(filter(None, map(index.term, (word, *bases))), None)
+    term = next(filter(None, map(index.term, (word, *bases, without_v(word)))), None)
     is_complete = term and len(word) < 3 and not UNSPACED_RUN.match(word)
     longer = [] if is_complete else index.completions(word)
     longer = sorted(longer, key=lambda other: -len(other.packed))[:_MAX_COMPLETIONS]
-    if term:
-        return _best_of(word, [(term, 1), *_no_higher(term, longer, _COMPLETION)])
-    if longer:
-        return _best_of(word, _no_higher(longer[0], longer, 1))
+    if term or longer:
+        return _with_longer(word, term, longer)
     others = _corrections(index, word)
     terms = [term for other in others if (term := index.term(other))]
     found = _best_of(word, _no_higher(terms[0], terms, _CORRECTION) if terms else [])
     return found._replace(corrections=tuple(others))
+
+
+def _with_longer(word: str, term: Term | None, longer: list[Term]) -> Wanted:
+    """Match a word's term, if it has one, and those that start with the word."""
+    if term:
+        return _best_of(word, [(term, 1), *_no_higher(term, longer, _COMPLETION)])
+    return _best_of(word, _no_higher(longer[0], longer, 1) if longer else [])
 
 
 def _bases(index: Index, word: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.search.layout import Facets, Shown
 from mkdocs_agent_memory.search.query import Wanted, wanted_words
 from mkdocs_agent_memory.search.reader import Index
-from mkdocs_agent_memory.search.words import UNSPACED, in_order, name_key, split, words
+from mkdocs_agent_memory.search.words import EXACT, UNSPACED, in_order, name_key, split, words
 
 _EXCERPT_LENGTH = 190
 _EXCERPT_LEAD = 45
@@ -69,6 +69,8 @@ def rank(index: Index, query: str, passes: Callable[[Facets], bool]) -> Ranking:
     scores, complete = _scores(wanted)
     term = index.term(name_key(query)) if wanted else None
     named = term.scores() if term else {}
+    for exact in filter(None, (one.exact for one in wanted)):  # `C#` does not name the page `C++`
+        named = {row: weight for row, weight in named.items() if row in exact}
     scores = dict.fromkeys(named, 0.0) | scores
     for phrase in filter(split, _PHRASE.findall(query)):
         scores = {row: scores[row] for row in _with_phrase(index, phrase) if row in scores}
@@ -101,6 +103,8 @@ def search(index: Index, query: str, projects: set[str], kind: str | None, limit
 def _excerpt(page: Shown, wanted: Sequence[Wanted]) -> str:
     """Return the stretch with the most of the query's words, the description if it has as many."""
     numbers = {form: number for number, one in enumerate(wanted) for form in one.forms}
+    # A term as it was typed counts as one word more than its parts.
+    numbers |= {form: ~number for form, number in numbers.items() if form.startswith(EXACT)}
     texts = [text for text in (page.description, page.text, page.index_line) if text.strip()]
     found = [(text, *_best_stretch(text, numbers)) for text in texts]
     text, _, first = max(found, key=lambda one: one[1], default=("", 0, 0))

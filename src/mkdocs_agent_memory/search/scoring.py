@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mkdocs_agent_memory.search.layout import SCORES, Record
-from mkdocs_agent_memory.search.words import stem, words
+from mkdocs_agent_memory.search.words import EXACT, stem, words
 
 Ints = NDArray[np.int64]
 
@@ -46,10 +46,13 @@ class Scores(NamedTuple):
 
 def score(records: Sequence[Record]) -> Scores:
     """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
-    known = _vocabulary([*map(_head, records), *(record.words for record in records)])
+    texts = [*map(_head, records), *(record.words for record in records)]
+    known = _vocabulary(texts)
     if not known.words:
         return Scores(known, np.zeros(1, np.int64), known.lengths[:0], known.lengths[:0])
-    keys, scores = _summed(known, len(records))
+    # An exact word repeats another, and must not make a page in Vietnamese count as longer.
+    repeats = np.array([text.count(EXACT) for text in texts], np.int64)
+    keys, scores = _summed(known, known.lengths - repeats)
     terms, rows = np.divmod(keys, len(records))
     scores *= np.array([_standing(record) for record in records])[rows]
     scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
@@ -68,13 +71,14 @@ def _vocabulary(texts: Iterable[str]) -> Vocabulary:
     return Vocabulary(words, term_of_word, list(term_numbers), uses, lengths)
 
 
-def _summed(known: Vocabulary, pages: int) -> tuple[Ints, NDArray[np.float64]]:
+def _summed(known: Vocabulary, lengths: Ints) -> tuple[Ints, NDArray[np.float64]]:
     """Add up both scores, as `_bm25` gives them. The vocabulary has the heads, then the bodies."""
+    pages = len(lengths) // 2
     uses = known.uses.astype(np.int64) * pages
     uses += np.repeat(np.arange(2 * pages) % pages, known.lengths)
-    heads, bodies = known.lengths[:pages], known.lengths[pages:]
+    heads, bodies = lengths[:pages], lengths[pages:]
     keys, scores = _bm25(uses, heads + bodies, _LENGTH_IN_ALL)
-    head_keys, head_scores = _bm25(uses[: heads.sum()], heads, _LENGTH_IN_HEAD)
+    head_keys, head_scores = _bm25(uses[: known.lengths[:pages].sum()], heads, _LENGTH_IN_HEAD)
     scores[np.searchsorted(keys, head_keys)] += _HEAD * head_scores
     return keys, scores
 

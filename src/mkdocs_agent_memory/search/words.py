@@ -17,20 +17,18 @@ here him his how i if in into is isn it its just ll m may me might must my no no
 our ours re s shall she should shouldn so some such t than that the their them then there these they
 this those though although to too until us ve very was wasn we were weren what when where whether
 which while who whom whose why will with won would wouldn you your
-al como con cual cuando de del donde el en es esta estan hay la las lo los para por que se un una y
-au aux avec ce dans des du est et il je le les nous ou pas pour pourquoi qui quoi sur une
-auf das dem den der ein eine fur ich ist nicht und von warum wie wir zu
-da em nao onde um uma
+al cómo con cuál cuándo de del dónde el en es está están hay la las lo los para por qué se un una y
+à au aux avec ce dans des du est et il je le les nous où pas pour pourquoi qui quoi sur une
+auf das dem den der ein eine für ich ist nicht und von warum wie wir zu
+da em não onde um uma
 а в где да до для же за и из или к как какие какой когда ли мы на не но о от по почему с у что это я
 де з и коли куди ми та це чи чому що щоб як які який і
-cua duoc gi khong nao nhu sao thi
+của để được gì không là nào như sao thì
 את איך של למה מה על
 الي علي عن في كيف لماذا ما ماذا من هل
 什么 什麼 怎么 怎麼 如何 为什 為什 哪里 哪裡 是否 的 了 吗 嗎 です ます どう なぜ する
 어떻게 어떤 어디 어디에 어디서 언제 왜 뭐 뭘 무엇 하나 하나요 있나 있나요 되나요 해 해야 하는
 """
-FILLERS = frozenset(_FILLERS.split())
-"""Words that say nothing about a memory, as `words` gives them."""
 
 _ENDINGS = """
 s e y es d ed ing ings ly er ers al ion ions ation ations ate ated ates ating ment ments able ity
@@ -57,6 +55,8 @@ UNSPACED = (
 
 UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 MAX_WORD = 48
+EXACT = "~"
+"""Starts the word under which a term is found with its signs or accents."""
 
 # Accents (but the one of й), Hebrew and Arabic vowels, and invisible marks and fillers.
 _IGNORED = re.compile(
@@ -67,10 +67,32 @@ _PLAIN_LETTERS = str.maketrans("đĐðÐłŁøØıςةىیک", "dDdDlLoOiσهي�
     {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ʼ": " "}
 )
 _SIGNS_TO_SPACES = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.-" else 32 for byte in range(256)
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.-#+" else 32 for byte in range(256)
 )
 _NOT_IN_WORD = re.compile(r"[^\w .-]")
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))")
+
+_LETTER = "a-zß-öø-ʯ\u0300-\u04ffḀ-ῼ"
+_TERM = re.compile(
+    rf"""[0-9]++(?:\.[0-9]++)*+                           # a version, without its `v`
+    | (?<![{_LETTER}0-9_.+#-]) (?:
+        --?[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+               # a flag
+      | \.[a-z]++                                         # .NET, .env
+      | [a-z]++\+\+ | [a-z]\#                             # C++, C#
+    ) | [{_LETTER}]++""",
+    re.VERBOSE,
+)
+_VERSION_MARK = re.compile(r"(?<![^ ])v(?=[0-9])")
+
+
+def _fold(text: str) -> str:
+    bare = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
+    return bare.translate(_PLAIN_LETTERS)
+
+
+_WRITTEN_FILLERS = frozenset(_FILLERS.split())
+FILLERS = frozenset(_fold(_FILLERS).split())
+"""Words that say nothing about a memory, as `words` gives them."""
 
 _IDLE = FILLERS | {"apply", "masked", "withheld"}
 _TELLING_PAIR = re.compile(rf"(?![\u3040-\u309f]+$)[{UNSPACED}]{{2}}")
@@ -88,7 +110,7 @@ def stem(word: str) -> str:
 
 def base_form(stem: str) -> str:
     """Return a stem's words without their `ENDINGS`: `retr`, for `retry` and `retries`."""
-    return stem.removesuffix("i") if len(stem) > 3 else stem
+    return stem.removesuffix("i") if len(stem) > 3 and stem[0] != EXACT else stem
 
 
 def words(text: str) -> str:
@@ -96,6 +118,7 @@ def words(text: str) -> str:
 
     An identifier gives its parts and itself: `maxIdle` and `max_idle` give `max idle maxidle`.
     Unspaced text gives each character with the next, which finds any part of it with no dictionary.
+    A term that this changes gives one of its `exact_words` too.
     """
     text = text.replace(MASKED, " ")  # or one query would list the files that hold credentials
     return " ".join(filter(None, map(_indexed, _between_signs(text))))
@@ -104,6 +127,17 @@ def words(text: str) -> str:
 def split(text: str) -> list[list[str]]:
     """Return the parts of each word or identifier, and each unspaced run as a single part."""
     return [parts for chunk in _chunks(text) if (parts := _parts(chunk))]
+
+
+def pieces(text: str) -> list[str]:
+    """Split a text where no identifier and no exact word can go on."""
+    return [piece.decode() for piece in _between_signs(" ".join(UNSPACED_RUN.split(text)))]
+
+
+def exact_words(piece: str) -> list[str]:
+    """Return a word for each term that is more than its bare letters: `~2.14.3`, `~c#`, `~thẻ`."""
+    terms = _TERM.findall(unicodedata.normalize("NFC", piece).lower())
+    return [EXACT + term[:MAX_WORD] for term in terms if not _is_bare(term)]
 
 
 def pairs(run: str) -> list[str]:
@@ -123,7 +157,12 @@ def name_key(name: str) -> str:
 def in_order(text: str) -> str:
     """Return a text in a form that holds the same form of each phrase in it."""
     spaced = UNSPACED_RUN.sub(lambda run: " ".join(run[0]), " ".join(_chunks(text)))
-    return f" {' '.join(_parts(spaced.lower()))} "
+    return f" {without_v(' '.join(_parts(spaced.lower())))} "
+
+
+def without_v(words: str) -> str:
+    """Take the `v` off each version among some words."""
+    return _VERSION_MARK.sub("", words)
 
 
 def terms(text: str) -> bytes:
@@ -136,6 +175,10 @@ def terms_of_words(split: str) -> bytes:
     return array("I", filter(None, map(_term, split.split()))).tobytes()
 
 
+def _is_bare(term: str) -> bool:
+    return term.isalnum() if term.isascii() else _fold(term) == term.replace("ς", "σ")
+
+
 def _between_signs(text: str) -> list[bytes]:
     """Split at the ASCII signs that join no identifier. Bytes do that far faster than a pattern."""
     return text.encode(errors="replace").translate(_SIGNS_TO_SPACES).split()
@@ -143,8 +186,7 @@ def _between_signs(text: str) -> list[bytes]:
 
 def _chunks(text: str) -> list[str]:
     """Split a text into words, identifiers and unspaced runs, folded but for their case."""
-    bare = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
-    kept = _NOT_IN_WORD.sub(_instead_of, bare.translate(_PLAIN_LETTERS))
+    kept = _NOT_IN_WORD.sub(_instead_of, _fold(text))
     return " ".join(UNSPACED_RUN.split(kept)).split()
 
 
@@ -161,16 +203,21 @@ def _parts(chunk: str) -> list[str]:
 @cache
 def _indexed(piece: bytes) -> str:
     """Return the words of one piece. Folding is slow, so it is skipped where it changes nothing."""
-    text = piece.decode().strip("_.-")
-    if piece.isascii():
-        return _of_word(text)
+    written = piece.decode()
+    if piece.isalpha():
+        return _of_word(written)
+    text = written.strip("_.-")
     if UNSPACED_RUN.fullmatch(text) and unicodedata.is_normalized("NFKC", text):
         return " ".join(pairs(text))
-    found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in _chunks(text))
-    return " ".join(filter(None, found))
+    chunks = text.replace("#", " ").replace("+", " ").split() if piece.isascii() else _chunks(text)
+    found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in chunks)
+    exact = (word for word in exact_words(written) if word[1:] not in _WRITTEN_FILLERS)
+    return " ".join(filter(None, (*found, *exact)))
 
 
 def _of_word(chunk: str) -> str:
+    if chunk[:1] in ("v", "V") and chunk[1:].isdecimal():  # a version of one number
+        return f"v{chunk[1:MAX_WORD]} {chunk[1:MAX_WORD]}"
     if chunk.isalnum() and chunk.islower():
         return chunk[:MAX_WORD]
     parts = _parts(chunk)
@@ -182,4 +229,4 @@ def _of_word(chunk: str) -> str:
 @cache
 def _term(word: str) -> int:
     tells = not word.isdecimal() if len(word) > 2 else _TELLING_PAIR.match(word)
-    return crc32(stem(word).encode()) if tells and word not in _IDLE else 0
+    return crc32(stem(word).encode()) if tells and word not in _IDLE and word[0] != EXACT else 0

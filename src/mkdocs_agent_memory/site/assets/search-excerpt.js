@@ -1,20 +1,21 @@
 // What a hit shows of a page: the passage that matched, as search/ranking.py chooses it, with marks.
-import { split, UNSPACED, whole } from "./search-words.js";
+import { EXACT, exactWords, split, UNSPACED, whole } from "./search-words.js";
 
 const LENGTH = 190;
 const LEAD = 45;
 const PASSAGE = 80;
 const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\p{Cf}]){1,200}`;
-const PIECE = new RegExp(`(?=([${UNSPACED}]{1,2})).|${WORD}(?:[_.-]{1,2}${WORD}){0,20}`, "gu");
+const LEADING_SIGN = "(?:(?<![\\p{L}\\p{N}_.+#-])(?:--?|\\.)(?=[A-Za-z]))";
+const PIECE = new RegExp(`(?=([${UNSPACED}]{1,2})).|${LEADING_SIGN}?${WORD}(?:[_.-]{1,2}${WORD}){0,20}(?:\\+\\+|(?<=\\b[A-Za-z])#)?`, "gu");
 const BARE_BLOCK_END = /(?<=[^\s.:;,!?。！？])\n(?=.)/g;
 
 /** Returns a function from a text to its matches, each as {start, end, number} of the query's word. */
 export function matcher(wanted) {
-  const numbers = new Map(wanted.flatMap((one, number) => one.forms.map((form) => [form, number])));
+  const numbers = new Map(wanted.flatMap((one, number) => one.forms.map((form) => [form, form.startsWith(EXACT) ? ~number : number])));
   const known = new Map();
   const numbersOf = (piece) => {
     if (!known.has(piece)) {
-      const words = split(piece).flatMap((parts) => [whole(parts), ...parts]);
+      const words = [...split(piece).flatMap((parts) => [whole(parts), ...parts]), ...exactWords(piece)];
       known.set(piece, words.filter((word) => numbers.has(word)).map((word) => numbers.get(word)));
     }
     return known.get(piece);

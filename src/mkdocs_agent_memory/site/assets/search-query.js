@@ -1,9 +1,10 @@
 // What each word of a query matches. search/query.py does the same, and says why.
-import { isUnspaced, MAX_WORD, pairs, split, whole } from "./search-words.js";
+import { exactWords, isUnspaced, MAX_WORD, pairs, pieces, split, whole, withoutV } from "./search-words.js";
 
 const COMPLETION = 0.6;
 const CORRECTION = 0.7;
 const PART = 0.5;
+const INEXACT = 0.9;
 const MAX_WORDS = 48;
 const MAX_COMPLETIONS = 50;
 const SHORTEST = 4;
@@ -15,13 +16,47 @@ const MAX_CORRECTIONS = 4;
 const size = (word) => [...word].length;
 const each = (items, make) => Promise.all(items.map(make));
 
-/** Each as {word, scores, forms, corrections, isIdentifier}. */
+/** Each as {word, scores, forms, corrections, isIdentifier, exact}. */
 export async function wantedWords(index, query) {
-  const chunks = split(query).slice(0, MAX_WORDS);
-  const told = chunks.filter((parts) => parts.length > 1 || !index.fillers.has(parts[0]));
-  const found = await each(told.length ? told : chunks, (parts) => ofChunk(index, parts));
-  return [...new Map(found.flat().map((one) => [one.word, one])).values()];
+  const told = (await each(pieces(query).slice(0, MAX_WORDS), (piece) => ofPiece(index, piece))).flat();
+  const found = told.length ? told : await ofChunks(index, split(query).slice(0, MAX_WORDS));
+  return [...new Map(found.map((one) => [one.word, one])).values()];
 }
+
+async function ofPiece(index, piece) {
+  const chunks = split(piece).slice(0, MAX_WORDS);
+  const exact = await asTyped(index, piece);
+  if (exact.scores.size) return [exactFirst(index, exact, await ofChunks(index, chunks))];
+  return ofChunks(index, chunks.filter((parts) => parts.length > 1 || !index.fillers.has(parts[0])));
+}
+
+async function asTyped(index, piece) {
+  const match = async (word) =>
+    withLonger(word, await index.term(word), (await index.completions(`${word}.`)).slice(0, MAX_COMPLETIONS));
+  return allOf(await each(exactWords(piece).slice(0, MAX_WORDS), match));
+}
+
+function exactFirst(index, exact, loose) {
+  const parts = allOf(loose.filter((one) => !one.isIdentifier)).scores;
+  const scores = new Map([...exact.scores].map(([row, score]) => [row, Math.max(score, parts.get(row) ?? 0)]));
+  const least = [...scores.values()].reduce((found, score) => Math.min(found, score));
+  const most = [...parts.values()].reduce((found, score) => Math.max(found, score), 0);
+  const scale = Math.min(1, (INEXACT * least) / most);
+  for (const [row, score] of parts) if (!scores.has(row)) scores.set(row, score * scale);
+  const forms = loose.flatMap((one) => one.forms).filter((form) => !index.fillers.has(form));
+  return { ...exact, scores, forms: [...exact.forms, ...forms], exact: new Set(exact.scores.keys()) };
+}
+
+function allOf(wanted) {
+  const rows = [...(wanted[0]?.scores.keys() ?? [])].filter((row) => wanted.every((one) => one.scores.has(row)));
+  return {
+    ...bestOf(wanted.map((one) => one.word).join(" "), []),
+    scores: new Map(rows.map((row) => [row, wanted.reduce((sum, one) => sum + one.scores.get(row), 0)])),
+    forms: wanted.flatMap((one) => one.forms),
+  };
+}
+
+const ofChunks = async (index, chunks) => (await each(chunks, (parts) => ofChunk(index, parts))).flat();
 
 async function ofChunk(index, parts) {
   if (isUnspaced(parts[0])) return ofRun(index, parts[0]);
@@ -52,16 +87,18 @@ async function exactly(index, weights) {
 }
 
 async function loosely(index, word) {
-  const [, term] = await firstKnown(index, [word, ...bases(index, word).filter((base) => size(base) > 2)]);
+  const [, term] = await firstKnown(index, [word, ...bases(index, word).filter((base) => size(base) > 2), withoutV(word)]);
   const isComplete = term && size(word) < 3 && !isUnspaced(word);
   const all = isComplete ? [] : await index.completions(word);
   const longer = all.sort((a, b) => b.packed.length - a.packed.length).slice(0, MAX_COMPLETIONS);
-  if (term) return bestOf(word, [[term, 1], ...noHigher(term, longer, COMPLETION)]);
-  if (longer.length) return bestOf(word, noHigher(longer[0], longer, 1));
+  if (term || longer.length) return withLonger(word, term, longer);
   const corrections = await correct(index, word);
   const terms = await each(corrections, (other) => index.term(other));
   return { ...bestOf(word, noHigher(terms[0], terms, CORRECTION)), corrections };
 }
+
+const withLonger = (word, term, longer) =>
+  bestOf(word, term ? [[term, 1], ...noHigher(term, longer, COMPLETION)] : noHigher(longer[0], longer, 1));
 
 async function firstKnown(index, words) {
   for (const word of words) {

@@ -10,7 +10,8 @@ const PHRASE = /["“„]([^"“”„]+)["”“]/g;
 export async function rank(index, query) {
   if (!query.trim()) return { rows: [...index.rows.keys()], strong: (rows) => rows, wanted: [] };
   const [wanted, name] = await Promise.all([wantedWords(index, query), index.term(nameKey(query))]);
-  const named = name && wanted.length ? name.scores() : new Map();
+  const hasExact = ([row]) => wanted.every((one) => !one.exact || one.exact.has(row));
+  const named = new Map(name && wanted.length ? [...name.scores()].filter(hasExact) : []);
   let { scores, complete } = addUp(wanted);
   for (const row of named.keys()) scores.set(row, scores.get(row) ?? 0);
   for (const [, phrase] of query.matchAll(PHRASE)) {
