@@ -63,6 +63,10 @@ HARMLESS = [
     "password:\n  from: vault",
     "PASSWORD=\nHOST=db1",
     "PWD=/srv/app",
+    "Static IP on `enP4p2s0`, `wlP1p1s0` or enP2p1s0f1np1, user `robot`.",
+    "used `VLOOKUP(A1,Table!$A$2:$E$9,2)`, Sheet1!$AB$12, Prices2!A$2 and Sheet1!$A:$E",
+    'Conn="Host=db.acme.test;Username=shop;Password=<YourPassword>;SSL Mode=Require;"',
+    "Server=db;Password={password};user id=shop;",
     "Passphrase: ask the release manager",
     f"The token refresh bug was fixed in {COMMIT} for tenant {UUID}.",
     "Login uses `argon2id` and `base64url`; the password column is `varchar255`.",
@@ -108,6 +112,12 @@ def test_mixed_text_gives_ordered_hits_and_needs_masking_once():
 def test_a_token_with_markdown_escapes_is_masked_whole():
     escaped = SECRETS.make("github_pat").replace("_", "\\_")
     assert mask(f"a\\_b {escaped} c\\_d") == f"a\\_b {MASKED} c\\_d"
+
+
+def test_a_password_in_a_connection_string_ends_at_the_next_setting():
+    template = "Host=db;Password={};SSL Mode=Require;"
+    password = SECRETS.characters(6, "abcdefgh") + ";Q7" + SECRETS.characters(4, "23456789")
+    assert mask(template.format(password)) == template.format(MASKED)
 
 
 def test_the_most_specific_rule_names_a_hit():

@@ -48,7 +48,10 @@ _QUOTED = re.compile(
 )
 _UNQUOTED_PHRASE = _QUOTED.groups
 # A bare value ends at the next parameter of a query or connection string, or at a closing tag.
-_NEXT_PARAMETER = r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|,[a-z_]{2,30}:|;[A-Z][a-z]{1,12} [A-Z]"
+_NEXT_PARAMETER = (
+    r"[&;,][A-Za-z_][A-Za-z_.]{0,30}=|,[a-z_]{2,30}:|;[A-Z][a-z]{1,12} [A-Z]"
+    r"|;(?:[A-Z]{2,5}(?: [A-Z][a-z]{1,14}){1,3}|(?<=[>}];)[A-Za-z ]{1,40})="
+)
 _BARE_CHARACTER = (
     rf"""(?:(?!{_NEXT_PARAMETER}|</|\\n|["'][,:)\]}}>]|,"|\]\(|\\\|)[!-_a-~¡-ӿ…•‹›])"""
 )

@@ -36,6 +36,18 @@ _VERSION_BEFORE = re.compile(
 )
 _LIKE_A_VERSION = re.compile(r"\d\.\d\.\d\d?\.")
 """The start of an address that is more often a version, such as `1.1.0.27`."""
+_NO_HOST = (
+    r"(?!(?:ip|host|server|box|vm|vps|ssh|ping|dns|proxy|gateway|addr\w*|at|on|to|from|via|is) )"
+)
+_PACKAGE = rf"{_NO_HOST}[a-z][\w.-]{{0,40}} "
+_LISTED = r"(?:,|,? and| [+/&]) "
+_RELEASE = r"v?\d+\.\d+(?:\.\d+)?(?!\.?\d)"
+_LONG_RELEASE = r"(?P<value>\d\.\d\d\.\d\.\d+)(?![\d:/])"
+_AMONG_VERSIONS = [
+    re.compile(rf"(?i)\w {_RELEASE}{_LISTED}{_PACKAGE}{_LONG_RELEASE}"),
+    re.compile(rf"(?i)(?<![\w.-]){_PACKAGE}{_LONG_RELEASE}{_LISTED}{_PACKAGE}{_RELEASE}"),
+]
+"""As in `numpy 1.26.4 + opencv 4.10.0.84`, and the other way round."""
 
 _NUMBER = re.compile(
     r"[+(0-9](?<![A-Za-z0-9_.,/#=+-].)[0-9](?:[ .-]?(?:[0-9]|\([0-9]{1,4}\))|\)){7,18}"
@@ -143,9 +155,17 @@ def _ip_addresses(text: str, doubtful: bool) -> Iterator[Detail]:
         if (
             _is_of_a_machine(value)
             and not _VERSION_BEFORE.search(text[max(0, start - 12) : start])
-            and (doubtful or not _LIKE_A_VERSION.match(value))
+            and (doubtful or not _is_likely_a_version(text, start, end))
         ):
             yield Detail(start, end, IP_ADDRESS)
+
+
+def _is_likely_a_version(text: str, start: int, end: int) -> bool:
+    around = max(0, start - 80), end + 80
+    listed = (match for pattern in _AMONG_VERSIONS for match in pattern.finditer(text, *around))
+    return bool(_LIKE_A_VERSION.match(text, start)) or any(
+        m.start("value") == start for m in listed
+    )
 
 
 def _is_of_a_machine(value: str) -> bool:

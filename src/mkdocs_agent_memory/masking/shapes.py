@@ -21,7 +21,9 @@ _DECORATED = re.compile(
     re.VERBOSE,
 )
 _NOT_DECORATED = re.compile(
-    r"%[0-9A-F]{2}|![A-Z]\$?\d+$|@(?:v\d+|[0-9a-f]{7,}|[23]x)$|#L\d+$|&#|&[a-z]+$|[Ii]18n"
+    r"%[0-9A-F]{2}|@(?:v\d+|[0-9a-f]{7,}|[23]x)$|#L\d+$|&#|&[a-z]+$|[Ii]18n"
+    r"|!(?:[A-Z]|\$[A-Z]{1,3}|\$?[A-Z]{1,3}\$)\d+$"  # a cell: `Sheet1!$A$2`
+    r"|^(?:en|wl|ww|ib)(?:P\d{1,5})?p\d{1,3}(?:(?:[sfduciv]|np?)\d{1,3})+$"  # a network interface
     r"|[A-Za-z][@#]\d\d?$|\d%$"  # `React@18`, `Repo#7`
     r"|@\d+(?i:[kmg]?(?:hz|bps)|fps|ms|px)$|^\w{1,4}(?:\*\w{1,4}){2,}$"  # `60fps@60Hz`, `k2*a*N`
     r"|^(?i:issue|bug|ticket|pull|pr|build|run|step|task|item|case|order|line|rule)s?#"

@@ -37,6 +37,7 @@ _OF_IDS = re.compile(r"\bI[Dd]s?\b(?!.*(?i:pass|pw|secret|token|key))[^\n.,;/]*$
 _STARTS_CELL = re.compile(r"\|[ `*]*$")
 _TABLE = re.compile(r"(?m)^(\|.*)\n\|[ :|-]+\r?\n(?:\|.*\n)*+(\|.*)\Z")
 _VIDEO_ID = re.compile(r"\w{10}[AEIMQUYcgkosw048]")  # 64 bits in Base64
+_COLUMNS = re.compile(r"!\$?[A-Z]{1,3}\$?\d*:\$?[A-Z]")  # `Sheet1!$A:$E`
 _COMMIT = re.compile(r"(?:.*[@+])?[0-9a-f]{40}")
 _PACKED_UUID = re.compile(r"\w{12}[478]\w{3}[89ab]\w{15}")
 _DIGITS = re.compile(r"\d{6}|(?!20\d\d[01])\d{8}")
@@ -101,7 +102,9 @@ def _by_shape(text: str, start: int, end: int) -> str | None:
     word = text[start:end]
     if shapes.looks_like_token(word):
         return POSSIBLE_TOKEN
-    is_password = shapes.looks_like_password(word) and not _VIDEO_ID.fullmatch(word)
+    is_password = shapes.looks_like_password(word) and not (
+        _VIDEO_ID.fullmatch(word) or _COLUMNS.search(text, start, end + 3)
+    )
     return POSSIBLE_PASSWORD if is_password else None
 
 
