@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support.browser import hosted
-from support.site import build, commit, note, write, write_memory
+from support.site import build, commit, configure, note, serving, write, write_memory
 
 MEMORY = {
     "MEMORY.md": "- [Prefer Vec<Row>](rows.md)\n",
@@ -64,6 +64,41 @@ def test_beside_another_plugin(folder, plugin):
     assert page.h1.text == "Prefer Vec<Row>"
     assert page.select_one(".am-body").text.strip() == "BODYWORD {{ user }} {% oops"
     assert page.select("header .am-search-button")
+
+
+def i18n(structure):
+    languages = [{"locale": "en", "name": "E", "default": True}, {"locale": "de", "name": "D"}]
+    return {"i18n": {"docs_structure": structure, "languages": languages}}
+
+
+@pytest.mark.parametrize(
+    ("structure", "english", "german"),
+    [("suffix", "index.md", "index.de.md"), ("folder", "en/index.md", "de/index.md")],
+)
+def test_every_language_leads_to_one_copy_of_the_memory(tmp_path, structure, english, german):
+    write_memory(tmp_path, MEMORY)
+    link = f"[rows]({'../' * english.count('/')}memory/projects/shop/rows.md)"
+    write(tmp_path / "docs", {english: f"# Home\n\n{link}", german: f"# Start\n\n{link}"})
+    site = build(tmp_path, plugins=["search", i18n(structure)])
+    assert top_level(site.page("")) == top_level(site.memory("rows.md")) == ["Home", "Memory"]
+    assert top_level(site.page("de/")) == ["Start", "Memory"]
+    assert not (site.path / "de/memory").exists()
+    assert site.log.count("Published 1 memory") == 1
+    assert site.dead_links() == []
+
+
+def test_several_languages_under_serve(folder):
+    configure(folder, plugins=[i18n("suffix")])
+    with serving(folder) as server:
+        assert 'href="../memory/"' in server.get("de/")
+        assert "BODYWORD" in server.get("memory/projects/shop/rows/")
+        assert "BODYWORD" in server.get("memory/projects/shop/rows.md")
+
+
+def test_another_plugin_finds_our_pages_among_the_files(folder):
+    hook = "def on_files(files, config):\n    assert 'memory/index.md' in files.src_uris\n"
+    write(folder, {"hook.py": hook})
+    assert build(folder, config={"hooks": ["hook.py"]}).files() == {"rows.md"}
 
 
 @pytest.mark.parametrize("directories", [True, False])

@@ -91,7 +91,8 @@ def test_an_event_put_into_the_servers_emitter_starts_a_rebuild(config):
     assert not rebuilt.is_set()
 
 
-def test_the_server_looks_up_the_two_methods_that_we_wrap():
+def test_the_server_looks_up_the_methods_that_we_wrap():
+    assert "self._guess_type(" in inspect.getsource(LiveReloadServer._serve_request)
     assert "self._serve_request(" in inspect.getsource(LiveReloadServer.serve_request)
     assert "self.builder()" in inspect.getsource(LiveReloadServer._build_loop)
 

@@ -52,3 +52,12 @@ def test_no_request_fails_during_rebuilds(tmp_path):
         pages = list(pool.map(read, range(200)))
         assert "Reloading browsers" in server.log
     assert all(f"Fact {n % 20}." in page and "</html>" in page for n, page in enumerate(pages))
+
+
+def test_markdown_is_served_as_utf_8(tmp_path, page):
+    write_memory(tmp_path, {"a.md": note("Đăng ký — 完了")})
+    configure(tmp_path)
+    with serving(tmp_path) as server:
+        page.goto(server.url + "memory/projects/shop/a.md")
+        assert "Đăng ký — 完了" in page.locator("body").inner_text()
+        assert "charset=utf-8" in page.goto(server.url + "memory/llms.txt").headers["content-type"]

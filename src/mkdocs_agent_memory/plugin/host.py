@@ -86,6 +86,14 @@ def add_files(files: Files, ours: Iterable[File]) -> None:
         files.append(file)
 
 
+def take_out(files: Files, ours: Iterable[File]) -> list[File]:
+    """Remove our files, and return those that no other plugin had removed or replaced."""
+    found = [file for file in ours if files.src_uris.get(file.src_uri) is file]
+    for file in found:
+        files.remove(file)
+    return found
+
+
 def add_home_page(files: Files, site: Site, config: MkDocsConfig) -> None:
     """Give a site that has no home page one that leads to the overview."""
     if not any(file.dest_uri == "index.html" and file.inclusion.is_included() for file in files):

@@ -75,10 +75,15 @@ class Outputs:
         paths = [self._site.path(asset.path) for asset in self._assets]
         # `Files` is keyed by source path, and a page has that of the Markdown beside it.
         assets = [self._file(_OwnFile, path, path) for path in paths if not path.endswith(".md")]
-        host.add_files(files, [*(file for _, file in self._pages), *assets])
-        host.add_home_page(files, self._site, self._config)
+        self.files = [*(file for _, file in self._pages), *assets]
+        host.add_files(files, self.files)
         # Left to MkDocs for now, which then keeps the title that `nav` gives the overview.
         self._themed[0].file.page = None
+
+    def keep_as_written(self) -> None:
+        """Let a further build into the same folder link to the pages, and not write them again."""
+        self._pages = [(page, self._page_file(page, _OwnFile)) for page, _ in self._pages]
+        self._themed = [MemoryPage(p, file, self._config) for p, file in self._pages if p.in_menu]
 
     def add_menu(self, nav: Navigation) -> None:
         self._themed[0].file.page = self._themed[0]

@@ -72,7 +72,10 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._foreign: set[str] = set()
         self._stamps: dict[Path, Hashable] = {}
         """What `serve` watches in repositories, as it was when it was read."""
+        self._outputs: Outputs
         self._has_started = False
+        self._builds = 0
+        """Under way. mkdocs-static-i18n builds each further language inside the first build."""
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -105,6 +108,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Run the pipeline, and refuse all that can be refused before MkDocs empties `site_dir`."""
+        self._builds += 1
+        if self._builds > 1:
+            return
         garbage.pause(collects_later=bool(self._on_request))
         settings = self._settings
         self._cache.start_build()
@@ -150,7 +156,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         return left(own_build(self._settings, team, answers, self._cache).review, answers)
 
     @event_priority(100)  # before any other plugin can read memory that lies under docs_dir
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+    def _add_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         if not self._is_dirty:
             site_dir.forget_files(Path(config.site_dir))
         dropped = host.drop_raw_memory(files, config, self._discovery, self._build.contexts.private)
@@ -160,15 +166,32 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 "it, and it holds a secret or private text, which MkDocs would publish.",
                 printable(name),
             )
-        with progress(f"Checking {len(self._site.view.files):,} files"):
-            self._outputs = Outputs(self._site, config, on_request=bool(self._on_request))
+        if self._builds > 1:
+            self._outputs.keep_as_written()
+        else:
+            with progress(f"Checking {len(self._site.view.files):,} files"):
+                self._outputs = Outputs(self._site, config, on_request=bool(self._on_request))
         self._outputs.add_files(files)
 
-    @event_priority(-50)  # after plugins that rebuild the navigation
+    @event_priority(-99)  # mkdocs-static-i18n runs at -100, and takes every file for one on disk
+    def _step_aside(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self._aside = host.take_out(files, self._outputs.files)
+
+    @event_priority(-101)
+    def _step_back(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        host.add_files(files, self._aside)
+        if self._builds == 1:
+            host.add_home_page(files, self._site, config)
+
+    on_files = CombinedEvent(_add_files, _step_aside, _step_back)
+
+    @event_priority(-200)  # after plugins that rebuild the navigation
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self._outputs.add_menu(nav)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._builds > 1:
+            return
         self._outputs.use_theme(env)
         self._outputs.tell_host_search()
         if not self._on_request:
@@ -202,6 +225,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     @event_priority(-50)  # after the host's search has written its index
     def _finish(self, *, config: MkDocsConfig) -> None:
+        if self._builds > 1:
+            return
         if self._is_dirty:
             self._urls = dict.fromkeys(self._urls, False) | dict.fromkeys(
                 self._outputs.urls(), True
@@ -230,7 +255,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     @event_priority(-200)  # after every other plugin has written its files
     def _list_files(self, *, config: MkDocsConfig) -> None:
         """Tell a later `agent-memory build` which files it may delete."""
-        if not self._is_serving:
+        self._builds -= 1
+        if not self._is_serving and not self._builds:
             site_dir.list_files(Path(config.site_dir), but=self._foreign)
 
     on_post_build = CombinedEvent(_finish, _list_files)
@@ -245,6 +271,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._watcher.look_at(self._stamps)
 
     def on_build_error(self, *, error: Exception) -> None:
+        self._builds = 0
         garbage.resume()
         if isinstance(error, UserError):
             raise Refusal(f"agent-memory: {error}") from None

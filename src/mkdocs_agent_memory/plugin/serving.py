@@ -27,6 +27,7 @@ def prepare_server(*, is_local: bool) -> LiveReloadServer | None:
     if server := _server():
         _check_address(server)
         stop_as_on_ctrl_c()
+        server._guess_type = _content_type  # type: ignore[method-assign]
         if is_local:
             server.set_app(_loopback_only(server.serve_request))
     return server
@@ -62,6 +63,14 @@ def _server() -> LiveReloadServer | None:
     callers = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "serve")
     values = (value for frame in callers for value in frame.f_locals.values())
     return next((value for value in values if isinstance(value, LiveReloadServer)), None)
+
+
+def _content_type(path: str) -> str:
+    """Name the charset of Markdown and plain text, which cannot name their own as HTML does."""
+    if path.endswith(".md"):  # not every system knows this type
+        return "text/markdown; charset=utf-8"
+    guessed: str = LiveReloadServer._guess_type(path)
+    return f"{guessed}; charset=utf-8" if guessed == "text/plain" else guessed
 
 
 def _check_address(server: LiveReloadServer) -> None:
