@@ -176,3 +176,31 @@ def test_hubs_are_named_and_sized_by_their_links(page, phone, tmp_path):
             sizes = [one.bounding_box()["width"] for one in (*hubs, node(tab, "Loose0"))]
             assert sizes == sorted(set(sizes), reverse=True)
             expect(node(tab, "Loose0").locator("span")).to_be_hidden()
+
+
+def test_back_from_a_project_shows_the_list_of_projects(page, large):
+    drawn(page, large.base + "memory/graph/?filter=bill")
+    node(page, "billing").click()
+    expect(node(page, "One")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".am-node")).to_have_text(["billing"])
+    expect(page.get_by_label("Filter the graph")).to_have_value("bill")
+    page.go_forward()
+    expect(node(page, "One")).to_be_visible()
+
+
+def test_back_from_a_chosen_project_shows_them_all(page, any_site):
+    drawn(page, any_site.base + "memory/graph/")
+    page.get_by_role("combobox", name="Project").select_option("billing")
+    expect(node(page, "Rollback")).to_have_count(0)
+    page.go_back()
+    expect(node(page, "Rollback")).to_have_count(1)
+    expect(page.get_by_role("combobox", name="Project")).to_have_value("")
+
+
+def test_the_filter_folds_words_as_search_does(page, tmp_path):
+    write_memory(tmp_path, {"a.md": note("# Đăng ký Straße\n\n[[b]]"), "b.md": note()})
+    with hosted(build(tmp_path).path) as base:
+        drawn(page, base + "memory/projects/shop/")
+        page.get_by_label("Filter the graph").fill("dang ky strasse")
+        expect(page.locator(".am-node")).to_have_text(["Đăng ký Straße"])

@@ -1,4 +1,6 @@
 from playwright.sync_api import expect
+from support.browser import hosted
+from support.site import build, note, write_memory
 
 SECTION = ".am-body a[href$='#steps']"
 LONGER_THAN_THE_DELAY = 700
@@ -92,3 +94,14 @@ def test_a_tap_just_follows_the_link(phone, site):
     assert phone.get_by_role("tooltip").count() == 0
     whole(phone).tap()
     expect(phone.locator("h1")).to_have_text("Rollback")
+
+
+def test_a_superseded_memory_says_so(page, tmp_path):
+    files = {"a.md": note("[[old]]"), "old.md": note(superseded_by="new.md"), "new.md": note()}
+    write_memory(tmp_path, files)
+    with hosted(build(tmp_path).path) as base:
+        page.goto(base + "memory/projects/shop/a/")
+        page.locator(".am-body a").hover()
+        expect(page.get_by_role("tooltip")).to_contain_text("Superseded.")
+        page.get_by_role("tooltip").get_by_role("link", name="New").click()
+        expect(page.locator("h1")).to_have_text("New")

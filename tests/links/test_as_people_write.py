@@ -135,3 +135,11 @@ def test_an_attachment_is_no_unwritten_memory(tmp_path):
     titles = [span["title"] for span in site.memory("a.md").select(".am-body .am-missing")]
     assert titles == ["This attachment is not on the site"] * 3 + ["Not written yet"]
     assert not [path for path in site.holding("map.canvas") if "graph" in path.name]
+
+
+def test_a_link_to_a_section_gives_no_title(tmp_path):
+    index = "- [Section](a.md#roll-back)\n- [[b#Steps|Part]]\n- [Whole](b.md)"
+    files = read(
+        tmp_path, {"MEMORY.md": index, "a.md": "# Own\n\n## Roll back", "b.md": "## Steps"}
+    )
+    assert [files[name].title for name in ("a.md", "b.md")] == ["Own", "Whole"]

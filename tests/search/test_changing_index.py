@@ -1,5 +1,6 @@
 """An index that is missing at first, or replaced beneath an open tab."""
 
+import re
 import shutil
 
 import pytest
@@ -86,3 +87,14 @@ def test_under_serve_an_open_page_and_an_open_dialog_follow_a_rebuild(page, sear
         assert search.find("heron") == []
         write(memory, {"wader.md": "A heron."})
         expect(titles).to_have_text(["Wader"], timeout=30_000)
+
+
+@pytest.mark.parametrize(("files", "left"), [("*.bin", "x"), ("index.json", "{"), ("*.bin", None)])
+def test_a_damaged_index_is_an_error_at_once(page, search, publish, tmp_path, files, left):
+    publish(record("Old", "walrus"))
+    for file in (tmp_path / "site/memory" / FOLDER).glob(files):
+        file.write_text(left) if left else file.unlink()
+    page.reload()
+    search.box.fill("walrus")
+    expect(search.status).not_to_have_text(re.compile("^(Searching…)?$"))
+    assert search.status.inner_text().startswith("The search index cannot be loaded")

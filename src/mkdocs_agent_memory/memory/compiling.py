@@ -176,13 +176,14 @@ def _index_entries(file: JudgedFile, redactor: Redactor, first: Prose) -> Iterat
 
 
 def _entries(index: Prose, *, only_own: bool) -> Iterator[Entry]:
-    """Yield an entry for each link to a memory. A passing mention gives no title."""
+    """Yield an entry for each link to a memory. A mention or a link to a part gives no title."""
     for link, target in index.links():
         if target.kind == "memory" and is_reference(link, in_index=True):
             is_own = starts_entry(index.text.value, link.start)
             if is_own or not only_own:
                 line = index.text.lines[link.line]
-                yield Entry(target.keys[0], line, link.label if is_own else None, is_own)
+                label = link.label if is_own and not link.fragment else None
+                yield Entry(target.keys[0], line, label, is_own)
 
 
 def _names_as_links(hub: Prose) -> Prose:

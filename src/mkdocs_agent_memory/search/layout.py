@@ -20,7 +20,7 @@ FOLDER = "assets/agent-memory/search"
 """Below the mount."""
 
 MANIFEST = "index.json"
-VERSION = 2
+VERSION = 3
 
 SCORES = 1000
 """Scores are whole numbers below this."""
@@ -63,6 +63,7 @@ class Facets(NamedTuple):
     author: str | None
     agent: str
     withheld: bool
+    status: str = "current"
 
 
 class Record(NamedTuple):

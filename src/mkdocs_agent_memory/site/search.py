@@ -76,6 +76,7 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             author=folder.author,
             agent=folder.agent,
             withheld=bool(memory.withheld),
+            status=memory.status or "current",
         ),
         words=f"{own} {words(' '.join(pieces[1::2]))}",
         project_name=site.project(memory).name,

@@ -1,5 +1,5 @@
 // What each kind of graph shows, and the filters above it.
-import { element, keepInUrl } from "./dom.js";
+import { element, keepInUrl, queryOf } from "./dom.js";
 import { Drawing } from "./graph-drawing.js";
 import { flank } from "./graph-layout.js";
 import { load, root } from "./loader.js";
@@ -112,10 +112,7 @@ function showWhole(d3, box, data) {
   box.before(bar);
   box.after(status);
   // The choices are in the URL, so a reader who follows a node can come back to them.
-  const asked = new URLSearchParams(location.search);
-  const hidden = new Set(asked.get("hide")?.split(",").map((type) => (type === UNWRITTEN ? "" : type)));
-  input.value = asked.get("filter") ?? "";
-  let scene;
+  let hidden, scene;
   let project = "";
 
   function remember() {
@@ -149,11 +146,9 @@ function showWhole(d3, box, data) {
   }
 
   function enter(source, id = "") {
-    // What was typed to find a project would hide its memories.
-    if (scene) {
-      hidden.clear();
-      input.value = "";
-    }
+    const asked = new URLSearchParams(location.search);
+    hidden = new Set(asked.get("hide")?.split(",").map((type) => (type === UNWRITTEN ? "" : type)));
+    input.value = asked.get("filter") ?? "";
     scene = source.nodes ? ofMemories(source) : ofProjects(source);
     project = id;
     if (data.projects) remember();
@@ -190,16 +185,26 @@ function projectMenu(box, data, enter, status) {
     status.textContent = "This project's graph could not be loaded. Reload the page to try again.";
   }
 
-  menu.onchange = () => open(menu.value);
+  const follow = () => open(new URLSearchParams(location.search).get("project"));
+
+  // A step of its own, for Back. It leaves the filter behind, which would hide the project's memories.
+  function go(id) {
+    history.pushState(history.state, "", location.pathname + queryOf({ project: id }));
+    follow();
+  }
+
+  const page = location.pathname;
+  addEventListener("popstate", () => box.isConnected && location.pathname === page && follow());
+  menu.onchange = () => go(menu.value);
   box.addEventListener("click", (event) => {
     const id = event.target.closest("[data-project]")?.dataset.project;
     if (!id || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
     if (!event.detail) menu.focus(); // the node that has the keyboard's focus is about to go
-    open(id);
+    go(id);
   });
-  open(new URLSearchParams(location.search).get("project"));
+  follow();
   return menu;
 }
 

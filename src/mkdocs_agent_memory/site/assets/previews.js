@@ -63,6 +63,7 @@ function make(page, link) {
     part("__title", title.textContent),
     part("__facts", find(".am-facts .am-type"), project, find(".am-facts time")),
     find(".am-notice--withheld") && part("__withheld", find(".am-notice--withheld strong").textContent),
+    find(".am-status") && part("__status", ...find(".am-status").childNodes),
     !isSection && find(".am-summary") && part("__summary", ...find(".am-summary").childNodes),
     part("__text", ...text.slice(0, MAX_BLOCKS)),
   );

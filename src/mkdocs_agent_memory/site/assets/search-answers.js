@@ -4,7 +4,7 @@ import { excerpt, matcher, runs } from "./search-excerpt.js";
 import { openIndex } from "./search-index.js";
 import { corrected, rank } from "./search-ranking.js";
 
-const FACETS = ["project", "type", "author", "agent", "age"];
+const FACETS = ["project", "type", "author", "agent", "age", "status"];
 const AGES = { day: 1, week: 7, month: 30, year: 365 };
 const RECHECK_MS = 3000;
 

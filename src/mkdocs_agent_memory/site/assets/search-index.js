@@ -1,6 +1,6 @@
 // Reads the files of the index, which search/layout.py describes, as search/reader.py does.
 
-const VERSION = 2;
+const VERSION = 3;
 const SCORES = 1000;
 const FILES_FOR_A_START = 3;
 
@@ -28,7 +28,10 @@ class Term {
 
 async function download(url, options) {
   const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  if (!response.ok) {
+    const isAwaited = response.status === 404 && url.endsWith("/index.json");
+    throw Object.assign(new Error(`${url} answered ${response.status}`), { isAwaited });
+  }
   return response;
 }
 
@@ -52,9 +55,9 @@ class Index {
     this.projects = new Map(Object.entries(manifest.projects));
     let minutes = 0;
     this.rows = manifest.rows.map((group, row) => {
-      const [project, type, author, agent, withheld] = manifest.groups[group];
+      const [project, type, author, agent, withheld, status] = manifest.groups[group];
       minutes += manifest.minutes[row];
-      return { project, type, author, agent, withheld, modified: Number.isNaN(minutes) ? null : minutes * 60000 };
+      return { project, type, author, agent, withheld, status, modified: Number.isNaN(minutes) ? null : minutes * 60000 };
     });
   }
 

@@ -10,6 +10,7 @@ const FACETS = {
   author: ["Author", "All authors"],
   agent: ["Agent", "All agents"],
   age: ["Age", "Any time"],
+  status: ["Status", "Any status"],
 };
 const AGES = new Map([
   ["day", "Past 24 hours"],
@@ -59,7 +60,7 @@ function hitElement(hit, projects) {
 
 function facetOptions(name, chosen, { counts, projects }) {
   const label = (value) =>
-    ({ project: projects.get(value), type: capital(value), age: AGES.get(value) })[name] ?? value;
+    ({ project: projects.get(value), type: capital(value), status: capital(value), age: AGES.get(value) })[name] ?? value;
   const count = counts.get(name);
   const values = [...new Set([...count.keys(), chosen])].filter(Boolean);
   const ages = [...AGES.keys()];
@@ -83,7 +84,7 @@ function summary({ total, unfiltered, size, corrections, isWeak }) {
 }
 
 export class Panel {
-  state = { q: "", project: "", type: "", author: "", agent: "", age: "", sort: "" };
+  state = { q: "", project: "", type: "", author: "", agent: "", age: "", status: "", sort: "" };
   #requests = 0;
   #busy = false;
   #enterPressed = false;
@@ -137,11 +138,12 @@ export class Panel {
     let from = start;
     // It stops when the dialog is closed, or the page is left by instant navigation.
     for (let failures = 0; request === this.#requests && this.container.offsetHeight; failures++) {
-      const reply = await answer({ ...this.state }, from, start + count - from).catch(console.warn);
+      const reply = await answer({ ...this.state }, from, start + count - from).catch((error) => ({ error }));
       if (request !== this.#requests) return;
-      if (reply) return this.#show(reply, from);
+      if (!("error" in reply)) return this.#show(reply, from);
+      console.warn(reply.error);
       from = 0;
-      await this.#wait(failures);
+      await this.#wait(failures, reply.error.isAwaited);
     }
   }
 
@@ -155,9 +157,9 @@ export class Panel {
   }
 
   // The first failure mostly means that the site was rebuilt, and a second try mends it.
-  #wait(failures) {
+  #wait(failures, isAwaited) {
     if (failures) {
-      this.status.textContent = failures < PATIENCE ? INDEXING : UNREACHABLE;
+      this.status.textContent = isAwaited && failures < PATIENCE ? INDEXING : UNREACHABLE;
       this.list.replaceChildren();
       this.more.hidden = true;
     }

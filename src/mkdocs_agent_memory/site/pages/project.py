@@ -67,7 +67,8 @@ def _start_here(site: Site, project: Project) -> Markup:
         listing=listing_route(project),
         explorer=context_route(project),
         rules=_rows(site, rules[:_RULES], site.route(project), with_topic=True),
-        has_more_rules=len(rules) > _RULES,
+        shown_rules=sum(map(len, rules[:_RULES])),
+        rule_count=sum(map(len, rules)),
         cited=[(memory, citations(memory)) for memory in cited],
         # An index gets its new entries last, which decides between memories of one commit.
         newest=heapq.nlargest(_LISTED, reversed(current), key=lambda memory: memory.modified),
