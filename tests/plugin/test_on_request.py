@@ -19,6 +19,7 @@ def test_only_what_is_asked_for_is_written(tmp_path, monkeypatch):
         written = [path.relative_to(site).as_posix() for path in site.glob("memory/**/*.*")]
         assert written == ["memory/projects/shop/a/index.html"]
         assert '"version"' in server.get(INDEX)
+        assert not list(site.glob("memory/**/*.bin"))
         assert server.get("memory/projects/shop/c/") == ""
 
 

@@ -146,6 +146,13 @@ def test_the_same_records_in_any_order_give_the_same_bytes():
     assert index_files(records, published=True) == index_files(records[::-1], published=True)
 
 
+def test_an_index_has_no_trace_of_those_made_before_it():
+    records = [record("Two", "zqtested zqtests and zqretries")]
+    before = index_files(records, published=True)
+    index_files([record("One", "zqtesting zqretry zqsecret")], published=False)
+    assert index_files(records, published=True) == before
+
+
 def test_a_search_for_leaks_can_read_every_word():
     files = index_files([record("One", "A ZebraMark")], published=True)
     unpacked = [gzip.decompress(data) for name, data in files.items() if name != "index.json"]

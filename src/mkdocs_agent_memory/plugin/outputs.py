@@ -102,13 +102,12 @@ class Outputs:
 
     def write(self, path: str) -> None:
         """Write the file or the folder's page at `path`, if it is ours and is not there yet."""
-        if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
-            self._index.result()
-            return
         if os.path.isfile(Path(self._config.site_dir, path)):
             return
         paths = (path, f"{path}/index.html")
-        if self._unwritten.keys().isdisjoint(paths):
+        if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
+            self._plan(self._site.derived(search_index))
+        elif self._unwritten.keys().isdisjoint(paths):
             self._plan(self._late)
         for one in self._unwritten.keys() & paths:
             self._write(one, self._unwritten[one])
@@ -128,8 +127,8 @@ class Outputs:
         return self._frames.result().themed(in_menu, self._site.url)
 
     def _write_index(self) -> None:
-        for name, data in search_index(self._site).items():
-            self._write(self._site.path(f"{SEARCH_INDEX}/{name}"), partial(bytes, data))
+        for file in search_index(self._site):
+            self._write(self._site.path(file.path), file.make)
 
     def _write(self, path: str, make: Callable[[], str | bytes]) -> None:
         content = make()

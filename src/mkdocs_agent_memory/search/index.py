@@ -5,35 +5,42 @@ import hashlib
 import json
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION, Facets, Record
-from mkdocs_agent_memory.search.scoring import Scores, score
-from mkdocs_agent_memory.search.words import ENDINGS, FILLERS, base_form, name_key
+from mkdocs_agent_memory.search.lexicon import Numbers, number_words
+from mkdocs_agent_memory.search.scoring import Ints, Scores, score
+from mkdocs_agent_memory.search.words import ENDINGS, FILLERS, name_key
 
 _WORD_FILE_ROWS = 6000
 _PAGE_FILE_CHARACTERS = 32_000
 _SPELLING_FILE_WORDS = 6000
 _SPELLING_LENGTHS = range(3, 25)
 
-_Add = Callable[[object], str]
-"""Makes a file of a value, and gives its name."""
+_Plan = dict[str, Callable[[], bytes]]
 
 
 def index_files(records: Sequence[Record], *, published: bool) -> dict[str, bytes]:
     """Return the content of each file by its name, the manifest last."""
-    files: dict[str, bytes] = {}
+    return {name: make() for name, make in plan_index(records, published=published).items()}
+
+
+def plan_index(records: Sequence[Record], *, published: bool) -> _Plan:
+    """Name each file, with what makes it. A query needs only a few."""
+    files: _Plan = {}
 
     def add(value: object) -> str:
         data = _json(value)
-        name = f"{hashlib.sha256(data).hexdigest()[:12]}.bin"
-        files[name] = gzip.compress(data, compresslevel=1, mtime=0)
+        files[name := _name(data)] = partial(_compressed, data)
         return name
 
     rows = sorted(records, key=_newest_first)
+    names = _names(rows)
+    named = number_words(names)  # before `score`, whose lexicon has to know them
     scores = score(rows)
     groups: dict[Facets, int] = {}
     minutes = [int(row.modified.timestamp() // 60) for row in rows if row.modified]
@@ -47,14 +54,22 @@ def index_files(records: Sequence[Record], *, published: bool) -> dict[str, byte
         "groups": list(groups),
         # Each row's date as the step from the one before, which takes a third of the bytes.
         "minutes": [after - before for before, after in pairwise([0, *minutes])],
-        "words": list(_word_files(scores, _names(rows), add)),
+        "words": list(_word_files(scores, named, list(names.values()), files)),
         "spelling": {length: add(found) for length, found in _spelling(scores)},
         "pages": list(_page_files(rows, add)),
         "markdown": add(
             [(r.facets.project, r.shown.file, r.shown.url, r.shown.markdown) for r in rows]
         ),
     }
-    return files | {MANIFEST: _json(manifest)}
+    return files | {MANIFEST: partial(_json, manifest)}
+
+
+def _name(content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()[:12]}.bin"
+
+
+def _compressed(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=1, mtime=0)
 
 
 def _json(value: object) -> bytes:
@@ -84,56 +99,73 @@ def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
 
 
 def _word_files(
-    scores: Scores, names: dict[str, list[int]], add: _Add
+    scores: Scores, names: Numbers, rows_of_names: list[list[int]], files: _Plan
 ) -> Iterator[tuple[str, str]]:
     """Add the files of words, and yield the first word and the name of each.
 
     A term is in every file whose range has one of its forms.
     """
-    known, starts = scores.known, scores.starts.tolist()
-    packed = np.diff(scores.rows, prepend=0)
-    packed[starts[:-1]] = scores.rows[starts[:-1]]
-    packed *= SCORES
-    packed += scores.scores
-    term_of = dict(zip(known.words, known.term_of_word, strict=True))
-    for term, stem in enumerate(known.stems):
-        term_of.setdefault(base_form(stem), term)
-    words = sorted([*term_of, *names])
-    forms = [""] * len(known.stems)
-    for word in words:
-        if (term := term_of.get(word, -1)) >= 0:
-            forms[term] = f"{forms[term]} {word}" if forms[term] else word
-    first, size = "", 0
-    own: dict[str, list[int]] = {}
-    for word in words:
-        term = term_of.get(word, -1)
-        if (key := forms[term] if term >= 0 else word) not in own:
+    known, lexicon = scores.known, scores.known.lexicon
+    packed, starts = _packed(scores, rows_of_names)
+    # Each name is a term of its own. A base form that is also a word keeps that word's term.
+    words = np.concatenate([known.words, lexicon.bases[known.words], names])
+    of_names = np.arange(len(scores.starts), len(starts)) - 1
+    terms = np.concatenate([known.term_of_word, known.term_of_word, of_names])
+    _, in_order = np.unique(lexicon.ranks[words], return_index=True)
+    words, terms = words[in_order], terms[in_order]
+    forms = lexicon.spell(words[np.argsort(terms, kind="stable")])
+    form_starts = [0, *np.bincount(terms).cumsum().tolist()]
+
+    def entry(term: int) -> tuple[str, list[int]]:
+        own = forms[form_starts[term] : form_starts[term + 1]]
+        return " ".join(own), packed[starts[term] : starts[term + 1]].tolist()
+
+    def make(own: Iterable[int]) -> bytes:
+        return _compressed(_json(list(map(entry, own))))
+
+    # Any change moves most scores, so each file is named after the content of all.
+    whole = _name(_json([" ".join(forms), form_starts, starts]) + packed.astype("<i8").tobytes())
+    for first, own in _ranges(terms.tolist(), starts):
+        files[name := _name(_json([whole, first, len(own)]))] = partial(make, own)
+        yield lexicon.words[words[first]], name
+
+
+def _packed(scores: Scores, rows_of_names: list[list[int]]) -> tuple[Ints, list[int]]:
+    """Pack the rows of each term and then of each name. Also return where each one's start."""
+    steps = np.diff(scores.rows, prepend=0)
+    steps[scores.starts[:-1]] = scores.rows[scores.starts[:-1]]
+    of_names = np.fromiter(chain(*rows_of_names), np.int64)
+    starts = accumulate(map(len, rows_of_names), initial=len(steps))
+    packed = np.concatenate([steps * SCORES + scores.scores, of_names])
+    return packed, [*scores.starts[:-1].tolist(), *starts]
+
+
+def _ranges(terms: Sequence[int], starts: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
+    """Cut the terms of the sorted words into files. Yield where each starts, and its terms."""
+    first = size = 0
+    own: dict[int, None] = {}
+    for at, term in enumerate(terms):
+        if term not in own:
             if size > _WORD_FILE_ROWS:
-                yield first, add(list(own.items()))
-                size, own = 0, {}
-            first = first if own else word
-            # One file at a time: all rows as lists would take most of a large build's memory.
-            own[key] = (
-                packed[starts[term] : starts[term + 1]].tolist() if term >= 0 else names[word]
-            )
-            size += len(own[key]) + 3
+                yield first, list(own)
+                first, size, own = at, 0, {}
+            own[term] = None
+            size += starts[term + 1] - starts[term] + 3
     if own:
-        yield first, add(list(own.items()))
+        yield first, list(own)
 
 
 def _spelling(scores: Scores) -> Iterator[tuple[int, list[str]]]:
     known = scores.known
     spread = np.diff(scores.starts)[known.term_of_word]
-    by_length: dict[int, list[str]] = defaultdict(list)
-    for at in np.argsort(-spread, kind="stable").tolist():
-        if (word := known.words[at]).isalpha():
-            by_length[len(word)].append(word)
+    words = known.words[np.argsort(-spread, kind="stable")]
+    lengths = known.lexicon.letters[words]
     for length in _SPELLING_LENGTHS:
-        if by_length[length]:
-            yield length, by_length[length][:_SPELLING_FILE_WORDS]
+        if found := known.lexicon.spell(words[lengths == length][:_SPELLING_FILE_WORDS]):
+            yield length, found
 
 
-def _page_files(rows: Sequence[Record], add: _Add) -> Iterator[tuple[int, str]]:
+def _page_files(rows: Sequence[Record], add: Callable[[object], str]) -> Iterator[tuple[int, str]]:
     """Add the files of pages, and yield each one's first row and name. A long page is alone."""
     start = size = 0
     for at, row in enumerate(rows):

@@ -35,8 +35,9 @@ def nearest(texts: Sequence[bytes], limit: int) -> list[list[Neighbour]]:
     text, term, weight = _weights(texts)
     for pair, score, shared in _scores(text, term, weight, len(texts)) if len(text) else ():
         first, second = np.divmod(pair, len(texts))
-        order = np.argsort(first << 20 | 2 * _SCALE - score, kind="stable")
-        best = order[_ranks(first) < limit]
+        order = (first % _BATCH << 20 | 2 * _SCALE - score) << 32 | np.arange(len(pair))
+        order.sort()  # far faster than `argsort`
+        best = order[_ranks(first) < limit] & (2**32 - 1)
         columns = (first[best], second[best], np.minimum(score[best] / _SCALE, 1), shared[best])
         for position, *neighbour in zip(*(column.tolist() for column in columns), strict=True):
             found[position].append(Neighbour(*neighbour))

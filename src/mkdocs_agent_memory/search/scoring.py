@@ -1,16 +1,15 @@
-"""Number the words, and score each term in each page."""
+"""Score each term in each page."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mkdocs_agent_memory.search.layout import SCORES, Record
-from mkdocs_agent_memory.search.words import EXACT, stem, words
+from mkdocs_agent_memory.search.lexicon import Lexicon, Numbers, lexicon, number_text
+from mkdocs_agent_memory.search.words import EXACT, words
 
 Ints = NDArray[np.int64]
 
@@ -26,11 +25,11 @@ _NOT_CURRENT = 0.5
 class Vocabulary(NamedTuple):
     """A term is all the words that have one stem."""
 
-    words: list[str]
-    term_of_word: list[int]
-    stems: list[str]
-    """Of each term."""
-    uses: NDArray[np.int32]
+    lexicon: Lexicon
+    words: Numbers
+    """In the order of their first use."""
+    term_of_word: Numbers
+    uses: Numbers
     """The term of each word of each text."""
     lengths: Ints
     """How many of `uses` each text has."""
@@ -48,7 +47,7 @@ def score(records: Sequence[Record]) -> Scores:
     """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
     texts = [*map(_head, records), *(record.words for record in records)]
     known = _vocabulary(texts)
-    if not known.words:
+    if not len(known.words):
         return Scores(known, np.zeros(1, np.int64), known.lengths[:0], known.lengths[:0])
     # An exact word repeats another, and must not make a page in Vietnamese count as longer.
     repeats = np.array([text.count(EXACT) for text in texts], np.int64)
@@ -56,19 +55,27 @@ def score(records: Sequence[Record]) -> Scores:
     terms, rows = np.divmod(keys, len(records))
     scores *= np.array([_standing(record) for record in records])[rows]
     scaled = np.ceil(scores * ((SCORES - 2) / scores.max())).astype(np.int64)
-    return Scores(known, np.searchsorted(terms, np.arange(len(known.stems) + 1)), rows, scaled)
+    return Scores(known, np.searchsorted(terms, np.arange(terms[-1] + 2)), rows, scaled)
 
 
 def _vocabulary(texts: Iterable[str]) -> Vocabulary:
-    """Number the words of texts that `words` has split."""
-    word_numbers: dict[str, int] = defaultdict(count().__next__)
-    numbered = [np.fromiter(map(word_numbers.__getitem__, t.split()), np.int32) for t in texts]
-    words = list(word_numbers)
-    term_numbers: dict[str, int] = defaultdict(count().__next__)
-    term_of_word = [term_numbers[stem(word)] for word in words]
-    uses = np.array(term_of_word, np.int32)[np.concatenate([np.empty(0, np.int32), *numbered])]
+    """Number the terms of texts that `words` has split, in the order of their first use."""
+    numbered = list(map(number_text, texts))
+    numbers, known = np.concatenate([np.empty(0, np.int32), *numbered]), lexicon()
+    words = _distinct(numbers)
+    stems = _distinct(known.stems[words])
+    term_of_stem = np.zeros(len(known.words), np.int32)
+    term_of_stem[stems] = np.arange(len(stems))
+    terms = term_of_stem[known.stems]
     lengths = np.array([len(text) for text in numbered], np.int64)
-    return Vocabulary(words, term_of_word, list(term_numbers), uses, lengths)
+    return Vocabulary(known, words, terms[words], terms[numbers], lengths)
+
+
+def _distinct(numbers: Numbers) -> Numbers:
+    """Drop each repeat, and keep the order."""
+    firsts = np.full(numbers.max(initial=0) + 1, len(numbers))
+    np.minimum.at(firsts, numbers, np.arange(len(numbers)))
+    return numbers.take(np.sort(firsts[firsts < len(numbers)]))
 
 
 def _summed(known: Vocabulary, lengths: Ints) -> tuple[Ints, NDArray[np.float64]]:

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 
 from mkdocs_agent_memory.core.view import Memory
-from mkdocs_agent_memory.search.layout import Facets, Record, Shown, Successor
+from mkdocs_agent_memory.search.layout import FOLDER, Facets, Record, Shown, Successor
 from mkdocs_agent_memory.search.similar import own_words
 from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site.html import prose
 from mkdocs_agent_memory.site.labels import type_of
 from mkdocs_agent_memory.site.markdown.files import path_of
-from mkdocs_agent_memory.site.outputs import Page
+from mkdocs_agent_memory.site.outputs import Asset, Page
 from mkdocs_agent_memory.site.pages import instructions
 from mkdocs_agent_memory.site.site import Site
 
@@ -36,11 +36,12 @@ def records(site: Site) -> dict[str, Record]:
     return found
 
 
-def search_index(site: Site) -> dict[str, bytes]:
-    """Return the files of the search index, by name."""
-    from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
+def search_index(site: Site) -> list[Asset]:
+    """List the files of the search index, the manifest last."""
+    from mkdocs_agent_memory.search.index import plan_index  # numpy is slow to import
 
-    return index_files(list(records(site).values()), published=site.view.published)
+    files = plan_index(list(records(site).values()), published=site.view.published)
+    return [Asset(f"{FOLDER}/{name}", make) for name, make in files.items()]
 
 
 def page(site: Site) -> Page:
