@@ -1,7 +1,7 @@
 """Parsed Markdown. It depends on the text alone, so it can be cached and made in any process."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 LinkKind = Literal["wiki", "embed", "markdown", "image", "definition", "code"]
@@ -81,7 +81,7 @@ class Element(NamedTuple):
     tag: str
     attributes: str
     """Safe HTML, with a space before each."""
-    parts: tuple["Part", ...]
+    parts: Iterable["Part"]
     line: int
     """Its first, or -1 for a part of a table that is not a row."""
     id: str = ""
@@ -140,7 +140,7 @@ def anchor_id(line: int) -> str:
     return f"am-at-{line}"
 
 
-def _flat(parts: Sequence[Part]) -> Iterator[str | None]:
+def _flat(parts: Iterable[Part]) -> Iterator[str | None]:
     """HTML, and None for each link."""
     for part in parts:
         if isinstance(part, Element):

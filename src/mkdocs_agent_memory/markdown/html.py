@@ -4,7 +4,8 @@ Highlighting is bounded, because some lexers take quadratic time.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
 
@@ -13,7 +14,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_all_lexers, get_lexer_by_name
 from pygments.token import STANDARD_TYPES, _TokenType
 
-from mkdocs_agent_memory.core.document import Run
+from mkdocs_agent_memory.core.document import Part, Run
 from mkdocs_agent_memory.core.text import MASKED, WITHHELD
 
 MAX_LINE = 500
@@ -82,32 +83,53 @@ def plain_text(tokens: Iterable[Token]) -> str:
 
 
 class Highlighter:
-    """Highlights the fences of one document."""
+    """Chooses the fences of one document that are highlighted."""
 
     def __init__(self) -> None:
         self._budget = MAX_DOCUMENT
 
-    def html(self, code: str, info: str) -> str:
-        language = info.replace(",", " ").lower().split()[:1]
+    def language(self, code: str, info: str) -> str | None:
+        language = next(iter(info.replace(",", " ").lower().split()), None)
         if (
-            not language
-            or language[0] not in _languages()
+            language not in _languages()
             or len(code) > min(MAX_FENCE, self._budget)
             or max(map(len, code.split("\n"))) > MAX_LINE
         ):
-            return _code_html(code)
+            return None
         self._budget -= len(code)
-        try:
-            tokens = list(_lexer(language[0]).get_tokens(code))
-        except Exception:  # a lexer's fault costs the colours, never the page
-            return _code_html(code)
-        if "".join(text for _, text in tokens) != code:  # some lexers drop or rewrite text
-            return _code_html(code)
-        pieces = []
-        for name, run in groupby(tokens, lambda token: _css_class(token[0])):
-            html = _code_html("".join([text for _, text in run]))
-            pieces.append(f'<span class="{name}">{html}</span>' if name else html)
-        return "".join(pieces)
+        return language
+
+
+@dataclass(frozen=True)
+class Code:
+    """The parts of a block of code. It is highlighted only if a page shows it."""
+
+    text: str
+    language: str | None
+    first_line: int
+
+    def __iter__(self) -> Iterator[Part]:
+        html = _highlighted(self.text, self.language) if self.language else _code_html(self.text)
+        *lines, rest = html.split("\n")
+        yield "<pre><code>"
+        for number, line in enumerate(lines, self.first_line):
+            yield from (number, f"{line}\n")
+        yield f"{rest}</code></pre>"
+
+
+@lru_cache(maxsize=1000)
+def _highlighted(code: str, language: str) -> str:
+    try:
+        tokens = list(_lexer(language).get_tokens(code))
+    except Exception:  # a lexer's fault costs the colours, never the page
+        return _code_html(code)
+    if "".join(text for _, text in tokens) != code:  # some lexers drop or rewrite text
+        return _code_html(code)
+    pieces = []
+    for name, run in groupby(tokens, lambda token: _css_class(token[0])):
+        html = _code_html("".join([text for _, text in run]))
+        pieces.append(f'<span class="{name}">{html}</span>' if name else html)
+    return "".join(pieces)
 
 
 def _code_html(text: str) -> str:

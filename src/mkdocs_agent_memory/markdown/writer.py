@@ -28,6 +28,7 @@ from mkdocs_agent_memory.markdown.headings import (
     without_block_name,
 )
 from mkdocs_agent_memory.markdown.html import (
+    Code,
     Highlighter,
     label_tokens,
     plain_text,
@@ -71,8 +72,8 @@ class _TreeBuilder:
         self._open.append((self._parts, tag or token.tag, attributes, line, id_, is_anchor))
         self._parts = []
 
-    def close(self) -> None:
-        parts = self.parts()
+    def close(self, code: Code | None = None) -> None:
+        parts = code or self.parts()
         self._parts, tag, attributes, line, id_, is_anchor = self._open.pop()
         self._parts.append(Element(tag, attributes, parts, line, id_, is_anchor))
         self.html("\n")
@@ -283,13 +284,9 @@ class Writer:
             code += "\n"
         assert token.map
         self._tree.open(token, ' class="highlight"', tag="div")
-        self._text("<pre><code>", code)
-        lines = self._highlighter.html(code, token.info).split("\n")
-        for number, line in enumerate(lines[:-1], token.map[0] + (token.type == "fence")):
-            self._tree.add(number)
-            self._tree.html(line + "\n")
-        self._tree.html(f"{lines[-1]}</code></pre>")
-        self._tree.close()
+        self._plain[-1].append(code)
+        language = self._highlighter.language(code, token.info)
+        self._tree.close(Code(code, language, token.map[0] + (token.type == "fence")))
 
     def _alert(self, token: Token) -> None:
         classes = token.info if token.markup else f"admonition {token.info}"

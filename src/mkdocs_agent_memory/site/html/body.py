@@ -1,6 +1,6 @@
 """Write a file's text as the HTML of one page, with its links and embeds filled in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -120,11 +120,11 @@ def _below_headings(parts: Sequence[Part]) -> Iterator[tuple[str, Sequence[Part]
                 yield heading.id, parts[start:position]
             unfinished.append((part, position + 1))
         elif isinstance(part, Element):
-            yield from _below_headings(part.parts)
+            yield from _below_headings(tuple(part.parts))
     yield from ((heading.id, parts[start:]) for heading, start in unfinished)
 
 
-def _named_block(parts: Sequence[Part], block: Heading) -> tuple[Part, ...]:
+def _named_block(parts: Iterable[Part], block: Heading) -> tuple[Part, ...]:
     """Cut out a block that a link names, with the list or table that it needs around it."""
     kept = []
     for part in parts:
@@ -136,7 +136,7 @@ def _named_block(parts: Sequence[Part], block: Heading) -> tuple[Part, ...]:
     return tuple(kept)
 
 
-def _size(parts: Sequence[Part], links: Sequence[int]) -> int:
+def _size(parts: Iterable[Part], links: Sequence[int]) -> int:
     size = 0
     for part in parts:
         if isinstance(part, Element):
@@ -163,7 +163,7 @@ class _BlockWriter:
     def html(self, parts: Sequence[Part]) -> str:
         return "".join(self._pieces(parts, "div"))
 
-    def _pieces(self, parts: Sequence[Part], parent: str) -> list[str]:
+    def _pieces(self, parts: Iterable[Part], parent: str) -> list[str]:
         pieces = []
         for part in parts:
             if isinstance(part, str):

@@ -54,7 +54,7 @@ def _insert_cut(parts: tuple[Part, ...], line: int, id_: str) -> tuple[Part, ...
             return (*parts[:at], _cut_html("", id_), *parts[at:])
         if isinstance(part, Element) and part.line >= line:
             return (*parts[:at], _cut_html(part.tag, id_), *parts[at:])
-        if isinstance(part, Element) and (inner := _insert_cut(part.parts, line, id_)):
+        if isinstance(part, Element) and (inner := _insert_cut(tuple(part.parts), line, id_)):
             return (*parts[:at], part._replace(parts=inner), *parts[at + 1 :])
     return None
 
