@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from mkdocs_agent_memory.checks.rule import Subject
-from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
 
 _MIN_RATIO = 0.8
@@ -16,35 +15,39 @@ _MAX_PER_PIECE = 30
 
 
 class _Names:
-    def __init__(self, project: Project) -> None:
-        self._memories: dict[str, Memory] = {}
-        for memory in project.memories:
-            for name in (stem(memory.file), memory.name):
-                self._memories.setdefault(_plain(name), memory)
+    def __init__(self, *memories: tuple[str, str]) -> None:
+        """Index each memory's file and name."""
+        self._files: dict[str, str] = {}
+        for file, name in memories:
+            for one in (stem(file), name):
+                self._files.setdefault(_plain(one), file)
         self._by_piece: dict[str, list[str]] = defaultdict(list)
-        for name in self._memories:
+        for name in self._files:
             for piece in _pieces(name):
                 self._by_piece[piece].append(name)
 
-    def nearest(self, target: str) -> Memory | None:
+    def nearest(self, target: str) -> str | None:
         wanted = _plain(stem(target))
         lists = sorted(filter(None, map(self._by_piece.get, _pieces(wanted))), key=len)
         votes = Counter(n for names in lists[:_RAREST_PIECES] for n in names[:_MAX_PER_PIECE])
         ratios = [(SequenceMatcher(None, wanted, n).ratio(), n) for n, _ in votes.most_common(3)]
         ratio, name = max(ratios, default=(0.0, ""))
-        return self._memories[name] if ratio >= _MIN_RATIO else None
+        return self._files[name] if ratio >= _MIN_RATIO else None
 
 
 def near_name(subject: Subject, project: str, target: str) -> str:
     """Suggest a memory of the view, in a sentence to add to a message. Return "" for none."""
     names_in = subject.derived(_by_project)
-    memory = names_in(project).nearest(target)
-    return f" Did you mean {subject.quote(memory.file)}?" if memory else ""
+    file = subject.cache.call(names_in(project).nearest, target)
+    return f" Did you mean {subject.quote(file)}?" if file else ""
 
 
 def _by_project(subject: Subject) -> Callable[[str], _Names]:
-    projects = subject.view.projects
-    return cache(lambda project: _Names(projects[project]))
+    def names_in(project: str) -> _Names:
+        memories = subject.view.projects[project].memories
+        return subject.cache.call(_Names, *((one.file, one.name) for one in memories))
+
+    return cache(names_in)
 
 
 def _plain(name: str) -> str:

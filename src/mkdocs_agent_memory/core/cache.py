@@ -48,11 +48,11 @@ class Cache:
         """Do as `call` for each job. `run` is given those that have no result yet, all at once."""
         if not self.keeps:
             return run(function, jobs)
-        new = [job for job in jobs if self._find((function, *job)) is _ABSENT]
-        self._current.update(
-            zip([(function, *job) for job in new], run(function, new), strict=True)
-        )
-        return [self._current[function, *job] for job in jobs]
+        found = [self._find((function, *job)) for job in jobs]
+        new = [at for at, result in enumerate(found) if result is _ABSENT]
+        for at, result in zip(new, run(function, [jobs[at] for at in new]), strict=True):
+            found[at] = self._current.setdefault((function, *jobs[at]), result)
+        return found
 
     def _find(self, key: Hashable) -> Any:
         result = self._current.get(key, _ABSENT)

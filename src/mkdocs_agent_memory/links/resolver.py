@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from mkdocs_agent_memory.core.document import Link
 from mkdocs_agent_memory.core.view import Address, Target
@@ -22,6 +23,7 @@ MISSING = Target("missing")
 FILE = Target("file")
 
 
+@lru_cache(maxsize=50_000)
 def fold(name: str) -> str:
     """Normalise a name, so that those that differ only in case and punctuation are equal."""
     return _PUNCTUATION.sub("-", unicodedata.normalize("NFKC", name).casefold()).strip("-")

@@ -131,7 +131,7 @@ def judge(
                 withheld_folders.get(source.path),
             ),
         )
-        for project in (_with_safe_urls(one, cleaner) for one in library.projects)
+        for project in (_with_safe_urls(one, cleaner, cache) for one in library.projects)
         for source in project.folders
     ]
     ruled = {note: rules for _, source, rules in places for note in source.notes}
@@ -170,12 +170,13 @@ def _by_project(
         yield members[0].project, members
 
 
-def _with_safe_urls(project: SourceProject, cleaner: Cleaner) -> SourceProject:
+def _with_safe_urls(project: SourceProject, cleaner: Cleaner, cache: Cache) -> SourceProject:
     folders = tuple(
-        replace(folder, prefix=cleaner.url(folder.prefix, folder.subagent or ""))
+        replace(folder, prefix=cache.call(cleaner.url, folder.prefix, folder.subagent or ""))
         for folder in project.folders
     )
-    return replace(project, id=cleaner.url(project.id, *sorted(project.aliases)), folders=folders)
+    id_ = cache.call(cleaner.url, project.id, *sorted(project.aliases))
+    return replace(project, id=id_, folders=folders)
 
 
 def _spread(

@@ -7,6 +7,7 @@ if nothing looks at those texts on the way. So `applies` rules out all code but 
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from html import escape
 from typing import NamedTuple
 
@@ -67,10 +68,15 @@ def applies(config: MkDocsConfig) -> bool:
         for method in methods
     )
     return (
-        config.theme.dirs == Theme("material").dirs
+        config.theme.dirs == _plain_theme_folders()
         and not config.hooks
         and all(module in _PLUGINS_THAT_ALLOW_FRAMES for module in listeners)
     )
+
+
+@cache
+def _plain_theme_folders() -> list[str]:
+    return Theme("material").dirs
 
 
 class Frames:

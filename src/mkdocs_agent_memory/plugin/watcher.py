@@ -90,8 +90,9 @@ class Watcher(events.FileSystemEventHandler):
 
     def look_at(self, stamps: Mapping[Path, Hashable]) -> None:
         """Watch these paths too. A stamp from before the build also shows a change during it."""
-        self._looked_at = dict(stamps)
-        self.wake()
+        if stamps != self._looked_at:
+            self._looked_at = dict(stamps)
+            self.wake()
 
     def stop(self) -> None:
         self._is_stopped = True

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from glob import glob
 from pathlib import Path
 
@@ -28,6 +29,7 @@ _CLOUD_ACCOUNT = re.compile(r"^Library-CloudStorage-GoogleDrive-.*?-(?:My-Drive|
 _IS_PATH = re.compile(r"-|[A-Za-z]--")
 
 
+@cache
 def claude_slug(path: str) -> str:
     """Make the slug, before any cut. The agent counts UTF-16 units, so an emoji is two dashes."""
     return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", path)

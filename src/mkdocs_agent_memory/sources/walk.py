@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ _POSSIBLE = re.compile(r"(?: ?\([^()/]*\)|-[A-Z][A-Z\d-]+)(?=\.\w{2,4}$)")
 """Any remark in brackets, or a machine's name: enough to withhold a copy, but not to ignore it."""
 
 
+@cache
 def is_conflict(path: str) -> bool:
     """Tell whether a path's name alone shows it to be a conflict copy, or to lie in one."""
     return _SURE.search(path) is not None
@@ -49,6 +51,7 @@ def original_of(path: str) -> str | None:
     return original if original != path else None
 
 
+@cache
 def _likely_original(path: str) -> str | None:
     original = _LIKELY.sub("", _SURE.sub("", path))
     return original if original != path else None

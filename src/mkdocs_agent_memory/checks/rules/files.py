@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
 from mkdocs_agent_memory.core.report import Place
-from mkdocs_agent_memory.core.source import Frontmatter
+from mkdocs_agent_memory.core.source import Note
 from mkdocs_agent_memory.core.text import MASKED
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.sources.notes import frontmatter_lines
@@ -62,7 +62,7 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
             for line, message in memory.problems:
                 yield Fault(memory, line, f"{message[:1].upper()}{message[1:]}.")
             if not memory.is_index and (
-                fault := _description_fault(memory, judged.note.frontmatter)
+                fault := subject.cache.call(_description_fault, memory, judged.note)
             ):
                 yield Fault(memory, memory.description_line, fault)
 
@@ -114,7 +114,8 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
     return found
 
 
-def _description_fault(memory: Memory, on_disk: Frontmatter) -> str | None:
+def _description_fault(memory: Memory, note: Note) -> str | None:
+    on_disk = note.frontmatter
     if (memory.description or "").endswith(_CUT_ENDINGS):
         return "The description looks cut off."
     if memory.description and _lost_a_number(memory.description, memory.body.text.value):
