@@ -95,7 +95,7 @@ def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
         for key, weight in (keys | dict.fromkeys(map(name_key, names), 2)).items():
             found[key].append((number - last.get(key, 0)) * SCORES + weight)
             last[key] = number
-    return found
+    return dict(sorted(found.items()))
 
 
 def _word_files(
