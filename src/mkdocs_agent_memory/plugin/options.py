@@ -215,7 +215,6 @@ def parse_options(given: object, config_file: str | None) -> Options:
 
 
 def to_settings(options: Options) -> Settings:
-    mask = options.mask
     return Settings(
         sources=None if options.sources is None else tuple(options.sources),
         fallback=tuple(options.fallback or ()),
@@ -233,9 +232,6 @@ def to_settings(options: Options) -> Settings:
             exclude=options.exclude,
             opt_in=options.opt_in,
             withhold_types=options.withhold_types,
-            patterns=mask.patterns,
-            allow=mask.allow,
-            emails=mask.emails,
-            ip_addresses=mask.ip_addresses,
+            **options.mask,
         ),
     )

@@ -11,17 +11,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.core.source import MAIN_AGENTS, SkippedSource, SourceFolder
-from mkdocs_agent_memory.sources.layouts import (
-    Found,
-    cline,
-    codex,
-    gemini,
-    qwen,
-    repository,
-    serena,
-    single,
-    team,
-)
+from mkdocs_agent_memory.sources.layouts import Found, codex, gemini, qwen, repository, single, team
 from mkdocs_agent_memory.sources.layouts.claude import (
     detect_home,
     detect_projects,
@@ -103,8 +93,8 @@ def detect(source: Source, agents: Collection[str] = ()) -> Found:
         qwen.detect,
         gemini.detect,
         codex.detect,
-        serena.detect,
-        cline.detect,
+        partial(repository.detect_inside, agent="serena"),
+        partial(repository.detect_inside, agent="cline"),
         detect_home,
         partial(repository.detect_with_memory, agents=agents),
         single.detect_indexed,
