@@ -2,8 +2,9 @@
 
 The format is private, and `VERSION` changes with it.
 
-`index.json` lists the others. Each of those is compressed JSON, named after its content, so that a
-reader never mixes two builds. A row is a page's place in the order from newest to oldest.
+`index.json` lists the others. Each of those is compressed JSON, named after its content (a file of
+words after that of them all), so that a reader never mixes two builds. A row is a page's place in
+the order from newest to oldest.
 
 | Key | Each of its files holds |
 | --- | --- |
