@@ -18,6 +18,7 @@ COMMANDS = {
     "show": ("listing.show", "Print one memory."),
     "search": ("search.search", "Find memories by a question or by words."),
     "mcp": ("mcp.mcp", "Offer published memory to an agent, as an MCP server."),
+    "recall": ("recall.recall", "Print what an agent should know of the team's memory."),
     "check": ("check.check", "Report what is wrong in memory."),
     "review": ("review.review", "Have your agent review memory, and record its findings."),
     "describe": ("describe.describe", "Have your agent write an abstract of each memory."),

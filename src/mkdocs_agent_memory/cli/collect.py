@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,18 @@ from mkdocs_agent_memory.cli.common import (
     setup_for,
     takes_sources,
 )
-from mkdocs_agent_memory.core.messages import count
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
+from mkdocs_agent_memory.core.machine import MachineState, read_state
+from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import summary
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.plugin.config_file import Setup
+from mkdocs_agent_memory.site.briefing import corrections
+from mkdocs_agent_memory.site.site import Site
+from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
+from mkdocs_agent_memory.team.recall import original_of
 
 _STATES = {
     "masked": ("mask", ""),
@@ -74,7 +82,11 @@ def collect_(
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file
     author = " ".join(author.split())
-    outcome = collect(settings, team, author, choice, dry_run=dry_run, config_file=config_file)
+    warn = partial(say, err=True)
+    outcome = collect(
+        settings, team, author, choice, dry_run=dry_run, warn=warn, config_file=config_file
+    )
+    news = _news(setup, top, author, dry_run=dry_run)
     if output_format == "json":
         say_json(
             dry_run=dry_run,
@@ -82,16 +94,50 @@ def collect_(
             **outcome.changes._asdict(),
             withheld_files=[left.record() for left in outcome.report.withheld],
             skipped_files=[left.record() for left in outcome.report.skipped],
+            corrections=[{"file": file, "reasons": reasons} for file, reasons in news],
             **({"values": [one.record() for one in _values(outcome)]} if dry_run else {}),
         )
     else:
         _print(outcome, team, dry_run=dry_run)
+        _print_news(news)
     hints = []
     if config_file and setup.settings().sources is None:
         path = os.path.relpath(top, config_file.parent)
         hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")
     for line in (*outcome.report.notices, *hints):
         say(line, err=True)
+
+
+def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple[str, list[str]]]:
+    """List the team's corrections to an author's memories, and drop lapsed records."""
+    settings = setup.settings()
+    sources = [one for one in settings.sources or () if real(one.path) == real(team)]
+    if not (sources and team.is_dir()):
+        return []
+    try:
+        build = published_build(settings)
+        if not dry_run:  # a record may quote a memory that this run has taken back
+            open_reviews(build, ())
+    except UserError as error:  # such as another of the team's sources, which this machine lacks
+        say(f"The team's corrections were not read: {error}", err=True)
+        return []
+    site, state = Site(build), read_state() or MachineState()
+    return [
+        (str(original_of(one, state) or f"{project.id}/{one.file}"), one.reasons)
+        for project in build.view.projects.values()
+        for one in corrections(site, project)
+        if one.author == author
+    ]
+
+
+def _print_news(news: list[tuple[str, list[str]]]) -> None:
+    if news:
+        say(f"The team has corrections to {count(len(news), 'memory', 'memories')} of yours:")
+        for file, reasons in news:
+            say(f"  {file}")
+            for reason in reasons:
+                say(f"    {reason}")
+        say("`agent-memory check --format prompt` prints a prompt that has your agent mend them.")
 
 
 def _values(outcome: Outcome) -> list[_Value]:

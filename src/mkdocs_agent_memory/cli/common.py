@@ -43,9 +43,11 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
     return joined
 
 
-def setup_for(sources: Sequence[str], *starts: Path, publishes: bool = False) -> Setup:
+def setup_for(
+    sources: Sequence[str], *starts: Path, first: Sequence[Path] = (), publishes: bool = False
+) -> Setup:
     """Find the config, and say which it is. A command that `publishes` also says if none."""
-    setup = find_setup(sources, *starts)
+    setup = find_setup(sources, *starts, first=first)
     if not setup.is_starter:
         say(f"Using the rules of {setup.config_file}.", err=True)
     elif publishes:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -14,8 +15,11 @@ import click
 
 from mkdocs_agent_memory.audit.answers import NEW_FILE, merge_as_union
 from mkdocs_agent_memory.cli.common import say
-from mkdocs_agent_memory.plugin.config_file import starter_site
+from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.plugin.config_file import find_setup, starter_site
 from mkdocs_agent_memory.plugin.site_dir import foreign_files
+from mkdocs_agent_memory.team.choosing import team_folder
+from mkdocs_agent_memory.team.claude_plugin import plugin_files, plugin_name
 
 _PACKAGE = "mkdocs-agent-memory"
 _AUDIT_FILE = "audit.txt"
@@ -35,11 +39,14 @@ _FILL_IN = f"""\
 @click.option(
     "--ci",
     type=click.Choice(list(_WORKFLOWS)),
-    help="Make it a team's site, with a workflow that publishes it on Pages.",
+    help="Make it a team's site, with a workflow for Pages and a Claude Code plugin.",
 )
-def init(folder: Path, ci: str | None) -> None:
+@click.option("--plugin", is_flag=True, help="Only add the Claude Code plugin to a team's site.")
+def init(folder: Path, ci: str | None, plugin: bool) -> None:
     """Write a starter site into DIR. A file that is already there stays as it is."""
     requirement = _requirement()
+    if plugin:
+        return _add_plugin(folder)
     files = {
         "mkdocs.yml": re.sub(f"# ({'|'.join(_OPTIONS)})", r"\1", _template("mkdocs.yml")),
         _AUDIT_FILE: NEW_FILE,
@@ -56,6 +63,7 @@ def init(folder: Path, ci: str | None) -> None:
         files["team/.gitkeep"] = ""
         files[_WORKFLOWS[ci]] = _template(f"ci/{ci}.yml")
         files[".ci/check_pages.py"] = _template("ci/check_pages.py")
+        files |= plugin_files(plugin_name(folder), "team", _template("ci/SKILL.md"))
     written = {name for name, text in files.items() if _write(folder / name, text)}
     if merge_as_union(folder / _AUDIT_FILE):
         say(f"Wrote a line for {_AUDIT_FILE} to {folder / '.gitattributes'}")
@@ -71,6 +79,23 @@ def init(folder: Path, ci: str | None) -> None:
     say(f"Before you {'collect' if ci else 'publish'}, run `agent-memory audit` there.")
     step = "collect team --author NAME --dry-run" if ci else "serve"
     say(f"Next: cd {shlex.quote(str(folder))} && agent-memory {step}")
+    return None
+
+
+def _add_plugin(folder: Path) -> None:
+    setup = find_setup((), first=[site := Path(os.path.abspath(folder))])
+    team = team_folder(setup.settings()) if setup.config_file.parent == site else None
+    path = team.relative_to(site).as_posix() if team and team.is_relative_to(site) else ""
+    if not re.fullmatch(r"[\w ./-]+", path):  # it goes into a hook's command
+        raise UserError(f"{folder} has no mkdocs.yml whose sources name a team folder in it.")
+    name = plugin_name(folder)
+    for file, text in plugin_files(name, path, _template("ci/SKILL.md")).items():
+        _write(folder / file, text)
+    if not setup.settings().reviews:
+        say(f"To share verdicts, add `reviews: reviews` to the options in {setup.config_file}.")
+    say("Commit and push. Then each teammate runs:")
+    say("  claude plugin marketplace add REPOSITORY_URL")
+    say(f"  claude plugin install {name}@{name}")
 
 
 def _site_names() -> Iterator[str]:

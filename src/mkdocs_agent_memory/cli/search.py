@@ -1,6 +1,6 @@
 """`agent-memory search`, and what it and `mcp` look in: the sources, or a built site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -12,7 +12,7 @@ from mkdocs_agent_memory.cli.common import (
     format_option,
     say,
     say_json,
-    settings_for,
+    setup_for,
     source_option,
 )
 from mkdocs_agent_memory.core.cache import Cache
@@ -20,12 +20,13 @@ from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.plugin.config_file import find_setup
 from mkdocs_agent_memory.search import ranking
 from mkdocs_agent_memory.search.built_site import BuiltSite
-from mkdocs_agent_memory.search.layout import Record
+from mkdocs_agent_memory.search.layout import Record, Shown
 from mkdocs_agent_memory.search.reader import Index
 from mkdocs_agent_memory.site import for_agents
 from mkdocs_agent_memory.site.search import records
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources
+from mkdocs_agent_memory.team.choosing import team_site
 
 site_option = click.option(
     "--site",
@@ -40,7 +41,8 @@ class _LiveSources:
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
         self._sources, self._published = sources, published
         self._cache = Cache()
-        check_sources(settings_for(sources))
+        self._team = team_site(sources)
+        check_sources(setup_for(sources, first=self._team).settings())
         self._indexed: tuple[list[Record], Index] | None = None
         self.aliases: Mapping[str, frozenset[str]] = {}
 
@@ -48,7 +50,7 @@ class _LiveSources:
         """Return the index of the sources as they are now."""
         from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
 
-        setup = find_setup(self._sources)
+        setup = find_setup(self._sources, first=self._team)
         # Sample memory would reach an agent without the banner that says so.
         settings = replace(setup.settings(), fallback=())
         self._cache.start_build()
@@ -108,6 +110,7 @@ class _TakesFlags(click.Command):
 @site_option
 @click.option("--project", metavar="NAME", help="Only this project: its id or name.")
 @click.option("--type", "kind", metavar="TYPE", help="Also `untyped`, `index` or `instructions`.")
+@click.option("--topic", metavar="TOPIC", help="Only memories whose abstract has this topic.")
 @click.option("--limit", type=click.IntRange(min=1), default=10, metavar="N", help="Default: 10.")
 @format_option
 def search(
@@ -116,6 +119,7 @@ def search(
     site: str | None,
     project: str | None,
     kind: str | None,
+    topic: str | None,
     limit: int,
     output_format: str,
 ) -> None:
@@ -124,7 +128,7 @@ def search(
         raise click.UsageError("The query is empty.")
     where = searched(more_sources, site, published=False)
     index = where.index()
-    answer = ranking.search(index, text, projects_called(where, index, project), kind, limit)
+    answer = ranking.search(index, text, projects_called(where, index, project), kind, limit, topic)
     for typed, meant in answer.corrected.items():
         say(f"Corrected “{typed}” to “{meant}”.", err=True)
     if output_format == "json":
@@ -149,5 +153,18 @@ def _print(hit: ranking.SearchHit, where: Searched) -> None:
     say(f"  {hit.facets.project}/{page.file}")
     if isinstance(where, BuiltSite) and not hit.facets.withheld:
         say(f"  {where.place(page.markdown)}")
+    if page.summary:
+        say(f"  {page.summary} (model-written)")
     say(f"  {hit.excerpt}")
+    for remark in _reviewed(page):
+        say(f"  {remark}".rstrip())
     say()
+
+
+def _reviewed(page: Shown) -> Iterator[str]:
+    if said := page.verdict:
+        who_and_when = ", ".join(filter(None, (said["by"], said["date"])))
+        verb = "Confirmed" if said["verdict"] == "ok" else "Marked wrong"
+        yield f"{verb} ({who_and_when}) {said['note']}"
+    for said in page.findings:
+        yield f"Model-written {said['rule']} ({said['by']}, {said['date']}) {said['why']}"

@@ -69,6 +69,8 @@ class Folder:
     agent: str
     collected: date | None = None
     """In a team folder, the day on which its author last collected."""
+    origin: str | None = None
+    """In a team folder, what stands for the folder that it is a copy of."""
 
 
 class Entry(NamedTuple):

@@ -210,6 +210,7 @@ def _judged(
         subagent=source.subagent and cleaner.string(source.subagent),
         agent=source.agent,
         collected=source.collected,
+        origin=source.origin,
     )
     files = []
     taken: Counter[str] = Counter()

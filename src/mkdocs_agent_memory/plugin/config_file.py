@@ -55,15 +55,15 @@ def starter_site() -> Path:
     return shipped if shipped.exists() else package.parents[1] / "site_template"
 
 
-def find_setup(sources: Sequence[str], *starts: Path) -> Setup:
+def find_setup(sources: Sequence[str], *starts: Path, first: Sequence[Path] = ()) -> Setup:
     """Find the nearest mkdocs.yml with the plugin, or else take the starter site's.
 
-    It looks in the working folder, then in and above `starts`, then above the working folder.
+    It looks in `first`, the working folder, in and above `starts`, and above the working folder.
     `sources` replace the configured ones. The other options stay, or naming a source would lift
     every `exclude`.
     """
     here, starter = Path.cwd(), starter_site() / "mkdocs.yml"
-    folders = [here, *(at for start in (*starts, here) for at in (start, *start.parents))]
+    folders = [*first, here, *(at for start in (*starts, here) for at in (start, *start.parents))]
     files = (at / f"mkdocs.{end}" for at in dict.fromkeys(folders) for end in ("yml", "yaml"))
     for file in filter(os.path.isfile, (*files, starter)):
         if file.parent != here and not _may_name_plugin(file):

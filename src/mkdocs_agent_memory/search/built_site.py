@@ -17,6 +17,7 @@ from mkdocs_agent_memory.search.reader import Index
 
 _HEADER_VARIABLE = "AGENT_MEMORY_HEADER"
 _LOGIN_ADVICE = f"Put the header for its login in {_HEADER_VARIABLE}, as `Name: value`."
+_BAD_TOKEN = f" Or the token in {_HEADER_VARIABLE} may be bad: GitLab Pages then answers with 404."
 
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
 _TIMEOUT_SECONDS = 30
@@ -41,8 +42,10 @@ class BuiltSite:
     def __init__(self, address: str) -> None:
         self._is_url = "://" in address
         self._get: Callable[[str], bytes | None] = _read_file
+        self._if_missing = ""
         if self._is_url:
-            self._get = _Downloader(address).get
+            downloader = _Downloader(address)
+            self._get, self._if_missing = downloader.get, _BAD_TOKEN * downloader.has_login
             address = quote(_PAGE_OR_QUERY.sub("", address, count=1), safe="%/:[]~+,;=&@!$'()*")
         elif not Path(address).is_dir():
             raise UserError(f"--site {address} is neither a folder nor an http(s) URL.")
@@ -56,10 +59,14 @@ class BuiltSite:
         """Return the URL or the path on disk of a file below the mount."""
         return self._mount + (quote(path) if self._is_url else path)
 
+    def find(self, path: str) -> bytes | None:
+        """Return a file below the mount, or None if the site has none."""
+        return None if _OUTSIDE.search(path) else self._get(self.place(path))
+
     def read(self, path: str) -> bytes:
-        content = None if _OUTSIDE.search(path) else self._get(self.place(path))
-        if content is None:
-            raise UserError(f"{self.place(path)} is missing. If the site just changed, try again.")
+        if (content := self.find(path)) is None:
+            advice = f"If the site just changed, try again.{self._if_missing}"
+            raise UserError(f"{self.place(path)} is missing. {advice}")
         return content
 
     @cached_property
@@ -67,7 +74,7 @@ class BuiltSite:
         """Find the mount on first use, so that `mcp` can start while the site is down."""
         problem = (
             f"{self._base} has no search index. Give the folder or URL of a site that this version "
-            "of mkdocs-agent-memory has built."
+            f"of mkdocs-agent-memory has built.{self._if_missing}"
         )
         for mount in self._possible_mounts():
             try:
@@ -103,6 +110,7 @@ class _Downloader(BaseHandler):
                 f"{_HEADER_VARIABLE} must hold `Name: value` in ASCII, one header on a line."
             )
         self._headers = [(header[1], header[2]) for header in headers if header]
+        self.has_login = bool(self._headers)
         self._opener = build_opener(self)
 
     def get(self, url: str) -> bytes | None:

@@ -58,7 +58,11 @@ def plan_index(records: Sequence[Record], *, published: bool) -> _Plan:
         "spelling": {length: add(found) for length, found in _spelling(scores)},
         "pages": list(_page_files(rows, add)),
         "markdown": add(
-            [(r.facets.project, r.shown.file, r.shown.url, r.shown.markdown) for r in rows]
+            [
+                (r.facets.project, r.shown.file, r.shown.url, r.shown.markdown)
+                for r in rows
+                if not r.is_section
+            ]
         ),
     }
     return files | {MANIFEST: partial(_json, manifest)}
@@ -90,8 +94,9 @@ def _names(rows: Sequence[Record]) -> dict[str, list[int]]:
     for number, row in enumerate(rows):
         file = posixpath.basename(row.shown.file)
         names = {row.shown.file, file, posixpath.splitext(file)[0], *row.names}
+        names = set() if row.is_section else names
         # The title of what no longer holds is likely what its successor would be looked for by.
-        keys = {name_key(row.shown.title): 1} if not row.shown.status else {}
+        keys = {name_key(row.shown.title): 1} if row.shown.is_current else {}
         for key, weight in (keys | dict.fromkeys(map(name_key, names), 2)).items():
             found[key].append((number - last.get(key, 0)) * SCORES + weight)
             last[key] = number

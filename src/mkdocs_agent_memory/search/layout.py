@@ -50,9 +50,21 @@ class Shown(NamedTuple):
     successor: Successor | None
     markdown: str
     """The path of its Markdown file below the mount."""
+    summary: str = ""
+    """Its abstract's, which a model wrote."""
+    day: str | None = None
+    """Of its last change."""
+    verdict: dict[str, str] | None = None
+    """A person's: `verdict`, `by`, `date` and `note`."""
+    findings: tuple[dict[str, str], ...] = ()
+    """Agents', that it is at fault: `rule`, `by`, `date` and `why`."""
+
+    @property
+    def is_current(self) -> bool:
+        return not self.status and (self.verdict or {}).get("verdict") != "wrong"
 
     def texts(self) -> tuple[str, ...]:
-        return self.title, self.file, self.description, self.index_line, self.text
+        return self.title, self.file, self.description, self.index_line, self.text, self.summary
 
 
 class Facets(NamedTuple):
@@ -65,6 +77,7 @@ class Facets(NamedTuple):
     agent: str
     withheld: bool
     status: str = "current"
+    topic: str | None = None
 
 
 class Record(NamedTuple):
@@ -78,4 +91,7 @@ class Record(NamedTuple):
     modified: datetime | None = None
     names: tuple[str, ...] = ()
     """Besides its title and its file's."""
-    tags: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    """Its tags, and its abstract's questions. They are searched, and never shown."""
+    is_section: bool = False
+    """Whether it is a later part of a long file, whose names lead to the first part alone."""

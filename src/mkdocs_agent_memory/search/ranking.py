@@ -48,6 +48,12 @@ class SearchHit(NamedTuple):
             "title": page.title,
             "url": page.url,
             "excerpt": self.excerpt,
+            "summary": page.summary or None,
+            "topic": self.facets.topic,
+            "author": self.facets.author,
+            "date": page.day,
+            "verdict": page.verdict,
+            "findings": list(page.findings),
         }
         if page.status:
             fields |= {
@@ -88,11 +94,19 @@ def rank(index: Index, query: str, passes: Callable[[Facets], bool]) -> Ranking:
     return Ranking(rows, wanted, _corrected(index, wanted, rows))
 
 
-def search(index: Index, query: str, projects: set[str], kind: str | None, limit: int) -> Results:
-    """Return the best hits in some projects, and of one type if `kind` is given."""
+def search(
+    index: Index,
+    query: str,
+    projects: set[str],
+    kind: str | None,
+    limit: int,
+    topic: str | None = None,
+) -> Results:
+    """Return the best hits in some projects, of one type and one topic if those are given."""
 
     def passes(row: Facets) -> bool:
-        return row.project in projects and (not kind or row.type == kind.lower())
+        is_on_topic = not topic or (row.topic or "").casefold() == topic.casefold()
+        return row.project in projects and is_on_topic and (not kind or row.type == kind.lower())
 
     rows, wanted, corrected = rank(index, query, passes)
     pages = [(index.page(row), index.rows[row]) for row in rows[:limit]]

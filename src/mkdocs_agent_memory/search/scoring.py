@@ -95,7 +95,7 @@ def _head(record: Record) -> str:
     shown = record.shown
     names = words(" ".join((shown.title, posixpath.splitext(shown.file)[0], *record.names)))
     called = " ".join(dict.fromkeys(names.split()))
-    about = words(" ".join((shown.description, shown.index_line, *record.tags)))
+    about = words(" ".join((shown.description, shown.index_line, shown.summary, *record.about)))
     return f"{called} {called} {about}"
 
 
@@ -111,4 +111,4 @@ def _bm25(uses: Ints, lengths: Ints, b: float) -> tuple[Ints, NDArray[np.float64
 
 
 def _standing(record: Record) -> float:
-    return _BY_TYPE.get(record.facets.type, 1) * (_NOT_CURRENT if record.shown.status else 1)
+    return _BY_TYPE.get(record.facets.type, 1) * (1 if record.shown.is_current else _NOT_CURRENT)

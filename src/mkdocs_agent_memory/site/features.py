@@ -1,6 +1,6 @@
 """The features, in the order of their panels and their entries in the menu."""
 
-from mkdocs_agent_memory.site import for_agents
+from mkdocs_agent_memory.site import briefing, for_agents
 from mkdocs_agent_memory.site.pages import browse, changes, context, graph, health, outgoing
 from mkdocs_agent_memory.site.panels import backlinks, facts, related, review
 from mkdocs_agent_memory.site.site import Feature
@@ -23,4 +23,5 @@ FEATURES = (
     context.FEATURE,
     facts.AUTHORS,
     for_agents.FEATURE,
+    briefing.FEATURE,
 )

@@ -22,7 +22,7 @@ def for_terminal(build: Build, findings: Sequence[Finding]) -> str:
     """Write the prompt for all findings. A copy from this machine gets its original's path."""
     site, state = Site(build), read_state()
     copies = {
-        one.shown.key: one.source.origin for one in build.judgement.folders if one.source.origin
+        one.shown.key: one.shown.origin for one in build.judgement.folders if one.shown.origin
     }
     tops = {key: state and state.originals.get(origin) for key, origin in copies.items()}
 

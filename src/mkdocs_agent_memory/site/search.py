@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
 
+from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.layout import FOLDER, Facets, Record, Shown, Successor
 from mkdocs_agent_memory.search.similar import own_words
@@ -15,13 +18,16 @@ from mkdocs_agent_memory.site.pages import instructions
 from mkdocs_agent_memory.site.site import Site
 
 _MAX_INDEX_LINE = 500
+_MAX_FINDINGS = 3
+_LONG, _DEEPEST, _MAX_SECTIONS = 2000, 3, 200
+"""From so many characters on, an instruction file is found by its sections, down to that level."""
 _MARKUP = re.compile(r"[*`|]|^[\s\d.+-]*[-+.] ")
 
 ROUTE = "search/"
 
 
 def records(site: Site) -> dict[str, Record]:
-    """Return the record of each memory, index and instruction file, by its key."""
+    """Return the record of each memory, index and instruction file or section, by its key."""
     lines = _index_lines(site)
     found = {
         key: _memory_record(site, one, lines.get(key, "")) for key, one in site.view.files.items()
@@ -32,7 +38,9 @@ def records(site: Site) -> dict[str, Record]:
             facets = record.facets._replace(
                 type=instructions.TYPE, author=None, agent=instructions.reader(one)
             )
-            found[one.content.key] = record._replace(facets=facets, modified=None)
+            record = record._replace(facets=facets, modified=None)
+            for id_, section in _sections(record, one.content):
+                found[one.content.key + id_] = section
     return found
 
 
@@ -58,7 +66,8 @@ def _memory_record(site: Site, memory: Memory, index_line: str) -> Record:
 def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -> Record:
     pieces, folder = prose.plain_pieces(site, memory.body), memory.folder
     own = site.words.result().get(memory.key) or own_words(memory.body.document.plain)
-    newer = site.view.successor(memory)
+    newer, abstract = site.view.successor(memory), site.reviews.abstract(memory)
+    verdict, findings = _reviewed(site, memory)
     return Record(
         Shown(
             url=url,
@@ -70,6 +79,10 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             status=memory.status,
             successor=Successor(newer.file, newer.title, site.url(newer)) if newer else None,
             markdown=path_of(site, memory),
+            summary=abstract.summary if abstract else "",
+            day=f"{memory.modified:%Y-%m-%d}" if memory.key in site.view.files else None,
+            verdict=verdict,
+            findings=findings,
         ),
         Facets(
             project=folder.project,
@@ -77,14 +90,59 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
             author=folder.author,
             agent=folder.agent,
             withheld=bool(memory.withheld),
-            status=memory.status or "current",
+            status=site.reviews.why_over(memory) or "current",
+            topic=(abstract and abstract.topic) or None,
         ),
         words=f"{own} {words(' '.join(pieces[1::2]))}",
         project_name=site.project(memory).name,
         modified=memory.modified,
         names=(memory.name, *memory.address.aliases),
-        tags=memory.tags,
+        about=(*memory.tags, *(abstract.questions if abstract else ())),
     )
+
+
+def _reviewed(site: Site, file: Memory) -> tuple[dict[str, str] | None, tuple[dict[str, str], ...]]:
+    """Return a file's verdict and its most misleading findings, each with who and when."""
+    verdict = None
+    if said := site.reviews.verdict(file):
+        verdict = {
+            "verdict": said.verdict,
+            "by": said.by,
+            "date": f"{said.when:%Y-%m-%d}",
+            "note": said.note,
+        }
+    findings = (
+        {
+            "rule": one.record.rule,
+            "by": one.by,
+            "date": f"{one.record.when:%Y-%m-%d}",
+            "why": one.record.why,
+        }
+        for one in site.reviews.against(file)[:_MAX_FINDINGS]
+    )
+    return verdict, tuple(findings)
+
+
+def _sections(whole: Record, file: Memory) -> Iterator[tuple[str, Record]]:
+    """Cut a long instruction file's record at its headings. Yield each part, with its fragment."""
+    document, text = file.body.document, f"\n{whole.shown.text}"
+    headings = document.headings[bool(document.leading_h1) :] if len(text) > _LONG else ()
+    cuts: list[tuple[int, Heading | None]] = [(0, None)]
+    for heading in (one for one in headings if 0 < one.level <= _DEEPEST):
+        if (
+            len(cuts) <= _MAX_SECTIONS
+            and (at := text.find(f"\n{heading.text}\n", cuts[-1][0] + 1)) > 0
+        ):
+            cuts.append((at, heading))
+    for (start, opening), (end, _) in zip(cuts, [*cuts[1:], (len(text), None)], strict=True):
+        own = text[start + 1 : end + 1]
+        part = whole._replace(shown=whole.shown._replace(text=own), words=words(own))
+        if opening:
+            fragment, title = f"#{quote(opening.id)}", f"{file.file} › {opening.text}"
+            shown = part.shown._replace(url=part.shown.url + fragment, title=title, description="")
+            yield fragment, part._replace(shown=shown._replace(findings=()), is_section=True)
+        else:
+            yield "", part if cuts[1:] else whole
 
 
 def _index_lines(site: Site) -> dict[str, str]:

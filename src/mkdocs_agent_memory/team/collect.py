@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from mkdocs_agent_memory.core.source import Library
 from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
+from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.walk import is_image, is_markdown, real
 from mkdocs_agent_memory.team.choosing import choose, team_choice, with_team_names
 from mkdocs_agent_memory.team.naming import author_folder
@@ -57,6 +58,7 @@ def collect(
     projects: tuple[str, ...] | None,
     *,
     dry_run: bool,
+    warn: Callable[[str], None],
     config_file: Path | None = None,
 ) -> Outcome:
     """Collect once. `projects` is None for the choice so far, and empty for all that there are."""
@@ -91,9 +93,19 @@ def collect(
         changes = _compare(machine, old, new, plan.contents)
         # A run that found nothing must not make stale memory look fresh.
         day = earlier.collected if earlier and not plan.contents else now.date()
+        for file in _edited(machine, before, [*changes.changed, *changes.removed]):
+            warn(
+                f"{machine / file} was edited in the team folder, and collect "
+                f"{'would replace' if dry_run else 'now replaces'} that edit. To correct a "
+                "colleague's memory, use `agent-memory mark NAME wrong --note TEXT`."
+            )
         report = build.report + Report(notices=(*plan.notices, *_surprises(build, top, machine)))
         if not dry_run:
             build.remember(top)
+            state.author = author
+            origins = {state.token(real(one.path)): str(one.path) for one in discovery.folders}
+            sent = {part.origin for part in plan.parts.values()}
+            state.originals |= {origin: origins[origin] for origin in sent & origins.keys()}
             _save(state_file(), state.to_json(), state_file().parent)
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
@@ -101,6 +113,18 @@ def collect(
         return Outcome(
             folder, changes, build.view, report, overview(build.review, build.answers, report)
         )
+
+
+def _edited(
+    machine: Path, before: Mapping[str, manifest.CollectedFolder], files: list[str]
+) -> Iterator[str]:
+    """Yield those of the copies whose text is no longer what `collect` wrote."""
+    for file in files:
+        part, _, name = file.partition("/")
+        with suppress(UnreadableError):
+            original = before[part].files.get(name)
+            if original and manifest.checksum(read_text(machine / file)) != original.checksum:
+                yield file
 
 
 def _keep_rules(state: MachineState, key: str, config_file: Path | None) -> None:

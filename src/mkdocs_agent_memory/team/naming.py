@@ -73,6 +73,11 @@ def remote_of(info: ProjectInfo) -> str | None:
     remote = info.remote
     if not remote and info.repository:
         remote = git.remote(info.repository)
+    return without_home(remote)
+
+
+def without_home(remote: str | None) -> str | None:
+    """Take out of a remote the home folder that it lies in on its server."""
     return remote and _HOME_ON_SERVER.sub(r"\1/~", remote)
 
 

@@ -57,6 +57,7 @@ function make(page, link) {
   const find = (selector) => page.querySelector(selector);
   const text = blocks(body, link.hash.slice(1));
   const isSection = text[0]?.id && link.hash;
+  const summary = find(".am-abstract, .am-summary");
   const project = element("span", {}, find(".am-crumbs a:last-child")?.textContent);
   const card = part(
     "",
@@ -64,7 +65,7 @@ function make(page, link) {
     part("__facts", find(".am-facts .am-type"), project, find(".am-facts time")),
     find(".am-notice--withheld") && part("__withheld", find(".am-notice--withheld strong").textContent),
     find(".am-status") && part("__status", ...find(".am-status").childNodes),
-    !isSection && find(".am-summary") && part("__summary", ...find(".am-summary").childNodes),
+    !isSection && summary && part("__summary", ...summary.childNodes),
     part("__text", ...text.slice(0, MAX_BLOCKS)),
   );
   for (const inner of card.querySelectorAll("*")) {

@@ -4,7 +4,7 @@ import { excerpt, matcher, runs } from "./search-excerpt.js";
 import { openIndex } from "./search-index.js";
 import { corrected, rank } from "./search-ranking.js";
 
-const FACETS = ["project", "type", "author", "agent", "age", "status"];
+const FACETS = ["project", "topic", "type", "author", "agent", "age", "status"];
 const AGES = { day: 1, week: 7, month: 30, year: 365 };
 const RECHECK_MS = 3000;
 
@@ -56,7 +56,8 @@ async function answerFrom(index, state, start, count) {
   const find = matcher(wanted);
   const show = async (row) => {
     const page = await index.page(row);
-    return { ...index.rows[row], ...page, ...excerpt(page, find), title: runs(page.title, find(page.title)) };
+    const [title, summary] = [page.title, page.summary].map((text) => runs(text, find(text)));
+    return { ...index.rows[row], ...page, ...excerpt(page, find), title, summary: page.summary && summary };
   };
   const varies = (name) => index.rows.some((row) => valuesOf(row, name)[0] !== valuesOf(index.rows[0], name)[0]);
   return {

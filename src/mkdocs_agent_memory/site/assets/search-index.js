@@ -55,9 +55,9 @@ class Index {
     this.projects = new Map(Object.entries(manifest.projects));
     let minutes = 0;
     this.rows = manifest.rows.map((group, row) => {
-      const [project, type, author, agent, withheld, status] = manifest.groups[group];
+      const [project, type, author, agent, withheld, status, topic] = manifest.groups[group];
       minutes += manifest.minutes[row];
-      return { project, type, author, agent, withheld, status, modified: Number.isNaN(minutes) ? null : minutes * 60000 };
+      return { project, type, author, agent, withheld, status, topic, modified: Number.isNaN(minutes) ? null : minutes * 60000 };
     });
   }
 
@@ -82,8 +82,8 @@ class Index {
 
   async page(row) {
     const [first, name] = this.manifest.pages.findLast(([first]) => first <= row);
-    const [url, file, title, description, indexLine, text, status, successor] = (await this.#file(name))[row - first];
-    return { url, file, title, description, indexLine, text, status, successor };
+    const [url, file, title, description, indexLine, text, status, successor, , summary, , verdict, findings] = (await this.#file(name))[row - first];
+    return { url, file, title, description, indexLine, text, status, successor, summary, verdict, findings };
   }
 
   #words(first, last) {

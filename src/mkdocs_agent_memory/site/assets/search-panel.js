@@ -1,4 +1,5 @@
 // The filters, status line and hits that the dialog and the search page share.
+import { dayLabel } from "./days.js";
 import { element } from "./dom.js";
 import { root } from "./loader.js";
 import { answer } from "./search-answers.js";
@@ -6,6 +7,7 @@ import { PASSAGE } from "./search-passage.js";
 
 const FACETS = {
   project: ["Project", "All projects"],
+  topic: ["Topic", "All topics"],
   type: ["Type", "All types"],
   author: ["Author", "All authors"],
   agent: ["Agent", "All agents"],
@@ -32,6 +34,7 @@ const UNREACHABLE =
 
 const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 const flag = (text) => element("span", { class: "am-result__flag" }, text);
+const signed = (what, { by, date }) => [by ? `${what} by ${by}` : what, dayLabel(date)].join(", ");
 const marked = (runs) => runs.map((run, i) => (i % 2 ? element("mark", {}, run) : run));
 
 function hitElement(hit, projects) {
@@ -48,11 +51,16 @@ function hitElement(hit, projects) {
       { class: "am-result__facts" },
       element("span", { class: "am-type", "data-type": hit.type }, capital(hit.type)),
       element("bdi", {}, projects.get(hit.project)),
+      hit.topic && element("bdi", {}, hit.topic),
       hit.author && element("bdi", {}, hit.author),
       date && element("time", { datetime: date.toISOString() }, day),
       hit.withheld && flag("not published"),
       hit.status && flag(successor ? `${hit.status}, see “${successor}”` : hit.status),
+      hit.verdict && flag(signed(hit.verdict.verdict === "ok" ? "confirmed" : "marked wrong", hit.verdict)),
+      ...hit.findings.slice(0, 1).map((finding) => flag(signed(`${finding.rule}, model-written`, finding))),
     ),
+    hit.summary &&
+      element("span", { class: "am-result__summary", dir: "auto" }, ...marked(hit.summary), " ", element("span", { class: "am-model" }, "Model-written")),
     element("span", { class: "am-result__excerpt", dir: "auto" }, ...marked(hit.excerpt)),
   );
   return element("li", {}, link);
@@ -84,7 +92,7 @@ function summary({ total, unfiltered, size, corrections, isWeak }) {
 }
 
 export class Panel {
-  state = { q: "", project: "", type: "", author: "", agent: "", age: "", status: "", sort: "" };
+  state = { q: "", project: "", topic: "", type: "", author: "", agent: "", age: "", status: "", sort: "" };
   #requests = 0;
   #busy = false;
   #enterPressed = false;

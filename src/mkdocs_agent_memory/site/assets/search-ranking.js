@@ -49,8 +49,8 @@ async function withPhrase(index, phrase) {
   const rows = [...index.rows.keys()].filter((row) => words.every((one) => !one.corrections.length && one.scores.has(row)));
   const pages = await Promise.all(rows.map((row) => index.page(row)));
   const wanted = inOrder(phrase);
-  const holds = ({ title, file, description, indexLine, text }) =>
-    [title, file, description, indexLine, text].some((one) => inOrder(one).includes(wanted));
+  const holds = ({ title, file, description, indexLine, text, summary }) =>
+    [title, file, description, indexLine, text, summary].some((one) => inOrder(one).includes(wanted));
   return rows.filter((_, at) => holds(pages[at]));
 }
 
