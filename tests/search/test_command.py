@@ -6,6 +6,7 @@ import functools
 import http.server
 import json
 import os
+import re
 import shutil
 import sys
 import threading
@@ -13,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from mcp import Client, StdioServerParameters
+from support.browser import hosted
 from support.site import build, command, commit, note, serving, write
 
 LOGIN = "Bearer " + "z9Y8" * 5
@@ -79,6 +81,8 @@ def guarded(folder, refuse=None):
 
 def test_a_hit_is_named_as_in_the_catalog(built):
     entry = {key: built.entry("signing.md")[key] for key in ("project", "file", "title", "url")}
+    entry |= dict.fromkeys(("summary", "topic", "author", "verdict"))
+    entry |= {"date": built.entry("signing.md")["modified"][:10], "findings": []}
     expected = [entry | {"excerpt": "when gpg wants a pinentry"}]
     for place in ([], ["--site", "site"], ["--site", built.mount]):
         assert hits(built, "pinentry", "--type", "project", *place) == expected
@@ -233,3 +237,35 @@ def test_the_server_follows_its_sources_and_refuses_a_local_view(built, tmp_path
     with_client(tmp_path, [], follows)
     with serving(tmp_path, "--no-livereload") as server:
         with_client(tmp_path, ["--site", server.url], refuses)
+
+
+def test_the_server_says_when_to_search_and_reads_a_long_file_in_parts(tmp_path):
+    body = "".join(f"## Part {n}\n\n" + f"Line of part{n}.\n" * 300 for n in range(9))
+    write(
+        tmp_path / "shop", {"CLAUDE.md": body, ".claude/memory/a.md": note(modified="2026-03-04")}
+    )
+
+    async def use(client, call):
+        assert "Search it when" in client.instructions and client.server_info.version
+        (hit,) = json.loads(await call("search", query="text"))["hits"]
+        assert (hit["date"], hit["summary"], hit["author"], hit["verdict"]) == (
+            "2026-03-04",
+            *[None] * 3,
+        )
+        parts, offset = [], ["0"]
+        while offset:
+            parts.append(await call("read", file="CLAUDE.md", offset=int(offset[0])))
+            offset = re.findall(r"again with `offset` (\d+)", parts[-1])
+        assert max(map(len, parts)) < 17_000 and "".join(parts).count("Line of part") == 2700
+        url = json.loads(await call("search", query="part7"))["hits"][0]["url"]
+        assert (await call("read", url=url)).split("\n\n")[1] == "## Part 7"
+        assert (await call("read", url=url, offset=-1)).startswith("error: ")
+
+    with_client(tmp_path, ["--source", "shop"], use)
+
+
+def test_a_404_with_a_login_header_may_mean_a_bad_token(tmp_path, monkeypatch):
+    with hosted(tmp_path) as url:
+        assert "token" not in command("search", "x", "--site", url, cwd=tmp_path, status=2).stderr
+        monkeypatch.setenv("AGENT_MEMORY_HEADER", "Authorization: Bearer x")
+        assert "may be bad" in command("search", "x", "--site", url, cwd=tmp_path, status=2).stderr

@@ -32,6 +32,8 @@ def test_a_teams_starter(tmp_path, ci, workflow):
         *("mkdocs.yml", "docs/about.md", ".gitignore", "requirements.txt"),
         *("audit.txt", ".gitattributes"),
         *("team/.gitkeep", ".ci/check_pages.py", workflow),
+        *(".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks/hooks.json"),
+        "skills/weekly-review/SKILL.md",
     }
     assert (tmp_path / ".gitignore").read_text() == "mine"
     options = yaml.safe_load((tmp_path / "mkdocs.yml").read_text())["plugins"]["agent-memory"]

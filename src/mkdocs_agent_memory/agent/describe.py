@@ -25,7 +25,7 @@ from mkdocs_agent_memory.reviews.published import name_of
 from mkdocs_agent_memory.reviews.records import MAX_QUESTIONS, MAX_TOPICS, Abstract
 from mkdocs_agent_memory.sources.dates import now
 
-_MAX_FILES = 60
+_MAX_FILES = 40
 """In one call, whose answer grows with each."""
 _MAX_TITLES = 400
 
@@ -36,16 +36,20 @@ The abstracts become a handbook, and they are what a search finds.
 
 Answer with this JSON alone, with one entry for every file:
 
-{{"abstracts": [{{"file": "…", "summary": "…", "questions": ["…", "…", "…"], "topic": "…", \
+{{"abstracts": [{{"file": "…", "summary": "…", "questions": ["…"], "topic": "…", \
 "expires": null}}]}}
 
 - `file` is named as after "file:" below.
 - `summary` is one plain sentence of at most 200 characters that says what the note teaches. State \
 the rule or the fact itself, and not that the note is about it. Use everyday words, and say what a \
 code name stands for. Write no Markdown.
-- `questions` are three short questions that the note answers, as someone would type them who has \
-never seen it: from the problem that they have, in everyday words. Let them cover different points \
-of the note, and use other words than the summary does.
+- `questions` are eight short questions that the note answers, as people would ask them who have \
+never seen it: from their problem or their goal, in everyday words. Search matches words, and \
+finds the note's own names and technical terms anyway. So leave those out, say what each thing is \
+or does, and use other words for it in every question, as different people would: "settings", \
+"config" and "preferences", or "stop", "prevent" and "block". Ask four about the note's main \
+point, and four about its other points. If the note is in another language, add two more in that \
+language.
 - `topic` is a heading of the project's handbook, of one to three words. A project has 5 to \
 {most} topics in all, or fewer if it has under 15 notes. Where it has topics already, take one of \
 those, spelt the same, unless none fits.
@@ -53,7 +57,7 @@ those, spelt the same, unless none fits.
 freeze, a deadline or a trial, if it names one. For nearly all notes it is null. The day on which \
 something happened is no such date.
 
-Write all of it in the language whose code is "{language}", whatever the note's own language is.
+Write all else in the language whose code is "{language}", whatever the note's own language is.
 
 {data}"""
 _CLOSING = "That is all of the data. Now answer with the JSON."
