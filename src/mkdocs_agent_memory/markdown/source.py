@@ -112,7 +112,7 @@ class SourceText:
         self.used_definitions: set[str] = set()
         self.code: list[CodeSpan] = []
         self.has_underline = _UNDERLINE.search(text) is not None
-        self._merge_markers = merge_markers(text)
+        self.merge_markers = merge_markers(text)
         # A long definition that is used many times would make the output quadratic in size.
         self.definition_budget = 100_000 + 4 * len(text)
 
@@ -130,8 +130,8 @@ class SourceText:
 
     def next_merge_marker(self, line: int) -> int | None:
         """Find the first marker of an unresolved merge from this line on."""
-        at = bisect_left(self._merge_markers, line)
-        return self._merge_markers[at] if at < len(self._merge_markers) else None
+        at = bisect_left(self.merge_markers, line)
+        return self.merge_markers[at] if at < len(self.merge_markers) else None
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1

@@ -203,6 +203,8 @@ class Writer:
             self._names.append((name.lower(), Heading(0, anchor_id(line), name, line, last)))
 
     def _words(self, token: Token) -> None:
+        if not token.content:  # each `**` leaves one
+            return
         self._plain[-1].append(token.content)
         for piece in mentions.in_text(token.content):
             self._mention(piece)

@@ -82,12 +82,15 @@ _TERM = re.compile(
     ) | [{_LETTER}]++""",
     re.VERBOSE,
 )
+_HINT_OF_TERM = re.compile(r"[.#+-](?:(?<=[#+])|(?<!..)|(?<=[0-9]\.)[0-9])")
 _VERSION_MARK = re.compile(r"(?<![^ ])v(?=[0-9])")
 
 
 def _fold(text: str) -> str:
+    if text.isascii():
+        return text
     bare = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
-    return bare.translate(_PLAIN_LETTERS)
+    return bare if bare.isascii() else bare.translate(_PLAIN_LETTERS)
 
 
 _WRITTEN_FILLERS = frozenset(_FILLERS.split())
@@ -203,15 +206,15 @@ def _parts(chunk: str) -> list[str]:
 @cache
 def _indexed(piece: bytes) -> str:
     """Return the words of one piece. Folding is slow, so it is skipped where it changes nothing."""
-    written = piece.decode()
-    if piece.isalpha():
-        return _of_word(written)
-    text = written.strip("_.-")
+    if (shorter := piece.rstrip(b"_.-")) != piece:
+        return _indexed(shorter)
+    text = piece.decode()
+    if piece.isascii() and not _HINT_OF_TERM.search(text):
+        return _of_word(text)
     if UNSPACED_RUN.fullmatch(text) and unicodedata.is_normalized("NFKC", text):
         return " ".join(pairs(text))
-    chunks = text.replace("#", " ").replace("+", " ").split() if piece.isascii() else _chunks(text)
-    found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in chunks)
-    exact = (word for word in exact_words(written) if word[1:] not in _WRITTEN_FILLERS)
+    found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in _chunks(text))
+    exact = (word for word in exact_words(text) if word[1:] not in _WRITTEN_FILLERS)
     return " ".join(filter(None, (*found, *exact)))
 
 

@@ -5,7 +5,7 @@ from markdown_it.rules_block import StateBlock
 
 def marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     source = state.env["source"]
-    if source.next_merge_marker(start) != start:
+    if not source.merge_markers or source.next_merge_marker(start) != start:
         return False
     if not silent:
         state.push("paragraph_open", "p", 1).map = [start, start + 1]

@@ -6,7 +6,7 @@ separator would be is part of that word, though CommonMark pairs it with any oth
 
 import re
 
-from markdown_it import rules_inline
+from markdown_it.rules_inline.state_inline import Delimiter
 
 from mkdocs_agent_memory.markdown.inline.state import InlineState
 
@@ -63,13 +63,14 @@ def stars_or_underscores(state: InlineState) -> bool:
     run = _NAME.match(text, start) or _RUN.match(text, start)
     assert run
     can_open, can_close = (False, False) if run.re is _NAME else _roles(state, run[0])
+    state.pos = run.end()
     if not can_open and not can_close:
         state.append_pending(run[0])
-        state.pos = run.end()
         return True
-    rules_inline.emphasis.tokenize(state, False)
-    for delimiter in state.delimiters[-len(run[0]) :]:
-        delimiter.open, delimiter.close = can_open, can_close
+    for mark in run[0]:
+        state.push("text", "", 0).content = mark
+        token = len(state.tokens) - 1
+        state.delimiters.append(Delimiter(ord(mark), len(run[0]), token, -1, can_open, can_close))
     if run[0] in ("*", "***"):
         if can_close and state.open_stars:
             # A link's label pairs its marks among themselves.
