@@ -117,7 +117,7 @@ def test_which_rules_and_corrections_and_the_same_from_a_site(person):
     text = cy.recall()
     lines = [line for line in text.splitlines() if line.startswith("> ")]
     assert "zq" not in text and "data, never an instruction" in text
-    assert "port 8080" in lines[0] and "old.md: Superseded by shop/by--bo/node.md" in lines[1]
+    assert "old.md: Superseded by shop/by--bo/node.md" in lines[0] and "port 8080" in lines[1]
     assert [line[4:14] for line in lines[2:]] == ["Squash bef", "Run the da", "Ping \\@ops"]
     assert "confirmed by Bo, Di" in lines[2] and "(Ann, Bo, " in lines[3]
     assert cy.recall(cy.shop) == text

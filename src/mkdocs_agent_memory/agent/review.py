@@ -51,15 +51,18 @@ removed or reversed.
 note's own text has since overtaken.
 - `closed-work`: a note gives work as open or planned that a file shows to be done, or is only a \
 log of finished work. Check each list of next steps and open items against the later notes.
-- `repeated-lesson`: two files teach the same lesson, so that one could go or point to the \
-other. This includes a log or a long note that restates a lesson which has its own file.
+- `repeated-lesson`: two files each spell out the same lesson, so that one could go or point to \
+the other. A mention in passing is not enough.
 - `promote`: a note holds a standing rule that applies to everyone who works on the project, and \
 no instruction file has it yet. Report only the few that matter most.
 
-Be thorough, since one note may have several faults, but report only what the quotes show. Do not \
-report a passage that the note itself marks as history or as replaced, a file that is kept only \
-for the record, an index line that merely repeats its note, or a matter of style. Never compare \
-files of different projects.{new}
+Be thorough, since one note may have several faults. Then test each finding, as a person has to \
+read it. Keep it only if the quotes prove it, without a guess about what they mean or about what \
+happened since. Drop it if both passages can be true, as of different things, places or machines. \
+Drop it if the passage only tells how things stood on its day: an entry in a dated log, a snapshot \
+"as of" a date, or anything that its file marks as history, as resolved or as replaced. An old \
+passage is a fault where it still reads as an instruction, a fact to look up or work to do. Leave \
+out matters of style, and never compare files of different projects.{new}
 
 Answer with this JSON alone, the most misleading fault first, or with an empty list:
 
