@@ -104,7 +104,7 @@ def test_site_graph_opens_a_project_and_back_returns_to_it(page, site):
     node(page, "Events").click()
     expect(page.locator("h1")).to_have_text("Events")
     page.go_back()
-    expect(page.get_by_label("Project", exact=True)).to_have_value("billing")
+    expect(page.get_by_role("combobox", name="Project")).to_have_value("billing")
     expect(page.locator(".am-node")).to_have_count(3)
 
 

@@ -45,14 +45,14 @@ def test_a_title_stays_text(page, site):
 
 
 def test_covers_the_sidebar_a_host_page_and_the_graph(page, site):
-    for url, link in (
-        (site.url("deploys.md"), ".md-nav--primary a[href*='rollback']"),
-        (site.base, "article a[href*='rollback']"),
-        (site.url("deploys.md"), ".am-node[href*='rollback']"),
+    for url, link, title in (
+        (site.url("deploys.md"), ".md-nav--primary a[href*='webhooks']", "Webhooks"),
+        (site.base, "article a[href*='rollback']", "Rollback"),
+        (site.url("deploys.md"), ".am-node[href*='rollback']", "Rollback"),
     ):
         page.goto(url)
         page.locator(link).hover()
-        expect(page.locator(".am-preview__summary")).to_have_text("Going back")
+        expect(page.locator(".am-preview__title")).to_have_text(title)
 
 
 def test_covers_search_hits_and_takes_the_first_escape(page, site):

@@ -54,6 +54,14 @@ def test_every_page_is_there_and_no_link_is_dead(site):
     assert site.dead_links() == []
 
 
+def test_its_abstracts_and_findings_all_hold(site):
+    catalog = json.loads((site.path / "catalog.json").read_bytes())
+    assert [one["file"] for one in catalog["memories"] if not one["summary"]] == []
+    findings = list((ROOT / "site_template/sample/.reviews").glob("*/findings/*.json"))
+    health = site.page("health/").text
+    assert findings and all(json.loads(one.read_bytes())["why"] in health for one in findings)
+
+
 def test_the_scripts_work(site, page):
     with hosted(site.path) as url:
         page.goto(f"{url}{SHOP}loaded--context/")

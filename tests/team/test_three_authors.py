@@ -76,7 +76,7 @@ def test_memories_of_one_name_survive_and_links_prefer_the_authors_own(site):
 def test_each_index_is_shown(site):
     page = site.page("projects/shop/")
     indexes = [f"{p[0]} · MEMORY.md" for p in PEOPLE]
-    assert [h.text for h in page.select(".am-part")] == [*indexes, "More memories", "Graph"]
+    assert [h.text for h in page.select(".am-part")] == [*indexes, "Graph"]
     assert site.entry("deploy.md", author="Bob <b>")["title"] == "Deploys work"
 
 
