@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -18,6 +18,7 @@ from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.reviews.published import text_of
 from mkdocs_agent_memory.sources import git
 from mkdocs_agent_memory.sources.walk import real
 
@@ -47,23 +48,24 @@ class _Fork(NamedTuple):
     """The commit at which the branch left it."""
 
 
-def changed_files(build: Build, files: Sequence[Memory], ref: str) -> list[Memory]:
-    """Keep the files whose published text is new on the branch."""
+def changed_files(build: Build, files: Sequence[Memory], ref: str) -> dict[Memory, list[str]]:
+    """Keep the files whose published text is new on the branch, each with the lines it gained."""
+    changed = {}
     with _at_start(build, ref, "instructions") as before:
-        then = before.published
-        olds = (then.named(file.full_name) for file in files)
-        return [
-            file
-            for file, old in zip(files, olds, strict=True)
-            if not old or then.fingerprint(old) != build.published.fingerprint(file)
-        ]
+        then, now = before.published, build.published
+        for file in files:
+            old = then.named(file.full_name)
+            if not old or then.fingerprint(old) != now.fingerprint(file):
+                known = {"", *(then.text(old).value.split("\n") if old else ())}
+                changed[file] = [x for x in now.text(file).value.split("\n") if x not in known]
+    return changed
 
 
 def new_findings(build: Build, ref: str) -> list[Finding]:
     """List the findings that were not there before the branch, in whichever file they are."""
     with _at_start(build, ref, "instructions", "checks") as before:
-        old = list(_identities(before))
-    new = list(zip(build.health.findings, _identities(build), strict=True))
+        old = list(_identities(before, _renames(before, build)))
+    new = list(zip(build.health.findings, _identities(build, {}), strict=True))
     # Equal findings of one file are told apart by their lines' text, as far as that has stayed.
     for width in (2, 1):
         old, new = _unmatched(old, new, width)
@@ -98,15 +100,30 @@ def _unmatched(
     return [*chain(*waiting.values())], left
 
 
-def _identities(build: Build) -> Iterator[_Identity]:
+def _renames(before: Build, after: Build) -> dict[str, Memory]:
+    """Find the memories that have only been renamed, by their old keys."""
+    old, new = before.view.files, after.view.files
+    added = {text_of(one).value: one for key, one in new.items() if key not in old}
+    gone = (one for key, one in old.items() if key not in new)
+    return {one.key: added[text] for one in gone if (text := text_of(one).value) in added}
+
+
+def _identities(build: Build, renames: Mapping[str, Memory]) -> Iterator[_Identity]:
     files = {file.key: file for file in (*build.view.files.values(), *build.report.instructions)}
     for finding in build.health.findings:
         place, line = finding.place, ""
         if file := files.get(place.key or ""):
             lines = zip(file.body.text.lines, file.body.text.value.split("\n"), strict=True)
             line = next((text for number, text in lines if number == finding.line), "")
-        words = _OWN_NUMBER.sub(r"\1", finding.message)
-        yield (finding.rule, place.folder, place.file, words, frozenset(finding.others)), line
+        words, others = (
+            finding.message,
+            [renames.get(key) or files.get(key) for key in finding.others],
+        )
+        for key in renames.keys() & {place.key, *finding.others}:
+            words = words.replace(files[key].file, renames[key].file)
+        name = (renames.get(place.key or "") or place).file
+        keys = frozenset(one and one.key for one in others)
+        yield (finding.rule, place.folder, name, _OWN_NUMBER.sub(r"\1", words), keys), line
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support.agent import Agent, Reviewed
+from support.agent import Agent, Reviewed, abstract
 from support.site import build, command, everything_in, holding, note, write, write_memory
 
 PAY = "Bo earns zq91000 and is unhappy"
@@ -111,3 +111,49 @@ def test_in_a_teams_clone_own_memory_is_held_from_collect_by_a_salted_key(
     )
     monkeypatch.setenv("HOME", str(tmp_path / "colleague"))
     assert len(first) == 1 and len(screen()) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        (note("Text.", name="Cy earns zq5"), "Cy earns zq5"),
+        (note("Text.", tags="[bo-has-zqflu]"), "bo-has-zqflu"),
+        ("---\nmetadata:\n  pay: 91000\n---\nText.", "pay: 91000"),
+        ("Bo\u2019s pay is **zq91000** \u2014 too low.", "Bo's pay is zq91000 - too low"),
+    ],
+    ids=["name", "tag", "nested number", "other marks"],
+)
+def test_a_passage_is_found_in_any_field_and_by_its_words(site, text, quote):
+    site.answer("audit", sensitive=[], status=1)
+    write(site.memory, {"new.md": "Text."})
+    site.answer("audit", sensitive=[], status=1)
+    write(site.memory, {"new.md": text})
+    assert "shop/new.md" in site.run("audit", "--format=prompt").stdout
+    site.answer("audit", sensitive=[{"file": "shop/new.md", "quote": quote}], status=1)
+    assert published(site) == {"build.md", "team.md"}
+
+
+def test_a_file_whose_passage_is_not_found_is_named(site):
+    done = site.answer("audit", sensitive=[{**FLAGGED, "quote": "Bo earns a lot"}], status=1)
+    assert "Read these files yourself: shop/team.md." in done.stderr
+
+
+def test_the_abstract_of_a_flagged_file_leaves_the_reviews_folder(site):
+    site.answer("describe", abstracts=[abstract("shop/team.md", PAY)])
+    assert "zq91000" in site.stored()
+    site.answer("audit", sensitive=[FLAGGED], status=1)
+    assert "zq" not in site.stored()
+
+
+def test_a_passage_that_is_collected_already_is_sent_once_and_held_for_everyone(
+    tmp_path, home, monkeypatch
+):
+    clone, agent = tmp_path / "clone", Agent(tmp_path / "agent", {"sensitive": [FLAGGED]})
+    write_memory(Path.home() / ".claude", {"team.md": FILES["team.md"], "ok.md": "Fine."})
+    command("init", "clone", "--ci=github", cwd=tmp_path)
+    command("collect", "team", "--author=Ann", "--all-projects", cwd=clone)
+    command("audit", agent.flag, cwd=clone, status=1)
+    assert len(agent.calls) == 1
+    monkeypatch.setenv("HOME", str(tmp_path / "ci"))
+    command("build", cwd=clone)
+    assert holding(clone / "site", "zq9") == [] and holding(clone / "site", "Fine")

@@ -151,3 +151,18 @@ def test_a_long_instruction_file_is_found_by_its_sections(tmp_path):
 
     assert hits("how do I run the tests")[0] == ("CLAUDE.md › Testing", "#testing")
     assert hits("CLAUDE.md")[0] == ("CLAUDE.md", "")
+
+
+def test_what_an_abstract_took_from_text_that_is_now_private_goes(tmp_path):
+    site = Reviewed(tmp_path, {"deal.md": "We buy Zqglobex.", "a.md": "One.", "b.md": "Two."})
+    written = [
+        abstract("shop/deal.md", topic="Zqglobex"),
+        abstract("shop/a.md", "It is for Zqglobex."),
+        abstract("shop/b.md", questions=["What of Zqglobex?"]),
+    ]
+    site.answer("describe", abstracts=written)
+    write(site.memory, {"deal.md": "We buy <private>Zqglobex</private>."})
+    prompt = site.run("describe").stdout
+    assert "shop/a.md" in prompt and "shop/b.md" not in prompt and "Zq" not in prompt
+    site.answer("describe", abstracts=[])
+    assert "zq" not in site.stored()

@@ -7,7 +7,7 @@ import re
 
 import pytest
 from support.agent import Agent, Reviewed, finding
-from support.site import command, commit, note, write, write_memory
+from support.site import build, command, commit, git, holding, note, write, write_memory
 
 from mkdocs_agent_memory.agent import runner
 from mkdocs_agent_memory.core.messages import UserError
@@ -140,6 +140,66 @@ def test_what_was_said_of_a_passage_goes_when_that_becomes_private(site):
     assert "zqfirst" not in site.stored() and len(site.findings()) == 1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        note("Zqbob is on zqsick zqleave.", private="true"),
+        "<private>Zqbob zqsick zqleave</private>",
+        None,
+    ],
+    ids=["withheld", "made private", "gone, as from a team folder"],
+)
+def test_what_was_taken_from_a_third_file_goes_with_that_file(site, text):
+    write(site.memory, {"away.md": "Zqbob is on zqsick zqleave."})
+    said = {"why": "Nobody asked Zqbob.", "edit": "Wait until the zqleave for being zqsick ends."}
+    site.answer("review", findings=[{**CONFLICT, **said}])
+    assert site.findings()[0]["edit"] == said["edit"]
+    write(site.memory, {"away.md": text}) if text else (site.memory / "away.md").unlink()
+    assert holding(build(site.folder, **site.options).mount, "zq") == []
+    site.answer("review", **NOTHING)
+    assert "zq" not in site.stored() and len(site.findings()) == 1
+
+
+def test_a_fault_that_comes_back_is_asked_about_again(site):
+    site.answer("review", findings=[CONFLICT])
+    write(site.memory, {"hooks.md": "Skip them."})
+    site.answer("review", **NOTHING)
+    write(site.memory, FILES)
+    assert new_files(site.run("review").stdout) == ["shop/hooks.md"]
+
+
+def test_records_follow_a_renamed_file_but_not_onto_the_other_side(site):
+    site.answer("review", findings=[CONFLICT])
+    site.run("mark", "hooks", "wrong")
+    (site.memory / "hooks.md").rename(site.memory / "checks.md")
+    assert {one["rule"] for one in site.findings()} == {"conflict", "marked-wrong"}
+    write(site.memory, {"a.md": "The same.", "b.md": "The same."})
+    twins = finding("shop/a.md", "The same", "shop/b.md", "same.", rule="repeated-lesson")
+    assert "Removed" not in site.answer("review", findings=[twins]).stderr
+    assert len(site.findings()) == 3 and "hooks.md" not in site.stored()
+    (site.memory / "a.md").unlink()
+    assert len(site.findings()) == 2
+
+
+def test_a_fork_keeps_the_records_of_its_origin(tmp_path):
+    files = {f".claude/memory/{name}": text for name, text in FILES.items()}
+    site = Reviewed(write(tmp_path / "shop", files), {}, sources=["."])
+    commit(site.folder)
+    git(site.folder, "remote", "add", "origin", "https://example.test/acme/shop.git")
+    site.answer("review", findings=[CONFLICT])
+    git(site.folder, "remote", "set-url", "origin", "https://example.test/bo/shop.git")
+    assert "There is no memory to review." in site.answer("review", **NOTHING).stdout
+    assert len(site.findings()) == 1
+
+
+def test_a_name_may_lack_its_project_and_a_quote_proves_nothing_against_itself(site):
+    write(site.memory, {"cafe\u0301.md": "Skip the hooks."})
+    short = finding("caf\u00e9.md", "Skip the hooks", "hooks.md", "Never skip")
+    same = finding("shop/hooks.md", "Never skip", "shop/hooks.md", "Never skip")
+    said = site.answer("review", findings=[short, same]).stdout
+    assert "Recorded 1 finding." in said and "Dropped 1" in said and "--all" in said
+
+
 def test_words_that_repeat_a_withheld_file_are_withheld(site):
     said = "the zqplan is to sell the shop in spring"
     write(site.memory, {"plan.md": note(said, private="true")})
@@ -162,6 +222,7 @@ def test_withheld_prints_everything_and_records_nothing(site, agent):
     prompt = site.run("review", "--withheld").stdout
     assert "zqprivate" in prompt and "zqpassage" in prompt and TOKEN[4:] not in prompt
     assert "only prints" in site.run("review", "--withheld", agent.flag, status=2).stderr
+    assert "had withheld memory" in site.answer("review", findings=[CONFLICT], status=2).stderr
     assert not site.reviews.exists() and agent.calls == []
 
 
@@ -170,6 +231,17 @@ def test_an_answer_covers_only_what_its_prompt_held(site):
     write(site.memory, {"late.md": "Written while the agent read."})
     site.answer("review", **NOTHING)
     assert new_files(site.run("review").stdout) == ["shop/late.md"]
+
+
+def test_a_first_review_with_instructions_goes_on_where_it_stopped(tmp_path):
+    files = {f".claude/memory/{n}.md": f"Line of zz{n}x.\n" * 6000 for n in range(12)}
+    site = Reviewed(write(tmp_path / "shop", {**files, "CLAUDE.md": "Rules."}), {}, sources=["."])
+    agent = Agent(tmp_path / "agent", NOTHING, "sys.exit('Overloaded')")
+    site.run("review", agent.flag, status=2)
+    first = new_files(agent.prompts[0])
+    site.run("review", agent.answers(NOTHING).flag)
+    rest = {name for prompt in agent.prompts for name in new_files(prompt)}
+    assert len({*first, *rest}) == 13 and "shop/CLAUDE.md" in set(first) - rest
 
 
 def test_a_large_project_goes_in_parts_by_neighbours_and_a_failure_keeps_what_is_done(tmp_path):

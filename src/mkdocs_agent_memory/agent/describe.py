@@ -32,7 +32,8 @@ _MAX_TITLES = 400
 _OPENING = """\
 Coding agents have saved the notes below for themselves, in their own shorthand. Write an abstract \
 of each note for a person who has just joined the team and knows none of the project's own terms. \
-The abstracts become a handbook, and they are what a search finds.
+The abstracts become a handbook, and they are what a search finds. State in each only what its own \
+note says, since the other notes may not stay beside it.
 
 Answer with this JSON alone, with one entry for every file:
 
@@ -66,7 +67,7 @@ _CLOSING = "That is all of the data. Now answer with the JSON."
 class Described(msgspec.Struct):
     file: str
     summary: str
-    questions: list[str] = []
+    questions: list[str] | None = None
     topic: str | None = None
     expires: str | None = None
 
@@ -126,7 +127,9 @@ class Describe(Job[Described]):
             file=name_of(file),
             text=self.build.published.fingerprint(file),
             summary=unescaped(item.summary),
-            questions=tuple(map(unescaped, filter(str.strip, item.questions)))[:MAX_QUESTIONS],
+            questions=tuple(map(unescaped, filter(str.strip, item.questions or ())))[
+                :MAX_QUESTIONS
+            ],
             topic=topic,
             expires=_day(item.expires),
             language=self._language,

@@ -12,7 +12,7 @@ from mkdocs_agent_memory.core.messages import UserError, visible
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.reviews.keeping import Keeper
-from mkdocs_agent_memory.reviews.published import Spot, on_one_line, text_of
+from mkdocs_agent_memory.reviews.published import Spot, on_one_line, with_fields
 from mkdocs_agent_memory.reviews.records import MAX_QUOTE
 
 Item = TypeVar("Item", bound=msgspec.Struct)
@@ -106,9 +106,12 @@ class Job(ABC, Generic[Item]):
         return items, len(given) - len(items)
 
     def file(self, name: str) -> Memory | None:
-        """Find the published file that an answer names."""
-        published = self.build.published
-        return published.named(name.strip()) or published.named(unescaped(name).strip())
+        """Find the published file that an answer names, if need be without its project."""
+        named, spellings = self.build.published.named, (name.strip(), unescaped(name).strip())
+        found = {file for one in spellings if (file := named(one))} or {
+            file for one in spellings for at in self.wanted if (file := named(f"{at}/{one}"))
+        }
+        return found.pop() if len(found) == 1 else None
 
     def locate(self, name: str, quote: str) -> tuple[Spot, str] | None:
         """Find a quote in the file that an answer names. Return where it is, and how it reads."""
@@ -134,7 +137,7 @@ def unescaped(text: str) -> str:
 def pieces(file: Memory) -> list[Piece]:
     """Quote all of a file, in as few pieces as `_MAX_PIECE` allows."""
     texts, size, step = [""], 0, _MAX_PIECE // 8
-    for line in text_of(file).value.split("\n"):
+    for line in with_fields(file).value.split("\n"):
         for text in (quoted(line[at : at + step]) for at in range(0, len(line), step)):
             if (size := size + (own := len(text.encode(errors="replace")))) > _MAX_PIECE:
                 texts, size = [*texts, ""], own

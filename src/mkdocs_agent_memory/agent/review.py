@@ -124,11 +124,13 @@ class Review(Job[Reported]):
             for file in _walk(asked, near)
             for piece in quotes[file]
         )
-        *parts, last = packed(groups, limit, shared)
-        # What every part has is done only with the last.
-        late = [file for file in new if quotes[file][0] in shared]
-        parts = [part._replace(done=[f for f in part.done if f not in late]) for part in parts]
-        return iter([*parts, last._replace(done=[*last.done, *late])])
+        parts = list(packed(groups, limit, shared))
+        # What every part has is done with the first, unless old files are asked for its sake.
+        common = [file for file in new if quotes[file][0] in shared]
+        for part in parts:
+            part.done[:] = [file for file in part.done if file not in common]
+        parts[-1 if set(asked) - set(new) else 0].done.extend(common)
+        return iter(parts)
 
     def prompt(self, parts: Sequence[Part]) -> str:
         shown = [piece for part in parts for piece in part.pieces]
@@ -170,7 +172,7 @@ class Review(Job[Reported]):
             return None
         record = AgentFinding(
             rule=cast(AgentRule, item.rule),
-            quotes=tuple(Quote(name_of(at.file), text, at.file.passages) for at, text in found),
+            quotes=tuple(self._quote(spot.file, text) for spot, text in found),
             why=unescaped(item.why or ""),
             edit=unescaped(item.edit or ""),
             agent=agent,
@@ -178,6 +180,9 @@ class Review(Job[Reported]):
             when=now(),
         )
         return holding(record, projects.pop(), self.build.published)
+
+    def _quote(self, file: Memory, text: str) -> Quote:
+        return Quote(name_of(file), text, file.passages, self.build.published.fingerprint(file))
 
     def _heading(self, file: Memory, is_new: bool) -> str:
         kind = "" if file.key in self.build.view.files else " of instructions"

@@ -1,9 +1,11 @@
 """Have an agent find what an author would regret publishing, and unmasked credentials."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 from pathlib import Path
 
 import msgspec
@@ -18,7 +20,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.sensitive import WORD, passage_key, public_texts
 from mkdocs_agent_memory.reviews.keeping import Keeper
-from mkdocs_agent_memory.reviews.published import Spot
+from mkdocs_agent_memory.reviews.published import Spot, with_fields
 from mkdocs_agent_memory.reviews.records import Seen
 from mkdocs_agent_memory.sources.notes import read_instruction
 
@@ -66,18 +68,21 @@ class Screen(Job[Flagged]):
     item = Flagged
     limit = 200_000
 
-    def __init__(self, build: Build, audit_file: Path) -> None:
+    def __init__(self, build: Build, audit_file: Path, team: Build | None = None) -> None:
+        """Take also the build of a team folder, which may have copies of these files."""
         self._audit_file = audit_file
-        chosen = [p for p in build.review.projects if p.state(build.answers) != "withheld"]
-        self._is_personal = {key: p.owned.is_personal for p in chosen for key in p.folders}
+        self._is_personal = _chosen_folders(build)
+        self._builds = (build, team or build)
+        self.unverified: set[str] = set()
+        """The files of which a flagged passage could not be found."""
         screened, published = read_screened().texts, build.published
         files = (file for own in published.by_project.values() for file in own)
         wanted = (
             file
             for file in files
             if file.folder.key in self._is_personal
-            and published.fingerprint(file) not in screened
-            and ("audit", published.text_id(file)) not in build.reviews.seen
+            and (text := published.whole_id(file)) not in screened
+            and ("audit", text) not in build.reviews.seen
         )
         super().__init__(build, wanted)
 
@@ -90,31 +95,47 @@ class Screen(Job[Flagged]):
     ) -> Counter[str]:
         published, reasons, dropped = self.build.published, {}, 0
         for item in items:
-            found = self.locate(item.file, item.quote)
-            if found and (words := self._on_disk(*found)):
-                file = found[0].file
-                key = passage_key(
-                    words, passage_salt() * self._is_personal.get(file.folder.key, True)
-                )
+            file = self.file(item.file)
+            found = file and self.locate(item.file, _as_written(file, item.quote))
+            if file and found and (words := self._on_disk(*found)):
+                key = passage_key(words, "" if self._is_shared(words) else passage_salt())
                 reasons[key] = published.safe_words(unescaped(item.why or ""), "why", file)
             else:
                 dropped += 1
+                self.unverified.update([file.full_name] if file else ())
         if reasons:
             save(self._audit_file, add=[Answer(HOLD, (key,)) for key in reasons])
-        remember_screened(set(map(published.fingerprint, read)), reasons)
+        remember_screened(set(map(published.whole_id, read)), reasons)
         # Colleagues need not screen again what they can all read.
         shared = (file for file in read if not self._is_personal.get(file.folder.key, True))
         for _, group in groupby(shared, lambda file: file.folder.project):
             files = list(group)
             keeper.add(
-                Seen(task="audit", texts=tuple(sorted(map(published.text_id, files)))), files[0]
+                Seen(task="audit", texts=tuple(sorted(map(published.whole_id, files)))), files[0]
             )
         return Counter({"recorded": len(reasons), DROPPED: dropped})
+
+    def _is_shared(self, words: list[str]) -> bool:
+        """Tell whether others can read these words already. Their builds then have to hold them."""
+        run = " ".join(words)
+        return any(run in text for text in self._shared_texts)
+
+    @cached_property
+    def _shared_texts(self) -> list[str]:
+        return [
+            " ".join(WORD.findall(text.value))
+            for build in self._builds
+            for is_personal in [_chosen_folders(build)]
+            for file in chain(*build.published.by_project.values())
+            if not is_personal.get(file.folder.key, True)
+            for note in _notes(build, file)
+            for text in public_texts(note, build.judgement.cleaner.policy)
+        ]
 
     def _on_disk(self, spot: Spot, quote: str) -> list[str]:
         """Find the longest run of a quote's words in its file on disk, which has no masks."""
         quoted, best, around = WORD.findall(quote), list[str](), list[str]()
-        for note in self._notes(spot.file):
+        for note in _notes(self.build, spot.file):
             for text in public_texts(note, self.build.judgement.cleaner.policy):
                 lines = zip(text.lines, text.value.split("\n"), strict=True)
                 words = WORD.findall(" ".join(line for n, line in lines if n in spot.lines))
@@ -123,8 +144,23 @@ class Screen(Job[Flagged]):
                 around = around or words
         return (best or around)[:_MAX_WORDS]
 
-    def _notes(self, file: Memory) -> Iterator[Note]:
-        notes = [one.note for folder in self.build.judgement.folders for one in folder.files]
-        if file.key not in self.build.view.files:
-            notes = [read_instruction(file.path.parent, file.path.name, NO_CACHE)]
-        return (note for note in notes if note.path == file.path)
+
+def _chosen_folders(build: Build) -> dict[str, bool]:
+    """Tell for the key of each folder that is not refused whether it is this user's alone."""
+    chosen = (one for one in build.review.projects if one.state(build.answers) != "withheld")
+    return {key: project.owned.is_personal for project in chosen for key in project.folders}
+
+
+def _as_written(file: Memory, quote: str) -> str:
+    """Find a quote's words in its file, whatever marks stand between them: a miss is a leak."""
+    words = re.findall(r"[^\W_]+", quote)[:_MAX_WORDS]
+    found = re.search(r"[\W_]+".join(words), with_fields(file).value) if words else None
+    return found[0] if found else quote
+
+
+def _notes(build: Build, file: Memory) -> Iterator[Note]:
+    folders = (one for one in build.judgement.folders if one.shown.key == file.folder.key)
+    notes = [one.note for folder in folders for one in folder.files]
+    if file.key not in build.view.files:
+        notes = [read_instruction(file.path.parent, file.path.name, NO_CACHE)]
+    return (note for note in notes if note.path == file.path)

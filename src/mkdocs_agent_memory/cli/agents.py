@@ -22,6 +22,8 @@ from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.sources.files import MAX_BYTES, decode, read_text
 
 _BYTES_PER_TOKEN = 3.5
+_WITHHELD = "withheld"
+"""Stands for the texts of a prompt that had withheld memory."""
 
 
 class Way(NamedTuple):
@@ -68,10 +70,12 @@ def print_prompt(job: Job[Any], name: str) -> None:
         say("A model does better with less at a time: give --project, or use --agent.", err=True)
     if job.build.view.published:
         say(f"To record the answer, run `agent-memory {name} --answer FILE`.", err=True)
-        with suppress(OSError):
-            texts = (job.build.published.text_id(file) for part in parts for file in part.done)
-            storage.private_state_folder()
-            _printed(job).write_text("\n".join(texts), "ascii")
+    with suppress(OSError):
+        texts = (job.build.published.text_id(file) for part in parts for file in part.done)
+        storage.private_state_folder()
+        _printed(job).write_text(
+            "\n".join(texts) if job.build.view.published else _WITHHELD, "ascii"
+        )
 
 
 def run(job: Job[Any], way: Way, keeper: Keeper) -> Counter[str]:
@@ -125,6 +129,11 @@ def _as_printed(job: Job[Any]) -> list[Memory]:
     if not _printed(job).exists():
         return [file for files in job.wanted.values() for file in files]
     texts, published = set(_printed(job).read_text("ascii", "replace").split()), job.build.published
+    if _WITHHELD in texts:
+        raise UserError(
+            "The last prompt had withheld memory, so its answer is not recorded. Print one without "
+            "--withheld, and give the answer to that."
+        )
     files = (file for files in published.by_project.values() for file in files)
     return [file for file in files if published.text_id(file) in texts]
 

@@ -19,6 +19,7 @@ from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
 from mkdocs_agent_memory.cli import agents
 from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
 from mkdocs_agent_memory.core.machine import start_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.settings import Settings
@@ -98,6 +99,7 @@ def audit(
     answers = read_or_start(file)
     if answers.all != before.all:
         remember_audit(builds[0].judgement.library, review.refused(answers))
+        _tidy_reviews(settings, sources)
         say(f"Saved. Commit {file}, and the .gitattributes beside it.", err=True)
     if output_format == "json":
         say_json(pending=list(_records(review, answers)))
@@ -122,6 +124,12 @@ def _answer(
         interview(review, file, _ask)
 
 
+def _tidy_reviews(settings: Settings, sources: Sequence[str]) -> None:
+    """Delete the records about what the answers now hold back, as they may quote it."""
+    if settings.reviews and settings.reviews.is_dir():
+        open_reviews(published_build(settings), sources)
+
+
 def _print_prompt(builds: Sequence[pipeline.Build], file: Path) -> None:
     if jobs := [job for job in (Screen(build, file) for build in builds) if job.wanted]:
         agents.print_prompt(jobs[0], "audit")
@@ -131,16 +139,19 @@ def _print_prompt(builds: Sequence[pipeline.Build], file: Path) -> None:
 
 def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> None:
     """Screen each build. An answer is to one prompt, which is of the first build that had work."""
-    jobs = [Screen(build, file) for build in builds]
-    if way.answer is not None:
-        jobs = [next((job for job in jobs if job.wanted), jobs[-1])]
-    for job in jobs:
-        keeper = Keeper(job.build.judgement, job.build.published, job.build.settings)
-        outcomes = agents.run(job, way, keeper)
+    for build in builds:  # one by one, as a team's copy of what was just read needs no call
+        job = Screen(build, file, builds[-1])
+        if way.answer is not None and not job.wanted and build is not builds[-1]:
+            continue
+        outcomes = agents.run(job, way, Keeper(build.judgement, build.published, build.settings))
         if job.wanted or outcomes:
             dropped = f" Dropped {outcomes[DROPPED]:,} whose quotes could not be verified."
             flagged = count(outcomes["recorded"], "passage")
             say(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}", err=True)
+        if job.unverified:
+            say(f"Read these files yourself: {', '.join(sorted(job.unverified))}.", err=True)
+        if way.answer is not None:
+            return
 
 
 def _explain_option(setup: Setup) -> NoReturn:

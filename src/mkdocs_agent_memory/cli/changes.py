@@ -80,8 +80,12 @@ def changes(
     if output_format == "markdown":
         keys = {change.memory.key for change in found}
         findings = [one for one in build.health.findings if keys & {one.place.key, *one.others}]
-        findings = findings if base is None else branch.new_findings(build, base)
-        click.echo("\n\n".join(reports.summary(found, findings)))
+        loaded = {}
+        if base is not None:
+            indexes = (file for file in build.view.files.values() if file.is_index)
+            loaded = branch.changed_files(build, [*build.report.instructions, *indexes], base)
+            findings = branch.new_findings(build, base)
+        click.echo("\n\n".join(reports.summary(found, findings, loaded)))
         return
     if output_format == "json":
         records = [_record(change, with_diffs) for change in found]

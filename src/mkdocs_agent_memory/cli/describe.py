@@ -42,7 +42,7 @@ def describe(sources: Sequence[str], way: agents.Way, project: str | None) -> No
         return say(_NOTHING)
     say(f"Recorded {count(outcomes['recorded'], 'abstract')}. {where_kept(build.settings)}")
     if outcomes[DROPPED]:
-        say(f"Dropped {outcomes[DROPPED]:,} that were empty, or of a file that was not sent.")
+        say(f"Dropped {outcomes[DROPPED]:,} that were malformed, or of a file that was not sent.")
     if (left := len(wanted) - outcomes["recorded"]) > 0:
         say(f"{count(left, 'memory has', 'memories have')} none yet. Run this again for those.")
     return None

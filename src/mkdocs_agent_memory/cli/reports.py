@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import unified_diff
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +12,7 @@ from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.core.messages import count, cut_short, printable
 from mkdocs_agent_memory.core.report import Finding
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import MAX_SHOWN
 
@@ -62,8 +63,13 @@ def annotation(finding: Finding, path: Path) -> str:
     return f"::{level} file={file},line={finding.line},title={finding.rule}::{text}"
 
 
-def summary(changes: Sequence[Change], findings: Sequence[Finding]) -> Iterator[str]:
-    """Yield the blocks of a Markdown summary. Whatever a file or a model says is code in it."""
+def summary(
+    changes: Sequence[Change], findings: Sequence[Finding], loaded: Mapping[Memory, list[str]]
+) -> Iterator[str]:
+    """Yield the blocks of a Markdown summary. Whatever a file or a model says is code in it.
+
+    `loaded` has the indexes and instruction files that changed, with their new lines.
+    """
     by_file: dict[tuple[str, bool], list[Change]] = {}
     for change in changes:
         by_file.setdefault((change.memory.key, change.is_gone), []).append(change)
@@ -71,6 +77,11 @@ def summary(changes: Sequence[Change], findings: Sequence[Finding]) -> Iterator[
     blocks = ["## Agent memory", f"{changed} changed: {tally(f.severity for f in findings)}."]
     blocks += ["### Findings", *map(_finding_block, findings)] if findings else []
     blocks += ["### Changes", *map(_change_block, by_file.values())] if changes else []
+    blocks += ["### New in indexes and instructions"] if loaded else []
+    for file, lines in loaded.items():
+        shown = cut_short("\n".join(f"+{line}" for line in lines), MAX_SHOWN).split("\n")
+        added = _fenced(shown, "diff") if lines else "It has only lost or moved lines."
+        blocks.append(f"{_code(file.full_name)}\n\n{added}")
     room = _MAX_SUMMARY
     for number, block in enumerate(blocks):
         if (room := room - len(block.encode(errors="replace"))) < 0:

@@ -65,7 +65,7 @@ def review(
         file for id_ in build.view.projects if id_ in projects for file in files_of(build, id_)
     ]
     if base is not None:
-        files = branch.changed_files(build, files, base)
+        files = list(branch.changed_files(build, files, base))
     if not everything:
         files = [file for file in files if _is_due(build, file, since)]
     for line in (*build.report.notices, *build.report.reminders, *_advice(build, files)):
@@ -114,6 +114,7 @@ def _report(outcomes: Counter[str], job: Review, output_format: str) -> None:
         say(f"Recorded {count(recorded, 'finding')}." + f" {known:,} known already." * bool(known))
         if dropped:
             say(f"Dropped {dropped:,} whose rule, files or quotes could not be verified.")
+            say("To ask again about the same texts, give --all.")
         say(f"`agent-memory check` lists the findings. {where_kept(job.build.settings)}")
 
 

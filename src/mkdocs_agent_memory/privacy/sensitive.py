@@ -5,15 +5,16 @@ any old version, however they are wrapped, until they are changed or made privat
 """
 
 import hashlib
+import json
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from mkdocs_agent_memory.core.settings import Policy
-from mkdocs_agent_memory.core.source import Note
+from mkdocs_agent_memory.core.source import Note, Value
 from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.privacy.passages import about_the_user, without_private
 
@@ -53,11 +54,30 @@ def flagged_passages(note: Note, policy: Policy) -> Iterator[Passage]:
 
 
 def public_texts(note: Note, policy: Policy) -> list[Text]:
-    """Return a file's description and its body, unmasked but without what is private."""
+    """Return each of a file's fields and its body, unmasked but without what is private."""
     description = " ".join((note.frontmatter.text("description") or "").split())
-    head = Text.of(description, note.frontmatter.description_line)
+    others = {
+        k: v for k, v in note.frontmatter.data.items() if k != "description" or not description
+    }
+    fields = [
+        Text.of(description, note.frontmatter.description_line),
+        *map(Text.of, field_lines(others)),
+    ]
     sections = about_the_user(note) if policy.withholds_user else ()
-    return [without_private(head, ())[0], without_private(note.body, sections)[0]]
+    return [
+        *(without_private(one, ())[0] for one in fields),
+        without_private(note.body, sections)[0],
+    ]
+
+
+def field_lines(fields: Mapping[str, Value]) -> list[str]:
+    """Write each key of a frontmatter with its value, on a line."""
+    lines = (
+        f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for key, value in fields.items()
+        if value is not None
+    )
+    return [" ".join(line.split()) for line in lines]
 
 
 def _byte(word: str) -> str:

@@ -1,11 +1,11 @@
 """Work out which stored records still hold, and give them in the form that outputs may show."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, permutations
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -18,18 +18,20 @@ from mkdocs_agent_memory.core.view import Memory, View
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.privacy.withholding import globs
 from mkdocs_agent_memory.reviews import folder
-from mkdocs_agent_memory.reviews.published import Published, Spot
+from mkdocs_agent_memory.reviews.published import Published, Spot, name_of
 from mkdocs_agent_memory.reviews.records import (
     Abstract,
     AgentFinding,
     AgentRule,
     Dismissal,
+    Quote,
     Record,
     Seen,
     Verdict,
     named_files,
 )
 from mkdocs_agent_memory.sources.dates import now
+from mkdocs_agent_memory.sources.walk import children
 
 _SAMPLE = ".reviews"
 """The records of sample memory lie in it, apart from the user's own."""
@@ -117,20 +119,15 @@ def read_reviews(
     judgement: Judgement, view: View, published: Published, settings: Settings, cache: Cache
 ) -> Reviews:
     reviews, held = Reviews(), list[Held]()
-    tops = [settings.reviews_folder]
-    if view.is_fallback:
-        tops = [source.path / _SAMPLE for source in settings.fallback]
-    for project in view.projects.values():
-        names = folder.folder_names(project.id, project.remote)
-        places = (top / name for top in tops for name in names)
-        for path, record in (one for place in places for one in folder.read(place, cache)):
+    for project, place in _places(view, published, settings, cache):
+        for path, record in folder.read(place, cache):
             if isinstance(record, str):
                 reviews.notices.append(_passed_over(path, record, judgement))
             elif isinstance(record, Seen):
                 reviews.seen.update((record.task, text) for text in record.texts)
             else:
-                held += filter(None, [holding(record, project.id, published)])
-                reviews.topics.extend(_topic(record, project.id, published))
+                held += filter(None, [holding(record, project, published)])
+                reviews.topics.extend(_topic(record, project, published))
     held.sort(key=lambda one: (getattr(one.record, "when"), str(one.record)))  # noqa: B009
     for record, (file, *_), _ in held:
         if isinstance(record, Verdict):
@@ -142,25 +139,47 @@ def read_reviews(
 
 
 def holding(record: Record, project: str, published: Published) -> Held | None:
-    """Check a record against the published files. Return None if it has lapsed."""
-    files = [published.named(f"{project}/{name}") for name in named_files(record)]
-    found = tuple(filter(None, files))
-    if not found or len(found) < len(files):
+    """Check a record against the published files. Return None if it has lapsed.
+
+    A file that was renamed is found by its text, and the record is given its new name.
+    """
+    if isinstance(record, Seen):
         return None
     if isinstance(record, Verdict | Abstract):
-        is_same = published.has_fingerprint(found[0], record.text)
-        return Held(published.safe(record, found[0]), found) if is_same else None
-    assert not isinstance(record, Seen)
-    pairs = list(zip(found, record.quotes, strict=True))
-    spots = tuple(filter(None, (published.find(file, quote.text) for file, quote in pairs)))
+        if not (file := published.with_text(project, record.file, record.text)):
+            return None
+        record = published.safe(replace(record, file=name_of(file)), file)
+        is_void = isinstance(record, Abstract) and WITHHELD in (record.summary, record.topic)
+        return None if is_void else Held(record, (file,))
+    spots = tuple(filter(None, (_spot(quote, project, published) for quote in record.quotes)))
+    found = tuple(spot.file for spot in spots)
     # To keep a memory for the record is one way to mend a fault, and leaves the quote standing.
     is_mended = any(file.status for file in found[: 1 if record.rule == "superseded" else 2])
-    if len(spots) < len(pairs) or is_mended:
+    is_merged = len(set(found)) < len(set(named_files(record)))
+    if len(set(spots)) < len(record.quotes) or is_mended or is_merged:
         return None
+    pairs = list(zip(found, record.quotes, strict=True))
+    record = replace(record, quotes=tuple(replace(q, file=name_of(file)) for file, q in pairs))
     if any(file.passages > quote.passages for file, quote in pairs):
         words = {"why", "edit", "note"}.intersection(record.__struct_fields__)
         record = replace(record, **dict.fromkeys(words, WITHHELD))
     return Held(published.safe(record, found[0]), found, spots)
+
+
+def owner_of(place: Path, published: Published, cache: Cache) -> str | None:
+    """Find the project whose records are in a folder that is not named after it.
+
+    A fork or a renamed repository has another remote, and so another name for its folder.
+    """
+    records = (record for _, record in folder.read(place, cache) if not isinstance(record, str))
+    owners = Counter(
+        project
+        for record in records
+        for project in published.by_project
+        if any(published.named(f"{project}/{name}") for name in named_files(record))
+        and holding(record, project, published)
+    )
+    return max(owners, key=owners.__getitem__, default=None)
 
 
 def is_same_fault(one: Held | Raised, other: Held | Raised, *, by_line: bool = False) -> bool:
@@ -184,11 +203,37 @@ def finding_id(record: AgentFinding, project: str) -> str:
     return hashlib.sha256(ascii((project, record.rule, quotes)).encode()).hexdigest()[:10]
 
 
+def _places(
+    view: View, published: Published, settings: Settings, cache: Cache
+) -> Iterator[tuple[str, Path]]:
+    """Yield each folder of records, with the id of its project."""
+    tops = [settings.reviews_folder]
+    if view.is_fallback:
+        tops = [source.path / _SAMPLE for source in settings.fallback]
+    projects = view.projects.values()
+    ids = {name: one.id for one in projects for name in folder.folder_names(one.id, one.remote)}
+    for place in chain(*map(children, tops)):
+        project = ids.get(place.name) or (settings.reviews and owner_of(place, published, cache))
+        if project:
+            yield project, place
+
+
+def _spot(quote: Quote, project: str, published: Published) -> Spot | None:
+    if (file := published.named(f"{project}/{quote.file}")) and (
+        spot := published.find(file, quote.text)
+    ):
+        return spot
+    file = published.with_text(project, quote.file, quote.file_text)
+    return published.find(file, quote.text) if file else None
+
+
 def _topic(record: Record, project: str, published: Published) -> Iterator[tuple[str, str, str]]:
     if not (isinstance(record, Abstract) and record.topic):
         return
     if file := published.named(f"{project}/{record.file}"):
-        yield project, published.safe_words(record.topic, "topic", file), record.language
+        only_topic = replace(record, summary="", questions=())
+        if (topic := published.safe(only_topic, file).topic) != WITHHELD:
+            yield project, topic, record.language
 
 
 def _raised(held: Sequence[Held], options: "_Options") -> Iterator[Raised]:

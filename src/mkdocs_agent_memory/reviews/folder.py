@@ -16,11 +16,12 @@ from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import UnreadableError, UserError
 from mkdocs_agent_memory.core.urls import digest, slugify
 from mkdocs_agent_memory.links.resolver import stem
-from mkdocs_agent_memory.reviews.records import VERSION, Record, named_files
+from mkdocs_agent_memory.reviews.records import VERSION, Record, Seen, named_files
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.stamps import review_files, stamp
 
 _MAX_NAME = 40
+_YEARS = range(1970, 3000)
 
 
 class _Versioned(msgspec.Struct):
@@ -51,6 +52,8 @@ def _read(path: Path, _stamp: Hashable) -> Record | str:
         if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
             return f"it has format version {version}. Upgrade mkdocs-agent-memory"
         record: Record = msgspec.json.decode(text, type=Record)
+        if not isinstance(record, Seen) and record.when.year not in _YEARS:
+            return "its date cannot be right"
     except UnreadableError as error:
         return str(error)
     except (msgspec.DecodeError, RecursionError):

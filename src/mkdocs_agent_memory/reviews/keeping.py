@@ -3,15 +3,24 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.cache import NO_CACHE
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.reviews import folder
-from mkdocs_agent_memory.reviews.current import holding
+from mkdocs_agent_memory.reviews.borrowed import rare_words
+from mkdocs_agent_memory.reviews.current import holding, owner_of
 from mkdocs_agent_memory.reviews.published import Published
-from mkdocs_agent_memory.reviews.records import Record, Seen, named_files
+from mkdocs_agent_memory.reviews.records import (
+    AgentFinding,
+    ModelWritten,
+    Record,
+    Seen,
+    named_files,
+)
 from mkdocs_agent_memory.sources.instruction_files import place_of
 from mkdocs_agent_memory.sources.walk import children
 
@@ -33,7 +42,10 @@ class Keeper:
         if not self._settings.reviews:
             storage.private_state_folder()
         name = self._names(about.folder.project)[0]
-        return folder.write(self.top / name, self._published.safe(record, about))
+        record = self._published.safe(record, about)
+        if isinstance(record, ModelWritten):
+            record = replace(record, rare=rare_words(record, self._published.files_with(about)))
+        return folder.write(self.top / name, record)
 
     def tidy(self, *, has_all_sources: bool) -> int:
         """Remove what has lapsed, mask the rest by today's rules, and count what went.
@@ -45,27 +57,36 @@ class Keeper:
         projects = {name: id_ for id_ in self._folders for name in self._names(id_)}
         removed = 0
         for place in children(self.top):
-            if (project := projects.get(place.name)) or is_all:
+            project = projects.get(place.name)
+            if not project and self._settings.reviews:
+                project = owner_of(place, self._published, NO_CACHE)
+            if project or is_all:
                 removed += self._tidy(place, project or "", is_all)
         return removed
 
     def _tidy(self, place: Path, project: str, is_all: bool) -> int:
-        removed = 0
-        texts = set(map(self._published.text_id, self._published.by_project.get(project, ())))
-        for path, record in folder.read(place, NO_CACHE):
-            if isinstance(record, str):
-                continue
-            if isinstance(record, Seen):
-                if texts.isdisjoint(record.texts):
-                    storage.remove(path, self.top)
-            elif held := holding(record, project, self._published):
-                if held.record != record:
-                    folder.write(place, held.record)
-                    storage.remove(path, self.top)
+        records = {p: one for p, one in folder.read(place, NO_CACHE) if not isinstance(one, str)}
+        seen = {path: one for path, one in records.items() if isinstance(one, Seen)}
+        removed: list[Record] = []
+        for path, record in (pair for pair in records.items() if pair[0] not in seen):
+            if held := holding(record, project, self._published):
+                self._renew(path, record, held.record)
             elif self._is_lapsed(record, self._folders.get(project, []), is_all):
-                storage.remove(path, self.top)
-                removed += 1
-        return removed
+                self._renew(path, record, None)
+                removed.append(record)
+        current = set(map(self._published.text_id, self._published.by_project.get(project, ())))
+        # If a text comes back after its finding has gone, it has to be read again.
+        forgets = any(isinstance(record, AgentFinding) for record in removed)
+        for path, one in seen.items():
+            texts = tuple(text for text in one.texts if text in current)
+            # What screening has read may be held back now, so only the end of a project ends that.
+            if not project or (one.task == "review" and (forgets or not texts)):
+                self._renew(path, one, replace(one, texts=texts) if texts else None)
+        return len(removed)
+
+    def _renew(self, path: Path, old: Record, new: Record | None) -> None:
+        if new != old and (not new or folder.write(path.parents[1], new) != path):
+            storage.remove(path, self.top)
 
     def _is_lapsed(self, record: Record, folders: list[JudgedFolder], is_all: bool) -> bool:
         """Tell whether a record that does not hold is known to be over, or only not checked."""

@@ -6,7 +6,7 @@ neither does its fingerprint.
 
 import hashlib
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, chain
 from typing import NamedTuple, TypeVar
@@ -23,8 +23,10 @@ from mkdocs_agent_memory.core.view import Memory, Prose, View
 from mkdocs_agent_memory.history.texts import hidden_passages, word_runs
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.sensitive import field_lines
 from mkdocs_agent_memory.privacy.traces import Role, Traces
-from mkdocs_agent_memory.reviews.records import MAX_WORDS, Record
+from mkdocs_agent_memory.reviews import borrowed
+from mkdocs_agent_memory.reviews.records import MAX_WORDS, ModelWritten, Record
 
 R = TypeVar("R", bound=Record)
 
@@ -54,11 +56,23 @@ class Published:
         for file in (*instructions, *view.files.values()):
             if not file.withheld:
                 self.by_project[file.folder.project].append(file)
-        self._named = {file.full_name: file for file in chain(*self.by_project.values())}
+        files = chain(*self.by_project.values())
+        self._named = {normalize("NFC", file.full_name): file for file in files}
         self._hidden: dict[str, set[int]] = {}
+        self._texts: dict[str, dict[tuple[str, str], Memory]] = {}
+        self._words: dict[str, Counter[str]] = {}
 
     def named(self, full_name: str) -> Memory | None:
-        return self._named.get(full_name)
+        return self._named.get(normalize("NFC", full_name))
+
+    def with_text(self, project: str, name: str, fingerprint: str) -> Memory | None:
+        """Find the file that has a text now: the one named, or else another of the same author."""
+        if (file := self.named(f"{project}/{name}")) and self.has_fingerprint(file, fingerprint):
+            return file
+        if project not in self._texts:
+            files = reversed(self.by_project.get(project, ()))
+            self._texts[project] = {(_author(name_of(f)), self.fingerprint(f)): f for f in files}
+        return self._texts[project].get((_author(name), fingerprint))
 
     def text(self, file: Memory) -> Text:
         """Return a file's description and body, as a build has them."""
@@ -79,9 +93,13 @@ class Published:
         """Hash a file's name together with its text."""
         return _fingerprint(Text.of(f"{name_of(file)} {self.fingerprint(file)}"))
 
+    def whole_id(self, file: Memory) -> str:
+        """Hash all that a prompt has of a file, whatever its name."""
+        return _fingerprint(with_fields(file, self.text(file)))
+
     def find(self, file: Memory, quote: str) -> Spot | None:
         """Find a quote, however its lines are wrapped."""
-        text, wanted = self.text(file), on_one_line(quote)
+        text, wanted = with_fields(file, self.text(file)), on_one_line(quote)
         flat, starts = self._cache.call(_flattened, text.value)
         if (start := flat.find(wanted) if wanted else -1) < 0:
             return None
@@ -90,15 +108,29 @@ class Published:
         return Spot(file, start, end, range(first, max(first, last) + 1))
 
     def safe(self, record: R, about: Memory) -> R:
-        """Mask and bound a record's own words, by today's rules."""
+        """Mask and bound a record's own words by today's rules, less what rests on lost text."""
+        rare = frozenset(record.rare.split() if isinstance(record, ModelWritten) else ())
+        lost = frozenset(word for word in rare if word not in self.files_with(about))
+
+        def safe(text: str, field: str) -> str:
+            is_lost = field not in ("by", "agent") and borrowed.rests_on(text, lost)
+            return WITHHELD if is_lost else self.safe_words(text, field, about)
+
         words: dict[str, object] = {}
         for field in MAX_WORDS.keys() & record.__struct_fields__:
             value = getattr(record, field)
-            if isinstance(value, str):
-                words[field] = self.safe_words(value, field, about)
-            else:
-                words[field] = tuple(self.safe_words(one, field, about) for one in value)
-        return replace(record, **words)
+            is_one = isinstance(value, str)
+            words[field] = safe(value, field) if is_one else tuple(safe(x, field) for x in value)
+        record = replace(record, **words)
+        kept = " ".join(sorted(rare & borrowed.own_words(record))) if rare else ""
+        return replace(record, rare=kept) if rare else record
+
+    def files_with(self, about: Memory) -> Counter[str]:
+        """Count for each word how many published files of this file's project have it."""
+        if (project := about.folder.project) not in self._words:
+            words = (self._cache.call(_words_in, file) for file in self.by_project[project])
+            self._words[project] = Counter(chain.from_iterable(words))
+        return self._words[project]
 
     def safe_words(self, words: str, field: str, about: Memory) -> str:
         """Mask and bound what was said of a file. Words that repeat hidden text are withheld."""
@@ -135,9 +167,23 @@ def text_of(file: Memory) -> Text:
     return _joined(file, file.description, file.body.text)
 
 
+def with_fields(file: Memory, text: Text | None = None) -> Text:
+    """Put the rest of a file's frontmatter before its text, as a prompt has it."""
+    text, head = text or text_of(file), field_lines({"name": file.address.name, **file.extra})
+    return Text("\n".join((*head, text.value)), (*[1] * len(head), *text.lines))
+
+
 def on_one_line(text: str) -> str:
     """Put a text into the form in which quotes are compared and kept."""
     return visible(normalize("NFC", " ".join(text.split())))
+
+
+def _author(name: str) -> str:
+    return name.partition("/")[0] if name.startswith("by--") else ""
+
+
+def _words_in(file: Memory) -> frozenset[str]:
+    return borrowed.words_in(with_fields(file).value)
 
 
 def _joined(file: Memory, description: str | None, body: Text) -> Text:

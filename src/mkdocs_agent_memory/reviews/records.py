@@ -39,6 +39,8 @@ class Quote(Struct, frozen=True):
     text: Annotated[str, Meta(min_length=1)]
     passages: int = 0
     """How many private passages the file had. What was said of it may repeat a later one."""
+    file_text: str = ""
+    """The file's fingerprint, by which it is found after a rename."""
 
 
 _Quotes = Annotated[tuple[Quote, ...], Meta(min_length=1, max_length=2)]
@@ -48,7 +50,12 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="kind"):
     version: int = VERSION
 
 
-class AgentFinding(_Record, frozen=True, kw_only=True, tag="finding"):
+class ModelWritten(_Record, frozen=True, kw_only=True):
+    rare: str = ""
+    """Its words that stood in only a few of the project's files, and so may be taken from those."""
+
+
+class AgentFinding(ModelWritten, frozen=True, kw_only=True, tag="finding"):
     rule: AgentRule
     quotes: _Quotes
     """From the file that is at fault, and then from the other one."""
@@ -82,7 +89,7 @@ class Verdict(_Record, frozen=True, kw_only=True, tag="verdict"):
         return self.verdict == "ok"
 
 
-class Abstract(_Record, frozen=True, kw_only=True, tag="abstract"):
+class Abstract(ModelWritten, frozen=True, kw_only=True, tag="abstract"):
     file: str
     text: str
     summary: str
