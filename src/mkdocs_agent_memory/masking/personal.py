@@ -46,8 +46,11 @@ _LONG_RELEASE = r"(?P<value>\d\.\d\d\.\d\.\d+)(?![\d:/])"
 _AMONG_VERSIONS = [
     re.compile(rf"(?i)\w {_RELEASE}{_LISTED}{_PACKAGE}{_LONG_RELEASE}"),
     re.compile(rf"(?i)(?<![\w.-]){_PACKAGE}{_LONG_RELEASE}{_LISTED}{_PACKAGE}{_RELEASE}"),
+    re.compile(rf"(?i)grad\w\w?\w? from (\d)\.\d\.\d\d?\.\d+ to (?=\1\.){_LONG_RELEASE}"),
+    re.compile(r"(?i)\bkernel (?P<value>[2-6]\.\d\d?\.\d+\.\d)(?![\d:/])"),
 ]
-"""As in `numpy 1.26.4 + opencv 4.10.0.84`, and the other way round."""
+"""As in `numpy 1.26.4 + opencv 4.10.0.84` in either order, `upgraded from 4.8.1.78 to 4.10.0.84`
+and `kernel 5.15.153.1`."""
 
 _NUMBER = re.compile(
     r"[+(0-9](?<![A-Za-z0-9_.,/#=+-].)[0-9](?:[ .-]?(?:[0-9]|\([0-9]{1,4}\))|\)){7,18}"
