@@ -24,19 +24,26 @@ BODIES = {
     "the": "The end has no more than the rest, as thế says.",
     "node": "Node v18 and Postgres 16.",
     "cv": f"Send the résumé.{PAD}",
+    "runtime": f"It runs on python3.11, as ASP.KIT does, since 6.1.0-beta.2.{PAD}",
+    "signs": f"Pass --max_old_size, --log.level and -D. See __init__, $PATH and @types.{PAD}",
+    "unsigned": "Pass --max, --log and -d: old size, log level, init, path, types, kit, kit.",
+    "numbers": "Python has 3 of 11. Release 6.1.0 had a beta, and 2 more.",
     "resume": "Resume the job, then resume the queue.",
 }
 FIRST = {
     "pin": ["2.14.3", "v2.14.3", "V2.14.3", '"2.14.3"', '"at 2.14.3"', "2.14", "parser@2.14.3"],
     "loose": ["3.2.14", "v3.2.14", "21.4.3", "2143"],
     "bare": ["5.0.1", "v5.0.1", "10.4.2.17"],
-    "sharp": ["C#", "c#", "what is in C#?", ".NET"],
+    "sharp": ["C#", "c#", "what is in C#?", '"C#"', ".NET"],
     "plus": ["C++", "c++17"],
     "c": ["C", "plan C", "net"],
     "hook": ["--no-verify", "-lh", "why --no-verify"],
     "card": ["thẻ", "nợ", "NỢ", "the\u0309", "thẻ của nó", "khoan", "F#", "用F#写"],
     "the": ["thế"],
     "node": ["18", "v18", "v16", '"node 18"'],
+    "runtime": ["python 3.11", ".KIT", "6.1.0-beta.2"],
+    "signs": ["--max_old_size", "--log.level", "-D", "__init__", "$PATH", "@types", "a@types"],
+    "unsigned": ["-d", "init", "path", "types"],
     "cv": ["résumé"],
     "resume": ["resume", "rèsumè"],
 }
@@ -61,6 +68,11 @@ def test_the_page_with_the_very_term_is_first(site, name, query):
 
 def test_a_page_with_only_the_bare_letters_follows(site):
     assert [hit.page.file for hit in hits(site, "résumé")] == ["cv.md", "resume.md"]
+
+
+@pytest.mark.parametrize(("query", "file"), [('"C#"', "sharp.md"), ('"--no-verify"', "hook.md")])
+def test_a_quoted_term_needs_its_signs(site, query, file):
+    assert [hit.page.file for hit in hits(site, query)] == [file]
 
 
 def test_page_and_command_rank_and_quote_alike(site, page, search):

@@ -154,10 +154,11 @@ def _scores(wanted: list[Wanted]) -> tuple[dict[int, float], set[int]]:
     for one in wanted:
         for row, score in one.scores.items():
             sums[row] += score
-    counted = [one.scores for one in wanted if one.scores and not one.is_identifier]
-    counts = Counter(row for scores in counted for row in scores)
+    counted = [one for one in wanted if one.scores and not one.is_identifier]
+    counts = Counter(row for one in counted for row in one.scores)
+    typed = Counter(row for one in counted for row in one.exact or one.scores)  # not bare letters
     step = _FOR_MORE_WORDS / max(len(counted), 1) ** 2
-    scores = {r: sum_ * (1 - _FOR_MORE_WORDS + step * counts[r] ** 2) for r, sum_ in sums.items()}
+    scores = {r: sum_ * (1 - _FOR_MORE_WORDS + step * typed[r] ** 2) for r, sum_ in sums.items()}
     return scores, {row for row, count in counts.items() if count == len(counted)}
 
 
@@ -166,7 +167,7 @@ def _with_phrase(index: Index, phrase: str) -> list[int]:
     rows = set(range(len(index.rows)))
     for one in wanted_words(index, phrase):
         if not one.is_identifier:
-            rows &= set() if one.corrections else one.scores.keys()
+            rows &= set() if one.corrections else one.exact or one.scores.keys()
     wanted = in_order(phrase)
     return [row for row in rows if any(wanted in in_order(t) for t in index.page(row).texts())]
 

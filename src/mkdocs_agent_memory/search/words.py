@@ -67,7 +67,8 @@ _PLAIN_LETTERS = str.maketrans("đĐðÐłŁøØıςةىیک", "dDdDlLoOiσهي�
     {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ʼ": " "}
 )
 _SIGNS_TO_SPACES = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.-#+" else 32 for byte in range(256)
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_.-#+$@" else 32
+    for byte in range(256)
 )
 _NOT_IN_WORD = re.compile(r"[^\w .-]")
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))")
@@ -75,14 +76,18 @@ _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))")
 _LETTER = "a-zß-öø-ʯ\u0300-\u04ffḀ-ῼ"
 _TERM = re.compile(
     rf"""[0-9]++(?:\.[0-9]++)*+                           # a version, without its `v`
+    | (?:(?<=\.[0-9])|(?<=\.[0-9][0-9])) -[a-z]++\.?[0-9]++ (?!\.[0-9])  # its -beta.2
     | (?<![{_LETTER}0-9_.+#-]) (?:
-        --?[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+               # a flag
+        (?:--?|__|[$@]) [a-z][a-z0-9]*+(?:[-_.][a-z0-9]++)*+  # a flag, __init__, $PATH, @types
       | \.[a-z]++                                         # .NET, .env
       | [a-z]++\+\+ | [a-z]\#                             # C++, C#
     ) | [{_LETTER}]++""",
     re.VERBOSE,
 )
-_HINT_OF_TERM = re.compile(r"[.#+-](?:(?<=[#+])|(?<!..)|(?<=[0-9]\.)[0-9])")
+_CAPITAL_FLAG = re.compile(r"-[A-Z](?![A-Za-z0-9])")
+_NAME_IN_TERM = re.compile(r"\b[A-Za-z]{2,}+(?=[0-9]++\.[0-9])|(?<=[A-Z])\.[A-Z]{2,}+\b")
+"""The `python` of `python3.11`, and the `.NET` of `ASP.NET`."""
+_HINT_OF_TERM = re.compile(r"[.#+$@_-](?:(?<=[#+])|(?<!..)|(?<=[0-9]\.)[0-9]|(?<=[A-Z]\.)[A-Z])")
 _VERSION_MARK = re.compile(r"(?<![^ ])v(?=[0-9])")
 
 
@@ -139,6 +144,8 @@ def pieces(text: str) -> list[str]:
 
 def exact_words(piece: str) -> list[str]:
     """Return a word for each term that is more than its bare letters: `~2.14.3`, `~c#`, `~thẻ`."""
+    if flag := _CAPITAL_FLAG.match(piece):  # `-D` is not `-d`
+        return [EXACT + flag[0]]
     terms = _TERM.findall(unicodedata.normalize("NFC", piece).lower())
     return [EXACT + term[:MAX_WORD] for term in terms if not _is_bare(term)]
 
@@ -184,7 +191,8 @@ def _is_bare(term: str) -> bool:
 
 def _between_signs(text: str) -> list[bytes]:
     """Split at the ASCII signs that join no identifier. Bytes do that far faster than a pattern."""
-    return text.encode(errors="replace").translate(_SIGNS_TO_SPACES).split()
+    spaced = text.encode(errors="replace").translate(_SIGNS_TO_SPACES)
+    return spaced.replace(b"$", b" $").replace(b"@", b" @").split()
 
 
 def _chunks(text: str) -> list[str]:
@@ -215,7 +223,8 @@ def _indexed(piece: bytes) -> str:
         return " ".join(pairs(text))
     found = (" ".join(pairs(c)) if UNSPACED_RUN.match(c) else _of_word(c) for c in _chunks(text))
     exact = (word for word in exact_words(text) if word[1:] not in _WRITTEN_FILLERS)
-    return " ".join(filter(None, (*found, *exact)))
+    names = (EXACT * (name[0] == ".") + name.lower() for name in _NAME_IN_TERM.findall(text))
+    return " ".join(filter(None, (*found, *exact, *(name[:MAX_WORD] for name in names))))
 
 
 def _of_word(chunk: str) -> str:

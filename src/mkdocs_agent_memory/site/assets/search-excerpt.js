@@ -5,7 +5,7 @@ const LENGTH = 190;
 const LEAD = 45;
 const PASSAGE = 80;
 const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\p{Cf}]){1,200}`;
-const LEADING_SIGN = "(?:(?<![\\p{L}\\p{N}_.+#-])(?:--?|\\.)(?=[A-Za-z]))";
+const LEADING_SIGN = "(?:(?<![\\p{L}\\p{N}_.+#-])(?:--?|__|[.$@])(?=[A-Za-z]))";
 const PIECE = new RegExp(`(?=([${UNSPACED}]{1,2})).|${LEADING_SIGN}?${WORD}(?:[_.-]{1,2}${WORD}){0,20}(?:\\+\\+|(?<=\\b[A-Za-z])#)?`, "gu");
 const BARE_BLOCK_END = /(?<=[^\s.:;,!?。！？])\n(?=.)/g;
 

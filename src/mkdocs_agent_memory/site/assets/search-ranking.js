@@ -28,17 +28,18 @@ export async function rank(index, query) {
 }
 
 function addUp(wanted) {
-  const [scores, counts, complete] = [new Map(), new Map(), new Set()];
+  const [scores, counts, typed, complete] = [new Map(), new Map(), new Map(), new Set()];
   for (const one of wanted) {
     for (const [row, score] of one.scores) {
       scores.set(row, (scores.get(row) ?? 0) + score);
       counts.set(row, (counts.get(row) ?? 0) + Number(!one.isIdentifier));
+      typed.set(row, (typed.get(row) ?? 0) + Number(!one.isIdentifier && (one.exact ?? one.scores).has(row)));
     }
   }
   const counted = wanted.filter((one) => one.scores.size && !one.isIdentifier).length;
   const step = FOR_MORE_WORDS / Math.max(counted, 1) ** 2;
   for (const [row, count] of counts) {
-    scores.set(row, scores.get(row) * (1 - FOR_MORE_WORDS + step * count ** 2));
+    scores.set(row, scores.get(row) * (1 - FOR_MORE_WORDS + step * typed.get(row) ** 2));
     if (count && count === counted) complete.add(row);
   }
   return { scores, complete };
@@ -46,7 +47,7 @@ function addUp(wanted) {
 
 async function withPhrase(index, phrase) {
   const words = (await wantedWords(index, phrase)).filter((one) => !one.isIdentifier);
-  const rows = [...index.rows.keys()].filter((row) => words.every((one) => !one.corrections.length && one.scores.has(row)));
+  const rows = [...index.rows.keys()].filter((row) => words.every((one) => !one.corrections.length && (one.exact ?? one.scores).has(row)));
   const pages = await Promise.all(rows.map((row) => index.page(row)));
   const wanted = inOrder(phrase);
   const holds = ({ title, file, description, indexLine, text, summary }) =>

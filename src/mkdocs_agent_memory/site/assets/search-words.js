@@ -16,8 +16,9 @@ const PLAIN_LETTERS = {
 const HUMP = /(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z0-9])(?=.[a-z]{2}))/g;
 
 const LETTER = "\u0300-\u04ffa-zß-öø-ʯḀ-ῼ";
-const SIGNED = "--?[a-z][a-z0-9]*(?:-[a-z0-9]+)*|\\.[a-z]+|[a-z]+\\+\\+|[a-z]#";
-const TERM = new RegExp(`[0-9]+(?:\\.[0-9]+)*|(?<![${LETTER}0-9_.+#-])(?:${SIGNED})|[${LETTER}]+`, "gu");
+const SIGNED = "(?:--?|__|[$@])[a-z][a-z0-9]*(?:[-_.][a-z0-9]+)*|\\.[a-z]+|[a-z]+\\+\\+|[a-z]#";
+const VERSION = "[0-9]+(?:\\.[0-9]+)*|(?<=\\.[0-9]{1,2})-[a-z]+\\.?[0-9]+(?!\\.?[0-9])";
+const TERM = new RegExp(`${VERSION}|(?<![${LETTER}0-9_.+#-])(?:${SIGNED})|[${LETTER}]+`, "gu");
 
 /** A text without its accents. */
 export const fold = (text) =>
@@ -43,13 +44,15 @@ export const whole = (parts) => parts.join("").slice(0, MAX_WORD);
 export const split = (text) => chunks(text).map(partsOf).filter((parts) => parts.length);
 
 /** A text split where no identifier and no exact word can go on. */
-export const pieces = (text) => text.replace(UNSPACED_RUN, " $& ").match(/[\w.#+\P{ASCII}-]+/gu) ?? [];
+export const pieces = (text) => text.replace(UNSPACED_RUN, " $& ").match(/[$@]?[\w.#+\P{ASCII}-]+|[$@]/gu) ?? [];
 
-const isBare = (term) => !/[.#+-]/.test(term) && fold(term) === term.replaceAll("ς", "σ");
+const isBare = (term) => !/[.#+$@_-]/.test(term) && fold(term) === term.replaceAll("ς", "σ");
 
 /** A word for each term that is more than its bare letters. */
-export const exactWords = (piece) =>
-  (piece.normalize().toLowerCase().match(TERM) ?? []).filter((term) => !isBare(term)).map((term) => EXACT + term.slice(0, MAX_WORD));
+export function exactWords(piece) {
+  const terms = piece.match(/^-[A-Z](?![A-Za-z0-9])/) ?? piece.normalize().toLowerCase().match(TERM) ?? [];
+  return terms.filter((term) => !isBare(term)).map((term) => EXACT + term.slice(0, MAX_WORD));
+}
 
 /** Each character joined to the next. The last one stands alone. */
 export const pairs = (run) => [...run].map((character, at, all) => character + (all[at + 1] ?? ""));
