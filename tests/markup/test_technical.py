@@ -17,9 +17,13 @@ src/**/*.ts **/*.md **/node_modules/** lib/** src/**.ts *test*.py
 2*3*4 width*height*depth x**2 (a+b)*(c+d) count(*) "*" '*' *args **kwargs ~/a ~5
 C:\temp\*.docx C:\Users\dev\.claude\ D:\ .\_build ..\.env %TEMP%\_x\<id>.json src\*.cs
 kiln\__init__.py src\**\*.cs \\nas\share\.git \\?\C:\x shop\.env \\wsl$\Ubuntu\_a example\.com
+{date}_{slug}_{lang}.sql ${DB}_${DATE}_${HOST}.sql <time>_<name>_<env>.sql {tenant}_{id}
+[name]_[hash]_[ext] $(date)_$(host)_x handlers[name](args) row[0][1](x) s3:*Object
+postgres://u:***@db/x redis://:***@c node_modules\@types $env:TEMP\_work \\fileserver
+\.(ts|tsx)$ ^\[(.*)\]$ *.log* *-prod-*
 """.split()  # noqa: SIM905
-WORDS += [r"C:\Program Files (x86)\_tool", r"C:\My Files\(old)"]
-OPENERS = ("*args", "**kwargs", "*test*.py")
+WORDS += [r"C:\Program Files (x86)\_tool", r"C:\My Files\(old)", r"D:\my project\_old"]
+OPENERS = ("*test*.py",)
 """These could start emphasis, which a later star may end."""
 
 
@@ -64,11 +68,28 @@ def test_emphasis_around_a_word_still_works(word):
         (r"**C:\temp\** a", r"<b>C:\temp\</b> a"),
         (r"\*a\* b\_c \_\_d\_\_ 2\*3 1\. \# \[e\]", "*a* b_c __d__ 2*3 1. # [e]"),
         (r"build/\*.log C:\\temp\\x a\\b", r"build/*.log C:\temp\x a\b"),
+        ("*--force* *-v* */clear*", "<i>--force</i> <i>-v</i> <i>/clear</i>"),
+        ("*.NET* *__init__.py*", "<i>.NET</i> <i>__init__.py</i>"),
+        ("*Note: all under src/*", "<i>Note: all under src/</i>"),
+        ("API**Gateway v2**を使う", "API<b>Gateway v2</b>を使う"),
+        ("_use {a}_{b} (or not)_", "<i>use {a}_{b} (or not)</i>"),
+        ("s3:*Object, ec2:Get* **kwargs docs/**", "s3:*Object, ec2:Get* **kwargs docs/**"),
+        (r"tests/test\_\*.py test\_\*.py src/a\*.py", "tests/test_*.py test_*.py src/a*.py"),
         (r"C:\temp and my\_name", r"C:\temp and my_name"),
     ],
 )  # fmt: skip
 def test_real_emphasis_and_escapes_work(text, expected):
     assert html(text).replace("strong>", "b>").replace("em>", "i>") == expected
+
+
+def test_a_link_joined_to_a_word_needs_a_path():
+    links = parse("see[a](a.md) or[b](src/b) 见[c](c) [d](d) row[0](x)").links
+    assert [link.target for link in links] == ["a.md", "src/b", "c", "d"]
+
+
+def test_a_url_keeps_its_wildcard():
+    assert html("https://e.org/api/*.").endswith(">https://e.org/api/*</a>.")
+    assert html("*see https://e.org/api/*").endswith(">https://e.org/api/</a></em>")
 
 
 def test_a_pipe_in_a_table_is_escaped_beside_a_path_too():
@@ -102,6 +123,20 @@ PROSE = "This line of prose runs on until it is as long as lines get, and names"
         f"{PROSE}\none thing: that it flows.",
         f"{PROSE}\nDocker: it flows.",
         f"{PROSE}\n**a hard limit**: it flows.",
+        "Hôte : a⏎Port\xa0: 2⏎**Nom** : b⏎User   : c",
+        "主机:box.test⏎端口:22",
+        "/api/users: list⏎--force: c⏎.env file: a",
+        "[Docs](https://a.test): x⏎Run `make`: builds⏎Max. connections: 20",
+        "export A=1⏎export B=2⏎db_host=a⏎db_port=22",
+        "Repo: https://git.acme.test/platform/billing-service⏎default branch: main",
+        f"- {PROSE}⏎  **Reason**: x",
+        f"**{PROSE}**⏎Host: box.test",
+        "Flag: the new checkout of the shop is turned on⏎Owner: platform",
+        f"- **Cache**: {PROSE} a run on\n  main: it never uses a branch.",
+        f"Note: {PROSE} a bug in\nRedis: the lock was stale.",
+        f"{PROSE} it with\nCI=true npm test, or it hangs.",
+        "Offsets: name=28, size=32,\ntable=24, fields=40",
+        "部署之前必须先备份数据库，否则会出现以下\n问题：数据丢失。",
         "Short lines\nflow too: like these.",
         "See\nhttps://e.org at\n10:30 with\nstd::vec",
     ],
@@ -110,3 +145,7 @@ def test_a_labelled_line_keeps_its_break(text):
     paragraph = parse(text.replace("⏎", "\n")).html[0]
     inside = re.sub(r"\n?</?(?:p|ul|li|blockquote)>\n?", "", paragraph).replace("<br>\n", "⏎")
     assert re.findall("[⏎\n]", inside) == re.findall("[⏎\n]", text)
+
+
+def test_a_kept_break_ends_a_line_of_the_plain_text():
+    assert parse("[[a]]: x\n[[b]]: y\nand z").plain == ("", ": x\n", ": y and z\n")

@@ -191,7 +191,8 @@ class Writer:
             elif child.type in self._plugins:
                 self._by_plugin(children, index)
             else:
-                self._text(token_html(child), token_text(child))
+                is_break = child.type == "hardbreak"
+                self._text(token_html(child), "\n" if is_break else token_text(child))
                 if "line" in child.meta:
                     self._tree.add(child.meta["line"])
         if self._tree.anchors and name:

@@ -4,21 +4,26 @@ import re
 
 from markdown_it import rules_inline
 
-from mkdocs_agent_memory.markdown.inline.state import InlineState
+from mkdocs_agent_memory.markdown.inline.state import CJK, InlineState
 
-_WORD = r"[^\s:：,;*`\[]{1,30}+(?<![.!?])"
+_WORD = r"""(?: `[^`\n]{1,60}+` | \[\[?[^\[\]\n]{1,60}+\](?:\]|\([^()\s]{1,200}+\))
+              | [^\s:：,;*`\[]{1,30}+(?<![.!?]) )"""
 _LABEL = re.compile(
     rf"""[ \t]*+ (?:[^\x00-\x7f\w]{{1,3}}+[ ]?)?                    # an emoji
-    (?: (?P<sure> \*\*[^*\n]{{1,60}}+(?<=[:：])\*\* | [A-Z][A-Z\d_]++= )
-      | \*\*[^*\n]{{1,60}}+\*\* (?:[ ]\([^()\n]{{1,40}}\))? [:：]
-      | [*_]? (?: `[^`\n]{{1,60}}+` | (?=\w){_WORD}(?:[ ]{_WORD}){{0,3}}+ ) \*?
-        (?: :[*_]?(?!\S) | ： )
+    (?: (?P<sure> \*\*[^*\n]{{1,60}}+(?<=[:：])\*\* | \*\*[A-Z][^*\n]{{1,60}}+\*\*[ \xa0]?: )
+      | (?:export[ ])? [^\W\d]\w*+=(?!=)
+      | \*\*[^*\n]{{1,60}}+\*\* (?:[ ]\([^()\n]{{1,40}}\))? [ \xa0]?[:：]
+      | [*_]? (?=[-/.@$~]{{0,2}}[\w`\[]) (?:[A-Z][a-z]{{1,5}}\.[ ](?=[a-z]))?  # Max. idle
+        {_WORD}(?:[ ]{_WORD}){{0,3}}+ \*?
+        (?: [ \xa0\u202f]*+:[*_]?(?!\S) | ： | (?<=[^\x00-\x7f]): )
     )""",
     re.VERBOSE,
 )
 _ENDS_CLAUSE = re.compile(r"[.!?:)。！？：）][*_\"”]*\Z")
+_ALL_BOLD = re.compile(r"\*\*[^*]++\*\*")
+_DANGLES = re.compile(r" (?:an?|the|one|of|in|on|at|to|by|for|from|into|with|and|or|is|that)\Z")
 _WRAPPED = range(40, 121)
-"""The length of a line that was broken only to fit, with the word that did not."""
+"""The columns of a line that was broken only to fit, with the word that did not."""
 
 
 def line_break(state: InlineState) -> bool:
@@ -38,16 +43,24 @@ def _line_at(text: str, start: int) -> str:
 
 def _is_meant(above: str, line: str, below: str) -> bool:
     """Tell whether `line` is one of its own, and not the rest of the one above."""
-    label, width = _LABEL.match(line), len(above) + 1 + len(line.partition(" ")[0])
+    label, label_above = _LABEL.match(line), _LABEL.match(above)
+    if not label and not label_above:
+        return False
+    wide = len(CJK.findall(above))
+    width = len(above) + wide + 1 + (1 if CJK.match(line) else len(line.partition(" ")[0]))
     if not label:
-        is_new = line[:1].isupper() and width < _WRAPPED.start and not above.endswith(",")
-        return is_new and bool(_LABEL.match(above))
-    ends_clause = bool(_ENDS_CLAUSE.search(above[-8:]))
-    is_wrapped = width in _WRAPPED and not ends_clause
-    is_listed = bool(_LABEL.match(above) or _LABEL.match(below))
+        return line[:1].isupper() and width < _WRAPPED.start and not above.endswith(",")
+    is_prose = (wide or above.count(" ") > 2) and not _ALL_BOLD.fullmatch(above)
+    is_wrapped = is_prose and width in _WRAPPED and not _ENDS_CLAUSE.search(above[-8:])
+    label_below = _LABEL.match(below)
+    if is_wrapped and not label_below and _DANGLES.search(above) and line.count(" ") > 2:
+        return False
+    if label[0].endswith("=") and above.endswith(","):
+        return False
     if label["sure"]:
         return True
+    is_listed = bool(label_above or label_below)
     name = label[0].lstrip("*_")
-    if name[0].islower() or name[0] == "`":  # as a sentence may go on, up to its colon
-        return is_listed and (not is_wrapped or " " not in name)
+    if name[0].islower() or name[0] in "`[-/.@$~":  # as a sentence may go on, up to its colon
+        return is_listed and (not is_wrapped or " " not in name.removeprefix("export "))
     return is_listed or not is_wrapped

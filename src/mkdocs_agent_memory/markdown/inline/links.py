@@ -52,6 +52,8 @@ _IN_PARENTHESES = re.compile(
     re.VERBOSE,
 )
 _WITH_SPACES = re.compile(r"\(((?:[^()\[\]\n]++|\([^()\[\]\n]*+\))++)\)")
+_INDEX = re.compile(r"(?<=[A-Za-z0-9\]])\[")
+_PATH = re.compile(r"[/\\#:]|\.md\b", re.IGNORECASE)
 # The start of a run of openers so long that it would fall off the stack anyway.
 _SURPLUS = re.compile(rf"(?:!?\[)+(?=(?:!?\[){{{MAX_DEPTH}}})")
 _DEFINED_NAME = re.compile(rf"\[((?:[^\[\]\\]|\\[\s\S]){{0,{_MAX_NAME}}}+)\]")
@@ -111,6 +113,8 @@ def close_bracket(state: InlineState) -> bool:
     found = _inline_destination(state) or _defined_destination(state, bracket)
     if not found or found[0].is_inert:
         return False
+    if _INDEX.match(state.src, bracket.position) and not _PATH.search(found[0].url):
+        return False  # as in `handlers[name](args)`
     destination, state.pos = found
     tokens = pair_up(state, bracket.token, bracket.delimiter)[1:]
     label, width = plain_text(tokens), None
@@ -143,6 +147,8 @@ def bare_url(state: InlineState) -> bool:
     tail = rest[0].rstrip(_AFTER_URL)
     if not tail.strip(":/"):
         return False
+    if tail[-1] == "/" and rest[0][len(tail) :].rstrip(".,:;") == "*" and not state.open_stars:
+        tail += "*"  # a wildcard
     _push_bare_link(state, start[0], tail, "https://" if start[0] == "www" else "")
     return True
 

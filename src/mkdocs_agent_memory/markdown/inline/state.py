@@ -23,7 +23,7 @@ from mkdocs_agent_memory.markdown.source import (
     SourceText,
 )
 
-_CJK = re.compile(
+CJK = re.compile(
     "[\u1100-\u11ff\u2460-\u24ff\u2e80-\ua4cf\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff"
     "\ufe10-\ufe1f\ufe30-\ufe6f\uff00-\uffee\U00020000-\U0003ffff]"
 )
@@ -59,7 +59,7 @@ class InlineState(StateInline):
         if not canSplitWord or start == 0 or end == self.posMax:
             return scanned
         around = self.src[start - 1] + self.src[end]
-        if not _CJK.search(around) or any(map(str.isspace, around)):
+        if not CJK.search(around) or any(map(str.isspace, around)):
             return scanned
         return Scanned(True, True, scanned.length)
 

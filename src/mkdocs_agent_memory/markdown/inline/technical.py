@@ -17,9 +17,14 @@ _CANNOT_OPEN = re.compile(
     r"""
       \*++ (?: [,;:)\]}] | \.(?![\w./]) )               # fix/*, count(*)
     | (?<=[\w/\\.^)\]]) (?<![*_]/) (?<!\W_) \*(?!\*)    # src/*, DB_*, 2*3, but not *a*/*b*
-    | \*(?:[/\\=]|\.(?!\.)|[-_](?![^\s*]*+(?<=_)\*))    # *.log, */5, *_test.go, but not *_a_*
+    | \* (?! (?:--|__|/|\.(?=[A-Z])|-(?=\w\*))          # not *--force*, */clear*, *.NET*, *-v*,
+             [\w.-]++ (?<![_.-]) \* (?![\w/\\*]|\.\w) )
+      (?:[/\\=]|\.(?!\.)|[-_](?![^\s*]*+(?<=_)\*))      # but *.log, */5, *_test.go; not *_a_*
+    | (?<=[\w/]:) \* (?:\*{2,}+@|(?!\*))                # s3:*Object, user:***@host
+    | (?: \*args | \*\*kwargs ) \b (?!\*)
     | (?<=["']) \*++ ["'] (?!\w)                        # "*"
     | (?<=[A-Za-z\d)]) \*\* (?=[\w(]) (?![\w-]++\*\*)   # x**2, but not un**believ**able
+      (?![A-Z][^*]*+(?<!\s)\*\*[^\0-\x7f])              # or API**Gateway v2**を
     | \*\* [/\\] (?![^*]*+(?<![\s/\\])\*\*)             # **/dist/**, but not **/login**
     | (?<=[/\\]) \*\* (?:[/\\]|\.[a-z]++(?!\*\*))       # src/**/a, src/**.ts
     | (?: (?<=[/\\])(?<![*_]/) | (?<=\w\.) ) _          # pages/_app.tsx, self._cache
@@ -34,27 +39,31 @@ _CANNOT_CLOSE = re.compile(
     | (?<=[A-Za-z)]) \*\* \d                            # x**2
     | (?<=\()\*\) | (?<=")\*" | (?<=')\*'               # count(*)
     | _ (?: \\ | /(?![*_]) )                            # app/_a_/b
+    | (?<=[)}]) _++ [${] | (?<=>) _++ <\w | (?<=\]) _++ \[\w  # {a}_{b}
+    | (?<=:) \*{3,}+ @                                  # redis://:***@host
     """,
     re.VERBOSE | re.ASCII,
 )
 _IN_WORD = re.compile(r"(?<=[/\\_-])(?<![^\w]-)\*(?!\*)|\*(?:\w|\((?<=\w\*\())", re.ASCII)
 """A star that closes only what began in the same word, as in `*docs/*` and `*un*done`."""
 _LONGEST_WORD = 200
+_PLACEHOLDER_ENDS = ("*", "}", ")", "]", ">")
 _BEFORE_STAR = re.compile(r"_\*(?!\*)")
 
 _BACKSLASHED = re.compile(
-    r"(?<![^\s`])[^\s`\\]*+\\(?:[^\s`]|(?<=\w)(?: [A-Z(][^\s`\\]*+){1,3}\\)*+"
+    r"(?<![^\s`])[^\s`\\]*+\\(?:[^\s`]|(?<=\w)(?:(?: [A-Z(][^\s`\\]*+){1,3}| \w++)\\)*+"
 )
 """A word with a backslash. It goes on over the space in `C:\\Program Files\\`."""
 _IS_PATH = re.compile(
     r"""
       (?<!\\) \\ [^\W_]                                 # no escape, so a separator
-    | (?: \b[A-Za-z]: | (?<![^("'=*])(?:\.\.?|~) | %\w++% ) \\ (?!\\)
-    | (?<=\w) \\ (?: \.[A-Za-z] | \*\.\w | \*\*\\ | __ )
+    | (?: \b[A-Za-z]: | (?<![^("'=*])(?:\.\.?|~) | %\w++% | \$env:\w++ ) \\ (?!\\)
+    | \A [^/]*? (?<=\w) (?<!\\_) \\ (?: [.@][A-Za-z] | \*\.\w | \*\*\\ | __ )
+    | \A \W? \^ | [\w)\]*+] \$ \W? \Z                   # a regular expression
     """,
     re.VERBOSE,
 )
-_SHARE = re.compile(r"(?<![\w:\\])\\\\(?=[\w.$?-]++\\(?!\\))")
+_SHARE = re.compile(r"(?<![\w:\\])\\\\(?=[\w.$?-]++\\(?!\\)|\w[\w.-]{2,}+(?!\\))")
 
 
 def stars_or_underscores(state: InlineState) -> bool:
@@ -85,8 +94,8 @@ def _roles(state: InlineState, run: str) -> tuple[bool, bool]:
     """Tell whether the run may open emphasis, and whether it may close it."""
     text, start = state.src, state.pos
     can_open, can_close, _ = state.scanDelims(start, run[0] == "*")
-    if run[0] == "_" and state.pending.endswith("*"):  # it goes on from a wildcard
-        return False, False
+    if run[0] == "_" and state.pending.endswith(_PLACEHOLDER_ENDS):  # it goes on from one
+        can_open, can_close = False, can_close and state.pending[-1] != "*"
     if run == "_" and not state.open_stars and _BEFORE_STAR.match(text, start):  # DB_*, not *_a_*
         return False, False
     can_open = can_open and not _CANNOT_OPEN.match(text, start)
@@ -95,12 +104,13 @@ def _roles(state: InlineState, run: str) -> tuple[bool, bool]:
         can_close = False
     elif run == "*" and _IN_WORD.match(text, start):
         word = text[max(state.open_stars[-1], start - _LONGEST_WORD) : start]
-        can_close = can_close and len(word) < _LONGEST_WORD and " " not in word
+        is_whole_text = state.open_stars[-1] == 0 and start + 1 == len(text)
+        can_close = can_close and (is_whole_text or (len(word) < _LONGEST_WORD and " " not in word))
     return can_open, can_close
 
 
 def backslash(state: InlineState) -> bool:
-    """Read a backslash in a Windows path as text. A doubled one is still an escape."""
+    """Read a backslash in a Windows path or a pattern as text. A doubled one is still an escape."""
     text, start = state.src, state.pos
     if start >= state.word_end:
         words = _BACKSLASHED.finditer(text, state.word_end)
