@@ -178,7 +178,8 @@ QUIET = [
     ("old", {"a.md": note(type="project", modified="2026-01-02")}),
     ("old", {"a.md": note(type="feedback", modified="2020-01-01")}),
     ("old", {"a.md": note(type="project", modified="2020-01-01", status="archived")}),
-    ("unresolved-merge", {"a.md": f"```\n{merge('a', 'b')}```", "b.md": "Title\n=======\n"}),
+    ("unresolved-merge", {"a.md": f"A conflict:\n```\n{merge('a', 'b')}```"}),
+    ("unresolved-merge", {"b.md": "Title\n=======\n"}),
     ("secret", {"a.md": "Set `GITHUB_TOKEN=$TOKEN` first."}),
 ]
 

@@ -59,6 +59,7 @@ def grammar() -> MarkdownIt:
     blocks.at("lheading", limits.setext_heading)
     blocks.after("limits", "alert", callouts.alert)
     blocks.after("limits", "merge_marker", conflicts.marker, {"alt": _ENDS_TEXT})
+    blocks.at("fence", conflicts.fence, {"alt": [*_ENDS_TEXT, "list"]})
     blocks.after("alert", "comment", block_comment, {"alt": _ENDS_TEXT})
     blocks.after("heading", "callout", callouts.callout, {"alt": _ENDS_TEXT})
     blocks.after("callout", "details", details.starts_block, {"alt": _ENDS_TEXT})

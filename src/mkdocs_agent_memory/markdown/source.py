@@ -12,6 +12,7 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.core.document import CodeSpan, LinkKind
+from mkdocs_agent_memory.core.merges import conflicts, whole_conflicts
 
 _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
@@ -28,7 +29,6 @@ MAX_DEPTH = 32
 """How far blocks, brackets and inline elements may nest."""
 
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
-_MERGE_MARKER = re.compile(r"^(?:([<>|])\1{6,8}(?: .*)?|={7,9})[ \r]*$")
 
 
 class Direction(NamedTuple):
@@ -90,20 +90,6 @@ def is_windows_path(url: str) -> bool:
     return _WINDOWS_PATH.match(url) is not None
 
 
-def merge_markers(text: str) -> list[int]:
-    """List the lines, counted from 0, that git wrote around the sides of an unresolved merge.
-
-    `=======` may underline a heading, so it counts only after `<<<<<<<` or before `>>>>>>>`.
-    """
-    if "<<<<<<<" not in text and ">>>>>>>" not in text:
-        return []
-    lines = enumerate(text.split("\n"))
-    found = [(number, line[0]) for number, line in lines if _MERGE_MARKER.match(line)]
-    signs = "".join(sign for _, sign in found)
-    runs = re.finditer(r"<[|=]*+>?|\A[|=]++>|>", signs)
-    return [number for run in runs for number, _ in found[run.start() : run.end()]]
-
-
 class SourceText:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -112,7 +98,7 @@ class SourceText:
         self.used_definitions: set[str] = set()
         self.code: list[CodeSpan] = []
         self.has_underline = _UNDERLINE.search(text) is not None
-        self.merge_markers = merge_markers(text)
+        self.merge_markers = [line for markers in conflicts(text) for line in markers]
         # A long definition that is used many times would make the output quadratic in size.
         self.definition_budget = 100_000 + 4 * len(text)
 
@@ -127,6 +113,12 @@ class SourceText:
     @cached_property
     def comment_ends(self) -> list[int]:
         return [match.end() for match in re.finditer("-->", self.text)]
+
+    @cached_property
+    def conflict_at(self) -> dict[int, list[int]]:
+        """For each line of a whole conflict, the lines of its markers."""
+        found = whole_conflicts(self.text) if self.merge_markers else []
+        return {line: one for one in found for line in range(one[0], one[-1] + 1)}
 
     def next_merge_marker(self, line: int) -> int | None:
         """Find the first marker of an unresolved merge from this line on."""

@@ -7,6 +7,7 @@ from itertools import chain
 
 from pathspec import GitIgnoreSpec
 
+from mkdocs_agent_memory.core.merges import conflicts
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Policy
 from mkdocs_agent_memory.core.source import FLAGS, OTHER_TOOLS_FLAGS, Note, Problem, Value, strings
@@ -188,7 +189,7 @@ def flag_problems(note: Note) -> Iterator[Problem]:
     for key in ("private", "publish"):
         if None in map(_truth, note.frontmatter.every(key)):
             yield Problem(1, f"`{key}` is neither true nor false, so the file is withheld")
-    for line, key, _ in _stray_flags(note):
+    for line, key, _ in [] if _merge_lines(note) else _stray_flags(note):
         yield Problem(line, f"`{key}` stands outside the frontmatter")
 
 
@@ -219,11 +220,18 @@ def _stray_flags(note: Note) -> list[tuple[int, str, str]]:
     return found
 
 
+def _merge_lines(note: Note) -> int:
+    """Count the lines of a merge at the top of the body, which may hold frontmatter."""
+    found = conflicts(note.body.value)
+    return found[-1][-1] if found and found[0][0] < _TOP_LINES else 0
+
+
 def _top_lines(note: Note) -> Iterator[tuple[int, str]]:
     """Yield the body's first lines up to a code fence, unless the frontmatter may be in that."""
-    lines = note.body.value.split("\n", _TOP_LINES)
+    count = _TOP_LINES + _merge_lines(note)
+    lines = note.body.value.split("\n", count)
     may_wrap = not note.frontmatter.data
-    for number, text in enumerate(lines[:_TOP_LINES]):
+    for number, text in enumerate(lines[:count]):
         if text.lstrip().startswith(_FENCES):
             holds_block = "".join(lines[number + 1 : number + 2]).strip() == "---"
             ends_file = note.body.value.rstrip().endswith(_FENCES)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mkdocs_agent_memory.core.merges import MARKER
 from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.links.resolver import fold
@@ -42,7 +43,8 @@ def line_of(site: Site, memory: Memory) -> str:
     if not (line := prose.summary_text(site, memory)):
         headings = {heading.text for heading in memory.body.document.headings}
         blocks = "".join(prose.plain_pieces(site, memory.body))[: 8 * _MAX_LINE].split("\n")
-        line = next((block for block in blocks if block.strip() and block not in headings), "")
+        said = (one for one in blocks if one not in headings and not MARKER.match(one))
+        line = next(filter(str.strip, said), "")
     return cut_short(" ".join(line.split()), _MAX_LINE)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mkdocs_agent_memory.core import merges
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.source import FLAGS, Assignment, Frontmatter, Problem, Value
 from mkdocs_agent_memory.core.text import Text
@@ -29,6 +30,7 @@ _HEADING = re.compile(r"\n\n#++ [^\n]*+\n(?=\n)(?!\s*+[a-z_]\w*+:)")
 _FENCE = re.compile("```|~~~")
 _WORD = re.compile(r"\w")
 _IDENTIFIER = re.compile(r"[a-z_][\w.-]*")
+_SHOWN_KEYS = ("name", "title", "description", "type", "tags")
 _DESCRIPTION = re.compile(r"(?im)^[^\S\n]*+description[^\S\n]*+:")
 _FLAG = rf"""["']?({"|".join(sorted(FLAGS))})["']?[ \t]*+(?:\n[ \t]*+)?[:=][ \t]*+"""
 _FLAG_LINE = re.compile(rf"\n(?:[^\S\n]|[-?\u200b\ufeff]|metadata[:.])*+{_FLAG}(.*)", re.IGNORECASE)
@@ -37,8 +39,19 @@ _FLAG_IN_BRACES = re.compile(rf"[{{,][ \t]*+{_FLAG}([^,}}\n]*)", re.IGNORECASE)
 
 def split(text: str) -> tuple[Frontmatter, Text]:
     """Split a file into frontmatter and body. Text that belongs to no key leads the body."""
+    fields, body = _split(text)
+    if merges.conflicts(text):  # either side may withhold the file, but neither may publish it
+        given = (one for side in merges.either_side(text) for one in _split(side)[0].assignments)
+        more = [one._replace(text=None) for one in given if not _publishes(one.key, one.value)]
+        known = {(one.key, repr(one.value)) for one in fields.assignments}
+        more = [one for one in more if (one.key, repr(one.value)) not in known]
+        fields = replace(fields, assignments=(*fields.assignments, *more))
+    return fields, body
+
+
+def _split(text: str) -> tuple[Frontmatter, Text]:
     if fence := _WRAPPER.match(text):
-        fields, body = split(_unwrapped(text, fence))
+        fields, body = _split(_unwrapped(text, fence))
         if fields.data:
             problem = Problem(1, "the frontmatter is inside a code fence; remove the fence")
             return replace(fields, problems=(problem, *fields.problems)), body
@@ -52,7 +65,7 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     lines = list(enumerate(region.removesuffix("\n").split("\n"), first_line))
     fits = len(region.encode(errors="replace")) <= MAX_BLOCK_BYTES
 
-    block = YamlBlock(lines) if closing and fits else None
+    block = _read(lines, region) if closing and fits else None
     is_sound = block and not block.strays and not _HEADING.search(region)
     if closing and (is_sound or _is_closed(lines)):
         if not block:
@@ -71,6 +84,25 @@ def split(text: str) -> tuple[Frontmatter, Text]:
     headings = [line for line in head if line[1].startswith("#")]
     fields = _assemble(block, region, first_line, end - start)
     return fields, _body(text, end, block.strays + headings)
+
+
+def _read(lines: list[Line], region: str) -> YamlBlock:
+    """Read both sides of a merge as keys, and let the conflict lead the body as its one problem.
+
+    Only the lines of `_SHOWN_KEYS` go there, since another value may be a secret by its key.
+    """
+    found = merges.conflicts(region)
+    markers = {lines[at] for one in found for at in one}
+    block = YamlBlock([line for line in lines if line not in markers])
+    if found:
+        is_shown = False
+        for line in lines[found[0][0] : found[-1][-1] + 1 if found[-1][2:] else None]:
+            if (key := match_key(line[1].lstrip())) or line in markers:
+                is_shown = bool(key and key[1].lower() in _SHOWN_KEYS)
+            if is_shown or line in markers:
+                block.strays.append(line)
+        block.problems.clear()
+    return block
 
 
 def _unwrapped(text: str, fence: re.Match[str]) -> str:
@@ -164,16 +196,19 @@ def _suspected_flags(region: str, given: list[Assignment]) -> Iterator[Assignmen
             key = key.casefold()
             value = read_field(key, written.rstrip(", \t"))[0].value
             # A suspicion may withhold a memory, but never publish one.
-            would_publish = key == "publish" and str(value).lower() in ("true", "yes", "on", "1")
-            if (key, repr(value)) not in read and not would_publish:
+            if (key, repr(value)) not in read and not _publishes(key, value):
                 yield Assignment(key, value, None)
+
+
+def _publishes(key: str, value: Value) -> bool:
+    return key == "publish" and str(value).lower() in ("true", "yes", "on", "1")
 
 
 def _body(text: str, start: int, strays: list[Line]) -> Text:
     if blank := _BLANK_LINES.match(text, start):
         start = blank.end()
     body = Text.of(text[start:], text.count("\n", 0, start) + 1)
-    kept = sorted({line for line in strays if _WORD.search(line[1])}) if strays else None
+    kept = sorted({one for one in strays if _WORD.search(one[1]) or merges.MARKER.match(one[1])})
     if not kept:
         return body
     value = "\n".join([*(line.strip() for _, line in kept), "", body.value])

@@ -1,13 +1,15 @@
 """Report the markers that a merge left in a file."""
 
+import re
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.passages import prose
 from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
 from mkdocs_agent_memory.checks.rules.files import every_file
+from mkdocs_agent_memory.core.merges import conflicts, whole_conflicts
 from mkdocs_agent_memory.core.view import Memory
-from mkdocs_agent_memory.markdown.source import merge_markers
-from mkdocs_agent_memory.sources.notes import frontmatter_lines
+
+_ABOUT_CONFLICTS = re.compile(r"(?i)[ck]onfli|marker|<<< SEARCH")
 
 
 @rule(
@@ -24,9 +26,8 @@ def unresolved(subject: Subject) -> Iterator[Fault]:
 
 
 def _marker_lines(memory: Memory) -> Iterator[int]:
-    """Yield the lines on disk. Markers in a fence are taken for an example."""
-    if memory.problems:
-        yield from (line + 1 for line in merge_markers("\n".join(frontmatter_lines(memory))))
+    """Yield the lines on disk. A fence may hold an example, if the file is about conflicts."""
     text = memory.body.text
-    if merge_markers(text.value):
-        yield from (text.lines[line] for line in merge_markers(prose(text.value)))
+    if conflicts(text.value):
+        found = [] if _ABOUT_CONFLICTS.search(text.value) else whole_conflicts(text.value)
+        yield from (text.lines[one[0]] for one in sorted(found + conflicts(prose(text.value))))

@@ -33,6 +33,8 @@ def setext_heading(state: StateBlock, start: int, end: int, silent: bool) -> boo
     """Try the stock rule only if the text has an underline, as it reads each paragraph again."""
     source = state.env["source"]
     end = min(end, source.next_merge_marker(start) or end)  # a merge's `=======` is none
+    if start in source.conflict_at:  # nor is the `---` that ends a side's frontmatter
+        return False
     return source.has_underline and rules_block.lheading(state, start, end, silent)
 
 

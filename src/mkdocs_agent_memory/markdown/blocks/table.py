@@ -60,7 +60,13 @@ def _alignments(state: StateBlock, line: int) -> list[str] | None:
     return alignments
 
 
+def _is_marker(state: StateBlock, line: int) -> bool:
+    return line in state.env["source"].conflict_at.get(line, ())
+
+
 def _is_row(state: StateBlock, line: int, end: int) -> bool:
+    if _is_marker(state, line) and line + 1 < end and not is_full(state):
+        return _is_marker(state, line + 1) or state.src.startswith("|", *_line(state, line + 1))
     return (
         line < end
         and not is_full(state)
@@ -76,6 +82,8 @@ def _is_row(state: StateBlock, line: int, end: int) -> bool:
 def _cells(state: StateBlock, line: int, columns: int) -> list[_Span]:
     """Split a row. Where that gives too many cells, pipes in code are taken for code."""
     first, last = _line(state, line)
+    if _is_marker(state, line):
+        return [(first, last)]
     for pattern in (_PIPES, _PIPES_OUTSIDE_CODE):
         pipes = [hit.start() for hit in pattern.finditer(state.src, first, last) if hit[0] == "|"]
         cells = [(left + 1, right) for left, right in pairwise([first - 1, *pipes, last])]
