@@ -269,3 +269,18 @@ def test_a_404_with_a_login_header_may_mean_a_bad_token(tmp_path, monkeypatch):
         assert "token" not in command("search", "x", "--site", url, cwd=tmp_path, status=2).stderr
         monkeypatch.setenv("AGENT_MEMORY_HEADER", "Authorization: Bearer x")
         assert "may be bad" in command("search", "x", "--site", url, cwd=tmp_path, status=2).stderr
+
+
+def test_the_server_keeps_the_rules_of_a_team_folder_that_fills_later(tmp_path):
+    config = "site_name: T\nplugins:\n  agent-memory: {sources: [team], exclude: [shop/b.md]}\n"
+    write(tmp_path, {"clone/mkdocs.yml": config, "clone/team/.gitkeep": "", "away/.keep": ""})
+    write(tmp_path / "shop/.claude/memory", {"a.md": "An okapi.", "b.md": "Another okapi."})
+
+    async def use(_, call):
+        assert json.loads(await call("search", query="okapi"))["hits"] == []
+        shutil.copytree(tmp_path / "team", tmp_path / "clone/team", dirs_exist_ok=True)
+        found = json.loads(await call("search", query="okapi"))["hits"]
+        assert [hit["file"] for hit in found] == ["a.md"]
+
+    command("collect", "team", "shop", "--author=Ann", "--all-projects", cwd=tmp_path)
+    with_client(tmp_path / "away", ["--source", str(tmp_path / "clone/team")], use)

@@ -1,6 +1,8 @@
 """From what one person's agent learns to a teammate's agent, and the correction's way back."""
 
 import json
+import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -72,7 +74,7 @@ def test_a_rule_is_learned_recalled_marked_wrong_shown_to_its_author_mended_and_
 
     bo.run("mark", "deploy", "wrong", "--note=Never on Fridays.", "--by=Bo")
     bo.push()
-    assert bo.recall() == ""
+    assert "Fridays" not in bo.recall() and "## More" in bo.recall()
     correction = f"{ann.memory / 'deploy.md'}: Marked wrong by Bo on "
     assert correction in ann.recall() and "Never on Fridays." in ann.recall()
     news = ann.learn({}).stdout
@@ -140,6 +142,10 @@ def test_it_is_bounded_and_an_old_copy_says_so(person, tmp_path, monkeypatch):
     shutil.copytree(bo.clone, tmp_path / "installed", ignore=shutil.ignore_patterns(".git"))
     text = bo.recall("--source", tmp_path / "installed/team")
     assert len(text) < 8000 and "`claude plugin update team-memory@team-memory`" in text
+    git(bo.shop, "remote", "set-url", "origin", "https://example.test/acme/new.git")
+    assert "`git pull`" in bo.recall() and "## " not in bo.recall()
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")
+    assert bo.recall() == ""
 
 
 def test_the_hook_that_init_wrote_takes_its_input_and_never_fails(person, monkeypatch):
@@ -164,6 +170,10 @@ def test_the_hook_that_init_wrote_takes_its_input_and_never_fails(person, monkey
     for_gemini = json.loads(hook(bo.clone, json.dumps(start | {"timestamp": "2026-03-04"})))
     assert "Deploy on Mondays." in for_gemini["hookSpecificOutput"]["additionalContext"]
     assert hook(bo.clone / "gone", json.dumps(start)) == hook(bo.clone, "[not json") == ""
+    for wrong in (["--source"], ["--sorce=team"], ["a", "b"]):
+        for arguments in (["--hook", *wrong], [*wrong, "--hook"]):
+            assert bo.run("recall", *arguments, cwd=bo.shop).stdout == ""
+        bo.run("recall", *wrong, status=2)
 
 
 def test_collect_warns_of_an_edit_and_removes_the_records_of_what_it_takes_back(person):
@@ -187,7 +197,139 @@ def test_an_existing_repository_gets_the_plugin_and_loses_nothing(tmp_path):
     site = write(tmp_path / "Our Notes", files)
     said = command("init", site, "--plugin", cwd=tmp_path).stdout
     assert "claude plugin install our-notes@our-notes" in said
+    assert "`recall` is not hooked up" in said and "SessionStart" in said
+    assert "MCP" not in command("init", site, "--plugin", cwd=tmp_path).stdout
     assert all((site / name).read_text() == text for name, text in files.items())
     assert "/shared/memory" in (site / ".claude-plugin/plugin.json").read_text()
     assert not (site / "audit.txt").exists()
     assert "team folder" in command("init", "none", "--plugin", cwd=tmp_path, status=2).stderr
+
+
+def test_every_command_takes_the_config_that_lists_a_named_source(person):
+    ann, bo = person("Ann"), person("Bo")
+    ann.learn({"hidden.md": rule("Okapi zqhidden."), "tz.md": rule("Okapi in UTC.")})
+    bo.learn({"tz.md": note("Okapi in CET.")})
+    team = bo.clone / "data/agents/memory/team"
+    team.parent.mkdir(parents=True)
+    (bo.clone / "team").rename(team)
+    config = bo.clone / "mkdocs.yml"
+    text = config.read_text().replace("- team #", "- data/agents/memory/team #")
+    config.write_text(text + "    exclude: [shop/hidden.md]\n")
+    write(bo.shop, {"mkdocs.yml": "site_name: Shop\nplugins: [agent-memory]\n"})
+
+    told = bo.recall("--source", team)
+    assert "Okapi in UTC." in told and "zq" not in told
+    _, *suggested = shlex.split(told.split("`")[-2].replace("QUESTION", "okapi"))
+    found = bo.run(*suggested, cwd=bo.shop).stdout
+    assert "zq" not in found
+    assert "  shop/by--ann/tz.md\n" in found and "  shop/by--bo/tz.md\n" in found
+
+    bo.run("mark", "shop/by--ann/tz.md", "wrong", "--source", team, cwd=bo.shop)
+    assert len(list(bo.clone.glob("reviews/*/verdicts/*.json"))) == 1
+    assert "UTC" not in bo.recall("--source", team)
+    # These two run a config's code.
+    assert "run this in its folder" in bo.run("build", team, cwd=bo.shop, status=2).stderr
+    clone = bo.run("recall", "--source", bo.clone, cwd=bo.shop, status=2)
+    assert "No source is a team folder" in clone.stderr
+
+
+def test_bad_files_are_named(person):
+    ann, bo, cy = map(person, ("Ann", "Bo", "Cy"))
+    ann.learn({"a.md": rule("Stays."), "b.md": "Breaks."})
+    cy.learn({"c.md": "Breaks."})
+    cy.run("mark", "a", "ok")
+    next(cy.clone.glob("team/cy/*/manifest.json")).write_text("{")
+    next(cy.clone.glob("reviews/*/verdicts/*")).write_text("{")
+    token = "ghp_" + "a1B2c3" * 6
+    (next(cy.clone.glob("team/ann/*/shop")) / f"{token}.md").write_bytes(b"\0\1\2" * 9)
+    done = bo.run("recall", "--source", cy.clone / "team", cwd=bo.shop)
+    assert "Stays." in done.stdout and token not in done.stderr
+    assert all(word in done.stderr for word in ("manifest.json", "verdicts", "‹masked›.md"))
+
+
+def test_the_remotes_of_one_repository(person):
+    ann, bo = person("Ann"), person("Bo")
+    ann.learn({"a.md": rule("Squash.")})
+    git(bo.shop, "config", "url.https://example.test/acme/.insteadOf", "work:")
+
+    def finds(url):
+        git(bo.shop, "remote", "set-url", "origin", url)
+        return "Squash." in bo.recall()
+
+    assert finds("ssh://git@ssh.example.test:443/acme/shop.git") and finds("work:shop")
+    assert finds("git@example.test-work:acme/shop.git") and finds("git@work-1:acme/shop.git")
+    bo.learn({"b.md": rule("Rebase.")})  # under the alias, so as another project
+    assert "Squash." in bo.recall() and "Rebase." in ann.recall()
+    assert not finds("git@other.test:acme/shop.git") and not finds("git@example.test:bo/shop.git")
+    git(bo.shop, "remote", "add", "upstream", REMOTE)
+    assert "Squash." in bo.recall()
+    git(bo.shop, "remote", "remove", "upstream")
+    ann.laptop.project("other", {"c.md": "Elsewhere."}, "https://other.test/acme/shop.git")
+    ann.learn({})
+    assert not finds("git@work-1:acme/shop.git")
+
+
+def test_a_conflict_reaches_both_authors_and_warns_the_others(person):
+    ann, bo, cy = map(person, ("Ann", "Bo", "Cy"))
+    ann.learn({"tabs.md": rule("Indent with tabs.")})
+    bo.learn({"spaces.md": rule("Four spaces, always.")})
+    both = finding("shop/by--ann/tabs.md", "with tabs", "shop/by--bo/spaces.md", "Four spaces")
+    cy.answer("review", findings=[both])
+    assert "At “with tabs”, where shop/by--bo/spaces.md says “Four spaces”" in ann.recall()
+    for told in (bo.recall(), bo.learn({}).stdout):
+        assert "At “Four spaces”, where shop/by--ann/tabs.md says “with tabs”" in told
+    assert cy.recall().count("; disputed") == 2
+    cy.run("mark", "tabs", "wrong")
+    cy.push()
+    assert "disputed" not in cy.recall() and "Corrections" not in bo.recall()
+
+
+def test_the_prompt_mends_what_a_colleague_has_superseded(person):
+    ann, bo = person("Ann"), person("Bo")
+    ann.learn({"lint.md": "Use flake8."})
+    bo.learn({"ruff.md": note("Use ruff.", supersedes="lint")})
+    assert "Superseded by" in ann.learn({}).stdout
+    prompt = ann.run("check", "--format=prompt").stdout
+    assert str(ann.memory / "lint.md") in prompt and "Superseded by shop/by--bo/ruff.md" in prompt
+    assert bo.run("check", "--format=prompt").stdout == ""
+
+
+def test_a_correction_goes_once_its_original_has_changed(person):
+    ann = person("Ann")
+    names = ("kept", "edited", "dated", "gone")
+    ann.learn(
+        {f"{name}.md": name for name in names} | {"dated.md": note("A.", modified="2026-03-04")}
+    )
+    for name in names:
+        ann.run("mark", name, "wrong")
+    assert ann.recall().count("Marked wrong") == 4
+    later = (ann.memory / "edited.md").stat().st_mtime + 5
+    os.utime(ann.memory / "edited.md", (later, later))
+    write(ann.memory, {"dated.md": note("B.", modified="2026-03-05")})
+    (ann.memory / "gone.md").unlink()
+    assert ann.recall().count("Marked wrong") == 1 and "kept.md" in ann.recall()
+
+
+def test_two_spellings_on_two_machines_are_one_author(person):
+    first, second, bo = map(person, ("Ann", "ANN.", "Bo"))
+    first.learn({"squash.md": rule("Squash."), "port.md": "Use 80."})
+    second.learn({"squash.md": rule("Squash."), "tag.md": rule("Tag.")})
+    assert bo.recall().count("Squash.") == 1
+    assert first.recall() == second.recall() == ""
+    bo.run("mark", "port", "wrong")
+    bo.push()
+    assert "port.md (not found on this machine)" in second.recall()
+    assert "Marked wrong" in second.learn({}).stdout
+
+
+def test_collect_deletes_the_records_of_a_project_that_is_gone_and_no_others(person):
+    ann, bo = person("Ann"), person("Bo")
+    ann.learn({"a.md": "Use zqport 8080."})
+    bo.laptop.project("blog", {"b.md": "Stays."}, "https://example.test/acme/blog.git")
+    bo.learn({})
+    bo.run("mark", "b", "ok")
+    bo.push()
+    bo.answer("review", findings=[finding("shop/by--ann/a.md", "zqport 8080", rule="closed-work")])
+    ann.learn({"a.md": note("Mine.", private="true")})
+    assert not any("zq" in path.read_text() for path in ann.clone.glob("reviews/**/*.json"))
+    assert len(list(ann.clone.glob("reviews/*/verdicts/*"))) == 1

@@ -76,7 +76,7 @@ def _print(findings: Sequence[Finding], build: pipeline.Build, output_format: st
             click.echo(reports.annotation(finding, path))
     elif output_format == "text":
         _say_text(_located(findings, build.judgement))
-    elif findings:
+    else:
         from mkdocs_agent_memory.site.fix_prompt import for_terminal  # the site is slow to import
 
         click.echo(for_terminal(build, findings), nl=False)

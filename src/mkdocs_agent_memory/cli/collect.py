@@ -17,17 +17,23 @@ from mkdocs_agent_memory.cli.common import (
     takes_sources,
 )
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
+from mkdocs_agent_memory.core.cache import NO_CACHE
 from mkdocs_agent_memory.core.machine import MachineState, read_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import summary
+from mkdocs_agent_memory.core.source import SourceProject
 from mkdocs_agent_memory.core.view import Memory
+from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.plugin.config_file import Setup
-from mkdocs_agent_memory.site.briefing import corrections
+from mkdocs_agent_memory.reviews.current import holding
+from mkdocs_agent_memory.reviews.folder import folder_names, read
+from mkdocs_agent_memory.reviews.records import named_files
+from mkdocs_agent_memory.site.briefing import corrections, person
 from mkdocs_agent_memory.site.site import Site
-from mkdocs_agent_memory.sources.walk import real
+from mkdocs_agent_memory.sources.walk import children, real
 from mkdocs_agent_memory.team.choosing import own_settings
 from mkdocs_agent_memory.team.collect import Outcome, collect
-from mkdocs_agent_memory.team.recall import original_of
+from mkdocs_agent_memory.team.recall import original_of, project_builds
 
 _STATES = {
     "masked": ("mask", ""),
@@ -77,7 +83,7 @@ def collect_(
     if projects and all_projects:
         raise click.UsageError("Give --project or --all-projects, not both.")
     top = Path(os.path.abspath(team))
-    setup = setup_for(sources, top, publishes=True)
+    setup = setup_for(sources, first=[Path.cwd(), top, *top.parents], publishes=True)
     settings = setup.settings() if sources else own_settings(setup.settings(), team)
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file
@@ -114,20 +120,46 @@ def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple
     sources = [one for one in settings.sources or () if real(one.path) == real(team)]
     if not (sources and team.is_dir()):
         return []
+    me, places = person(author), list(children(settings.reviews_folder))
+
+    def may_have_news(project: SourceProject) -> bool:
+        people = {person(folder.author) for folder in project.folders}
+        return me in people and bool(places or len(people) > 1)
+
     try:
-        build = published_build(settings)
-        if not dry_run:  # a record may quote a memory that this run has taken back
-            open_reviews(build, ())
+        builds, _ = project_builds(settings, partial(filter, may_have_news))
+        if not dry_run and _has_lapsed(builds, author, places):
+            # It may quote a memory that was taken back. Only a whole build may delete records.
+            open_reviews(published_build(settings), ())
     except UserError as error:  # such as another of the team's sources, which this machine lacks
         say(f"The team's corrections were not read: {error}", err=True)
         return []
-    site, state = Site(build), read_state() or MachineState()
+    state = read_state() or MachineState()
     return [
         (str(original_of(one, state) or f"{project.id}/{one.file}"), one.reasons)
+        for build in builds
         for project in build.view.projects.values()
-        for one in corrections(site, project)
-        if one.author == author
+        for one in corrections(Site(build), project)
+        if person(one.author) == me
     ]
+
+
+def _has_lapsed(builds: list[Build], author: str, places: list[Path]) -> bool:
+    """Tell whether any record about an author's memory no longer holds as it is written."""
+    holds = {
+        name: partial(holding, project=one.id, published=build.published)
+        for build in builds
+        for one in build.view.projects.values()
+        for name in folder_names(one.id, one.remote)
+    }
+    prefix = f"by--{person(author)}/"
+    for place in places:
+        for _, record in read(place, NO_CACHE):
+            if not isinstance(record, str) and any(prefix in one for one in named_files(record)):
+                held = holds[place.name](record) if place.name in holds else None
+                if not held or held.record != record:
+                    return True
+    return False
 
 
 def _print_news(news: list[tuple[str, list[str]]]) -> None:

@@ -44,10 +44,10 @@ def takes_sources(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def setup_for(
-    sources: Sequence[str], *starts: Path, first: Sequence[Path] = (), publishes: bool = False
+    sources: Sequence[str], *, first: Sequence[Path] = (), publishes: bool = False
 ) -> Setup:
     """Find the config, and say which it is. A command that `publishes` also says if none."""
-    setup = find_setup(sources, *starts, first=first)
+    setup = find_setup(sources, first)
     if not setup.is_starter:
         say(f"Using the rules of {setup.config_file}.", err=True)
     elif publishes:

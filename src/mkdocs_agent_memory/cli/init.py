@@ -28,6 +28,8 @@ _OPTIONS = (f"audit: {_AUDIT_FILE}", "reviews: reviews")
 _WORKFLOWS = {"github": ".github/workflows/pages.yml", "gitlab": ".gitlab-ci.yml"}
 _SOURCES_COMMENT = re.compile(r"^    # Without `sources`.*\n(?:    #.*\n)*", re.MULTILINE)
 _TEAM_SOURCES = "    sources:\n      - team # `agent-memory collect team --author NAME` fills it\n"
+_HOOKED_UP = {"recall --hook": "`recall`", '"mcp"': "the MCP server"}
+"""What a file of the plugin has to hold, and what depends on that."""
 _FILL_IN = f"""\
 # FILL IN: {_PACKAGE} is not on PyPI. Take the `#` off the next line, and give its git URL.
 # {_PACKAGE} @ git+https://HOST/OWNER/{_PACKAGE}.git@COMMIT
@@ -114,6 +116,10 @@ def _write(target: Path, text: str) -> bool:
             file.write(text.encode())
     except FileExistsError:
         say(f"Kept {target}, which is already there")
+        for word, what in _HOOKED_UP.items():
+            if word in text and not (target.is_file() and word.encode() in target.read_bytes()):
+                say(f"With it, {what} is not hooked up. Merge this into it:")
+                click.echo(text, nl=False)
         return False
     say(f"Wrote {target}")
     return True

@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,16 +15,34 @@ from mkdocs_agent_memory.cli.common import say, source_option
 from mkdocs_agent_memory.cli.search import site_option
 from mkdocs_agent_memory.core.machine import MachineState, read_state
 from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.plugin import garbage
 from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
 from mkdocs_agent_memory.search.built_site import BuiltSite
+from mkdocs_agent_memory.sources.discover import check_sources
 from mkdocs_agent_memory.team import claude_plugin
-from mkdocs_agent_memory.team.choosing import team_folder, team_site
-from mkdocs_agent_memory.team.recall import from_site, from_sources, recall_text, remote_at
+from mkdocs_agent_memory.team.choosing import team_folder
+from mkdocs_agent_memory.team.recall import from_site, from_sources, recall_text, remotes_at
 
 _MAX_INPUT = 1_000_000
 
 
-@click.command()
+class _NeverFailsAsHook(click.Command):
+    """With `--hook`, exits with 0 even after a wrong call, since a session has to start."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not any(arg.partition("=")[0] == "--hook" for arg in args):
+            return super().parse_args(ctx, args)
+        try:
+            super().parse_args(ctx, args)
+            self.invoke(ctx)
+        except click.exceptions.Exit:  # after --help
+            pass
+        except Exception as error:
+            say(f"agent-memory recall: {error}", err=True)
+        raise click.exceptions.Exit(0)
+
+
+@click.command(cls=_NeverFailsAsHook)
 @click.argument("folder", required=False, metavar="[DIR]")
 @source_option
 @site_option
@@ -33,18 +52,16 @@ def recall(folder: str | None, more_sources: Sequence[str], site: str | None, ho
 
     That is the corrections to your own memories, and your teammates' standing rules.
     """
-    if not hook:
-        click.echo(_text(folder or ".", more_sources, site), nl=False)
-        return
+    given = _hook_input() if hook else {}
+    garbage.pause(collects_later=True)
     try:
-        given = _hook_input()
         text = _text(folder or given.get("cwd") or ".", more_sources, site)
-        if text and "timestamp" in given:  # Gemini CLI, which takes only JSON
-            output = {"hookEventName": given.get("hook_event_name"), "additionalContext": text}
-            text = json.dumps({"hookSpecificOutput": output})
-        click.echo(text, nl=False)
-    except Exception as error:  # a session has to start, whatever is wrong here
-        say(f"agent-memory recall: {error}", err=True)
+    finally:
+        garbage.resume()
+    if text and "timestamp" in given:  # Gemini CLI, which takes only JSON
+        output = {"hookEventName": given.get("hook_event_name"), "additionalContext": text}
+        text = json.dumps({"hookSpecificOutput": output})
+    click.echo(text, nl=False)
 
 
 def _hook_input() -> dict[str, str]:
@@ -59,27 +76,31 @@ def _text(folder: str, sources: Sequence[str], site: str | None) -> str:
         raise click.UsageError("Give --source or --site, not both.")
     if not os.path.isdir(folder):
         raise UserError(f"{folder} is not a folder.")
-    if not (remote := remote_at(Path(folder))):
+    if not (remotes := remotes_at(Path(folder))):
         return ""
-    state = read_state()
+    state, search = read_state(), 'agent-memory search "QUESTION"'
     if site is not None:
-        known, where, update = from_site(BuiltSite(site), remote), f"--site {shlex.quote(site)}", ""
-    else:
-        setup = _setup(sources, state)
-        settings = setup.settings()
-        known, update = (
-            from_sources(settings, remote),
-            claude_plugin.how_to_update(setup.config_file.parent),
+        known = list(from_site(BuiltSite(site), remotes))
+        return recall_text(known, state, f"{search} --site {shlex.quote(site)}", "")
+    setup = _setup(sources, state)
+    settings, top = setup.settings(), setup.config_file.parent
+    check_sources(settings)
+    if not (team := team_folder(settings)):
+        raise UserError(
+            "No source is a team folder. Give --source the folder that `collect` fills, "
+            "such as `team` in the team's clone."
         )
-        where = " ".join(f"--source {shlex.quote(str(one.path))}" for one in settings.sources or ())
-    if not known:
-        return ""
-    return recall_text(known, state, f'agent-memory search "QUESTION" {where}', update)
+    paths = [one.path for one in settings.sources or ()]
+    search += "".join(f" --source {shlex.quote(str(path))}" for path in paths)
+    if not (setup.is_starter or team.is_relative_to(top)):  # the source does not lead to its rules
+        search = f"(cd {shlex.quote(str(top))} && {search})"
+    known = from_sources(settings, remotes, partial(say, err=True))
+    return recall_text(known, state, search, claude_plugin.how_to_update(top))
 
 
 def _setup(sources: Sequence[str], state: MachineState | None) -> Setup:
     """Find the team's config: by the sources, else here, else where this machine last collected."""
-    setup = find_setup(sources, first=team_site(sources))
+    setup = find_setup(sources)
     if sources or team_folder(setup.settings()):
         return setup
     for file in reversed(list(state.rules.values())) if state else ():

@@ -23,10 +23,11 @@ from mkdocs_agent_memory.search.built_site import BuiltSite
 from mkdocs_agent_memory.search.layout import Record, Shown
 from mkdocs_agent_memory.search.reader import Index
 from mkdocs_agent_memory.site import for_agents
+from mkdocs_agent_memory.site.briefing import person
 from mkdocs_agent_memory.site.search import records
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources
-from mkdocs_agent_memory.team.choosing import team_site
+from mkdocs_agent_memory.team.choosing import team_folder
 
 site_option = click.option(
     "--site",
@@ -41,8 +42,7 @@ class _LiveSources:
     def __init__(self, sources: Sequence[str], *, published: bool) -> None:
         self._sources, self._published = sources, published
         self._cache = Cache()
-        self._team = team_site(sources)
-        check_sources(setup_for(sources, first=self._team).settings())
+        check_sources(setup_for(sources).settings())
         self._indexed: tuple[list[Record], Index] | None = None
         self.aliases: Mapping[str, frozenset[str]] = {}
 
@@ -50,13 +50,15 @@ class _LiveSources:
         """Return the index of the sources as they are now."""
         from mkdocs_agent_memory.search.index import index_files  # numpy is slow to import
 
-        setup = find_setup(self._sources, first=self._team)
+        setup = find_setup(self._sources)
         # Sample memory would reach an agent without the banner that says so.
         settings = replace(setup.settings(), fallback=())
+        # `recall` tells agents to name a team folder, and they must not get what it withholds.
+        published = self._published or bool(self._sources and team_folder(settings))
         self._cache.start_build()
         build = pipeline.run(
             settings,
-            published=self._published,
+            published=published,
             stages=["instructions"],
             cache=self._cache,
             as_build=True,
@@ -65,7 +67,7 @@ class _LiveSources:
         self._site = Site(build, self._cache, directory_urls=setup.directory_urls())
         found = list(records(self._site).values())
         if not self._indexed or self._indexed[0] != found:
-            files = index_files(found, published=self._published)
+            files = index_files(found, published=published)
             self._indexed = found, Index(files.__getitem__)
         return self._indexed[1]
 
@@ -150,7 +152,7 @@ def _print(hit: ranking.SearchHit, where: Searched) -> None:
             f"{page.status}, see {page.successor.file}" if page.successor else page.status
         )
     say(page.title + "".join(f"  ({remark})" for remark in remarks))
-    say(f"  {hit.facets.project}/{page.file}")
+    say(f"  {_full_name(hit)}")
     if isinstance(where, BuiltSite) and not hit.facets.withheld:
         say(f"  {where.place(page.markdown)}")
     if page.summary:
@@ -159,6 +161,16 @@ def _print(hit: ranking.SearchHit, where: Searched) -> None:
     for remark in _reviewed(page):
         say(f"  {remark}".rstrip())
     say()
+
+
+def _full_name(hit: ranking.SearchHit) -> str:
+    """Name a hit as `list` does. Its folder's key is what its Markdown path has before the file."""
+    file, parts = hit.page.file, hit.page.markdown.split("/")
+    is_memory = hit.facets.type != "instructions"
+    folder = parts[2 : -1 - file.count("/")] if is_memory else []
+    if hit.facets.author and not folder:  # a first index, which is part of its project's file
+        folder = [f"by--{person(hit.facets.author)}"]
+    return "/".join((hit.facets.project, *folder, file))
 
 
 def _reviewed(page: Shown) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.plugin.config_mistakes import NAME, refuse_mistakes
 from mkdocs_agent_memory.plugin.options import parse_options, source_path, to_settings
+from mkdocs_agent_memory.sources.walk import real
 
 _MAX_LANGUAGE = 20
 _NEARLY_NAME = re.compile(r"(?i)agent|memory|INHERIT\W+!")
@@ -55,23 +57,42 @@ def starter_site() -> Path:
     return shipped if shipped.exists() else package.parents[1] / "site_template"
 
 
-def find_setup(sources: Sequence[str], *starts: Path, first: Sequence[Path] = ()) -> Setup:
-    """Find the nearest mkdocs.yml with the plugin, or else take the starter site's.
+def find_setup(sources: Sequence[str], first: Sequence[Path] = ()) -> Setup:
+    """Find the mkdocs.yml with the plugin whose rules hold, or else take the starter site's.
 
-    It looks in `first`, the working folder, in and above `starts`, and above the working folder.
-    `sources` replace the configured ones. The other options stay, or naming a source would lift
-    every `exclude`.
+    That is one in `first`, else the one above a source that lists it, else the nearest to the
+    working folder. `sources` replace the configured ones. The other options stay, or naming a
+    source would lift every `exclude`.
     """
     here, starter = Path.cwd(), starter_site() / "mkdocs.yml"
-    folders = [*first, here, *(at for start in (*starts, here) for at in (start, *start.parents))]
-    files = (at / f"mkdocs.{end}" for at in dict.fromkeys(folders) for end in ("yml", "yaml"))
-    for file in filter(os.path.isfile, (*files, starter)):
-        if file.parent != here and not _may_name_plugin(file):
-            continue  # another project's, which need not even be sound
+    owners = (file for source in sources for file in _configs_that_list(source_path(source, here)))
+    nearest = _configs((here, *here.parents))
+    for file in chain(_configs(first), owners, nearest, filter(os.path.isfile, [starter])):
         for name, options in read_plugins(file, sources):
             if name == NAME:
                 return Setup(file, options, file == starter)
     raise UserError(f"{starter} is missing. Reinstall mkdocs-agent-memory.")
+
+
+def _configs(folders: Iterable[Path]) -> Iterator[Path]:
+    """Yield the folders' configs, except other projects', which need not even be sound."""
+    for file in (at / f"mkdocs.{end}" for at in folders for end in ("yml", "yaml")):
+        if os.path.isfile(file) and (file.parent == Path.cwd() or _may_name_plugin(file)):
+            yield file
+
+
+def _configs_that_list(source: Path) -> Iterator[Path]:
+    """Yield the configs in and above a folder that have it, or one that holds it, as a source."""
+    target = real(source)
+    for file in _configs(dict.fromkeys((source, *source.parents, target, *target.parents))):
+        for name, options in read_plugins(file, ()):
+            listed = options.get("sources") if name == NAME and isinstance(options, dict) else None
+            for one in listed if isinstance(listed, list) else [listed]:
+                path = one.get("path") if isinstance(one, dict) else one
+                if isinstance(path, str) and target.is_relative_to(
+                    real(source_path(path, file.parent))
+                ):
+                    yield file
 
 
 def _may_name_plugin(file: Path, depth: int = 8) -> bool:

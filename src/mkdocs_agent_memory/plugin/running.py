@@ -57,6 +57,10 @@ def _with_tags_run(setup: Setup, sources: Sequence[str]) -> Setup:
     As git does, it distrusts what it found above the working folder if another user owns that.
     """
     file = setup.config_file
+    if not (setup.is_starter or Path.cwd().is_relative_to(file.parent)):  # it came with a source
+        raise UserError(
+            f"{file} has the rules for that source. If you trust it, run this in its folder."
+        )
     is_above = not setup.is_starter and file.parent != Path.cwd()
     if is_above and hasattr(os, "geteuid") and file.stat().st_uid != os.geteuid():
         raise UserError(f"{file} belongs to another user. If you trust it, run this in its folder.")

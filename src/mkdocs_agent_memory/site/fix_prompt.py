@@ -1,13 +1,15 @@
 """Say in a fix prompt where each file is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mkdocs_agent_memory.checks.prompt import Record, prompt
+from mkdocs_agent_memory.checks.rule import place_of
 from mkdocs_agent_memory.core.machine import read_state
 from mkdocs_agent_memory.core.report import Finding, Place
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.site.briefing import overruling
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.panels.findings import FindingIndex
 from mkdocs_agent_memory.site.site import Site
@@ -16,6 +18,7 @@ _COPIES = """
 A file with an `author` and no `path` is a copy of a colleague's memory. Leave it as it is: only \
 its author can change it. After you have mended the others, tell me to run `agent-memory collect`.
 """
+_OVERRULED = "A colleague's memory replaces it. Keep it for the record, or remove it."
 
 
 def for_terminal(build: Build, findings: Sequence[Finding]) -> str:
@@ -30,8 +33,18 @@ def for_terminal(build: Build, findings: Sequence[Finding]) -> str:
         record, top = place_record(site, place), tops.get(place.folder)
         return {**record, "path": f"{top}/{place.file}"} if top and not place.root else record
 
+    own = (file for file in build.view.files.values() if tops.get(file.folder.key))
+    findings = [*findings, *_overruled(site, own)]
     has_copies = any(finding.place.folder in copies for finding in findings)
-    return prompt(findings, locate, len(findings)) + _COPIES * has_copies
+    return prompt(findings, locate, len(findings)) + _COPIES * has_copies if findings else ""
+
+
+def _overruled(site: Site, files: Iterator[Memory]) -> Iterator[Finding]:
+    """Yield the corrections that are no check's finding: only the original has to learn of them."""
+    for file in files:
+        if (newer := overruling(site, file)) and not newer.withheld:
+            message = f"Superseded by {newer.full_name}."
+            yield Finding("superseded", "warning", place_of(file), 1, message, _OVERRULED)
 
 
 def for_project(site: Site, project: str) -> str:

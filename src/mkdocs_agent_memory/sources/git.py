@@ -84,6 +84,15 @@ def remote(root: Path) -> str | None:
     return plain_remote(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
 
 
+def remotes(root: Path) -> list[str]:
+    """List every remote, `origin` first: as it is written, and as `insteadOf` resolves it."""
+    written = run(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or b""
+    lines = (written + (run(root, "remote", "-v") or b"")).decode(errors="replace").splitlines()
+    lines.sort(key=lambda line: not line.startswith(("remote.origin.url ", "origin\t")))
+    urls = (re.sub(r"^\S+\s| \((?:fetch|push)\).*", "", line) for line in lines)
+    return list(dict.fromkeys(filter(None, map(plain_remote, urls))))
+
+
 def plain_remote(url: str) -> str | None:
     """Reduce a remote's URL to `host/owner/name`. A local path gives None."""
     match = _REMOTE.fullmatch(url.strip())

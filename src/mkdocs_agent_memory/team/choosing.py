@@ -93,15 +93,6 @@ def team_folder(settings: Settings) -> Path | None:
     return None
 
 
-def team_site(sources: Sequence[str]) -> list[Path]:
-    """List the folders above each team folder among the sources, one of which has its config.
-
-    That has the team's rules, audit and reviews, which must hold wherever the command is started.
-    """
-    paths = (Path(os.path.abspath(os.path.expanduser(source))) for source in sources)
-    return [above for path in paths if _machines(path) for above in (path, *path.parents)[:3]]
-
-
 def own_build(
     settings: Settings, team: Path, auditing: Answers | None = None, cache: Cache = NO_CACHE
 ) -> pipeline.Build:
