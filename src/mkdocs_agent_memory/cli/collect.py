@@ -124,7 +124,8 @@ def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple
 
     def may_have_news(project: SourceProject) -> bool:
         people = {person(folder.author) for folder in project.folders}
-        return me in people and bool(places or len(people) > 1)
+        names = {x for one in project.folders for x in folder_names(project.id, one.info.remote)}
+        return me in people and (len(people) > 1 or any(one.name in names for one in places))
 
     try:
         builds, _ = project_builds(settings, partial(filter, may_have_news))

@@ -57,7 +57,8 @@ def _with_tags_run(setup: Setup, sources: Sequence[str]) -> Setup:
     As git does, it distrusts what it found above the working folder if another user owns that.
     """
     file = setup.config_file
-    if not (setup.is_starter or Path.cwd().is_relative_to(file.parent)):  # it came with a source
+    came_with_source = not Path.cwd().resolve().is_relative_to(file.parent.resolve())
+    if came_with_source and not setup.is_starter:
         raise UserError(
             f"{file} has the rules for that source. If you trust it, run this in its folder."
         )
