@@ -132,7 +132,7 @@ def cold(browser: Browser, scratch: Path, args: argparse.Namespace) -> None:
 
 def quality(site: Path, args: argparse.Namespace) -> None:
     index = BuiltSite(str(site)).index()
-    names = [f"{project}/{file}" for project, file, *_ in index.markdown_files()]
+    names = [f"{row.project}/{index.page(at).file}" for at, row in enumerate(index.rows)]
     if args.queries:
         lines = args.queries.read_text("utf-8").splitlines()
         queries = [line.split("\t") for line in lines if line.strip()]

@@ -59,7 +59,7 @@ def test_abstracts_are_in_the_sites_language_masked_and_bounded(tmp_path):
     site.answer("describe", abstracts=[long])
     (record,) = (json.loads(path.read_text()) for path in site.reviews.rglob("*.json"))
     assert record["summary"].startswith("Use ‹masked›.") and len(record["summary"]) == 400
-    assert (len(record["questions"]), len(record["topic"]), record["expires"]) == (10, 50, None)
+    assert (len(record["questions"]), len(record["topic"]), record["expires"]) == (12, 50, None)
     configure(tmp_path, {"theme": {"name": "material", "language": "de"}}, **site.options)
     prompt = site.run("describe").stdout
     assert 'code is "de"' in prompt and "shop/plain.md" in sent(prompt)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from support.agent import abstract, finding
 from support.browser import hosted
-from support.site import command, commit, git, note, write
+from support.site import command, commit, everything_in, git, note, write
 
 REMOTE = "https://example.test/acme/shop.git"
 
@@ -227,8 +228,11 @@ def test_every_command_takes_the_config_that_lists_a_named_source(person):
     bo.run("mark", "shop/by--ann/tz.md", "wrong", "--source", team, cwd=bo.shop)
     assert len(list(bo.clone.glob("reviews/*/verdicts/*.json"))) == 1
     assert "UTC" not in bo.recall("--source", team)
-    # These two run a config's code.
-    assert "run this in its folder" in bo.run("build", team, cwd=bo.shop, status=2).stderr
+    write(bo.clone, {"hook.py": "raise SystemExit(7)"})
+    config.write_text(config.read_text() + "hooks: [hook.py]\n")
+    bo.run("build", team, cwd=bo.shop)
+    built = everything_in(bo.shop / "site")
+    assert b"marked wrong" in built and b"zqhidden" not in built
     clone = bo.run("recall", "--source", bo.clone, cwd=bo.shop, status=2)
     assert "No source is a team folder" in clone.stderr
 
@@ -307,7 +311,9 @@ def test_a_correction_goes_once_its_original_has_changed(person):
     os.utime(ann.memory / "edited.md", (later, later))
     write(ann.memory, {"dated.md": note("B.", modified="2026-03-05")})
     (ann.memory / "gone.md").unlink()
-    assert ann.recall().count("Marked wrong") == 1 and "kept.md" in ann.recall()
+    told = ann.recall()
+    assert told.count("Marked wrong") == 3 and "gone.md" not in told
+    assert sorted(re.findall(r"(\w+)\.md \(changed since", told)) == ["dated", "edited"]
 
 
 def test_two_spellings_on_two_machines_are_one_author(person):

@@ -32,8 +32,7 @@ _MAX_TITLES = 400
 _OPENING = """\
 Coding agents have saved the notes below for themselves, in their own shorthand. Write an abstract \
 of each note for a person who has just joined the team and knows none of the project's own terms. \
-The abstracts become a handbook, and they are what a search finds. State in each only what its own \
-note says, since the other notes may not stay beside it.
+The abstracts become a handbook, and they are what a search finds.
 
 Answer with this JSON alone, with one entry for every file:
 
@@ -43,14 +42,16 @@ Answer with this JSON alone, with one entry for every file:
 - `file` is named as after "file:" below.
 - `summary` is one plain sentence of at most 200 characters that says what the note teaches. State \
 the rule or the fact itself, and not that the note is about it. Use everyday words, and say what a \
-code name stands for. Write no Markdown.
+code name stands for. Take no fact from another note, and write no Markdown.
 - `questions` are eight short questions that the note answers, as people would ask them who have \
 never seen it: from their problem or their goal, in everyday words. Search matches words, and \
 finds the note's own names and technical terms anyway. So leave those out, say what each thing is \
 or does, and use other words for it in every question, as different people would: "settings", \
 "config" and "preferences", or "stop", "prevent" and "block". Ask four about the note's main \
 point, and four about its other points. If the note is in another language, add two more in that \
-language.
+language. End the list with one entry that is no question: twenty other everyday words, with \
+spaces between them, that people might use for the note's things, actions and symptoms, and that \
+neither the note nor your questions have.
 - `topic` is a heading of the project's handbook, of one to three words. A project has 5 to \
 {most} topics in all, or fewer if it has under 15 notes. Where it has topics already, take one of \
 those, spelt the same, unless none fits.

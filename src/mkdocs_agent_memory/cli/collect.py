@@ -146,7 +146,7 @@ def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple
 
 
 def _has_lapsed(builds: list[Build], author: str, places: list[Path]) -> bool:
-    """Tell whether any record about an author's memory no longer holds as it is written."""
+    """Tell whether any record of these projects, or of this author's memory, no longer holds."""
     holds = {
         name: partial(holding, project=one.id, published=build.published)
         for build in builds
@@ -156,7 +156,9 @@ def _has_lapsed(builds: list[Build], author: str, places: list[Path]) -> bool:
     prefix = f"by--{person(author)}/"
     for place in places:
         for _, record in read(place, NO_CACHE):
-            if not isinstance(record, str) and any(prefix in one for one in named_files(record)):
+            names = [] if isinstance(record, str) else named_files(record)
+            if any(place.name in holds or prefix in name for name in names):
+                assert not isinstance(record, str)
                 held = holds[place.name](record) if place.name in holds else None
                 if not held or held.record != record:
                     return True

@@ -11,7 +11,7 @@ from mkdocs.commands.serve import serve as mkdocs_serve
 from mkdocs.config import load_config
 
 from mkdocs_agent_memory.core.messages import UserError, printable
-from mkdocs_agent_memory.plugin.config_file import Setup, read_plugins
+from mkdocs_agent_memory.plugin.config_file import Setup, read_plugins, starter_site
 from mkdocs_agent_memory.plugin.config_mistakes import NAME
 from mkdocs_agent_memory.plugin.serving import stop_as_on_ctrl_c
 from mkdocs_agent_memory.plugin.site_dir import replacing
@@ -20,7 +20,7 @@ from mkdocs_agent_memory.sources.discover import discover, refuse_overlap
 
 def build(setup: Setup, sources: Sequence[str], site_dir: Path | None, *, strict: bool) -> None:
     setup = _with_tags_run(setup, sources)
-    if setup.is_starter:
+    if setup.is_starter or _came_with_source(setup.config_file):
         site_dir = site_dir or Path("site")
     config = load_config(
         **_arguments(setup, sources),
@@ -57,11 +57,8 @@ def _with_tags_run(setup: Setup, sources: Sequence[str]) -> Setup:
     As git does, it distrusts what it found above the working folder if another user owns that.
     """
     file = setup.config_file
-    came_with_source = not Path.cwd().resolve().is_relative_to(file.parent.resolve())
-    if came_with_source and not setup.is_starter:
-        raise UserError(
-            f"{file} has the rules for that source. If you trust it, run this in its folder."
-        )
+    if _came_with_source(file):
+        return setup
     is_above = not setup.is_starter and file.parent != Path.cwd()
     if is_above and hasattr(os, "geteuid") and file.stat().st_uid != os.geteuid():
         raise UserError(f"{file} belongs to another user. If you trust it, run this in its folder.")
@@ -78,7 +75,14 @@ def _arguments(setup: Setup, sources: Sequence[str]) -> dict[str, Any]:
     handler.setFormatter(logging.Formatter("%(levelname)-8s-  %(message)s"))
     log.handlers = [handler]
     plugins = _PluginsWithSources(setup.config_file, sources) if sources else None
-    return {"config_file": str(setup.config_file), "plugins": plugins}
+    is_foreign = _came_with_source(setup.config_file)
+    file = starter_site() / "mkdocs.yml" if is_foreign else setup.config_file
+    return {"config_file": str(file), "plugins": plugins}
+
+
+def _came_with_source(file: Path) -> bool:
+    """Tell whether a config lies away from the working folder. Only its rules for memory count."""
+    return not Path.cwd().resolve().is_relative_to(file.parent.resolve())
 
 
 class _PluginsWithSources(list[dict[str, Any]]):
@@ -92,5 +96,11 @@ class _PluginsWithSources(list[dict[str, Any]]):
         self._file, self._sources = file, sources
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        plugins = read_plugins(self._file, self._sources, run_tags=True)
-        return ({name: options} for name, options in plugins)
+        is_foreign = _came_with_source(self._file)
+        for name, options in read_plugins(self._file, self._sources, run_tags=not is_foreign):
+            if not is_foreign:
+                yield {name: options}
+            elif name == NAME:  # in the starter site, to which its paths are not relative
+                settings = Setup(self._file, options, is_starter=False).settings()
+                paths = {"audit": settings.audit, "reviews": settings.reviews}
+                yield {name: options | {key: str(path) for key, path in paths.items() if path}}

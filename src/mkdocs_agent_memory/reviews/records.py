@@ -17,7 +17,7 @@ AgentRule = Literal[
 """The kinds of finding that an agent reports, the most misleading first."""
 
 MAX_QUOTE = 600
-MAX_QUESTIONS = 10
+MAX_QUESTIONS = 12
 MAX_TOPICS = 12
 MAX_WORDS = {
     "why": 600,

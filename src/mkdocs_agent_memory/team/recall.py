@@ -147,7 +147,7 @@ def recall_text(
     authors = {origin: person(name) for part in known for origin, name in part.authors.items()}
     me = {person(state.author), *(authors[one] for one in authors.keys() & state.originals)}
     own = (one for part in known for one in part.corrections if person(one.author) in me)
-    mine = [_correction(one, state) for one in own if not _is_outdated(one, state)]
+    mine = [_correction(one, state) for one in own if not _is_gone(one, state)]
     rules = (one for part in known for one in part.rules)
     theirs = [_rule(one) for one in rules if me.isdisjoint(map(person, one.authors))]
     age = _age(known[0], update) if known else ""
@@ -172,10 +172,14 @@ def original_of(correction: Correction, state: MachineState) -> Path | None:
     return path if path and top and path.is_relative_to(top) and os.path.isfile(path) else None
 
 
-def _is_outdated(correction: Correction, state: MachineState) -> bool:
-    """Tell whether the original is gone, or its dates say that it has changed since the copy."""
-    if not (path := original_of(correction, state)):  # a masked name leads to no file
-        return correction.origin in state.originals and MASKED not in correction.file
+def _is_gone(correction: Correction, state: MachineState) -> bool:
+    """Tell whether this machine has deleted the original. A masked name leads to no file."""
+    is_own = correction.origin in state.originals and MASKED not in correction.file
+    return is_own and not original_of(correction, state)
+
+
+def _has_changed(path: Path, correction: Correction) -> bool:
+    """Tell whether an original's dates are later than its copy's."""
     with suppress(OSError, UnreadableError):
         if correction.dated and correction.collected:
             (then, source), written = correction.dated, from_timestamp(path.stat().st_mtime)
@@ -185,7 +189,9 @@ def _is_outdated(correction: Correction, state: MachineState) -> bool:
 
 
 def _correction(one: Correction, state: MachineState) -> str:
-    where = original_of(one, state) or f"{one.file} (not found on this machine)"
+    where = f"{one.file} (not found on this machine)"
+    if path := original_of(one, state):
+        where = str(path) + " (changed since, so perhaps mended)" * _has_changed(path, one)
     reasons = (
         cut_short(" ".join(said.split()), _MAX_REASON) for said in one.reasons[:_MAX_REASONS]
     )
