@@ -154,3 +154,10 @@ def test_serve_follows_the_reviews_folder(site):
         eventually(lambda: "Marked wrong" in server.get("memory/projects/shop/port/"))
         site.run("mark", "port", "ok")
         eventually(lambda: "Confirmed" in server.get("memory/projects/shop/port/"))
+
+
+def test_a_verdict_outlasts_another_way_of_saving_the_same_text(tmp_path):
+    site = Reviewed(tmp_path, {"a.md": "The caf\u00e9\nis open.\n"})
+    site.run("mark", "a", "wrong")
+    write(site.memory, {"a.md": "The cafe\u0301 is\r\nopen.\r\n".encode("utf-16")})
+    assert [one["rule"] for one in site.findings()] == ["marked-wrong"]

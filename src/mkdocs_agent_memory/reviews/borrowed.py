@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
+from unicodedata import normalize
 
 from mkdocs_agent_memory.reviews.records import MAX_WORDS, Record
 
@@ -17,7 +18,7 @@ _MAX_FILES = 5
 
 
 def words_in(text: str) -> frozenset[str]:
-    return frozenset(map(str.casefold, _WORD.findall(text)))
+    return frozenset(map(str.casefold, _WORD.findall(normalize("NFC", text))))
 
 
 def own_words(record: Record) -> frozenset[str]:

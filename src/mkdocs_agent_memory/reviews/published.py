@@ -210,7 +210,7 @@ def _as_built(file: Memory, cleaner: Cleaner, traces: Traces) -> Text:
 
 
 def _fingerprint(text: Text) -> str:
-    words = " ".join(text.value.split())
+    words = normalize("NFC", " ".join(text.value.split()))
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:16]
 
 
