@@ -31,6 +31,14 @@ def test_results_come_in_order_from_several_processes():
     """) == ["True", "True"]
 
 
+def test_a_core_that_a_task_has_gets_no_second_worker():
+    assert printed("""
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+        task = started(lambda: time.sleep(600))
+        print(set(run_all(lambda: time.sleep(0.001) or os.getpid(), [()] * 300)) == {os.getpid()})
+    """) == ["True"]
+
+
 def test_a_known_object_comes_back_as_itself():
     assert printed("""
         large, other = ["large"], ["other"]

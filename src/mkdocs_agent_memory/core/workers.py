@@ -24,6 +24,7 @@ MIN_JOBS = 100
 """Files or pages. Fewer are done sooner than a worker could pay for itself."""
 MAX_WORKERS = 7
 _BATCHES = 100
+_STARTED: "weakref.WeakSet[_Worker]" = weakref.WeakSet()
 
 
 class Task(Generic[T]):
@@ -66,13 +67,23 @@ def run_all(
     os.write(writer, bytes(range(_BATCHES)))
     os.close(writer)
 
-    def take_batches() -> list[tuple[int, T]]:
-        batches = iter(partial(os.read, reader, 1), b"")
-        return [(n, function(*jobs[n])) for (b,) in batches for n in range(b, len(jobs), _BATCHES)]
+    others: list[_Worker] = []
+    ids = {id(one): one for one in known}
+
+    def take_batches(before_each: Callable[[], None] = lambda: None) -> list[tuple[int, T]]:
+        results = []
+        for (batch,) in iter(partial(os.read, reader, 1), b""):
+            before_each()
+            results += [(n, function(*jobs[n])) for n in range(batch, len(jobs), _BATCHES)]
+        return results
+
+    def use_free_cores() -> None:
+        """Fork only for a core that no task has: one process more would only cost memory."""
+        free = _spare_cores() - sum(worker.is_running() for worker in _STARTED)
+        others.extend(_workers(min(wanted - len(others), free), take_batches, ids))
 
     try:
-        others = _workers(wanted, take_batches, {id(one): one for one in known})
-        done = dict(take_batches())
+        done = dict(take_batches(use_free_cores))
     finally:
         os.close(reader)
     for worker in others:
@@ -104,6 +115,12 @@ class _Worker:
             finally:
                 os._exit(1)  # never back into the build, nor through its clean-up
         self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
+        _STARTED.add(self)
+
+    def is_running(self) -> bool:
+        with suppress(ChildProcessError):  # it was waited for, or is another process's
+            return not os.waitid(os.P_PID, self._pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return False
 
     def results(self) -> list[Any]:
         """Wait for what the work returned. The list is empty if the worker failed."""
