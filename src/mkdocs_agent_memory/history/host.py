@@ -47,7 +47,7 @@ def origins(past: Timelines, cleaner: Cleaner, cache: Cache) -> Iterator[tuple[s
         return
     infos = (folder.source.info for folder in past.folders.values())
     remote = next((info.remote for info in infos if info.repository == root), None)
-    remote = remote or cache.call(_remote, past.repository, root)
+    remote = remote or cache.call(git.remote_as_of, root, past.repository)
     if not remote or cleaner.string(remote) != remote:
         return
     branch = cache.call(_branch, past.repository)
@@ -80,11 +80,6 @@ def read_mentions(
             paths = _url_paths(project.repository, wanted[id_], folders, cache)
             found[id_] = {mention: f"{host}/{path}" for mention, path in paths}
     return found
-
-
-def _remote(_at: Repository, root: Path) -> str | None:
-    """Read the repository's remote. `_at` makes the cache keep it only until the next commit."""
-    return git.remote(root)
 
 
 def _branch(repository: Repository) -> str | None:

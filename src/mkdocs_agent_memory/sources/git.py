@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Hashable
 from pathlib import Path
 from urllib.parse import quote
 
@@ -82,6 +83,11 @@ def remote(root: Path) -> str | None:
     output = run(root, "config", "--local", "--get-regexp", r"^remote\..*\.url$") or b""
     urls = dict(line.partition(" ")[::2] for line in output.decode(errors="replace").splitlines())
     return plain_remote(urls.get("remote.origin.url") or next(iter(urls.values()), ""))
+
+
+def remote_as_of(root: Path, _state: Hashable) -> str | None:
+    """Do as `remote`, for a cache, which keeps the result only while `_state` stays the same."""
+    return remote(root)
 
 
 def remotes(root: Path) -> list[str]:

@@ -1,7 +1,7 @@
 """Read everything that was discovered."""
 
 import shlex
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -50,15 +50,11 @@ def _with_remote_name(folder: SourceFolder, cache: Cache) -> SourceFolder:
     info = folder.info
     remote = info.remote
     if not remote and info.repository and (config := stamp(info.repository / ".git/config")):
-        remote = cache.call(_remote, info.repository, config)
+        remote = cache.call(git.remote_as_of, info.repository, config)
     if not remote:
         return folder
     name = remote.rpartition("/")[2]
     return replace(folder, info=replace(info, other_names=(*info.other_names, name, slugify(name))))
-
-
-def _remote(repository: Path, _stamp: Hashable) -> str | None:
-    return git.remote(repository)
 
 
 def _refusals(folders: list[SourceFolder], committed: Iterable[Path]) -> Iterator[str]:
