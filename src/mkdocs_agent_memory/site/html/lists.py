@@ -64,14 +64,11 @@ def rows(
     memories: Iterable[Memory],
     at: Memory | Project | str,
     *,
-    with_project: bool = True,
     with_type: bool = True,
 ) -> Markup:
     root = site.root(at)
     items = [(memory, short_summary(site, memory)) for memory in memories]
-    return site.render(
-        "rows.html", "", root=root, items=items, with_project=with_project, with_type=with_type
-    )
+    return site.render("rows.html", "", root=root, items=items, with_type=with_type)
 
 
 def short_summary(site: Site, memory: Memory, limit: int = 240) -> str:
