@@ -34,4 +34,4 @@ def count(number: int, one: str, many: str | None = None) -> str:
 
 def cut_short(text: str, limit: int) -> str:
     """Cut a text to at most `limit` characters, with an ellipsis where it was cut."""
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

@@ -3,12 +3,12 @@
 import os
 from urllib.parse import quote, urlencode
 
+from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.report import Place
 from mkdocs_agent_memory.core.text import MASKED
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history.changes import Origin
 from mkdocs_agent_memory.site.html import prose
-from mkdocs_agent_memory.site.html.lists import shorten
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.git import web_url
 
@@ -107,7 +107,7 @@ def _is_gitlab(host: str) -> bool:
 def _code(text: str) -> str:
     """Write text as a code span, in which the host makes no link, mention or command."""
     line = " ".join(text.replace("`", "'").split())
-    return f"`{shorten(line, _MAX_NAME)}`"
+    return f"`{cut_short(line, _MAX_NAME)}`"
 
 
 def _new_issue(host: str, subject: str, body: str) -> str:

@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 from markupsafe import Markup
 
 from mkdocs_agent_memory.core.document import Heading
+from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site.html.prose import summary_text
 from mkdocs_agent_memory.site.outputs import MenuItem
@@ -72,11 +73,7 @@ def rows(
 
 
 def short_summary(site: Site, memory: Memory, limit: int = 240) -> str:
-    return shorten(summary_text(site, memory), limit)
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    return cut_short(summary_text(site, memory), limit)
 
 
 def demoted(headings: Iterable[Heading]) -> list[Heading]:

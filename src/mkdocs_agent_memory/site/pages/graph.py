@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.links.resolver import fold, is_attachment, is_reference, stem
-from mkdocs_agent_memory.site.html.lists import shorten
 from mkdocs_agent_memory.site.labels import type_counts, type_of, withheld_flag
 from mkdocs_agent_memory.site.outputs import Asset, Output, Page
 from mkdocs_agent_memory.site.scripts import data_script, library
@@ -74,7 +74,7 @@ def _network(site: Site) -> _Network:
     nodes: dict[str, _GraphNode] = {}
     links: dict[str, tuple[str, ...]] = {}
     for memory in site.view.memories():
-        key, title = memory.key, shorten(memory.title, _MAX_TITLE)
+        key, title = memory.key, cut_short(memory.title, _MAX_TITLE)
         nodes[key] = _GraphNode(title, type_of(memory), site.url(memory), bool(memory.withheld))
         unwritten: dict[str, None] = {}
         for prose in memory.prose():
@@ -83,7 +83,7 @@ def _network(site: Site) -> _Network:
                 if is_unwritten and is_reference(link, in_index=False):
                     # No memory's key has a question mark.
                     other = f"{memory.folder.project}?{fold(stem(link.target)) or link.target}"
-                    nodes.setdefault(other, _GraphNode(shorten(link.target, _MAX_TITLE), "", ""))
+                    nodes.setdefault(other, _GraphNode(cut_short(link.target, _MAX_TITLE), "", ""))
                     unwritten[other] = None
         links[key] = (*site.view.links[key], *unwritten)
     return _Network(nodes, links)
