@@ -156,7 +156,7 @@ def test_instant_navigation(page, search, build_site, tmp_path):
         on_page.click()
         expect(page.locator("h1")).to_contain_text("Seals")
         opens_at_the_heron(page, search)
-        assert page.evaluate("window.sameDocument")
+        assert page.evaluate("window.sameDocument") and search.box.is_hidden()
 
 
 def test_the_built_in_theme(page, search, build_site):

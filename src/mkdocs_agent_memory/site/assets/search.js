@@ -1,7 +1,7 @@
 // On every page, so it only listens: the rest of search is loaded on first use.
 import { closest, element, isTyping, onEachPage, queryOf } from "./dom.js";
 import { searchPage } from "./loader.js";
-import { showPassage } from "./search-passage.js";
+import { PASSAGE, showPassage } from "./search-passage.js";
 
 // The search on this page of this tab, for a reload or Back. A browser may refuse storage.
 const key = () => `agent-memory:search:${location.pathname}`;
@@ -98,15 +98,18 @@ function onHostInput(event) {
 }
 
 let isReturn = performance.getEntriesByType("navigation").some((entry) => entry.toJSON().type !== "navigate");
+let shownPath;
 
 function resume() {
   if (!isReturn && kept()) keep(null);
   if (kept()?.isOpen && !document.querySelector("[data-am-search-page]")) open();
   isReturn = false;
+  shownPath = location.pathname;
 }
 
+// Instant navigation goes to a hit's passage by a fragment, which fires `popstate` as Back does.
 function onReturn() {
-  isReturn = true;
+  isReturn ||= !location.hash.startsWith(PASSAGE) && location.pathname !== shownPath;
 }
 
 function onPage() {
@@ -138,7 +141,7 @@ addEventListener("hashchange", showPassage);
 addEventListener("popstate", onReturn);
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
-  onReturn();
+  isReturn = true;
   resume();
 });
 onEachPage(onPage);
