@@ -192,6 +192,14 @@ def test_a_fork_keeps_the_records_of_its_origin(tmp_path):
     assert len(site.findings()) == 1
 
 
+def test_a_run_on_one_project_keeps_the_records_of_another_with_the_same_file(site):
+    write_memory(site.folder, {"hooks.md": FILES["hooks.md"], "own.md": "Own."}, "-home-dev-blog")
+    for name in ("blog/hooks", "blog/own"):
+        site.run("mark", name, "wrong")
+    site.answer("review", site.memory.parent, **NOTHING)
+    assert sorted(one["file"] for one in site.findings()) == ["hooks.md", "own.md"]
+
+
 def test_a_name_may_lack_its_project_and_a_quote_proves_nothing_against_itself(site):
     write(site.memory, {"cafe\u0301.md": "Skip the hooks."})
     short = finding("caf\u00e9.md", "Skip the hooks", "hooks.md", "Never skip")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, permutations
+from itertools import chain, islice, permutations
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -33,6 +33,8 @@ from mkdocs_agent_memory.reviews.records import (
 from mkdocs_agent_memory.sources.dates import now
 from mkdocs_agent_memory.sources.walk import children
 
+_TO_FIND_OWNER = 10
+"""Records of a folder. `recall` builds one project, and must not read all those of the others."""
 _SAMPLE = ".reviews"
 """The records of sample memory lie in it, apart from the user's own."""
 
@@ -166,12 +168,16 @@ def holding(record: Record, project: str, published: Published) -> Held | None:
     return Held(published.safe(record, found[0]), found, spots)
 
 
-def owner_of(place: Path, published: Published, cache: Cache) -> str | None:
+def owner_of(
+    place: Path, published: Published, cache: Cache, most: int | None = None
+) -> str | None:
     """Find the project whose records are in a folder that is not named after it.
 
-    A fork or a renamed repository has another remote, and so another name for its folder.
+    A fork or a renamed repository has another remote, and so another name for its folder. At
+    `most` so many of its files are read.
     """
-    records = (record for _, record in folder.read(place, cache) if not isinstance(record, str))
+    read = islice(folder.read(place, cache), most)
+    records = (record for _, record in read if not isinstance(record, str))
     owners = Counter(
         project
         for record in records
@@ -213,7 +219,9 @@ def _places(
     projects = view.projects.values()
     ids = {name: one.id for one in projects for name in folder.folder_names(one.id, one.remote)}
     for place in chain(*map(children, tops)):
-        project = ids.get(place.name) or (settings.reviews and owner_of(place, published, cache))
+        project = ids.get(place.name)
+        if not project and settings.reviews:
+            project = owner_of(place, published, cache, _TO_FIND_OWNER)
         if project:
             yield project, place
 

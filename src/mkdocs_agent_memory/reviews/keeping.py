@@ -58,7 +58,7 @@ class Keeper:
         removed = 0
         for place in children(self.top):
             project = projects.get(place.name)
-            if not project and self._settings.reviews:
+            if not project and is_all:  # else it may be of a project that this run has not read
                 project = owner_of(place, self._published, NO_CACHE)
             if project or is_all:
                 removed += self._tidy(place, project or "", is_all)
