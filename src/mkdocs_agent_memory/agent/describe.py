@@ -20,6 +20,7 @@ from mkdocs_agent_memory.agent.job import (
 )
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
+from mkdocs_agent_memory.reviews.current import topics_so_far
 from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.reviews.published import name_of
 from mkdocs_agent_memory.reviews.records import MAX_QUESTIONS, MAX_TOPICS, Abstract
@@ -83,7 +84,7 @@ class Describe(Job[Described]):
         self._language = language
         self._topics: dict[str, dict[str, str]] = {project: {} for project in build.view.projects}
         """Each project's topics so far, by their spelling in lower case."""
-        for project, topic, its_language in build.reviews.topics:
+        for project, topic, its_language in topics_so_far(build.reviews, build.published):
             if its_language == language:
                 self._topics[project].setdefault(topic.casefold(), topic)
 

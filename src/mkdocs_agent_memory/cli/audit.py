@@ -18,7 +18,13 @@ from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
 from mkdocs_agent_memory.cli import agents
-from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
+from mkdocs_agent_memory.cli.common import (
+    format_option_with,
+    say,
+    say_json,
+    setup_for,
+    takes_sources,
+)
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
 from mkdocs_agent_memory.core.machine import start_state
 from mkdocs_agent_memory.core.messages import UserError, count
@@ -53,13 +59,7 @@ _STOPS = ("\x03", "\x04")
     metavar="WHAT",
     help="Take back an approval: give an id, a project's name, a value, a domain or a range.",
 )
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "prompt"]),
-    default="text",
-    help="`prompt` prints what --answer takes the answer to.",
-)
+@format_option_with("prompt", help="`prompt` prints what --answer takes the answer to.")
 def audit(
     sources: Sequence[str],
     way: agents.Way,

@@ -13,6 +13,7 @@ from mkdocs_agent_memory.cli import reports
 from mkdocs_agent_memory.cli.common import (
     base_option,
     format_option,
+    format_option_with,
     say,
     say_json,
     settings_for,
@@ -56,11 +57,8 @@ def since_option(default: str | None) -> Callable[[Callable[..., None]], Callabl
 @since_option(default="7d")
 @base_option
 @click.option("--diff", "with_diffs", is_flag=True, help="Show the words that changed.")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "markdown"]),
-    default="text",
+@format_option_with(
+    "markdown",
     help="`markdown` sums up a pull request: the diffs and findings of published memory.",
 )
 def changes(
@@ -78,10 +76,10 @@ def changes(
         found, scope = branch.own_changes(build, base), "on this branch"
         since = min((change.when for change in found), default=since)
     if output_format == "markdown":
-        keys = {change.memory.key for change in found}
-        findings = [one for one in build.health.findings if keys & {one.place.key, *one.others}]
-        loaded = {}
-        if base is not None:
+        if base is None:
+            keys, loaded = {change.memory.key for change in found}, {}
+            findings = [f for f in build.health.findings if keys & {f.place.key, *f.others}]
+        else:
             indexes = (file for file in build.view.files.values() if file.is_index)
             loaded = branch.changed_files(build, [*build.report.instructions, *indexes], base)
             findings = branch.new_findings(build, base)

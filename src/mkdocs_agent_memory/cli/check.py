@@ -15,6 +15,7 @@ from mkdocs_agent_memory.checks.run import REVIEWED, section_of
 from mkdocs_agent_memory.cli import reports
 from mkdocs_agent_memory.cli.common import (
     base_option,
+    format_option_with,
     say,
     say_json,
     settings_for,
@@ -30,11 +31,10 @@ from mkdocs_agent_memory.memory.judging import Judgement
 @click.command()
 @takes_sources
 @base_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "sarif", "github", "prompt"]),
-    default="text",
+@format_option_with(
+    "sarif",
+    "github",
+    "prompt",
     help="`github` annotates a pull request, and `prompt` asks an agent to mend the files.",
 )
 @click.option(

@@ -14,6 +14,8 @@ from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.plugin.config_file import Setup, find_setup
 
+_Command = Callable[..., None]
+
 source_option = click.option(
     "--source",
     "more_sources",
@@ -22,9 +24,14 @@ source_option = click.option(
     help="Where memory is. Default: the sources of mkdocs.yml, else this user's agent homes.",
 )
 
-format_option = click.option(
-    "--format", "output_format", type=click.Choice(["text", "json"]), default="text"
-)
+
+def format_option_with(*more: str, help: str | None = None) -> Callable[[_Command], _Command]:
+    """Make `--format`, with `text`, `json` and any further formats."""
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", "output_format", type=choices, default="text", help=help)
+
+
+format_option = format_option_with()
 
 base_option = click.option(
     "--base", metavar="REF", help="Only what differs from where this branch left that git ref."

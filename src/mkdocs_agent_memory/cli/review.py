@@ -83,10 +83,8 @@ def review(
 
 def _is_due(build: Build, file: Memory, since: datetime | None) -> bool:
     """Tell whether neither an agent nor a person has passed this text, and it is recent enough."""
-    verdict = build.reviews.verdict(file)
-    if ("review", build.published.text_id(file)) in build.reviews.seen or (
-        verdict and verdict.is_ok
-    ):
+    is_seen = ("review", build.published.text_id(file)) in build.reviews.seen
+    if is_seen or build.reviews.is_confirmed(file):
         return False
     changes = build.history.by_key.get(file.key, ())  # they know of edits that `modified` does not
     return not since or max([file.modified, *(change.when for change in changes)]) >= since

@@ -165,7 +165,7 @@ def _gaps(repository: Repository, is_cut: bool) -> Iterator[str]:
 
 
 def _cut_notice(files: Iterable[Memory]) -> Iterator[str]:
-    if names := sorted({f"`{file.folder.key}{file.file}`" for file in files}):
+    if names := sorted({f"`{file.full_name}`" for file in files}):
         more = f" and {len(names) - _MAX_NAMED:,} more" if len(names) > _MAX_NAMED else ""
         yield f"Older changes of {', '.join(names[:_MAX_NAMED])}{more} are not listed."
 

@@ -69,11 +69,8 @@ class Reviews:
     verdicts: dict[str, list[Verdict]] = field(default_factory=lambda: defaultdict(list))
     """By a file's key, oldest first."""
     abstracts: dict[str, Abstract] = field(default_factory=dict)
-    topics: list[tuple[str, str, str]] = field(default_factory=list, repr=False)
-    """The project, topic and language of each abstract, even where its text has changed since.
-
-    They are for the next prompt, which keeps the topics steady.
-    """
+    described: list[tuple[str, Abstract]] = field(default_factory=list, repr=False)
+    """Each abstract that has a topic, lapsed or not, with its project. They are not masked yet."""
     seen: set[tuple[str, str]] = field(default_factory=set)
     """Each task, with the id of a text that an agent has read for it."""
     notices: list[str] = field(default_factory=list)
@@ -82,6 +79,9 @@ class Reviews:
     def verdict(self, file: Memory) -> Verdict | None:
         """Return the latest verdict on a file's present text."""
         return next(reversed(self.verdicts.get(file.key, ())), None)
+
+    def is_confirmed(self, file: Memory) -> bool:
+        return verdict.is_ok if (verdict := self.verdict(file)) else False
 
     def is_wrong(self, file: Memory) -> bool:
         return not verdict.is_ok if (verdict := self.verdict(file)) else False
@@ -129,7 +129,8 @@ def read_reviews(
                 reviews.seen.update((record.task, text) for text in record.texts)
             else:
                 held += filter(None, [holding(record, project, published)])
-                reviews.topics.extend(_topic(record, project, published))
+                if isinstance(record, Abstract) and record.topic:
+                    reviews.described.append((project, record))
     held.sort(key=lambda one: (getattr(one.record, "when"), str(one.record)))  # noqa: B009
     for record, (file, *_), _ in held:
         if isinstance(record, Verdict):
@@ -235,13 +236,13 @@ def _spot(quote: Quote, project: str, published: Published) -> Spot | None:
     return published.find(file, quote.text) if file else None
 
 
-def _topic(record: Record, project: str, published: Published) -> Iterator[tuple[str, str, str]]:
-    if not (isinstance(record, Abstract) and record.topic):
-        return
-    if file := published.named(f"{project}/{record.file}"):
-        only_topic = replace(record, summary="", questions=())
-        if (topic := published.safe(only_topic, file).topic) != WITHHELD:
-            yield project, topic, record.language
+def topics_so_far(reviews: Reviews, published: Published) -> Iterator[tuple[str, str, str]]:
+    """Yield each abstract's project, topic and language, even where its text has changed since."""
+    for project, record in reviews.described:
+        if file := published.named(f"{project}/{record.file}"):
+            only_topic = replace(record, summary="", questions=())
+            if (topic := published.safe(only_topic, file).topic) != WITHHELD:
+                yield project, topic, record.language
 
 
 def _raised(held: Sequence[Held], options: "_Options") -> Iterator[Raised]:

@@ -122,8 +122,9 @@ class Published:
             is_one = isinstance(value, str)
             words[field] = safe(value, field) if is_one else tuple(safe(x, field) for x in value)
         record = replace(record, **words)
-        kept = " ".join(sorted(rare & borrowed.own_words(record))) if rare else ""
-        return replace(record, rare=kept) if rare else record
+        if rare:  # a word that was just withheld must not stay behind here
+            record = replace(record, rare=" ".join(sorted(rare & borrowed.own_words(record))))
+        return record
 
     def files_with(self, about: Memory) -> Counter[str]:
         """Count for each word how many published files of this file's project have it."""

@@ -8,6 +8,8 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
+from bs4.dammit import UnicodeDammit
+
 from mkdocs_agent_memory.core.messages import UnreadableError
 
 MAX_BYTES = 5 * 1024 * 1024
@@ -53,25 +55,16 @@ def read_text(path: Path, *, allow_empty: bool = False) -> str:
 
 def decode(data: bytes, *, allow_empty: bool = True) -> Decoded:
     """Turn a file's bytes into normalised text. Raises UnreadableError if they are not text."""
-    try:
-        text, assumed_encoding = data.decode(), None
-    except UnicodeDecodeError:
-        text, assumed_encoding = _guess(data)
+    read = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_DISUSED)
+    text = read.unicode_markup or ""
     if (controls := len(_CONTROL.findall(text))) > 1 and controls * 50 > len(text):
         raise UnreadableError("it is a binary file, or UTF-16 without a byte order mark")
     text = normalised(text).removesuffix("\x1a")  # from `copy a+b`
     if not allow_empty and (not text or text.isspace()):
         raise UnreadableError("it is empty")
-    return Decoded(text, assumed_encoding if text else None)
-
-
-def _guess(data: bytes) -> Decoded:
-    from bs4.dammit import UnicodeDammit  # it is slow to import
-
-    read = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_DISUSED)
     is_known = read.original_encoding in ("utf-8", read.detector.sniffed_encoding)
-    is_sure = is_known and not read.contains_replacement_characters
-    return Decoded(read.unicode_markup or "", None if is_sure else read.original_encoding)
+    is_sure = not text or (is_known and not read.contains_replacement_characters)
+    return Decoded(text, None if is_sure else read.original_encoding)
 
 
 def normalised(text: str) -> str:

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.changes import Wording
 from mkdocs_agent_memory.site import labels
@@ -72,14 +71,8 @@ def _listed(site: Site, changes: Sequence[Change], part: int) -> tuple[object, .
             for at, c in enumerate(changes)
         ],
         review.DELETED if is_gone else site.derived(review.words_print, memory),
-        not is_gone and _is_confirmed(site, memory),
+        not is_gone and site.reviews.is_confirmed(memory),
     )
-
-
-def _is_confirmed(site: Site, memory: Memory) -> bool:
-    """Tell whether the team has marked the memory's present text as ok."""
-    verdict = site.reviews.verdict(memory)
-    return bool(verdict and verdict.is_ok)
 
 
 def _prints(site: Site, changes: Sequence[Change]) -> Iterator[str]:
