@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
@@ -75,6 +75,11 @@ class _Commit(NamedTuple):
     hash: str = ""
 
 
+def versions(events: Iterable[Event]) -> list[Version]:
+    """List the version after each event, and the one before it."""
+    return [version for event in events for version in (event.new, event.old) if version]
+
+
 def read_log(repository: Repository) -> Log | None:
     """Read the events in the memory folders. A merge counts only for files unlike all parents."""
     output = repository.git(
@@ -94,7 +99,7 @@ def read_log(repository: Repository) -> Log | None:
         if field.startswith("/"):
             commit = _commit(repository, commit.number + 1, field)
         elif field.startswith(":"):
-            old, new = _versions(field, fields, prefixes)
+            old, new = _sides(field, fields, prefixes)
             if old != new:  # else neither is memory, or only the mode changed
                 events.append(_event(commit, old, new))
     return Log(list(_without_false_renames(repository, events)), commit.number == MAX_COMMITS)
@@ -153,7 +158,7 @@ def _commit(repository: Repository, number: int, header: str) -> _Commit:
     return _Commit(number, seconds, None, "snapshot", first, times)
 
 
-def _versions(
+def _sides(
     header: str, fields: Iterator[str], prefixes: frozenset[str]
 ) -> tuple[Version | None, Version | None]:
     """Parse a raw diff line into the old and the new version, taking its paths from `fields`.

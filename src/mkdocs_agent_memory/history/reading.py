@@ -3,7 +3,7 @@
 import heapq
 import re
 import shutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
@@ -14,37 +14,27 @@ from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Settings
-from mkdocs_agent_memory.core.source import SourceFolder
 from mkdocs_agent_memory.core.urls import file_path
 from mkdocs_agent_memory.core.view import Memory, View
-from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.changes import Change, History, Origin, Wording
 from mkdocs_agent_memory.history.host import origins
 from mkdocs_agent_memory.history.log import MAX_COMMITS, Event, Version, read_log
-from mkdocs_agent_memory.history.publishing import PublishedEvents, unpublishable_names
+from mkdocs_agent_memory.history.publishing import Shown, shown_events, unpublishable_names
 from mkdocs_agent_memory.history.repository import (
-    Folders,
     Repository,
+    by_prefix,
+    open_repository,
     own_repositories,
-    prefix_in,
     recorded,
-    snapshot_repository,
     started_after,
     tree,
 )
 from mkdocs_agent_memory.history.texts import Scrubber, Texts
-from mkdocs_agent_memory.history.timelines import (
-    MAX_EVENTS,
-    MAX_READ,
-    Timeline,
-    Timelines,
-    judge_emptied,
-)
+from mkdocs_agent_memory.history.timelines import MAX_EVENTS, MAX_READ, Timelines, judge_emptied
 from mkdocs_agent_memory.links.resolver import fold, stem
 from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement, Redactor
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.sources.stamps import stamp
-from mkdocs_agent_memory.sources.walk import real
 
 _TARGET = re.compile(r"(?<=\]\()[^()#\n]+|(?<=\[\[)[^\[\]|#\n]+|(?<![\w./-])[\w./-]+\.md\b")
 _MAX_DIFFS = 1000
@@ -52,21 +42,15 @@ _MAX_DIFFS = 1000
 _MAX_NAMED = 3
 _EMAIL = re.compile(r"(?<!\S)\S*@\S*")
 
-_Shown = Mapping[Timeline, list[Event]]
-"""The events of each file that the view may show."""
-_News = tuple[Event, tuple[Wording, Wording] | None, bool]
-"""An event, its texts, and whether it replaced a masked value."""
-
 
 def read_history(judgement: Judgement, view: View, settings: Settings, cache: Cache) -> History:
     has_diffs = settings.publish_diffs or not view.published
     folders, redactors, names = _folders(judgement, view, settings, cache)
     pasts, gaps, problems = _read_timelines([] if view.is_fallback else folders, settings, cache)
     stamps = {path: stamp(path) for path in _reflogs(pasts)}
-    scrubber = Scrubber(view) if view.published and has_diffs else None
-    shown = [_shown_events(past, view, scrubber) for past in pasts]
-    if scrubber:
-        _hide_todays(judgement, scrubber)
+    scrubber = Scrubber(judgement, view) if view.published and has_diffs else None
+    # For all repositories first, since what one hides must stay out of the others' diffs too.
+    shown = [shown_events(past, view, scrubber) for past in pasts]
     changes: list[Change] = []
     found: dict[str, Origin] = {}
     cut: list[Memory] = []
@@ -119,32 +103,24 @@ def _read_timelines(
     found, loose = own_repositories([one.source for one in judged.values()], cache)
     problems: tuple[str, ...] = ()
     try:
-        snapshots, inside = snapshot_repository(loose if settings.snapshots else ())
-        if snapshots:
+        inside = by_prefix(None, loose if settings.snapshots else ())
+        if snapshots := open_repository(None, inside):
             found[snapshots] = recorded(inside, cache.call(tree, snapshots))
     except UserError as error:
         problems = (f"Snapshots were not read: {error}.",)
+    known = {folder.path for folders in found.values() for folder in folders.values()}
+    # A folder that is newer than a repository's last commit counts there, as unrecorded.
+    for folder in loose:
+        if folder.path not in known and (earlier := started_after(folder, found, cache)):
+            found[earlier] |= by_prefix(earlier.root, [folder])
     pasts, gaps = [], list[str]()
-    for repository, folders in _with_new_folders(found, loose, cache).items():
+    for repository, folders in found.items():
         if folders and (log := cache.call(read_log, repository)) is not None:
             gaps += _gaps(repository, log.is_cut)
             pasts.append(
                 Timelines(repository, {p: judged[f.path] for p, f in folders.items()}, log, cache)
             )
     return pasts, gaps, problems
-
-
-def _with_new_folders(
-    found: Mapping[Repository, Folders], loose: Sequence[SourceFolder], cache: Cache
-) -> Mapping[Repository, Folders]:
-    """Add to each repository, as unrecorded, the folders that are newer than its last commit."""
-    whole = {repository: dict(folders) for repository, folders in found.items()}
-    known = {folder.path for folders in found.values() for folder in folders.values()}
-    for folder in loose:
-        if folder.path not in known and (repository := started_after(folder, found, cache)):
-            root, path = repository.root, real(folder.path)
-            whole[repository][prefix_in(root, path) if root else store.prefix_of(path)] = folder
-    return whole
 
 
 def _reflogs(pasts: Sequence[Timelines]) -> Iterator[Path]:
@@ -170,52 +146,13 @@ def _cut_notice(files: Iterable[Memory]) -> Iterator[str]:
         yield f"Older changes of {', '.join(names[:_MAX_NAMED])}{more} are not listed."
 
 
-def _shown_events(past: Timelines, view: View, scrubber: Scrubber | None) -> _Shown:
-    """Pick the events that may be shown, and teach the scrubber what old versions hide."""
-    if not view.published:
-        listed = (one for one in past.files if one.now or one.events[0].kind == "deleted")
-        return {timeline: timeline.events for timeline in listed}
-    published = PublishedEvents(past, view, with_diffs=scrubber is not None)
-    shown = published.events()
-    if scrubber:
-        for timeline, events in shown.items():
-            _hide_versions(past, timeline, published, scrubber, is_listed=bool(events))
-    return shown
-
-
-def _hide_versions(
-    past: Timelines,
-    timeline: Timeline,
-    published: PublishedEvents,
-    scrubber: Scrubber,
-    *,
-    is_listed: bool,
-) -> None:
-    now = timeline.now
-    for version in set(timeline.versions()).difference(past.current):
-        note = past.note(version)
-        is_withheld = not published.allows(version) or bool(now and now.reason)
-        if is_withheld or (version.file != now.note.file if now else not is_listed):
-            scrubber.hide_name(version.file, note)
-        if note and not note.is_index:
-            scrubber.hide_text(note, whole=is_withheld)
-
-
-def _hide_todays(judgement: Judgement, scrubber: Scrubber) -> None:
-    for folder in judgement.folders:
-        for file in folder.files:
-            scrubber.hide_text(file.note, whole=bool(file.reason))
-            if file.reason:
-                scrubber.hide_name(file.note.file, file.note)
-
-
 class _Changes:
     """Turns the shown events of one repository into changes."""
 
     def __init__(
         self,
         past: Timelines,
-        shown: _Shown,
+        shown: Shown,
         texts: Texts | None,
         cleaner: Cleaner,
         view: View,
@@ -225,13 +162,13 @@ class _Changes:
         self._past, self._shown, self._texts = past, shown, texts
         self._cleaner, self._view, self._cache = cleaner, view, cache
         self._project_names = project_names
-        self.cut: list[Memory] = []
+        self.cut: set[Memory] = set()
         """The files that have older changes than `all` has yielded."""
         newest = [event for events in shown.values() for event in events[:MAX_EVENTS]]
         told = (event for event in newest if texts and event.basis != "date")
         self._diffed = set(heapq.nlargest(_MAX_DIFFS, told, key=lambda event: event.when))
         self._spare_diffs = _MAX_DIFFS
-        past.load(v for e in newest if e in self._diffed for v in (e.new, e.old))
+        past.load(event for event in newest if event in self._diffed)
         self._reshaped: dict[tuple[int, str], list[Event]] = defaultdict(list)
         for event in chain(*shown.values()):
             if event.kind != "changed":
@@ -244,66 +181,57 @@ class _Changes:
                 self._texts.hide_doubtful(timeline, events)
             now = self._view.files.get(timeline.now.address.key) if timeline.now else None
             if memory := now or self._deleted(events):
-                yield from reversed(list(self._of_file(memory, now, events)))
+                yield from _numbered(self._of_file(memory, now, events))
 
     def _deleted(self, events: Sequence[Event]) -> Memory | None:
         if self._texts and events and events[0] in self._diffed and events[0].old:
             return self._texts.last_seen(events[0].old)
         return None
 
-    def _of_file(self, memory: Memory, now: Memory | None, events: list[Event]) -> Iterator[Change]:
-        """Yield the changes of one file, oldest first."""
-        seeds = Counter[str]()
-        for event, pair, masked_changed in reversed(self._news(memory, now, events)):
-            when = self._when(event)
-            seed = f"{memory.folder.key}{event.version.file} {when.isoformat()}"
-            seeds[seed] += 1
-            old = event.old if event.kind == "renamed" else None
-            author = self._cleaner.string(_EMAIL.sub("", event.author or "")).strip()
-            texts = self._texts if event in self._diffed else None
-            old_file = texts.old_file(old) if texts and old else None
-            yield Change(
-                event.kind,
-                when,
-                event.basis,
-                memory.folder.author or author or None,
-                memory,
-                is_gone=not now,
-                seed=f"{seed} {seeds[seed]}",
-                old_file=old_file,
-                old_folder=self._old_folder(old, event, memory) if old and old_file else None,
-                wordings=pair,
-                masked_changed=masked_changed,
-                old_key=self._old_key(old) if old and now else None,
-                commit=event.hash,
-            )
-
-    def _news(self, memory: Memory, now: Memory | None, events: list[Event]) -> list[_News]:
-        """List the newest events that say something, and note the file if older ones may too."""
-        found: list[_News] = []
-        is_cut = False
+    def _of_file(self, memory: Memory, now: Memory | None, events: list[Event]) -> list[Change]:
+        """List the newest changes that say something, and note the file if older ones may too."""
+        found: list[Change] = []
         for at, event in enumerate(events):
             if len(found) == MAX_EVENTS or at == MAX_READ:
-                is_cut = True
+                self.cut.add(memory)
                 break
             if at and not at % MAX_EVENTS and events[at - 1] in self._diffed:
                 self._diff_too(events[at : at + MAX_EVENTS])
-            texts = self._texts if event in self._diffed else None
-            pair = texts.pair(event, now) if texts else None
-            masked_changed = bool(texts and pair and texts.masked_changed(event))
-            if masked_changed or not self._says_nothing(event, pair, memory):
-                found.append((event, pair, masked_changed))
-            elif event.old and not pair:  # an index's edit that was not read
-                is_cut = True
-        if is_cut:
-            self.cut.append(memory)
+            change = self._change(event, memory, now)
+            if change.masked_changed or not self._says_nothing(event, change):
+                found.append(change)
+            elif event.old and not change.wordings:  # an index's edit that was not read
+                self.cut.add(memory)
         return found
+
+    def _change(self, event: Event, memory: Memory, now: Memory | None) -> Change:
+        texts = self._texts if event in self._diffed else None
+        pair = texts.pair(event, now) if texts else None
+        old = event.old if event.kind == "renamed" else None
+        old_file = texts.old_file(old) if texts and old else None
+        author = event.author and self._cache.call(_author, event.author, self._cleaner)
+        when = self._when(event)
+        return Change(
+            event.kind,
+            when,
+            event.basis,
+            memory.folder.author or author or None,
+            memory,
+            is_gone=not now,
+            seed=f"{memory.folder.key}{event.version.file} {when.isoformat()}",
+            old_file=old_file,
+            old_folder=self._old_folder(old, event, memory) if old and old_file else None,
+            wordings=pair,
+            masked_changed=bool(texts and pair and texts.masked_changed(event)),
+            old_key=self._old_key(old) if old and now else None,
+            commit=event.hash,
+        )
 
     def _diff_too(self, events: list[Event]) -> None:
         told = [event for event in events if event.basis != "date"][: self._spare_diffs]
         self._spare_diffs -= len(told)
         self._diffed.update(told)
-        self._past.load(version for event in told for version in (event.new, event.old))
+        self._past.load(told)
 
     def _old_folder(self, old: Version, event: Event, memory: Memory) -> str | None:
         folder = self._past.folders[old.prefix].shown
@@ -323,12 +251,10 @@ class _Changes:
         note = self._past.note(event.version) if event.basis == "date" else None
         return note.modified if note and note.date_source == "frontmatter" else event.when
 
-    def _says_nothing(
-        self, event: Event, pair: tuple[Wording, Wording] | None, memory: Memory
-    ) -> bool:
+    def _says_nothing(self, event: Event, change: Change) -> bool:
         """Tell whether only white space changed, or an index only followed its memories."""
-        before, after = (side.with_keys for side in pair or (Wording(), Wording()))
-        if pair and event.kind == "changed" and self._cache.call(_same_words, before, after):
+        pair, memory = change.wordings, change.memory
+        if pair and event.kind == "changed" and self._cache.call(_same_words, *pair):
             return True
         if not memory.is_index:
             return False
@@ -336,11 +262,22 @@ class _Changes:
             project = self._view.projects.get(memory.folder.project)
             return not project or bool(project.memories)
         others = self._reshaped.get((event.commit, event.version.prefix))
-        return bool(others and self._cache.call(_only_follows, before, after, tuple(others)))
+        return bool(others and self._cache.call(_only_follows, *pair, tuple(others)))
 
 
-def _same_words(before: str, after: str) -> bool:
-    return before.split() == after.split()
+def _numbered(changes: list[Change]) -> Iterator[Change]:
+    """Make the seeds of a file's changes unique. Counted from the oldest, they never shift."""
+    seeds = [change.seed for change in changes]
+    for at, change in enumerate(changes):
+        yield change._replace(seed=f"{change.seed} {seeds[at:].count(change.seed)}")
+
+
+def _author(name: str, cleaner: Cleaner) -> str:
+    return cleaner.string(_EMAIL.sub("", name)).strip()
+
+
+def _same_words(before: Wording, after: Wording) -> bool:
+    return before.with_keys.split() == after.with_keys.split()
 
 
 def _dated(memory: Memory) -> Change:
@@ -365,7 +302,7 @@ def _unrecorded_notice(pasts: Sequence[Timelines], view: View, settings: Setting
         yield f"No history is recorded for {number}, so only the last date is known. {remedy}"
 
 
-def _only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
+def _only_follows(before: Wording, after: Wording, events: Iterable[Event]) -> bool:
     """Tell whether an index changed only by the entries of files that these events add or remove.
 
     The entry of a renamed file must keep its words.
@@ -377,7 +314,7 @@ def _only_follows(before: str, after: str, events: Iterable[Event]) -> bool:
         else:
             (added if event.new else deleted).add(_name(event.version.file))
 
-    old, new = before.splitlines(), after.splitlines()
+    old, new = before.with_keys.splitlines(), after.with_keys.splitlines()
     unchanged = set(old) & set(new)
     kept = _index_words(old, unchanged, deleted, renamed)
     return kept == _index_words(new, unchanged, added, renamed)

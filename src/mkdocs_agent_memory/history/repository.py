@@ -5,7 +5,7 @@ import math
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,7 +48,7 @@ class Repository:
         return [path or "." for path in paths]
 
 
-Folders = Mapping[str, SourceFolder]
+Folders = dict[str, SourceFolder]
 """Memory folders, by their prefix in a repository."""
 
 
@@ -60,7 +60,7 @@ def own_repositories(
     A folder that git ignores has no history there. An empty one that git does not track now may
     have been tracked before, so it is among both.
     """
-    by_root: dict[Path, dict[str, SourceFolder]] = defaultdict(dict)
+    by_root: dict[Path, Folders] = defaultdict(dict)
     for folder in folders:
         path = real(folder.path)
         if root := git.root_of(path):
@@ -106,13 +106,16 @@ def is_newer(folder: SourceFolder, seconds: float) -> bool:
         return False
 
 
-def snapshot_repository(folders: Iterable[SourceFolder]) -> tuple[Repository | None, Folders]:
-    inside = {store.prefix_of(real(folder.path)): folder for folder in folders}
-    return open_repository(None, inside) if inside and store.exists() else None, inside
+def by_prefix(root: Path | None, folders: Iterable[SourceFolder]) -> Folders:
+    """Map each folder's prefix in a repository to it. Without a root, that is the snapshots."""
+    paths = ((real(folder.path), folder) for folder in folders)
+    return {prefix_in(root, path) if root else store.prefix_of(path): one for path, one in paths}
 
 
-def open_repository(root: Path | None, prefixes: Iterable[str]) -> Repository | None:
+def open_repository(root: Path | None, prefixes: Collection[str]) -> Repository | None:
     """Open a repository at HEAD. Return None if it has none, or git is missing or refuses it."""
+    if not prefixes or not (root or store.exists()):
+        return None
     blank = Repository(root, "", False, tuple(prefixes))
     asked = ("--git-path", "logs/HEAD", "--is-shallow-repository", "--verify", "HEAD")
     state = blank.git("rev-parse", *asked)

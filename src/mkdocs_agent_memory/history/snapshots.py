@@ -17,11 +17,12 @@ from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.repository import (
     Folders,
     Repository,
+    by_prefix,
     deleted,
     is_newer,
     on_disk,
+    open_repository,
     own_repositories,
-    snapshot_repository,
     started_after,
     tree,
 )
@@ -82,16 +83,19 @@ def _snapshot(library: Library, cache: Cache) -> Recorded:
     folders = [folder for project in library.projects for folder in project.folders]
     own, loose = own_repositories([*folders, *library.emptied], cache)
     covered = len({folder.path for folder in loose} & {folder.path for folder in folders})
-    if not any(_plan(*snapshot_repository(loose), own, cache)):
+    inside = by_prefix(None, loose)
+    repository = open_repository(None, inside)
+    if not any(plan := _plan(repository, inside, own, cache)):
         return Recorded(0, covered)
+    home = real(store.home())
     for source in (*library.looked, *(folder.path for folder in folders)):
-        if real(store.home()).is_relative_to(real(source)):
+        if home.is_relative_to(real(source)):
             raise UserError(
                 f"{store.home()} lies in the source {source}. Set XDG_STATE_HOME to another folder"
             )
     with store.writing():
-        repository, inside = snapshot_repository(loose)  # another writer may have come first
-        plan = _plan(repository, inside, own, cache)
+        if (latest := open_repository(None, inside)) != repository:  # another writer came first
+            repository, plan = latest, _plan(latest, inside, own, cache)
         if any(plan):
             store.git("fast-import", "--quiet", "--done", stdin=b"".join(_commit(repository, plan)))
             with contextlib.suppress(OSError):  # the snapshot is safe, packed or not

@@ -12,11 +12,11 @@ from mkdocs_agent_memory.core.source import Note
 from mkdocs_agent_memory.core.text import WITHHELD, Edit
 from mkdocs_agent_memory.core.view import Memory, Prose, Target, View
 from mkdocs_agent_memory.history.changes import Wording
-from mkdocs_agent_memory.history.log import Event, Version
+from mkdocs_agent_memory.history.log import Event, Version, versions
 from mkdocs_agent_memory.history.timelines import Timeline, Timelines
 from mkdocs_agent_memory.links.resolver import fold, stem
 from mkdocs_agent_memory.memory.compiling import compile_file
-from mkdocs_agent_memory.memory.judging import JudgedFile, Redactor, judge_file
+from mkdocs_agent_memory.memory.judging import JudgedFile, Judgement, Redactor, judge_file
 from mkdocs_agent_memory.privacy.passages import (
     about_the_user,
     comments,
@@ -27,7 +27,7 @@ from mkdocs_agent_memory.privacy.values import Repeats
 
 _RUN = 6
 """Words in a row that count as the same text, however they are wrapped."""
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _MARKER = re.compile(r"<!--+\s*(?:/\s*|end[ -]?)?private\b|-->", re.IGNORECASE)
 _MENTION = re.compile(
     r"(?P<wiki>!?\[\[[^\[\]\n]+\]\])|\[[^\[\]\n]*\]\((?P<path>[^()\n]*)\)|\w[\w.-]*"
@@ -48,18 +48,28 @@ def hidden_passages(note: Note) -> list[str]:
     ]
 
 
+def names_of(file: str, note: Note | None) -> list[str]:
+    """List what a link may call a file, folded: its stem, and the `name` in its frontmatter."""
+    return [fold(name) for name in (stem(file), note and note.frontmatter.text("name")) if name]
+
+
 class Scrubber:
     """Learns the names and texts that are hidden, and keeps them out of old versions."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, judgement: Judgement, view: View) -> None:
+        """Start with what today's files hide."""
         self._view = view
         self._names: set[str] = set()
         self._lines: set[str] = set()
         self._runs: set[int] = set()
+        for folder in judgement.folders:
+            for file in folder.files:
+                self.hide_text(file.note, whole=bool(file.reason))
+                if file.reason:
+                    self.hide_name(file.note.file, file.note)
 
     def hide_name(self, file: str, note: Note | None) -> None:
-        name = note and note.frontmatter.text("name")
-        self._names.update(fold(one) for one in (stem(file), name) if one)
+        self._names.update(names_of(file, note))
 
     def hide_text(self, note: Note, *, whole: bool) -> None:
         texts = hidden_passages(note)
@@ -155,15 +165,15 @@ class Texts:
         """The secrets of all versions of its file, since only one may have the telling label."""
         self._rendered: dict[Version, tuple[JudgedFile, Memory] | None] = {}
 
-    def hide_doubtful(self, timeline: Timeline, events: Iterable[Event]) -> None:
+    def hide_doubtful(self, timeline: Timeline, events: list[Event]) -> None:
         """Hide the old versions that may hold, unmarked, text that was made private later."""
         if not self._scrubber:
             return
         now = text_of(self._view.files[timeline.now.address.key]) if timeline.now else ""
         later = set(hidden_passages(timeline.now.note)) if timeline.now else set()
         is_hidden = False
-        versions = [v for event in events for v in (event.new, event.old) if v]
-        for version in versions:
+        shown = versions(events)
+        for version in shown:
             note = self._past.note(version)
             if note and version not in self._past.current:
                 own = set(hidden_passages(note))
@@ -171,8 +181,8 @@ class Texts:
                 later |= own
                 if is_hidden or self._scrubber.repeats_hidden(note, now):
                     self._hidden.add(version)
-        drafts = (found[0].draft for found in map(self._version, versions) if found)
-        self._secrets |= dict.fromkeys(versions, tuple(s for one in drafts for s in one.secrets))
+        drafts = (found[0].draft for found in map(self._version, shown) if found)
+        self._secrets |= dict.fromkeys(shown, tuple(s for one in drafts for s in one.secrets))
 
     def last_seen(self, version: Version) -> Memory | None:
         """Return a deleted memory as it last was, for its title and type."""
@@ -252,12 +262,12 @@ def _mentions(texts: Iterable[Prose], title: str) -> frozenset[str]:
 
 
 def _lines(text: str) -> Iterator[str]:
-    return filter(None, (" ".join(_WORD.findall(line)) for line in text.casefold().split("\n")))
+    return filter(None, (" ".join(WORD.findall(line)) for line in text.casefold().split("\n")))
 
 
 def word_runs(text: str) -> Iterator[int]:
     """Hash each run of a few words, by which a text is recognised in another."""
-    words = _WORD.findall(text.casefold())
+    words = WORD.findall(text.casefold())
     return (hash(tuple(words[at : at + _RUN])) for at in range(len(words) - _RUN + 1))
 
 

@@ -12,7 +12,7 @@ from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import Note, SourceFolder
-from mkdocs_agent_memory.history.log import Event, Log, Version
+from mkdocs_agent_memory.history.log import Event, Log, Version, versions
 from mkdocs_agent_memory.history.repository import (
     Repository,
     blobs,
@@ -44,10 +44,6 @@ class Timeline:
     events: list[Event] = field(default_factory=list)
     """Newest first."""
 
-    def versions(self) -> Iterator[Version]:
-        for event in self.events:
-            yield from filter(None, (event.new, event.old))
-
 
 def judge_emptied(judgement: Judgement, settings: Settings, cache: Cache) -> Judgement:
     """Judge the folders whose last memory was deleted, for the local view.
@@ -78,21 +74,20 @@ class Timelines:
         self.committed = cache.call(tree, repository)
         """For each folder's prefix, the blob of each of its files in the last commit."""
         self._notes: dict[Version, Note | None] = {}
+        self._on_disk = {(p, note.file) for p, one in folders.items() for note in one.source.notes}
         events = [*self._unrecorded(), *filter(None, map(self._within, log.events))]
         self.files = self._follow(events)
         self._drop_line_endings()
 
-    def load(self, versions: Iterable[Version | None]) -> None:
-        wanted = [v for v in versions if v and v not in self.current and v not in self._notes]
-        found = self._cache.call(
-            blobs, self.repository, tuple(dict.fromkeys(v.blob for v in wanted))
-        )
+    def load(self, events: Iterable[Event]) -> None:
+        """Read the old versions on both sides of the events, in one batch."""
+        wanted = [v for v in versions(events) if v not in self.current and v not in self._notes]
+        ids = tuple(dict.fromkeys(version.blob for version in wanted))
+        found = self._cache.call(blobs, self.repository, ids)
         for version in dict.fromkeys(wanted):
-            data = found.get(version.blob)
-            source = self.folders[version.prefix].source
-            found_at = (source.agent, source.path, version.file)
-            self._notes[version] = (
-                None if data is None else self._cache.call(_old_note, *found_at, data)
+            source, data = self.folders[version.prefix].source, found.get(version.blob)
+            self._notes[version] = self._cache.call(
+                _old_note, source.agent, source.path, version.file, data
             )
 
     def note(self, version: Version) -> Note | None:
@@ -110,6 +105,8 @@ class Timelines:
         return event._replace(old=old, new=new) if old or new else None
 
     def _is_memory(self, prefix: str, file: str) -> bool:
+        if (prefix, file) in self._on_disk:  # as most are, and testing a name is slow
+            return True
         return prefix in self.folders and is_memory(self.folders[prefix].source, file)
 
     def _unrecorded(self) -> Iterator[Event]:
@@ -167,7 +164,7 @@ class Timelines:
             for event in timeline.events[:1]
             if timeline.now and event.old and not event.commit and event.kind == "changed"
         ]
-        self.load(old for _, _, old in edited)
+        self.load(timeline.events[0] for timeline, _, _ in edited)
         for timeline, now, old in edited:
             then = self.note(old)
             if then and (then.frontmatter, then.body) == (now.note.frontmatter, now.note.body):
@@ -200,7 +197,9 @@ def _slugs_ever(repository: Repository) -> list[str]:
     return sorted(set(re.findall(place, os.fsdecode(added or b""))))
 
 
-def _old_note(agent: str, folder: Path, file: str, data: bytes) -> Note | None:
+def _old_note(agent: str, folder: Path, file: str, data: bytes | None) -> Note | None:
+    if data is None:
+        return None
     try:
         text = decode(data)
         return make_note(agent, None, file, folder / file, text, from_timestamp(0), is_index(file))
