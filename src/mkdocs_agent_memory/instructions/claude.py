@@ -10,7 +10,7 @@ from pathlib import Path
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.instructions import globs
-from mkdocs_agent_memory.instructions.layers import Kind, Layer, Step
+from mkdocs_agent_memory.instructions.layers import Layer, Step
 from mkdocs_agent_memory.instructions.tree import MAX_HOPS, File, FileTree
 from mkdocs_agent_memory.sources.files import read_text
 from mkdocs_agent_memory.sources.instruction_files import LOCAL
@@ -27,20 +27,20 @@ _EXCLUDED = "The setting claudeMdExcludes leaves it out."
 def steps(tree: FileTree, folders: Sequence[str]) -> list[Step]:
     excludes = list(_excludes(tree))
 
-    def is_excluded(file: File) -> bool:
-        paths = [tree.root / file.name, real(tree.root / file.name)] if excludes else []
+    def is_excluded(name: str) -> bool:
+        paths = [tree.root / name, real(tree.root / name)] if excludes else []
         return any(
             globs.matches(one, (p.as_posix().lstrip("/") for p in paths)) for one in excludes
         )
 
     found: list[Step] = []
-    for file, top in (*_users(tree), *_instructions(tree, folders), *_rules(tree, folders)):
-        every = _with_imports(tree, file, top.layer.kind, frozenset())
-        excluded = frozenset(name for name, (one, _) in every.items() if is_excluded(one))
-        kept = _with_imports(tree, file, top.layer.kind, excluded) if excluded else every
+    for top in (*_users(tree), *_instructions(tree, folders), *_rules(tree, folders)):
+        every = _with_imports(tree, top.layer, frozenset())
+        excluded = frozenset(filter(is_excluded, every))
+        kept = _with_imports(tree, top.layer, excluded) if excluded else every
         found += [
             replace(top, layer=layer, skipped="" if name in kept else _EXCLUDED)
-            for name, (_, layer) in (every | kept).items()
+            for name, layer in (every | kept).items()
         ]
     return found
 
@@ -52,14 +52,14 @@ def index_layer(body: Text, size: int) -> Layer:
     return replace(layer, status="cut", cut_line=load.cut_line) if load.cut_line else layer
 
 
-def _users(tree: FileTree) -> Iterator[tuple[File, Step]]:
+def _users(tree: FileTree) -> Iterator[Step]:
     for file in tree.files_in(claude_config(), ["CLAUDE.md"]):
-        yield file, Step(file.layer("user"))
+        yield Step(file.layer("user"))
     for file, scope in _scoped(tree, claude_config() / "rules", ""):
-        yield file, Step(file.layer("rule"), globs=scope)
+        yield Step(file.layer("rule"), globs=scope)
 
 
-def _instructions(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
+def _instructions(tree: FileTree, folders: Sequence[str]) -> Iterator[Step]:
     config = real(claude_config())
     for path, folder in _places(tree, folders):
         for is_fallback, names in enumerate((_OWN_NAMES, _FALLBACK_NAMES)):
@@ -68,16 +68,16 @@ def _instructions(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File
                 if not is_fallback and real((tree.root / file.name).parent) == config:
                     continue
                 layer = file.layer("instructions")
-                yield file, Step(layer, folder, is_fallback=bool(is_fallback), on_touch=True)
+                yield Step(layer, folder, is_fallback=bool(is_fallback), on_touch=True)
 
 
-def _rules(tree: FileTree, folders: Sequence[str]) -> Iterator[tuple[File, Step]]:
+def _rules(tree: FileTree, folders: Sequence[str]) -> Iterator[Step]:
     for path, folder in _places(tree, folders):
         if real(path / ".claude") == real(claude_config()):
             continue
         base = f"{tree.root.relative_to(path).as_posix()}/" if path in tree.root.parents else ""
         for file, scope in _scoped(tree, path / ".claude/rules", folder):
-            yield file, Step(file.layer("rule"), folder, scope, base, on_touch=True)
+            yield Step(file.layer("rule"), folder, scope, base, on_touch=True)
 
 
 def _places(tree: FileTree, folders: Sequence[str]) -> list[tuple[Path, str]]:
@@ -109,25 +109,23 @@ def _excludes(tree: FileTree) -> Iterator[str]:
             yield from (glob for glob in found if isinstance(glob, str))
 
 
-def _with_imports(
-    tree: FileTree, top: File, kind: Kind, excluded: frozenset[str]
-) -> dict[str, tuple[File, Layer]]:
+def _with_imports(tree: FileTree, top: Layer, excluded: frozenset[str]) -> dict[str, Layer]:
     """Gather the file and what it imports by name, each followed by its own imports."""
-    found: dict[str, tuple[File, Layer]] = {}
+    found: dict[str, Layer] = {}
     hops: dict[Path, int] = {}
 
-    def visit(file: File, importer: str | None, hop: int) -> None:
-        path = real(tree.root / file.name)
-        if file.name in excluded or hops.get(path, hop + 1) <= hop:
+    def visit(name: str, importer: str | None, hop: int) -> None:
+        file, path = tree.read(name), real(tree.root / name)
+        if not file or name in excluded or hops.get(path, hop + 1) <= hop:
             return
         if path not in hops:
-            block = _FRONTMATTER.match(file.text) if kind == "rule" and not hop else None
+            block = _FRONTMATTER.match(file.text) if top.kind == "rule" and not hop else None
             text = without_block_comments(Text.of(file.text[block.end() if block else 0 :]))
-            layer = file.layer("import" if hop else kind, text.value)
-            found[file.name] = file, replace(layer, imported_by=importer)
+            layer = file.layer("import" if hop else top.kind, text.value)
+            found[name] = replace(layer, imported_by=importer)
         hops[path] = hop  # a shorter way to a file may reach further below it
         for imported in tree.imports(file) if hop < MAX_HOPS else ():
-            visit(imported, file.name, hop + 1)
+            visit(imported, name, hop + 1)
 
-    visit(top, None, 0)
+    visit(top.file, None, 0)
     return found

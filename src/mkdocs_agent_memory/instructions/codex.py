@@ -1,6 +1,6 @@
 """Work out what Codex and the layered model load. `folders` are sorted, with all parents."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mkdocs_agent_memory.instructions.layers import Step
@@ -16,7 +16,7 @@ _CODEX_NAMES = ("AGENTS.override.md", "AGENTS.md")
 def layered_files(
     tree: FileTree, folders: Sequence[str], names: Sequence[str] = NAMES, budget: int = BUDGET
 ) -> Iterator[Step]:
-    return _within(budget, folders, lambda folder: tree.files_in(folder, names))
+    return _within(budget, {folder: tree.files_in(folder, names) for folder in folders})
 
 
 def layered_rules(tree: FileTree) -> Iterator[Step]:
@@ -34,30 +34,23 @@ def codex(tree: FileTree, folders: Sequence[str], *, has_root: bool = True) -> l
     own = [file for file in tree.files_in(codex_home(), _CODEX_NAMES) if file.text.strip()]
     steps = [Step(file.layer("user")) for file in own[:1]]
     found = {folder: tree.files_in(folder, _CODEX_NAMES) for folder in folders}
-
-    def first(folder: str) -> list[File]:
-        return [file for file in found[folder][:1] if file.text.strip()]
-
-    steps += _within(BUDGET, folders, first, only_here=not has_root)
+    first = {at: [one for one in files[:1] if one.text.strip()] for at, files in found.items()}
+    steps += _within(BUDGET, first, only_here=not has_root)
     for folder, files in found.items():
-        for file in files[len(first(folder)) :]:
+        for file in files[len(first[folder]) :]:
             why = "It is empty." if file is files[0] else f"{_CODEX_NAMES[0]} takes its place."
             steps.append(Step(file.layer("instructions"), folder, skipped=why))
     return steps
 
 
 def _within(
-    budget: int,
-    folders: Sequence[str],
-    files_of: Callable[[str], Iterable[File]],
-    *,
-    only_here: bool = False,
+    budget: int, found: Mapping[str, list[File]], *, only_here: bool = False
 ) -> Iterator[Step]:
     """Spend the budget on each folder's files from the root down, and cut what does not fit."""
     left_below: dict[str, int] = {}
-    for folder in folders:
+    for folder, files in found.items():
         left = left_below[folders_to(folder)[-2]] if folder and not only_here else budget
-        for file in files_of(folder):
+        for file in files:
             data = file.text.encode()
             layer = file.layer("instructions", data[:left].decode(errors="ignore"))
             if len(data) > left:

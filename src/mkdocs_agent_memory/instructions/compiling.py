@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from mkdocs_agent_memory.memory.judging import judge_file
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.withholding import LEFT_OUT
 from mkdocs_agent_memory.sources.instruction_files import place_of
+from mkdocs_agent_memory.sources.walk import real
 
 _SEGMENT = "repo--files"
 
@@ -42,7 +43,44 @@ def instruction_key(project: str, name: str) -> str:
     return f"{project}/{_SEGMENT}/{file_path(name)}"
 
 
-def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> Instruction:
+def compile_instructions(
+    tree: Checkout, files: list[File], names: Mapping[str, str]
+) -> tuple[dict[str, Instruction], dict[str, str]]:
+    """Compile the files that get a page, by masked name, and map each real name to that name."""
+    files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
+    same = _same_files(tree, files)
+    pages = {one.name: names[group[0].name] for group in same for one in group}
+    instructions = {
+        pages[file.name]: _compile(tree, file, pages, tuple(names[one.name] for one in others))
+        for file, *others in same
+    }
+    return instructions, pages
+
+
+def _order(name: str) -> tuple[int, str, str]:
+    """Sort instructions from the root down, then rules, then what is only imported."""
+    place = place_of(name)
+    return (
+        (place.family != "instructions", place.folder, name.lstrip(".")) if place else (2, "", name)
+    )
+
+
+def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
+    """Group the names that one file has in one role, its own name before a symlink's."""
+    groups: dict[Hashable, list[File]] = {}
+    for file in files:
+        place = place_of(file.name)
+        role = (place and place.family, tree.reason(file.name))
+        groups.setdefault((real(tree.root / file.name), role), []).append(file)
+    return [
+        sorted(group, key=lambda file: real(tree.root / file.name) != tree.root / file.name)
+        for group in groups.values()
+    ]
+
+
+def _compile(
+    tree: Checkout, file: File, pages: Mapping[str, str], aliases: tuple[str, ...]
+) -> Instruction:
     """Compile a file for its page. `pages` has the safe name of each file that gets one."""
     name, redactor, cleaner = pages[file.name], tree.redactor, tree.redactor.cleaner
     judged = judge_file(tree.notes[file.name], tree.rules, redactor, tree.cache)
@@ -67,8 +105,9 @@ def render_instruction(tree: Checkout, file: File, pages: Mapping[str, str]) -> 
         scope=scope._replace(globs=tuple(map(cleaner.string, scope.globs))),
         size=file.size,
         idle_globs=tuple(map(cleaner.string, idle)),
-        imports=tuple(dict.fromkeys(pages[one.name] for one in imported if one.name in pages)),
+        imports=tuple(dict.fromkeys(pages[one] for one in imported if one in pages)),
         links=links,
+        aliases=aliases,
     )
 
 

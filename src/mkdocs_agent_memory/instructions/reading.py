@@ -15,7 +15,7 @@ from mkdocs_agent_memory.core.source import MAIN_AGENTS, SourceFolder
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.instructions import claude, codex
 from mkdocs_agent_memory.instructions.checkout import OUTSIDE, UNREADABLE, Checkout
-from mkdocs_agent_memory.instructions.compiling import render_instruction, safe_names
+from mkdocs_agent_memory.instructions.compiling import compile_instructions, safe_names
 from mkdocs_agent_memory.instructions.contexts import (
     LABELS,
     Contexts,
@@ -60,9 +60,11 @@ def read_contexts(
     private: set[Path] = set()
     names: list[tuple[Rules, str]] = []
     for project, folders in judgement.by_project():
-        context = ProjectContext(None, {}, dict.fromkeys(LABELS, ()), None)
-        roots, notices = _repositories(folders, reads_inferred)
-        report += Report(notices=notices)
+        context = ProjectContext(None, {}, {}, None)
+        roots = _repositories(folders, reads_inferred)
+        if (given := sum(not one.source.info.inferred for one in roots.values())) > 1:
+            said = f"Project '{project.id}' has {given} repositories."
+            report += Report(notices=(f"{said} Instructions are read from the first.",))
         if roots:
             root, owner = next(iter(roots.items()))
             tree = Checkout(owner, judgement.redactors[owner.shown.key], root, reasons, cache)
@@ -72,29 +74,25 @@ def read_contexts(
             private |= _private(tree, context.instructions) if is_built else set()
             stamps |= tree.stamps
             names += ((tree.rules, name) for name in tree.asked)
-        plans = {a: (*plan, *_memory_steps(files, folders, a)) for a, plan in context.plans.items()}
+        plans = {a: (*context.plans.get(a, ()), *_memory_steps(files, folders, a)) for a in LABELS}
         if project.id in with_memory or context.instructions:
             projects[project.id] = replace(context, plans=plans)
     return Contexts(projects, frozenset(private), report, stamps, tuple(names))
 
 
-def _repositories(
-    folders: Sequence[JudgedFolder], with_inferred: bool
-) -> tuple[dict[Path, JudgedFolder], tuple[str, ...]]:
-    """Return a project's repositories, best first, each with its memory folder, and notices."""
-    given: dict[Path, JudgedFolder] = {}
-    others: dict[Path, JudgedFolder] = {}
-    for folder in sorted(
-        folders, key=lambda f: (bool(f.shown.subagent), f.shown.agent != "claude")
-    ):
+def _repositories(folders: Sequence[JudgedFolder], with_inferred: bool) -> dict[Path, JudgedFolder]:
+    """Return a project's repositories, best first, each with its memory folder."""
+
+    def rank(folder: JudgedFolder) -> tuple[bool, ...]:
+        shown = folder.shown
+        return folder.source.info.inferred, bool(shown.subagent), shown.agent != "claude"
+
+    found: dict[Path, JudgedFolder] = {}
+    for folder in sorted(folders, key=rank):
         info = folder.source.info
         if info.repository and (with_inferred or not info.inferred):
-            (others if info.inferred else given).setdefault(info.repository, folder)
-    notice = (
-        f"Project '{folders[0].project.id}' has {len(given)} repositories. "
-        "Instructions are read from the first."
-    )
-    return given or others, (notice,) if len(given) > 1 else ()
+            found.setdefault(info.repository, folder)
+    return found
 
 
 def _read_checkout(
@@ -102,26 +100,19 @@ def _read_checkout(
 ) -> ProjectContext:
     steps, files = _steps_and_files(tree)
     names = safe_names(tree.redactor.cleaner, [file.name for file in files])
-    withheld = {file.name for file in files if tree.reason(file.name)}
-    instructions, pages = _instructions(tree, files, names)
+    instructions, pages = compile_instructions(tree, files, names)
     routes = {name: instructions[safe].route for name, safe in pages.items()}
     routes |= _memory_routes(tree, names.keys() - pages.keys(), memories)
-    plans: dict[str, tuple[ShownStep, ...]] = dict.fromkeys(LABELS, ())
-    for agent, plan in steps.items():
-        plans[agent] = tuple(
-            ShownStep(
-                _safe_step(step, names, tree.redactor.cleaner),
-                routes.get(step.layer.file),
-                step.layer.file in withheld,
-            )
-            for step in plan
-        )
-    changed = _last_change(tree) if is_dated and instructions else None
+
+    def shown(step: Step) -> ShownStep:
+        name, safe = step.layer.file, _safe_step(step, names, tree.redactor.cleaner)
+        return ShownStep(safe, routes.get(name), bool(tree.reason(name)))
+
     return ProjectContext(
         tree.root,
         instructions,
-        plans,
-        changed,
+        {agent: tuple(map(shown, plan)) for agent, plan in steps.items()},
+        _last_change(tree) if is_dated and instructions else None,
         is_git_root=tree.git_root == tree.root,
         is_in_git=bool(tree.git_root),
         top_only=tree.top_only and tree.published,
@@ -146,35 +137,6 @@ def _steps_and_files(tree: Checkout) -> tuple[Mapping[str, Sequence[Step]], list
         tops = [step.layer.file for step in steps["claude"] if not step.layer.imported_by]
         tree.withhold_stranded(tops, [file.name for file in files if file.name not in places])
     return steps, files
-
-
-def _instructions(
-    tree: Checkout, files: list[File], names: Mapping[str, str]
-) -> tuple[dict[str, Instruction], dict[str, str]]:
-    """Compile the files that get a page, by masked name, and map each real name to that name."""
-    files = sorted((f for f in files if f.name in tree.notes), key=lambda f: _order(f.name))
-    same = _same_files(tree, files)
-    pages = {one.name: names[group[0].name] for group in same for one in group}
-    instructions = {
-        pages[file.name]: replace(
-            render_instruction(tree, file, pages), aliases=tuple(names[o.name] for o in others)
-        )
-        for file, *others in same
-    }
-    return instructions, pages
-
-
-def _same_files(tree: Checkout, files: list[File]) -> list[list[File]]:
-    """Group the names that one file has in one role, its own name before a symlink's."""
-    groups: dict[Hashable, list[File]] = {}
-    for file in files:
-        place = place_of(file.name)
-        role = (place and place.family, tree.reason(file.name))
-        groups.setdefault((real(tree.root / file.name), role), []).append(file)
-    return [
-        sorted(group, key=lambda file: real(tree.root / file.name) != tree.root / file.name)
-        for group in groups.values()
-    ]
 
 
 def _memory_routes(
@@ -206,14 +168,6 @@ def _private(tree: Checkout, instructions: Mapping[str, Instruction]) -> set[Pat
         # Being ignored by git or not included says nothing of a page that its site publishes.
         *(note.path for note in asked if tree.rules.reason(note) not in (None, LEFT_OUT)),
     }
-
-
-def _order(name: str) -> tuple[int, str, str]:
-    """Sort instructions from the root down, then rules, then what is only imported."""
-    place = place_of(name)
-    return (
-        (place.family != "instructions", place.folder, name.lstrip(".")) if place else (2, "", name)
-    )
 
 
 def _watch(tree: Checkout, folders: list[str]) -> None:

@@ -65,7 +65,7 @@ class FileTree:
         """What is wrong, by file."""
         self.stamps: dict[Path, Hashable] = {}
         self._files: dict[str, File | None] = {}
-        self.imported: dict[str, list[File]] = {}
+        self.imported: dict[str, list[str]] = {}
         """By the importing file, as far as imports were followed."""
 
     def name(self, path: Path) -> str:
@@ -123,11 +123,11 @@ class FileTree:
     def markdown_in(self, folder: str, *, depth: int = MAX_DEPTH) -> list[str]:
         return sorted(self._below(folder, depth, set()), key=os.fsencode)
 
-    def imports(self, file: File) -> list[File]:
+    def imports(self, file: File) -> list[str]:
+        """Name the files that it imports and that can be read."""
         if file.name not in self.imported:
             names = self.targets(file.name, self.importing(file))
-            files = (self._import(name, file.name) for name in names)
-            self.imported[file.name] = [one for one in files if one]
+            self.imported[file.name] = [name for name in names if self._import(name, file.name)]
         return self.imported[file.name]
 
     def importing(self, file: File) -> str:
