@@ -14,6 +14,7 @@ from typing import NamedTuple
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError, printable
 from mkdocs_agent_memory.privacy import sensitive
+from mkdocs_agent_memory.sources.walk import real
 
 _VERSION = 2
 
@@ -107,7 +108,7 @@ def read_or_start(file: Path) -> Answers:
 
 def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()) -> None:
     """Change only these lines. The file is read anew, since another run may have added some."""
-    target = Path(os.path.realpath(file))
+    target = real(file)
     with storage.locked_folder(target.parent):
         lines = _read_lines(file) if os.path.exists(file) else []
         _parse(lines, file)
@@ -129,7 +130,7 @@ def save(file: Path, add: Collection[Answer] = (), drop: Collection[Answer] = ()
 
 def merge_as_union(file: Path) -> bool:
     """Have git keep both sides of a merge. Return whether .gitattributes had to change."""
-    target = Path(os.path.realpath(file))
+    target = real(file)
     attributes = target.with_name(".gitattributes")
     # `?` stands for any byte that a pattern would need quotes or a backslash for.
     name = re.sub(rb"[^\w.-]", b"?", os.fsencode(target.name))
