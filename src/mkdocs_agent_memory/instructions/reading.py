@@ -205,7 +205,8 @@ def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: b
 
 def _last_change(tree: Checkout) -> datetime:
     names = [name for name in tree.notes if not (tree.published and tree.reason(name))]
-    if committed := git.run(tree.root, "log", "-1", "--format=%at", "--", *names[:500]):
+    committed = git.run(tree.root, "log", "-1", "--format=%at", "--", *names[:500]) or b""
+    if committed.strip().isdigit():  # git prints a blank line for a date that it cannot read
         return from_timestamp(int(committed))
     times = [0.0]
     for name in names:
