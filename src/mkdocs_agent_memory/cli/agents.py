@@ -4,7 +4,7 @@ import functools
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ import click
 
 from mkdocs_agent_memory.agent import runner
 from mkdocs_agent_memory.agent.job import DROPPED, Job, Part
-from mkdocs_agent_memory.cli.common import say
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say_err
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
 from mkdocs_agent_memory.core.view import Memory
@@ -38,7 +39,7 @@ class Way(NamedTuple):
         return bool(self.agent) or self.answer is not None
 
 
-def takes_agent(command: Callable[..., None]) -> Callable[..., None]:
+def takes_agent(command: flags.Command) -> flags.Command:
     """Give a command `way`, from `--agent`, `--command` and `--answer`."""
 
     @click.option(
@@ -65,11 +66,11 @@ def print_prompt(job: Job[Any], name: str) -> None:
     parts = _parts(job, math.inf)
     prompt = job.prompt(parts)
     click.echo(prompt)
-    say(f"The prompt has {_size([prompt])}.", err=True)
+    say_err(f"The prompt has {_size([prompt])}.")
     if len(parts) > 1 or len(_parts(job, job.limit)) > 1:
-        say("A model does better with less at a time: give --project, or use --agent.", err=True)
+        say_err("A model does better with less at a time: give --project, or use --agent.")
     if job.build.view.published:
-        say(f"To record the answer, run `agent-memory {name} --answer FILE`.", err=True)
+        say_err(f"To record the answer, run `agent-memory {name} --answer FILE`.")
     with suppress(OSError):
         texts = (job.build.published.text_id(file) for part in parts for file in part.done)
         storage.private_state_folder()
@@ -96,10 +97,10 @@ def _calls(job: Job[Any], agent: runner.Agent, keeper: Keeper) -> Iterator[Count
         return
     files = count(sum(map(len, job.wanted.values())), "file")
     size = _size([job.prompt([part]) for part in parts])
-    say(f"Sending {files} to {agent.name} in {count(len(parts), 'call')}: {size}.", err=True)
+    say_err(f"Sending {files} to {agent.name} in {count(len(parts), 'call')}: {size}.")
     stop_as_on_ctrl_c()
     for number, part in enumerate(parts):
-        say(f"Call {number + 1} of {len(parts)}: {part.project} …", err=True)
+        say_err(f"Call {number + 1} of {len(parts)}: {part.project} …")
         kept = f" What {count(number, 'call')} gave is kept: run this again to go on." * bool(
             number
         )
@@ -109,7 +110,7 @@ def _calls(job: Job[Any], agent: runner.Agent, keeper: Keeper) -> Iterator[Count
         except UserError as error:
             raise UserError(f"{error}{kept}") from None
         except KeyboardInterrupt:
-            say(f"Stopped.{kept}", err=True)
+            say_err(f"Stopped.{kept}")
             raise click.exceptions.Exit(130) from None
 
 

@@ -17,14 +17,8 @@ from mkdocs_agent_memory.audit.asking import approve, interview, revoke
 from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
-from mkdocs_agent_memory.cli import agents
-from mkdocs_agent_memory.cli.common import (
-    format_option_with,
-    say,
-    say_json,
-    setup_for,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import agents, flags
+from mkdocs_agent_memory.cli.common import say, say_err, say_json, setup_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
 from mkdocs_agent_memory.core.machine import start_state
 from mkdocs_agent_memory.core.messages import UserError, count
@@ -43,7 +37,7 @@ _STOPS = ("\x03", "\x04")
 
 
 @click.command()
-@takes_sources
+@flags.sources
 @agents.takes_agent
 @click.option(
     "--approve",
@@ -59,7 +53,7 @@ _STOPS = ("\x03", "\x04")
     metavar="WHAT",
     help="Take back an approval: give an id, a project's name, a value, a domain or a range.",
 )
-@format_option_with("prompt", help="`prompt` prints what --answer takes the answer to.")
+@flags.output_format("prompt", help="`prompt` prints what --answer takes the answer to.")
 def audit(
     sources: Sequence[str],
     way: agents.Way,
@@ -78,7 +72,7 @@ def audit(
     file = settings.audit or _explain_option(setup)
     before = read_or_start(file)
     if not file.exists():
-        say(f"{file} is not there yet. The first answer makes it.", err=True)
+        say_err(f"{file} is not there yet. The first answer makes it.")
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     asks = on_terminal and output_format == "text" and not (ids or revoked)
     if asks or ids or revoked or way.records:
@@ -100,14 +94,13 @@ def audit(
     if answers.all != before.all:
         remember_audit(builds[0].judgement.library, review.refused(answers))
         _tidy_reviews(settings, sources)
-        say(f"Saved. Commit {file}, and the .gitattributes beside it.", err=True)
+        say_err(f"Saved. Commit {file}, and the .gitattributes beside it.")
     if output_format == "json":
         say_json(pending=list(_records(review, answers)))
     else:
-        for line in _outcome(review, answers, lists=not asks, on_terminal=on_terminal):
-            say(line)
+        say(*_outcome(review, answers, lists=not asks, on_terminal=on_terminal))
     if not way.records:
-        say(_OFFER, err=True)
+        say_err(_OFFER)
     raise click.exceptions.Exit(1 if left(review, answers) else 0)
 
 
@@ -147,9 +140,9 @@ def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> No
         if job.wanted or outcomes:
             dropped = f" Dropped {outcomes[DROPPED]:,} whose quotes could not be verified."
             flagged = count(outcomes["recorded"], "passage")
-            say(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}", err=True)
+            say_err(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}")
         if job.unverified:
-            say(f"Read these files yourself: {', '.join(sorted(job.unverified))}.", err=True)
+            say_err(f"Read these files yourself: {', '.join(sorted(job.unverified))}.")
         if way.answer is not None:
             return
 
@@ -174,10 +167,9 @@ def _builds(
     if with_own and (team := team_folder(settings)):
         builds.insert(0, own_build(settings, team, answers))
     for build in builds if is_first else ():
-        for line in reading_lines(replace(build.report, notices=())):
-            say(line, err=True)
+        say_err(*reading_lines(replace(build.report, notices=())))
     if is_first and not any(build.judgement.library.projects for build in builds):
-        say(f"No memory was found in {', '.join(builds[0].view.looked)}.", err=True)
+        say_err(f"No memory was found in {', '.join(builds[0].view.looked)}.")
     return builds
 
 

@@ -1,63 +1,28 @@
 """`agent-memory changes` and `agent-memory snapshot`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time
 from itertools import groupby
 
 import click
 
 from mkdocs_agent_memory import branch, history, pipeline
-from mkdocs_agent_memory.cli import reports
-from mkdocs_agent_memory.cli.common import (
-    base_option,
-    format_option,
-    format_option_with,
-    say,
-    say_json,
-    settings_for,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import flags, reports
+from mkdocs_agent_memory.cli.common import say, say_err, say_json, settings_for
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.history import Change, store
 from mkdocs_agent_memory.history.diff import Piece, diff
-from mkdocs_agent_memory.sources.dates import parse_date
 
-_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 _MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}", "same": "{}", "skipped": "\n", "cut": " (cut) "}
 
 
-def _moment(
-    _context: click.Context, _option: click.Parameter, value: str | None
-) -> datetime | None:
-    if value is None:
-        return None
-    if age := re.fullmatch(r"([0-9]{1,5})([hdw])", value.strip().lower()):
-        now = datetime.now(UTC).replace(microsecond=0)
-        return now - timedelta(hours=int(age[1]) * _HOURS[age[2]])
-    if moment := parse_date(value):
-        return moment
-    raise click.BadParameter("give an age such as 12h, 7d or 2w, or a date such as 2026-03-01.")
-
-
-def since_option(default: str | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(
-        "--since",
-        default=default,
-        show_default=True,
-        callback=_moment,
-        metavar="WHEN",
-        help="An age (12h, 7d, 2w) or an ISO date.",
-    )
-
-
 @click.command()
-@takes_sources
-@since_option(default="7d")
-@base_option
+@flags.sources
+@flags.since(default="7d")
+@flags.base
 @click.option("--diff", "with_diffs", is_flag=True, help="Show the words that changed.")
-@format_option_with(
+@flags.output_format(
     "markdown",
     help="`markdown` sums up a pull request: the diffs and findings of published memory.",
 )
@@ -95,13 +60,12 @@ def changes(
             say(f"  {change.kind:7}  {_summary(change)}")
             for line in _marked(_pieces(change) or ()).splitlines() if with_diffs else ():
                 say(f"      {line}".rstrip())
-    for line in (*past.notices, f"{count(len(found), 'change')} {scope}."):
-        say(line, err=True)
+    say_err(*past.notices, f"{count(len(found), 'change')} {scope}.")
 
 
 @click.command()
-@takes_sources
-@format_option
+@flags.sources
+@flags.output_format()
 def snapshot(sources: Sequence[str], output_format: str) -> None:
     """Record memory that is not in git, so that later changes have diffs."""
     settings = settings_for(sources)

@@ -12,16 +12,8 @@ import click
 from mkdocs_agent_memory import branch, pipeline
 from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.checks.run import REVIEWED, section_of
-from mkdocs_agent_memory.cli import reports
-from mkdocs_agent_memory.cli.common import (
-    base_option,
-    format_option_with,
-    say,
-    say_json,
-    settings_for,
-    shown_path,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import flags, reports
+from mkdocs_agent_memory.cli.common import say, say_err, say_json, settings_for
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.report import SEVERITIES, Finding, Place, reaches
 from mkdocs_agent_memory.core.view import Folder
@@ -29,9 +21,9 @@ from mkdocs_agent_memory.memory.judging import Judgement
 
 
 @click.command()
-@takes_sources
-@base_option
-@format_option_with(
+@flags.sources
+@flags.base
+@flags.output_format(
     "sarif",
     "github",
     "prompt",
@@ -52,15 +44,14 @@ def check(sources: Sequence[str], base: str | None, output_format: str, fail_on:
     view = build.view
     findings = build.health.findings if base is None else branch.new_findings(build, base)
     _print(findings, build, output_format)
-    for notice in (*build.report.notices, *build.reviews.notices):
-        say(notice, err=True)
+    say_err(*build.report.notices, *build.reviews.notices)
     files = len(view.files) + sum(len(one.instructions) for one in build.contexts.projects.values())
     if files or findings:
         found = tally(finding.severity for finding in findings)
         scope = "" if base is None else " on this branch"
-        say(f"Checked {count(files, 'file')}: {found}{scope}.", err=True)
+        say_err(f"Checked {count(files, 'file')}: {found}{scope}.")
     else:
-        say(f"No memory was found in {', '.join(view.looked) or 'the sources'}.", err=True)
+        say_err(f"No memory was found in {', '.join(view.looked) or 'the sources'}.")
     if any(reaches(finding.severity, fail_on) for finding in findings):
         raise click.exceptions.Exit(1)
 
@@ -108,17 +99,24 @@ def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
 
 
 def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Finding, Path]]:
-    """Pair each finding with its path, as `shown_path` gives it."""
+    """Pair each finding with its path, as `_shown_path` gives it."""
     folders = {one.shown.key: one.source.path for one in judgement.folders}
     sources = {
         judgement.cleaner.file(left.file): left.source for left in judgement.library.skipped_sources
     }
-    shown = cache(partial(shown_path, judgement))
+    shown = cache(partial(_shown_path, judgement))
 
     def top(place: Place) -> Path:
         return place.root or (folders[place.folder] if place.folder else sources[place.file])
 
     return [(f, shown(top(f.place)) / f.place.file) for f in findings]
+
+
+def _shown_path(judgement: Judgement, path: Path) -> Path:
+    """Mask the secrets in a path, and make it relative if it is below the working directory."""
+    here = Path.cwd()
+    path = path.relative_to(here) if path.is_relative_to(here) else path
+    return Path(judgement.cleaner.file(path.as_posix()))
 
 
 def _say_text(located: list[tuple[Finding, Path]]) -> None:
@@ -136,4 +134,4 @@ def _say_text(located: list[tuple[Finding, Path]]) -> None:
             fixes[finding.fix] = None
         for fix in fixes:
             say(f"  Fix: {fix}")
-        say()
+        say("")

@@ -9,13 +9,8 @@ from typing import NamedTuple
 
 import click
 
-from mkdocs_agent_memory.cli.common import (
-    format_option,
-    say,
-    say_json,
-    setup_for,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say, say_err, say_json, setup_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
 from mkdocs_agent_memory.core.cache import NO_CACHE
 from mkdocs_agent_memory.core.machine import MachineState, read_state
@@ -55,7 +50,7 @@ class _Value(NamedTuple):
 
 @click.command("collect")
 @click.argument("team", metavar="TEAM_DIR", type=click.Path(file_okay=False, path_type=Path))
-@takes_sources
+@flags.sources
 @click.option("--author", required=True, metavar="NAME", help="Your name, as the site shows it.")
 @click.option(
     "--project",
@@ -66,7 +61,7 @@ class _Value(NamedTuple):
 )
 @click.option("--all-projects", is_flag=True, help="Choose all projects that there are now.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
-@format_option
+@flags.output_format()
 def collect_(
     team: Path,
     sources: Sequence[str],
@@ -88,9 +83,8 @@ def collect_(
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file
     author = " ".join(author.split())
-    warn = partial(say, err=True)
     outcome = collect(
-        settings, team, author, choice, dry_run=dry_run, warn=warn, config_file=config_file
+        settings, team, author, choice, dry_run=dry_run, warn=say_err, config_file=config_file
     )
     news = _news(setup, top, author, dry_run=dry_run)
     if output_format == "json":
@@ -110,8 +104,7 @@ def collect_(
     if config_file and setup.settings().sources is None:
         path = os.path.relpath(top, config_file.parent)
         hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")
-    for line in (*outcome.report.notices, *hints):
-        say(line, err=True)
+    say_err(*outcome.report.notices, *hints)
 
 
 def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple[str, list[str]]]:
@@ -133,7 +126,7 @@ def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple
             # It may quote a memory that was taken back. Only a whole build may delete records.
             open_reviews(published_build(settings), ())
     except UserError as error:  # such as another of the team's sources, which this machine lacks
-        say(f"The team's corrections were not read: {error}", err=True)
+        say_err(f"The team's corrections were not read: {error}")
         return []
     state = read_state() or MachineState()
     return [
@@ -216,11 +209,9 @@ def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
         say(f"{'keep':6}  {part}/  ({count(number, 'file')} that this run could not read)")
     for left in outcome.report.skipped:
         say(f"{'skip':6}  {left.folder}{left.file}  ({left.reason})")
-    for line in _left_out(outcome) if dry_run else ():
-        say(line)
+    if dry_run:
+        say(*_left_out(outcome))
     published, *others = summary(outcome.view, outcome.report)
-    say(published.replace("Published", "Would collect" if dry_run else "Collected", 1))
-    for line in others:
-        say(line)
+    say(published.replace("Published", "Would collect" if dry_run else "Collected", 1), *others)
     totals = f"{len(added):,} added, {len(changed):,} changed, {len(removed):,} removed"
     say(f"{team / outcome.folder}: {totals}{' (dry run: nothing written)' if dry_run else ''}.")

@@ -6,7 +6,8 @@ from dataclasses import asdict
 
 import click
 
-from mkdocs_agent_memory.cli.common import format_option, say, say_json
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say, say_err, say_json
 from mkdocs_agent_memory.instructions.loading import AGENTS, load_context
 
 
@@ -17,7 +18,7 @@ from mkdocs_agent_memory.instructions.loading import AGENTS, load_context
 @click.option(
     "--touched", multiple=True, metavar="PATH", help="A file being worked on, relative to the root."
 )
-@format_option
+@flags.output_format()
 def context(
     directory: str, agent: str, root: str | None, touched: Sequence[str], output_format: str
 ) -> None:
@@ -27,10 +28,9 @@ def context(
         layers = [asdict(layer) for layer in loaded.layers]
         say_json(agent=agent, layers=layers, warnings=loaded.warnings)
     elif sys.stdout.isatty():
-        for line in loaded.text.splitlines():
-            say(line)
+        say(*loaded.text.splitlines())
     else:  # byte for byte, for another program
         sys.stdout.buffer.write(loaded.text.encode(errors="surrogateescape"))
         sys.stdout.buffer.flush()
     for warning in loaded.warnings:
-        say(f"Warning: {warning}.", err=True)
+        say_err(f"Warning: {warning}.")

@@ -6,8 +6,8 @@ import click
 
 from mkdocs_agent_memory.agent.describe import Describe
 from mkdocs_agent_memory.agent.job import DROPPED
-from mkdocs_agent_memory.cli import agents
-from mkdocs_agent_memory.cli.common import choose_projects, say, setup_for, takes_sources
+from mkdocs_agent_memory.cli import agents, flags
+from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, setup_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, where_kept
 from mkdocs_agent_memory.core.messages import count
 
@@ -15,9 +15,9 @@ _NOTHING = "There is no published memory without an abstract."
 
 
 @click.command()
-@takes_sources
+@flags.sources
 @agents.takes_agent
-@click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+@flags.project
 def describe(sources: Sequence[str], way: agents.Way, project: str | None) -> None:
     """Have your own agent write a summary, questions and a topic for each published memory.
 
@@ -32,8 +32,7 @@ def describe(sources: Sequence[str], way: agents.Way, project: str | None) -> No
         if memory.folder.project in projects
         and getattr(build.reviews.abstract(memory), "language", None) != language
     ]
-    for line in build.report.reminders:
-        say(line, err=True)
+    say_err(*build.report.reminders)
     job = Describe(build, wanted, language)
     if not way.records:
         return agents.print_prompt(job, "describe") if wanted else say(_NOTHING)

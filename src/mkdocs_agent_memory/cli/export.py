@@ -9,7 +9,8 @@ import click
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.checks.run import reading_lines
-from mkdocs_agent_memory.cli.common import say, say_json, setup_for, takes_sources
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say_err, say_json, setup_for
 from mkdocs_agent_memory.core.report import summary
 from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.export.folder import write_folder
@@ -25,7 +26,7 @@ _KEY_PREFIX = "dev_note:auto-memory-"
 
 
 @click.command()
-@takes_sources
+@flags.sources
 @click.option(
     "--format",
     "output_format",
@@ -55,10 +56,9 @@ def export(sources: Sequence[str], output_format: str, out: Path | None) -> None
         write_folder(out, [*docs_tree(Site(build)), mkdocs_config(out)])
     else:
         say_json(notes=list(_notes(build.view)), skipped_files=list(_skipped_files(build)))
-    for line in (*reading_lines(build.report), *summary(build.view, build.report)):
-        say(line, err=True)
+    say_err(*reading_lines(build.report), *summary(build.view, build.report))
     if out:
-        say(f"To render it: mkdocs build -f {shlex.quote(str(out / CONFIG))}", err=True)
+        say_err(f"To render it: mkdocs build -f {shlex.quote(str(out / CONFIG))}")
 
 
 def _notes(view: View) -> Iterator[dict[str, object]]:

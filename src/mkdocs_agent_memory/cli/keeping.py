@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.common import say
+from mkdocs_agent_memory.cli.common import say_err
 from mkdocs_agent_memory.core.machine import read_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.settings import Settings
@@ -32,11 +32,10 @@ def open_reviews(build: Build, named_sources: Sequence[str]) -> Keeper:
     sources = () if named_sources or not settings.reviews else settings.sources or ()
     site = git.root_of(top) or top.parent
     is_shared = bool(sources) and all(real(one.path).is_relative_to(site) for one in sources)
-    for notice in build.reviews.notices:
-        say(notice, err=True)
+    say_err(*build.reviews.notices)
     keeper = Keeper(build.judgement, build.published, settings)
     if removed := keeper.tidy(has_all_sources=is_shared and site != real(Path.home())):
-        say(f"Removed {count(removed, 'record')} that had lapsed.", err=True)
+        say_err(f"Removed {count(removed, 'record')} that had lapsed.")
     return keeper
 
 

@@ -8,14 +8,8 @@ from pathlib import Path
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.common import (
-    choose_projects,
-    format_option,
-    say,
-    say_json,
-    settings_for,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, say_json, settings_for
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import Omitted, summary
 from mkdocs_agent_memory.core.settings import Settings
@@ -33,8 +27,8 @@ _MAX_COLUMN = 60
 
 @click.command()
 @click.argument("name")
-@takes_sources
-@format_option
+@flags.sources
+@flags.output_format()
 def show(name: str, sources: Sequence[str], output_format: str) -> None:
     """Print one memory. NAME is PROJECT/NAME, a name as in a [[link]], or a file's path."""
     build = local_build(settings_for(sources))
@@ -65,16 +59,15 @@ def show(name: str, sources: Sequence[str], output_format: str) -> None:
     for label, value in facts.items():
         if value:
             say(f"{label + ':':13}{value}")
-    for line in ("", *body.rstrip().split("\n")):
-        say(line)
+    say("", *body.rstrip().split("\n"))
 
 
 @click.command("list")
-@takes_sources
+@flags.sources
 @click.option("--query", default="", metavar="WORDS", help="Only files that hold all the words.")
-@click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+@flags.project
 @click.option("--type", "kind", metavar="TYPE", help="Only memories of this type, or `untyped`.")
-@format_option
+@flags.output_format()
 def list_(
     sources: Sequence[str], query: str, project: str | None, kind: str | None, output_format: str
 ) -> None:
@@ -109,14 +102,12 @@ def list_(
         )
         return
     lines = list(_lines(view, files, instructions, skipped, ignored))
-    for line in lines:
-        say(line)
+    say(*lines)
     if words or project or kind:
         total = sum(map(len, (view.files, report.instructions, report.skipped, report.ignored)))
-        say(f"Listed {len(lines):,} of {count(total, 'file')}.", err=True)
+        say_err(f"Listed {len(lines):,} of {count(total, 'file')}.")
     else:
-        for line in _summary(build, in_clone=not sources):
-            say(line, err=True)
+        _sum_up(build, in_clone=not sources)
 
 
 def _status(memory: Memory) -> str:
@@ -233,17 +224,15 @@ def _has_all(words: list[str], text: str) -> bool:
     return all(word in text for word in words)
 
 
-def _summary(build: Build, *, in_clone: bool) -> Iterator[str]:
+def _sum_up(build: Build, *, in_clone: bool) -> None:
     """Sum up the build, and in a team's clone also what this machine would add."""
     team = team_folder(build.settings) if in_clone else None
     if team and not build.view.files:
-        yield "Nobody has collected into the team folder yet."
+        say_err("Nobody has collected into the team folder yet.")
     else:
-        yield from build.report.notices
-        yield from summary(build.view, build.report)
+        say_err(*build.report.notices, *summary(build.view, build.report))
     if team and (own := own_build(build.settings, team)).judgement.library.projects:
         first, *others = summary(own.view, own.report)
-        yield first.replace("Published", "From this machine, `collect` would send", 1)
-        yield from others
+        say_err(first.replace("Published", "From this machine, `collect` would send", 1), *others)
         folder = shlex.quote(os.path.relpath(team))
-        yield f"`agent-memory collect {folder} --author NAME --dry-run` lists them by file."
+        say_err(f"`agent-memory collect {folder} --author NAME --dry-run` lists them by file.")

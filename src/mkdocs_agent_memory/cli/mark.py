@@ -10,7 +10,8 @@ from typing import Literal
 import click
 import msgspec
 
-from mkdocs_agent_memory.cli.common import say, settings_for, source_option
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say, settings_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
 from mkdocs_agent_memory.cli.listing import local_build, the_one
 from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
@@ -46,7 +47,7 @@ class _FromBrowser(msgspec.Struct):
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[NAME ok|wrong] [SOURCE]...")
-@source_option
+@flags.source
 @click.option("--note", default="", metavar="TEXT", help="Why, for whoever mends the memory.")
 @click.option("--by", metavar="NAME", help="Default: your name in the team folder, or git's.")
 @click.option("--dismiss", "ids", multiple=True, metavar="ID", help="An agent's finding is none.")
@@ -59,7 +60,7 @@ class _FromBrowser(msgspec.Struct):
 )
 def mark(
     words: Sequence[str],
-    more_sources: Sequence[str],
+    sources: Sequence[str],
     note: str,
     by: str | None,
     ids: Sequence[str],
@@ -75,7 +76,7 @@ def mark(
     for field, text in (("note", note), ("by", by or "")):
         if len(text) > MAX_WORDS[field]:
             raise UserError(f"--{field} takes at most {MAX_WORDS[field]:,} characters.")
-    sources = (*words[2 * has_name :], *more_sources)
+    sources = (*words[2 * has_name :], *sources)
     build = published_build(settings_for(sources))
     marker = _Marker(build, open_reviews(build, sources), by or person())
     if file:

@@ -12,8 +12,8 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from mkdocs_agent_memory.cli.common import source_option
-from mkdocs_agent_memory.cli.search import Searched, projects_called, searched, site_option
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.search import Searched, projects_called, searched
 from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.search import ranking
@@ -49,11 +49,11 @@ _MAX_READ = 16_000
 
 
 @click.command()
-@source_option
-@site_option
-def mcp(more_sources: Sequence[str], site: str | None) -> None:
+@flags.source
+@flags.site
+def mcp(sources: Sequence[str], site: str | None) -> None:
     """Offer published memory to an agent, as an MCP server on standard input and output."""
-    tools = _Tools(searched(more_sources, site, published=True))
+    tools = _Tools(searched(sources, site, published=True))
     server = MCPServer(
         "agent-memory",
         version=version("mkdocs-agent-memory"),

@@ -6,13 +6,12 @@ import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import click
 
-from mkdocs_agent_memory.cli.common import say, source_option
-from mkdocs_agent_memory.cli.search import site_option
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import say_err
 from mkdocs_agent_memory.core.machine import MachineState, read_state
 from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.plugin import garbage
@@ -38,16 +37,16 @@ class _NeverFailsAsHook(click.Command):
         except click.exceptions.Exit:  # after --help
             pass
         except Exception as error:
-            say(f"agent-memory recall: {error}", err=True)
+            say_err(f"agent-memory recall: {error}")
         raise click.exceptions.Exit(0)
 
 
 @click.command(cls=_NeverFailsAsHook)
 @click.argument("folder", required=False, metavar="[DIR]")
-@source_option
-@site_option
+@flags.source
+@flags.site
 @click.option("--hook", is_flag=True, help="Take DIR from a hook's input, and never fail.")
-def recall(folder: str | None, more_sources: Sequence[str], site: str | None, hook: bool) -> None:
+def recall(folder: str | None, sources: Sequence[str], site: str | None, hook: bool) -> None:
     """Print what an agent that starts in DIR should know of the team's memory.
 
     That is the corrections to your own memories, and your teammates' standing rules.
@@ -55,7 +54,7 @@ def recall(folder: str | None, more_sources: Sequence[str], site: str | None, ho
     given = _hook_input() if hook else {}
     garbage.pause(collects_later=True)
     try:
-        text = _text(folder or given.get("cwd") or ".", more_sources, site)
+        text = _text(folder or given.get("cwd") or ".", sources, site)
     finally:
         garbage.resume()
     if text and "timestamp" in given:  # Gemini CLI, which takes only JSON
@@ -94,7 +93,7 @@ def _text(folder: str, sources: Sequence[str], site: str | None) -> str:
     search += "".join(f" --source {shlex.quote(str(path))}" for path in paths)
     if not (setup.is_starter or team.is_relative_to(top)):  # the source does not lead to its rules
         search = f"(cd {shlex.quote(str(top))} && {search})"
-    known = from_sources(settings, remotes, partial(say, err=True))
+    known = from_sources(settings, remotes, say_err)
     return recall_text(known, state, search, claude_plugin.how_to_update(top))
 
 

@@ -11,17 +11,8 @@ from mkdocs_agent_memory import branch, pipeline
 from mkdocs_agent_memory.agent.job import DROPPED
 from mkdocs_agent_memory.agent.review import Review, files_of
 from mkdocs_agent_memory.checks.related import Related
-from mkdocs_agent_memory.cli import agents
-from mkdocs_agent_memory.cli.changes import since_option
-from mkdocs_agent_memory.cli.common import (
-    base_option,
-    choose_projects,
-    format_option,
-    say,
-    say_json,
-    settings_for,
-    takes_sources,
-)
+from mkdocs_agent_memory.cli import agents, flags
+from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, say_json, settings_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
@@ -29,14 +20,14 @@ from mkdocs_agent_memory.pipeline import Build
 
 
 @click.command()
-@takes_sources
+@flags.sources
 @agents.takes_agent
-@since_option(default=None)
-@base_option
+@flags.since()
+@flags.base
 @click.option("--all", "everything", is_flag=True, help="Also what has been reviewed.")
-@click.option("--project", metavar="NAME", help="Only this project: its id, name or slug.")
+@flags.project
 @click.option("--withheld", is_flag=True, help="Print withheld memory too. Nothing is recorded.")
-@format_option
+@flags.output_format()
 def review(
     sources: Sequence[str],
     way: agents.Way,
@@ -68,8 +59,7 @@ def review(
         files = list(branch.changed_files(build, files, base))
     if not everything:
         files = [file for file in files if _is_due(build, file, since)]
-    for line in (*build.report.notices, *build.report.reminders, *_advice(build, files)):
-        say(line, err=True)
+    say_err(*build.report.notices, *build.report.reminders, *_advice(build, files))
     job = Review(build, files, person())
     if way.records:
         _report(agents.run(job, way, open_reviews(build, sources)), job, output_format)

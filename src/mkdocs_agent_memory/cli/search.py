@@ -7,14 +7,8 @@ from itertools import takewhile
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.cli.common import (
-    choose_projects,
-    format_option,
-    say,
-    say_json,
-    setup_for,
-    source_option,
-)
+from mkdocs_agent_memory.cli import flags
+from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, say_json, setup_for
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.plugin.config_file import find_setup
@@ -28,12 +22,6 @@ from mkdocs_agent_memory.site.search import records
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.discover import check_sources
 from mkdocs_agent_memory.team.choosing import team_folder
-
-site_option = click.option(
-    "--site",
-    metavar="FOLDER_OR_URL",
-    help="A built site, instead of sources. AGENT_MEMORY_HEADER may hold a header for its login.",
-)
 
 
 class _LiveSources:
@@ -101,23 +89,23 @@ class _TakesFlags(click.Command):
         for at, arg in enumerate(takewhile("--".__ne__, args)):
             is_value = at > 0 and args[at - 1] in own
             if arg.startswith("-") and arg.partition("=")[0] not in own and not is_value:
-                say(f"“{arg}” is no option of this command, so it is searched for.", err=True)
+                say_err(f"“{arg}” is no option of this command, so it is searched for.")
                 args[at] = f" {arg}"
         return super().parse_args(ctx, args)
 
 
 @click.command(cls=_TakesFlags)
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-@source_option
-@site_option
+@flags.source
+@flags.site
 @click.option("--project", metavar="NAME", help="Only this project: its id or name.")
 @click.option("--type", "kind", metavar="TYPE", help="Also `untyped`, `index` or `instructions`.")
 @click.option("--topic", metavar="TOPIC", help="Only memories whose abstract has this topic.")
 @click.option("--limit", type=click.IntRange(min=1), default=10, metavar="N", help="Default: 10.")
-@format_option
+@flags.output_format()
 def search(
     query: Sequence[str],
-    more_sources: Sequence[str],
+    sources: Sequence[str],
     site: str | None,
     project: str | None,
     kind: str | None,
@@ -128,20 +116,20 @@ def search(
     """Find memories by a question or by words, in the order of the site's search."""
     if not (text := " ".join(query).strip()):
         raise click.UsageError("The query is empty.")
-    where = searched(more_sources, site, published=False)
+    where = searched(sources, site, published=False)
     index = where.index()
     answer = ranking.search(index, text, projects_called(where, index, project), kind, limit, topic)
     for typed, meant in answer.corrected.items():
-        say(f"Corrected “{typed}” to “{meant}”.", err=True)
+        say_err(f"Corrected “{typed}” to “{meant}”.")
     if output_format == "json":
         say_json(hits=[hit.as_json() for hit in answer.hits])
         return
     for hit in answer.hits:
         _print(hit, where)
     if answer.hits:
-        say(f"Showed {len(answer.hits):,} of {count(answer.total, 'result')}.", err=True)
+        say_err(f"Showed {len(answer.hits):,} of {count(answer.total, 'result')}.")
     else:
-        say("No results." if index.rows else "There is no memory to search.", err=True)
+        say_err("No results." if index.rows else "There is no memory to search.")
 
 
 def _print(hit: ranking.SearchHit, where: Searched) -> None:
@@ -160,7 +148,7 @@ def _print(hit: ranking.SearchHit, where: Searched) -> None:
     say(f"  {hit.excerpt}")
     for remark in _reviewed(page):
         say(f"  {remark}".rstrip())
-    say()
+    say("")
 
 
 def _full_name(hit: ranking.SearchHit) -> str:
