@@ -1,6 +1,5 @@
 """Have an agent write an abstract of each memory, in words that a newcomer would use."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
@@ -9,7 +8,6 @@ import msgspec
 
 from mkdocs_agent_memory.agent.job import (
     DATA,
-    DROPPED,
     Job,
     Part,
     packed,
@@ -62,8 +60,8 @@ something happened is no such date.
 
 Write all else in the language whose code is "{language}", whatever the note's own language is.
 
-{data}"""
-_CLOSING = "That is all of the data. Now answer with the JSON."
+{data}
+"""
 
 
 class Described(msgspec.Struct):
@@ -88,7 +86,7 @@ class Describe(Job[Described]):
             if its_language == language:
                 self._topics[project].setdefault(topic.casefold(), topic)
 
-    def parts(self, project: str, limit: float) -> Iterator[Part]:
+    def split(self, project: str, limit: float) -> Iterator[Part]:
         """Send the first piece of each memory, which is all of any but a very long one."""
         files = self.wanted[project]
         step = _MAX_FILES if limit <= self.limit else len(files)
@@ -96,42 +94,36 @@ class Describe(Job[Described]):
             starts = (pieces(file)[0] for file in files[at : at + step])
             yield from packed(([piece._replace(last=1)] for piece in starts), limit)
 
-    def prompt(self, parts: Sequence[Part]) -> str:
+    def blocks(self, parts: Sequence[Part]) -> Iterator[str]:
         language = quoted(self._language).removeprefix("> ").strip()
-        blocks = [_OPENING.format(most=MAX_TOPICS, language=language, data=DATA) + "\n"]
+        yield _OPENING.format(most=MAX_TOPICS, language=language, data=DATA)
         for project, own in groupby(parts, lambda part: part.project):
             shown = [piece for part in own for piece in part.pieces]
-            blocks += self._outline(project, {piece.file for piece in shown})
-            blocks += map(section, shown)
-        return "\n".join((*blocks, _CLOSING))
+            yield from self._outline(project, {piece.file for piece in shown})
+            yield from map(section, shown)
 
     def keep(
         self, items: Sequence[Described], read: Collection[Memory], keeper: Keeper, agent: str
-    ) -> Counter[str]:
-        outcomes, left = (
-            Counter[str](),
-            {file for file in read if file.key in self.build.view.links},
-        )
+    ) -> None:
+        left = {file for file in read if file.key in self.build.view.links}
         for item in items:
-            if (file := self.file(item.file)) in left and file and item.summary.strip():
+            if (file := self.file(item.file)) and file in left and item.summary.strip():
                 left.remove(file)
                 keeper.add(self._abstract(item, file, agent), file)
-                outcomes["recorded"] += 1
+                self.recorded += 1
             else:
-                outcomes[DROPPED] += 1
-        return outcomes
+                self.dropped += 1
 
     def _abstract(self, item: Described, file: Memory, agent: str) -> Abstract:
         topic = self.build.published.safe_words(unescaped(item.topic or ""), "topic", file)
         if topic:
             topic = self._topics[file.folder.project].setdefault(topic.casefold(), topic)
+        questions = tuple(unescaped(one) for one in item.questions or () if one.strip())
         return Abstract(
             file=name_of(file),
             text=self.build.published.fingerprint(file),
             summary=unescaped(item.summary),
-            questions=tuple(map(unescaped, filter(str.strip, item.questions or ())))[
-                :MAX_QUESTIONS
-            ],
+            questions=questions[:MAX_QUESTIONS],
             topic=topic,
             expires=_day(item.expires),
             language=self._language,

@@ -1,7 +1,6 @@
 """What the jobs for an agent share: how files are quoted and split, and how answers are read."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
@@ -22,7 +21,7 @@ DATA = (
     "says. ‹masked› and ‹withheld› stand for removed text: never guess at it. A backslash was put "
     "before each at sign."
 )
-DROPPED = "dropped"
+_CLOSING = "That is all of the data. Now answer with the JSON."
 
 _MAX_PIECE = 120_000
 """Bytes of a file that go into one call. A longer file goes in several pieces."""
@@ -55,7 +54,7 @@ class Part(NamedTuple):
 
 
 class Job(ABC, Generic[Item]):
-    """One thing that an agent does with memory."""
+    """One thing that an agent does with memory. It counts what becomes of the answers' items."""
 
     key: ClassVar[str]
     """Under which the answer has its list."""
@@ -70,19 +69,32 @@ class Job(ABC, Generic[Item]):
         """By project."""
         for file in wanted:
             self.wanted.setdefault(file.folder.project, []).append(file)
+        self.recorded = self.known = self.dropped = 0
 
     @abstractmethod
-    def prompt(self, parts: Sequence[Part]) -> str: ...
+    def blocks(self, parts: Sequence[Part]) -> Iterable[str]:
+        """Write a prompt's instructions, and then its data."""
 
     @abstractmethod
     def keep(
         self, items: Sequence[Item], read: Collection[Memory], keeper: Keeper, agent: str
-    ) -> Counter[str]:
-        """Verify and record an answer, and which files it has `read`. Count the outcomes."""
+    ) -> None:
+        """Verify, record and count the items of an answer to a prompt that had the files `read`."""
 
-    def parts(self, project: str, limit: float) -> Iterator[Part]:
+    def split(self, project: str, limit: float) -> Iterable[Part]:
         """Split a project's work into calls of at most `limit` bytes."""
         return packed(([piece] for file in self.wanted[project] for piece in pieces(file)), limit)
+
+    @property
+    def is_idle(self) -> bool:
+        """Tell whether there was nothing to read, and no answer has had an item."""
+        return not (self.wanted or self.recorded or self.known or self.dropped)
+
+    def parts(self, limit: float) -> list[Part]:
+        return [part for project in self.wanted for part in self.split(project, limit)]
+
+    def prompt(self, parts: Sequence[Part]) -> str:
+        return "\n".join((*self.blocks(parts), _CLOSING))
 
     def schema(self) -> object:
         """Describe the answer in the strict form of JSON Schema that every agent takes."""
@@ -93,8 +105,8 @@ class Job(ABC, Generic[Item]):
             field.pop("default", None)
         return _object({self.key: {"type": "array", "items": _object(fields)}})
 
-    def items(self, answer: str) -> tuple[list[Item], int]:
-        """Return the items of an answer that have the right fields, and how many others it has."""
+    def take(self, answer: str, read: Collection[Memory], keeper: Keeper, agent: str) -> None:
+        """Keep the items of an answer that have the right fields, and drop the others."""
         given, items, problem = read_answer(answer, self.key), [], ""
         for one in given:
             try:
@@ -103,7 +115,8 @@ class Job(ABC, Generic[Item]):
                 problem = str(error)
         if given and not items:
             raise UserError(f"The answer's {self.key} are not as they were asked for: {problem}.")
-        return items, len(given) - len(items)
+        self.dropped += len(given) - len(items)
+        self.keep(items, read, keeper, agent)
 
     def file(self, name: str) -> Memory | None:
         """Find the published file that an answer names, if need be without its project."""
@@ -185,10 +198,9 @@ def section(piece: Piece, heading: str = "File") -> str:
 
 
 def _object(fields: dict[str, object]) -> dict[str, object]:
-    required = list(fields)
     return {
         "type": "object",
         "properties": fields,
-        "required": required,
+        "required": list(fields),
         "additionalProperties": False,
     }

@@ -1,6 +1,5 @@
 """Have an agent find the faults of content in a project's memory."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
@@ -10,7 +9,6 @@ import msgspec
 
 from mkdocs_agent_memory.agent.job import (
     DATA,
-    DROPPED,
     Job,
     Part,
     Piece,
@@ -77,13 +75,13 @@ file. Both are null if there is none. A finding is thrown away unless its quotes
 - `edit` is the text that should stand in place of `quote`, or else says what to do. For `promote` \
 it is the text to add to CLAUDE.md or a rule.
 
-{data}"""
+{data}
+"""
 _ONLY_NEW = (
     ' The files headed "New file" are new or have changed. The others were reviewed before: report '
     "only faults in which a new file has a part."
 )
 _KNOWN = "## Known already: do not report these again\n"
-_CLOSING = "That is all of the data. Now answer with the JSON."
 
 
 class Reported(msgspec.Struct):
@@ -104,14 +102,14 @@ class Review(Job[Reported]):
     def __init__(self, build: Build, wanted: Iterable[Memory], person: str) -> None:
         super().__init__(build, wanted)
         self._person = person
-        self._known: list[Held | Raised] = [*build.reviews.findings]
+        self._findings: list[Held | Raised] = [*build.reviews.findings]
 
-    def parts(self, project: str, limit: float) -> Iterator[Part]:
+    def split(self, project: str, limit: float) -> list[Part]:
         """Send a project whole if it fits, and else each new file beside its neighbours."""
         files, new = files_of(self.build, project), self.wanted[project]
         quotes = {file: pieces(file) for file in files}
         if _size(chain(*quotes.values())) <= limit:
-            return iter([Part([*chain(*quotes.values())], new)])
+            return [Part([*chain(*quotes.values())], new)]
         shared: list[Piece] = []
         for file in (one for one in files if one.is_index or one.key not in self.build.view.files):
             if _size([*shared, *quotes[file]]) <= _SHARED * limit:
@@ -130,35 +128,39 @@ class Review(Job[Reported]):
         for part in parts:
             part.done[:] = [file for file in part.done if file not in common]
         parts[-1 if set(asked) - set(new) else 0].done.extend(common)
-        return iter(parts)
+        return parts
 
-    def prompt(self, parts: Sequence[Part]) -> str:
+    def blocks(self, parts: Sequence[Part]) -> Iterator[str]:
         shown = [piece for part in parts for piece in part.pieces]
-        new = set(chain(*self.wanted.values()))
-        has_old = any(piece.file not in new for piece in shown)
-        opening = _OPENING.format(today=now().date(), new=_ONLY_NEW * has_old, data=DATA)
-        sections = (section(one, self._heading(one.file, one.file in new)) for one in shown)
-        known = self._already_reported({piece.file for piece in shown})
-        return "\n".join((f"{opening}\n", *sections, *known, _CLOSING))
+        files, new = {piece.file for piece in shown}, set(chain(*self.wanted.values()))
+        yield _OPENING.format(today=now().date(), new="" if files <= new else _ONLY_NEW, data=DATA)
+        for piece in shown:
+            kind = "" if piece.file.key in self.build.view.files else " of instructions"
+            yield section(piece, f"{'New file' if piece.file in new else 'File'}{kind}")
+        known = [
+            quoted(f"{record.rule} in {spots[0].file.full_name}: {record.quotes[0].text}")
+            for _, record, spots, _ in self.build.reviews.findings
+            if all(spot.file in files for spot in spots)
+        ]
+        if known:
+            yield _KNOWN + "".join(known[:_MAX_KNOWN])
 
     def keep(
         self, items: Sequence[Reported], read: Collection[Memory], keeper: Keeper, agent: str
-    ) -> Counter[str]:
-        outcomes = Counter[str]()
+    ) -> None:
         for item in items:
             if not (held := self._verified(item, agent)):
-                outcomes[DROPPED] += 1
-            elif any(is_same_fault(held, one, by_line=_is_hidden(one)) for one in self._known):
-                outcomes["known"] += 1
+                self.dropped += 1
+            elif any(is_same_fault(held, one, by_line=_is_hidden(one)) for one in self._findings):
+                self.known += 1
             else:
                 keeper.add(held.record, held.files[0])
-                self._known.append(held)
-                outcomes["recorded"] += 1
+                self._findings.append(held)
+                self.recorded += 1
         for _, group in groupby(read, lambda file: file.folder.project):
             files = list(group)
             texts = tuple(sorted(set(map(self.build.published.text_id, files))))
             keeper.add(Seen(task="review", texts=texts), files[0])
-        return outcomes
 
     def _verified(self, item: Reported, agent: str) -> Held | None:
         sides = [(item.file, item.quote)]
@@ -184,29 +186,17 @@ class Review(Job[Reported]):
     def _quote(self, file: Memory, text: str) -> Quote:
         return Quote(name_of(file), text, file.passages, self.build.published.fingerprint(file))
 
-    def _heading(self, file: Memory, is_new: bool) -> str:
-        kind = "" if file.key in self.build.view.files else " of instructions"
-        return f"{'New file' if is_new else 'File'}{kind}"
-
-    def _already_reported(self, files: set[Memory]) -> list[str]:
-        known = [
-            quoted(f"{record.rule} in {spots[0].file.full_name}: {record.quotes[0].text}")
-            for _, record, spots, _ in self.build.reviews.findings
-            if all(spot.file in files for spot in spots)
-        ]
-        return [_KNOWN + "".join(known[:_MAX_KNOWN])] if known else []
-
     def _neighbours(self, files: Sequence[Memory]) -> dict[Memory, list[Memory]]:
         """List for each file those that its text is nearest to, and then those that it links to."""
         by_key, links = {file.key: file for file in files}, self.build.view.links
         near = {
-            file: [*(one.place.key for one in self._related.of(file)), *links.get(file.key, ())]
+            file: [*(one.place.key for one in self.related.of(file)), *links.get(file.key, ())]
             for file in files
         }
         return {f: [by_key[k] for k in dict.fromkeys(near[f]) if k in by_key] for f in files}
 
     @cached_property
-    def _related(self) -> Related:
+    def related(self) -> Related:
         return Related(self.build.view, self.build.contexts, self.build.similar.result())
 
 

@@ -1,8 +1,7 @@
 """Have an agent find what an author would regret publishing, and unmasked credentials."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import chain, groupby
@@ -10,12 +9,13 @@ from pathlib import Path
 
 import msgspec
 
-from mkdocs_agent_memory.agent.job import DATA, DROPPED, Job, Part, section, unescaped
+from mkdocs_agent_memory.agent.job import DATA, Job, Part, section, unescaped
 from mkdocs_agent_memory.audit.answers import HOLD, Answer, save
+from mkdocs_agent_memory.audit.review import AuditedProject
 from mkdocs_agent_memory.audit.screened import read_screened, remember_screened
 from mkdocs_agent_memory.core.cache import NO_CACHE
 from mkdocs_agent_memory.core.machine import passage_salt
-from mkdocs_agent_memory.core.source import Note
+from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.sensitive import WORD, passage_key, public_texts
@@ -52,7 +52,6 @@ exactly. Report each place in which they stand, also in a description or an inde
 
 {DATA}
 """
-_CLOSING = "That is all of the data. Now answer with the JSON."
 
 
 class Flagged(msgspec.Struct):
@@ -71,29 +70,27 @@ class Screen(Job[Flagged]):
     def __init__(self, build: Build, audit_file: Path, team: Build | None = None) -> None:
         """Take also the build of a team folder, which may have copies of these files."""
         self._audit_file = audit_file
-        self._is_personal = _chosen_folders(build)
         self._builds = (build, team or build)
         self.unverified: set[str] = set()
         """The files of which a flagged passage could not be found."""
         screened, published = read_screened().texts, build.published
-        files = (file for own in published.by_project.values() for file in own)
+        chosen = {key for project in _chosen(build) for key in project.folders}
         wanted = (
             file
-            for file in files
-            if file.folder.key in self._is_personal
+            for file in chain(*published.by_project.values())
+            if file.folder.key in chosen
             and (text := published.whole_id(file)) not in screened
             and ("audit", text) not in build.reviews.seen
         )
         super().__init__(build, wanted)
 
-    def prompt(self, parts: Sequence[Part]) -> str:
-        sections = (section(piece) for part in parts for piece in part.pieces)
-        return "\n".join((_OPENING, *sections, _CLOSING))
+    def blocks(self, parts: Sequence[Part]) -> list[str]:
+        return [_OPENING, *(section(piece) for part in parts for piece in part.pieces)]
 
     def keep(
         self, items: Sequence[Flagged], read: Collection[Memory], keeper: Keeper, agent: str
-    ) -> Counter[str]:
-        published, reasons, dropped = self.build.published, {}, 0
+    ) -> None:
+        published, reasons = self.build.published, {}
         for item in items:
             file = self.file(item.file)
             found = file and self.locate(item.file, _as_written(file, item.quote))
@@ -101,19 +98,17 @@ class Screen(Job[Flagged]):
                 key = passage_key(words, "" if self._is_shared(words) else passage_salt())
                 reasons[key] = published.safe_words(unescaped(item.why or ""), "why", file)
             else:
-                dropped += 1
+                self.dropped += 1
                 self.unverified.update([file.full_name] if file else ())
+        self.recorded += len(reasons)
         if reasons:
             save(self._audit_file, add=[Answer(HOLD, (key,)) for key in reasons])
         remember_screened(set(map(published.whole_id, read)), reasons)
         # Colleagues need not screen again what they can all read.
-        shared = (file for file in read if not self._is_personal.get(file.folder.key, True))
-        for _, group in groupby(shared, lambda file: file.folder.project):
+        for _, group in groupby(_shared(self.build, read), lambda file: file.folder.project):
             files = list(group)
-            keeper.add(
-                Seen(task="audit", texts=tuple(sorted(map(published.whole_id, files)))), files[0]
-            )
-        return Counter({"recorded": len(reasons), DROPPED: dropped})
+            texts = tuple(sorted(map(published.whole_id, files)))
+            keeper.add(Seen(task="audit", texts=texts), files[0])
 
     def _is_shared(self, words: list[str]) -> bool:
         """Tell whether others can read these words already. Their builds then have to hold them."""
@@ -125,30 +120,31 @@ class Screen(Job[Flagged]):
         return [
             " ".join(WORD.findall(text.value))
             for build in self._builds
-            for is_personal in [_chosen_folders(build)]
-            for file in chain(*build.published.by_project.values())
-            if not is_personal.get(file.folder.key, True)
-            for note in _notes(build, file)
-            for text in public_texts(note, build.judgement.cleaner.policy)
+            for file in _shared(build, chain(*build.published.by_project.values()))
+            for text in _texts_on_disk(build, file)
         ]
 
     def _on_disk(self, spot: Spot, quote: str) -> list[str]:
         """Find the longest run of a quote's words in its file on disk, which has no masks."""
         quoted, best, around = WORD.findall(quote), list[str](), list[str]()
-        for note in _notes(self.build, spot.file):
-            for text in public_texts(note, self.build.judgement.cleaner.policy):
-                lines = zip(text.lines, text.value.split("\n"), strict=True)
-                words = WORD.findall(" ".join(line for n, line in lines if n in spot.lines))
-                match = SequenceMatcher(None, words, quoted, autojunk=False).find_longest_match()
-                best = max(best, words[match.a : match.a + match.size], key=len)
-                around = around or words
+        for text in _texts_on_disk(self.build, spot.file):
+            lines = zip(text.lines, text.value.split("\n"), strict=True)
+            words = WORD.findall(" ".join(line for n, line in lines if n in spot.lines))
+            match = SequenceMatcher(None, words, quoted, autojunk=False).find_longest_match()
+            best = max(best, words[match.a : match.a + match.size], key=len)
+            around = around or words
         return (best or around)[:_MAX_WORDS]
 
 
-def _chosen_folders(build: Build) -> dict[str, bool]:
-    """Tell for the key of each folder that is not refused whether it is this user's alone."""
-    chosen = (one for one in build.review.projects if one.state(build.answers) != "withheld")
-    return {key: project.owned.is_personal for project in chosen for key in project.folders}
+def _chosen(build: Build) -> list[AuditedProject]:
+    """List the projects that are not refused."""
+    return [one for one in build.review.projects if one.state(build.answers) != "withheld"]
+
+
+def _shared(build: Build, files: Iterable[Memory]) -> list[Memory]:
+    """Keep the files of the chosen projects that are not this user's alone."""
+    folders = {key for one in _chosen(build) if not one.owned.is_personal for key in one.folders}
+    return [file for file in files if file.folder.key in folders]
 
 
 def _as_written(file: Memory, quote: str) -> str:
@@ -158,9 +154,11 @@ def _as_written(file: Memory, quote: str) -> str:
     return found[0] if found else quote
 
 
-def _notes(build: Build, file: Memory) -> Iterator[Note]:
+def _texts_on_disk(build: Build, file: Memory) -> Iterator[Text]:
     folders = (one for one in build.judgement.folders if one.shown.key == file.folder.key)
     notes = [one.note for folder in folders for one in folder.files]
     if file.key not in build.view.files:
         notes = [read_instruction(file.path.parent, file.path.name, NO_CACHE)]
-    return (note for note in notes if note.path == file.path)
+    for note in notes:
+        if note.path == file.path:
+            yield from public_texts(note, build.judgement.cleaner.policy)

@@ -3,16 +3,16 @@
 import functools
 import math
 import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from mkdocs_agent_memory.agent import runner
-from mkdocs_agent_memory.agent.job import DROPPED, Job, Part
+from mkdocs_agent_memory.agent.job import Job
 from mkdocs_agent_memory.cli import flags
 from mkdocs_agent_memory.cli.common import say_err
 from mkdocs_agent_memory.core import storage
@@ -63,11 +63,11 @@ def takes_agent(command: flags.Command) -> flags.Command:
 
 def print_prompt(job: Job[Any], name: str) -> None:
     """Print all of a job as one prompt, and note which texts that held."""
-    parts = _parts(job, math.inf)
+    parts = job.parts(math.inf)
     prompt = job.prompt(parts)
     click.echo(prompt)
     say_err(f"The prompt has {_size([prompt])}.")
-    if len(parts) > 1 or len(_parts(job, job.limit)) > 1:
+    if len(parts) > 1 or len(job.parts(job.limit)) > 1:
         say_err("A model does better with less at a time: give --project, or use --agent.")
     if job.build.view.published:
         say_err(f"To record the answer, run `agent-memory {name} --answer FILE`.")
@@ -79,64 +79,53 @@ def print_prompt(job: Job[Any], name: str) -> None:
         )
 
 
-def run(job: Job[Any], way: Way, keeper: Keeper) -> Counter[str]:
-    """Get a job's answers, and record each as it comes. Count what became of their items."""
+def run(job: Job[Any], way: Way, keeper: Keeper) -> None:
+    """Get a job's answers, and record each as it comes."""
     try:
         if way.agent:
-            return sum(_calls(job, way.agent, keeper), Counter())
-        outcomes = _keep(job, _read(way.answer or ""), _as_printed(job), keeper, runner.ANY_AGENT)
+            _call(job, way.agent, keeper)
+        else:
+            job.take(_read(way.answer or ""), _as_printed(job), keeper, runner.ANY_AGENT)
+            with suppress(OSError):
+                _printed(job).unlink()
     except UserError as error:  # what an agent says of its login may hold a key
         raise UserError(job.build.judgement.cleaner.string(str(error))) from None
-    with suppress(OSError):
-        _printed(job).unlink()
-    return outcomes
 
 
-def _calls(job: Job[Any], agent: runner.Agent, keeper: Keeper) -> Iterator[Counter[str]]:
-    if not (parts := _parts(job, job.limit)):
+def _call(job: Job[Any], agent: runner.Agent, keeper: Keeper) -> None:
+    if not (parts := job.parts(job.limit)):
         return
     files = count(sum(map(len, job.wanted.values())), "file")
     size = _size([job.prompt([part]) for part in parts])
     say_err(f"Sending {files} to {agent.name} in {count(len(parts), 'call')}: {size}.")
     stop_as_on_ctrl_c()
-    for number, part in enumerate(parts):
-        say_err(f"Call {number + 1} of {len(parts)}: {part.project} …")
-        kept = f" What {count(number, 'call')} gave is kept: run this again to go on." * bool(
-            number
-        )
+    kept = ""
+    for number, part in enumerate(parts, 1):
+        say_err(f"Call {number} of {len(parts)}: {part.project} …")
         try:
             answer = runner.ask(agent, job.prompt([part]), job.schema())
-            yield _keep(job, answer, part.done, keeper, agent.name)
+            job.take(answer, part.done, keeper, agent.name)
         except UserError as error:
             raise UserError(f"{error}{kept}") from None
         except KeyboardInterrupt:
             say_err(f"Stopped.{kept}")
             raise click.exceptions.Exit(130) from None
-
-
-def _keep(
-    job: Job[Any], answer: str, read: list[Memory], keeper: Keeper, agent: str
-) -> Counter[str]:
-    items, malformed = job.items(answer)
-    return job.keep(items, read, keeper, agent) + Counter({DROPPED: malformed})
-
-
-def _parts(job: Job[Any], limit: float) -> list[Part]:
-    return [part for project in job.wanted for part in job.parts(project, limit)]
+        kept = f" What {count(number, 'call')} gave is kept: run this again to go on."
 
 
 def _as_printed(job: Job[Any]) -> list[Memory]:
     """List the files that the printed prompt held, less those that have changed since."""
     if not _printed(job).exists():
-        return [file for files in job.wanted.values() for file in files]
+        return list(chain(*job.wanted.values()))
     texts, published = set(_printed(job).read_text("ascii", "replace").split()), job.build.published
     if _WITHHELD in texts:
         raise UserError(
             "The last prompt had withheld memory, so its answer is not recorded. Print one without "
             "--withheld, and give the answer to that."
         )
-    files = (file for files in published.by_project.values() for file in files)
-    return [file for file in files if published.text_id(file) in texts]
+    return [
+        file for file in chain(*published.by_project.values()) if published.text_id(file) in texts
+    ]
 
 
 def _printed(job: Job[Any]) -> Path:

@@ -10,7 +10,6 @@ from typing import NoReturn
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.agent.job import DROPPED
 from mkdocs_agent_memory.agent.screen import Screen
 from mkdocs_agent_memory.audit.answers import Answers, read_or_start
 from mkdocs_agent_memory.audit.asking import approve, interview, revoke
@@ -136,11 +135,11 @@ def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> No
         job = Screen(build, file, builds[-1])
         if way.answer is not None and not job.wanted and build is not builds[-1]:
             continue
-        outcomes = agents.run(job, way, Keeper(build.judgement, build.published, build.settings))
-        if job.wanted or outcomes:
-            dropped = f" Dropped {outcomes[DROPPED]:,} whose quotes could not be verified."
-            flagged = count(outcomes["recorded"], "passage")
-            say_err(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}")
+        agents.run(job, way, Keeper(build.judgement, build.published, build.settings))
+        if not job.is_idle:
+            dropped = f" Dropped {job.dropped:,} whose quotes could not be verified."
+            flagged = count(job.recorded, "passage")
+            say_err(f"The agent flagged {flagged}.{dropped if job.dropped else ''}")
         if job.unverified:
             say_err(f"Read these files yourself: {', '.join(sorted(job.unverified))}.")
         if way.answer is not None:

@@ -5,13 +5,10 @@ from collections.abc import Sequence
 import click
 
 from mkdocs_agent_memory.agent.describe import Describe
-from mkdocs_agent_memory.agent.job import DROPPED
 from mkdocs_agent_memory.cli import agents, flags
 from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, setup_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, where_kept
 from mkdocs_agent_memory.core.messages import count
-
-_NOTHING = "There is no published memory without an abstract."
 
 
 @click.command()
@@ -34,14 +31,16 @@ def describe(sources: Sequence[str], way: agents.Way, project: str | None) -> No
     ]
     say_err(*build.report.reminders)
     job = Describe(build, wanted, language)
-    if not way.records:
-        return agents.print_prompt(job, "describe") if wanted else say(_NOTHING)
-    outcomes = agents.run(job, way, open_reviews(build, sources))
-    if not (wanted or outcomes):
-        return say(_NOTHING)
-    say(f"Recorded {count(outcomes['recorded'], 'abstract')}. {where_kept(build.settings)}")
-    if outcomes[DROPPED]:
-        say(f"Dropped {outcomes[DROPPED]:,} that were malformed, or of a file that was not sent.")
-    if (left := len(wanted) - outcomes["recorded"]) > 0:
-        say(f"{count(left, 'memory has', 'memories have')} none yet. Run this again for those.")
-    return None
+    if way.records:
+        agents.run(job, way, open_reviews(build, sources))
+    if job.is_idle:
+        say("There is no published memory without an abstract.")
+    elif not way.records:
+        agents.print_prompt(job, "describe")
+    else:
+        say(f"Recorded {count(job.recorded, 'abstract')}. {where_kept(build.settings)}")
+        if job.dropped:
+            say(f"Dropped {job.dropped:,} that were malformed, or of a file that was not sent.")
+        if (left := len(wanted) - job.recorded) > 0:
+            number = count(left, "memory has", "memories have")
+            say(f"{number} none yet. Run this again for those.")

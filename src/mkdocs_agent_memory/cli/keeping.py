@@ -16,10 +16,9 @@ from mkdocs_agent_memory.sources.discover import discover
 from mkdocs_agent_memory.sources.walk import real
 
 
-def published_build(settings: Settings, *, with_history: bool = False) -> Build:
+def published_build(settings: Settings) -> Build:
     """Build what would be published. The sample is nobody's to review."""
-    stages: list[pipeline.Stage] = ["instructions", "history"] if with_history else ["instructions"]
-    return pipeline.run(replace(settings, fallback=()), published=True, stages=stages)
+    return pipeline.run(replace(settings, fallback=()), published=True, stages=["instructions"])
 
 
 def open_reviews(build: Build, named_sources: Sequence[str]) -> Keeper:

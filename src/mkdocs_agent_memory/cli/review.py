@@ -1,6 +1,5 @@
 """`agent-memory review`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -8,12 +7,10 @@ from datetime import datetime
 import click
 
 from mkdocs_agent_memory import branch, pipeline
-from mkdocs_agent_memory.agent.job import DROPPED
 from mkdocs_agent_memory.agent.review import Review, files_of
-from mkdocs_agent_memory.checks.related import Related
 from mkdocs_agent_memory.cli import agents, flags
 from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, say_json, settings_for
-from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
+from mkdocs_agent_memory.cli.keeping import open_reviews, person, where_kept
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
@@ -47,10 +44,7 @@ def review(
             "--withheld only prints the prompt, since nothing of it may be kept."
         )
     settings = replace(settings_for(sources), fallback=())
-    if withheld:
-        build = pipeline.run(settings, published=False, stages=["instructions", "history"])
-    else:
-        build = published_build(settings, with_history=bool(since))
+    build = pipeline.run(settings, published=not withheld, stages=["instructions", "history"])
     projects = choose_projects(build.judgement.aliases(), project)
     files = [
         file for id_ in build.view.projects if id_ in projects for file in files_of(build, id_)
@@ -62,13 +56,17 @@ def review(
     say_err(*build.report.notices, *build.report.reminders, *_advice(build, files))
     job = Review(build, files, person())
     if way.records:
-        _report(agents.run(job, way, open_reviews(build, sources)), job, output_format)
+        agents.run(job, way, open_reviews(build, sources))
+    if output_format == "json" and way.records:
+        say_json(recorded=job.recorded, known=job.known, dropped=job.dropped)
     elif output_format == "json":
-        say_json(items=list(_items(build, files)))
-    elif files:
-        agents.print_prompt(job, "review")
-    else:
+        say_json(items=list(_items(job, files)))
+    elif job.is_idle:
         say("There is no memory to review.")
+    elif way.records:
+        _report(job)
+    else:
+        agents.print_prompt(job, "review")
 
 
 def _is_due(build: Build, file: Memory, since: datetime | None) -> bool:
@@ -76,8 +74,10 @@ def _is_due(build: Build, file: Memory, since: datetime | None) -> bool:
     is_seen = ("review", build.published.text_id(file)) in build.reviews.seen
     if is_seen or build.reviews.is_confirmed(file):
         return False
+    if not since:
+        return True
     changes = build.history.by_key.get(file.key, ())  # they know of edits that `modified` does not
-    return not since or max([file.modified, *(change.when for change in changes)]) >= since
+    return max([file.modified, *(change.when for change in changes)]) >= since
 
 
 def _advice(build: Build, files: Sequence[Memory]) -> Iterator[str]:
@@ -92,27 +92,21 @@ def _advice(build: Build, files: Sequence[Memory]) -> Iterator[str]:
         )
 
 
-def _report(outcomes: Counter[str], job: Review, output_format: str) -> None:
-    recorded, known, dropped = (outcomes[name] for name in ("recorded", "known", DROPPED))
-    if output_format == "json":
-        say_json(recorded=recorded, known=known, dropped=dropped)
-    elif not (job.wanted or outcomes):
-        say("There is no memory to review.")
-    else:
-        say(f"Recorded {count(recorded, 'finding')}." + f" {known:,} known already." * bool(known))
-        if dropped:
-            say(f"Dropped {dropped:,} whose rule, files or quotes could not be verified.")
-            say("To ask again about the same texts, give --all.")
-        say(f"`agent-memory check` lists the findings. {where_kept(job.build.settings)}")
+def _report(job: Review) -> None:
+    known = f" {job.known:,} known already." if job.known else ""
+    say(f"Recorded {count(job.recorded, 'finding')}.{known}")
+    if job.dropped:
+        say(f"Dropped {job.dropped:,} whose rule, files or quotes could not be verified.")
+        say("To ask again about the same texts, give --all.")
+    say(f"`agent-memory check` lists the findings. {where_kept(job.build.settings)}")
 
 
-def _items(build: Build, files: Sequence[Memory]) -> Iterator[dict[str, object]]:
+def _items(job: Review, files: Sequence[Memory]) -> Iterator[dict[str, object]]:
     """Describe each memory that is due, with the texts that are nearest to it."""
-    related = Related(build.view, build.contexts, build.similar.result())
-    memories = (file for file in files if file.key in build.view.links)
+    memories = (file for file in files if file.key in job.build.view.links)
     for memory in sorted(memories, key=lambda memory: memory.modified, reverse=True):
         compare = [
             {"file": place.file, "line": line, "in_repository": place.root is not None}
-            for place, line, _ in related.of(memory)
+            for place, line, _ in job.related.of(memory)
         ]
         yield {"project": memory.folder.project, "file": memory.file, "compare": compare}
