@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -48,23 +48,40 @@ class _Fork(NamedTuple):
     """The commit at which the branch left it."""
 
 
-def changed_files(build: Build, files: Sequence[Memory], ref: str) -> dict[Memory, list[str]]:
+@contextmanager
+def at_start(build: Build, ref: str, *stages: pipeline.Stage) -> Iterator[Build]:
+    """Build the same view where the branch began, in a scratch clone: the user's is only read."""
+    settings = build.settings
+    root, _, start = _fork(settings, ref)
+    with tempfile.TemporaryDirectory(prefix="agent-memory-") as folder:
+        clone = real(Path(folder)) / root.name
+        _git(root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(clone))
+        _git(clone, "remote", "rm", "origin")
+        if remote := git.remote(root):
+            _git(clone, "remote", "add", "origin", f"https://{remote}")
+        _git(clone, *_ONLY_FILES, "checkout", "--quiet", "--detach", start)
+        sources = (_moved(source, root, clone) for source in settings.sources or ())
+        then = replace(settings, sources=tuple(one for one in sources if one.path.is_dir()))
+        # The audit knows a project by its place, which the clone does not have.
+        audited = None if then.audit is None else build.answers
+        yield pipeline.run(then, published=build.view.published, stages=stages, auditing=audited)
+
+
+def changed_files(before: Build, build: Build, files: Iterable[Memory]) -> dict[Memory, list[str]]:
     """Keep the files whose published text is new on the branch, each with the lines it gained."""
     changed = {}
-    with _at_start(build, ref, "instructions") as before:
-        then, now = before.published, build.published
-        for file in files:
-            old = then.named(file.full_name)
-            if not old or then.fingerprint(old) != now.fingerprint(file):
-                known = {"", *(then.text(old).value.split("\n") if old else ())}
-                changed[file] = [x for x in now.text(file).value.split("\n") if x not in known]
+    then, now = before.published, build.published
+    for file in files:
+        old = then.named(file.full_name)
+        if not old or then.fingerprint(old) != now.fingerprint(file):
+            known = {"", *(then.text(old).value.split("\n") if old else ())}
+            changed[file] = [x for x in now.text(file).value.split("\n") if x not in known]
     return changed
 
 
-def new_findings(build: Build, ref: str) -> list[Finding]:
+def new_findings(before: Build, build: Build) -> list[Finding]:
     """List the findings that were not there before the branch, in whichever file they are."""
-    with _at_start(build, ref, "instructions", "checks") as before:
-        old = list(_identities(before, _renames(before, build)))
+    old = list(_identities(before, _renames(before, build)))
     new = list(zip(build.health.findings, _identities(build, {}), strict=True))
     # Equal findings of one file are told apart by their lines' text, as far as that has stayed.
     for width in (2, 1):
@@ -115,34 +132,13 @@ def _identities(build: Build, renames: Mapping[str, Memory]) -> Iterator[_Identi
         if file := files.get(place.key or ""):
             lines = zip(file.body.text.lines, file.body.text.value.split("\n"), strict=True)
             line = next((text for number, text in lines if number == finding.line), "")
-        words, others = (
-            finding.message,
-            [renames.get(key) or files.get(key) for key in finding.others],
-        )
+        words = finding.message
         for key in renames.keys() & {place.key, *finding.others}:
             words = words.replace(files[key].file, renames[key].file)
         name = (renames.get(place.key or "") or place).file
+        others = (renames.get(key) or files.get(key) for key in finding.others)
         keys = frozenset(one and one.key for one in others)
         yield (finding.rule, place.folder, name, _OWN_NUMBER.sub(r"\1", words), keys), line
-
-
-@contextmanager
-def _at_start(build: Build, ref: str, *stages: pipeline.Stage) -> Iterator[Build]:
-    """Build the same view from a scratch clone, so that the user's repository is only read."""
-    settings = build.settings
-    root, _, start = _fork(settings, ref)
-    with tempfile.TemporaryDirectory(prefix="agent-memory-") as folder:
-        clone = real(Path(folder)) / root.name
-        _git(root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(clone))
-        _git(clone, "remote", "rm", "origin")
-        if remote := git.remote(root):
-            _git(clone, "remote", "add", "origin", f"https://{remote}")
-        _git(clone, *_ONLY_FILES, "checkout", "--quiet", "--detach", start)
-        sources = (_moved(source, root, clone) for source in settings.sources or ())
-        then = replace(settings, sources=tuple(one for one in sources if one.path.is_dir()))
-        # The audit knows a project by its place, which the clone does not have.
-        audited = None if then.audit is None else build.answers
-        yield pipeline.run(then, published=build.view.published, stages=stages, auditing=audited)
 
 
 def _moved(source: Source, root: Path, clone: Path) -> Source:

@@ -1,6 +1,6 @@
 """`agent-memory changes` and `agent-memory snapshot`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
 from itertools import groupby
@@ -41,26 +41,13 @@ def changes(
         found, scope = branch.own_changes(build, base), "on this branch"
         since = min((change.when for change in found), default=since)
     if output_format == "markdown":
-        if base is None:
-            keys, loaded = {change.memory.key for change in found}, {}
-            findings = [f for f in build.health.findings if keys & {f.place.key, *f.others}]
-        else:
-            indexes = (file for file in build.view.files.values() if file.is_index)
-            loaded = branch.changed_files(build, [*build.report.instructions, *indexes], base)
-            findings = branch.new_findings(build, base)
-        click.echo("\n\n".join(reports.summary(found, findings, loaded)))
-        return
-    if output_format == "json":
+        click.echo("\n\n".join(_pull_request(build, found, base)))
+    elif output_format == "json":
         records = [_record(change, with_diffs) for change in found]
         say_json(since=since.isoformat(), changes=records, notices=past.notices)
-        return
-    for day, of_day in groupby(found, _day):
-        say(day.isoformat())
-        for change in of_day:
-            say(f"  {change.kind:7}  {_summary(change)}")
-            for line in _marked(_pieces(change) or ()).splitlines() if with_diffs else ():
-                say(f"      {line}".rstrip())
-    say_err(*past.notices, f"{count(len(found), 'change')} {scope}.")
+    else:
+        _print(found, with_diffs)
+        say_err(*past.notices, f"{count(len(found), 'change')} {scope}.")
 
 
 @click.command()
@@ -80,6 +67,27 @@ def snapshot(sources: Sequence[str], output_format: str) -> None:
         say("Nothing has changed since the last snapshot.")
     else:
         say("Nothing to record: no memory was found outside git.")
+
+
+def _pull_request(build: pipeline.Build, found: list[Change], base: str | None) -> Iterator[str]:
+    """Sum up changes with their findings. A `base` also shows what is new in the loaded files."""
+    if base is None:
+        keys = {change.memory.key for change in found}
+        findings = [f for f in build.health.findings if keys & {f.place.key, *f.others}]
+        return reports.summary(found, findings, {})
+    indexes = (file for file in build.view.files.values() if file.is_index)
+    with branch.at_start(build, base, "instructions", "checks") as before:
+        loaded = branch.changed_files(before, build, [*build.report.instructions, *indexes])
+        return reports.summary(found, branch.new_findings(before, build), loaded)
+
+
+def _print(found: list[Change], with_diffs: bool) -> None:
+    for day, of_day in groupby(found, _day):
+        say(day.isoformat())
+        for change in of_day:
+            say(f"  {change.kind:7}  {_summary(change)}")
+            for line in _marked(_pieces(change) or ()).splitlines() if with_diffs else ():
+                say(f"      {line}".rstrip())
 
 
 def _day(change: Change) -> date:

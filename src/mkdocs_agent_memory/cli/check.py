@@ -42,7 +42,11 @@ def check(sources: Sequence[str], base: str | None, output_format: str, fail_on:
     settings = replace(settings_for(sources), fallback=())
     build = pipeline.run(settings, published=False, stages=["instructions", "checks"])
     view = build.view
-    findings = build.health.findings if base is None else branch.new_findings(build, base)
+    if base is None:
+        findings: Sequence[Finding] = build.health.findings
+    else:
+        with branch.at_start(build, base, "instructions", "checks") as before:
+            findings = branch.new_findings(before, build)
     _print(findings, build, output_format)
     say_err(*build.report.notices, *build.reviews.notices)
     files = len(view.files) + sum(len(one.instructions) for one in build.contexts.projects.values())

@@ -1,7 +1,6 @@
 """Write findings and changes for a code host: SARIF 2.1.0, GitHub's annotations, and Markdown."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import unified_diff
 from importlib.metadata import version
@@ -15,6 +14,7 @@ from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.diff import MAX_SHOWN
+from mkdocs_agent_memory.site.markdown.inline import backticks
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
@@ -79,8 +79,8 @@ def summary(
     blocks += ["### Changes", *map(_change_block, by_file.values())] if changes else []
     blocks += ["### New in indexes and instructions"] if loaded else []
     for file, lines in loaded.items():
-        shown = cut_short("\n".join(f"+{line}" for line in lines), MAX_SHOWN).split("\n")
-        added = _fenced(shown, "diff") if lines else "It has only lost or moved lines."
+        diff = [f"+{line}" for line in lines]
+        added = _diff_block(diff) if diff else "It has only lost or moved lines."
         blocks.append(f"{_code(file.full_name)}\n\n{added}")
     room = _MAX_SUMMARY
     for number, block in enumerate(blocks):
@@ -115,17 +115,17 @@ def _change_block(changes: Sequence[Change]) -> str:
     kinds = [change.kind for change in changes]
     kind = newest.kind if newest.is_gone else "added" if oldest.kind == "added" else max(kinds)
     authors = ", ".join(dict.fromkeys(_code(c.author) for c in changes if c.author))
-    head = f"**{kind.capitalize()}** {_code(newest.memory.full_name)}" + f" by {authors}" * bool(
-        authors
-    )
+    head = f"**{kind.capitalize()}** {_code(newest.memory.full_name)}"
+    head += f" by {authors}" if authors else ""
     if not (oldest.wordings and newest.wordings):
         return head
-    before, after = (
-        side.with_keys.splitlines() for side in (oldest.wordings[0], newest.wordings[1])
-    )
-    lines = "\n".join(list(unified_diff(before, after, n=1, lineterm=""))[2:])
-    shown = cut_short(lines, MAX_SHOWN).split("\n")
-    return f"{head}\n\n{_fenced(shown, 'diff')}" if lines else head
+    before, after = oldest.wordings[0].with_keys, newest.wordings[1].with_keys
+    diff = list(unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[2:]
+    return f"{head}\n\n{_diff_block(diff)}" if diff else head
+
+
+def _diff_block(lines: Sequence[str]) -> str:
+    return _fenced(cut_short("\n".join(lines), MAX_SHOWN).split("\n"), "diff")
 
 
 def _code(text: str) -> str:
@@ -134,5 +134,5 @@ def _code(text: str) -> str:
 
 def _fenced(lines: Sequence[str], language: str) -> str:
     text = "\n".join(map(printable, lines))
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    fence = backticks(text, 3)
     return f"{fence}{language}\n{text}\n{fence}"

@@ -50,7 +50,8 @@ def review(
         file for id_ in build.view.projects if id_ in projects for file in files_of(build, id_)
     ]
     if base is not None:
-        files = list(branch.changed_files(build, files, base))
+        with branch.at_start(build, base, "instructions") as before:
+            files = list(branch.changed_files(before, build, files))
     if not everything:
         files = [file for file in files if _is_due(build, file, since)]
     say_err(*build.report.notices, *build.report.reminders, *_advice(build, files))
