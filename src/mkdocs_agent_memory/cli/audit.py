@@ -77,16 +77,16 @@ def audit(
     if asks or ids or revoked or way.records:
         start_state()  # an answer about this user's own folders holds for this machine alone
     builds = _builds(settings, before, with_own=not sources)
+    _say_what_was_read(builds)
     if output_format == "prompt":
         return _print_prompt(builds, file)
     if way.records:
         if asks:  # first, so that nothing is sent of a project that is to stay at home
-            interview(
-                Review([one for build in builds for one in build.review.projects]), file, _ask
-            )
+            projects = [one for build in builds for one in build.review.projects]
+            interview(Review(projects), file, _ask)
         answers = read_or_start(file)
         _screen([build._replace(answers=answers) for build in builds], way, file)
-        builds = _builds(settings, read_or_start(file), with_own=not sources, is_first=False)
+        builds = _builds(settings, read_or_start(file), with_own=not sources)
     review = sum((build.review for build in builds), Review())
     _answer(review, file, ids, revoked, asks=asks)
     answers = read_or_start(file)
@@ -158,18 +158,19 @@ def _explain_option(setup: Setup) -> NoReturn:
     )
 
 
-def _builds(
-    settings: Settings, answers: Answers, *, with_own: bool, is_first: bool = True
-) -> list[pipeline.Build]:
+def _builds(settings: Settings, answers: Answers, *, with_own: bool) -> list[pipeline.Build]:
     """Build what the audit asks about. In a team's clone, this machine's memory comes first."""
     builds = [pipeline.run(settings, published=True, stages=["instructions"], auditing=answers)]
     if with_own and (team := team_folder(settings)):
         builds.insert(0, own_build(settings, team, answers))
-    for build in builds if is_first else ():
-        say_err(*reading_lines(replace(build.report, notices=())))
-    if is_first and not any(build.judgement.library.projects for build in builds):
-        say_err(f"No memory was found in {', '.join(builds[0].view.looked)}.")
     return builds
+
+
+def _say_what_was_read(builds: Sequence[pipeline.Build]) -> None:
+    for build in builds:
+        say_err(*reading_lines(replace(build.report, notices=())))
+    if not any(build.judgement.library.projects for build in builds):
+        say_err(f"No memory was found in {', '.join(builds[0].view.looked)}.")
 
 
 def _ask(lines: Sequence[str], keys: Sequence[str]) -> str:

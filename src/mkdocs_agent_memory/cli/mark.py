@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -25,6 +26,7 @@ from mkdocs_agent_memory.site.panels.review import text_hash
 from mkdocs_agent_memory.sources.dates import now
 from mkdocs_agent_memory.sources.files import read_text
 
+_Outcome = Literal["ok", "wrong", "lapsed", "private"]
 _LEFT_OUT = {
     "lapsed": "whose memory has changed, is gone or is not published",
     "private": "flagged as private: put `private: true` into those memories instead",
@@ -43,6 +45,19 @@ class _FromBrowser(msgspec.Struct):
     version: Literal[1]
     marks: dict[str, list[str]]
     flags: dict[str, _Flag] = {}
+
+    def outcome(self, key: str, hashes: set[str]) -> tuple[_Outcome, str]:
+        """Return what was said of the file whose present text has these hashes, and the note."""
+
+        def is_present(given: str) -> bool:
+            return re.sub(r"\+\d+$", "", given) in hashes
+
+        if not (flag := self.flags.get(key)) or not is_present(flag.print):
+            return "ok" if any(map(is_present, self.marks.get(key, ()))) else "lapsed", ""
+        if flag.kind == "private":  # its note may say what is private
+            return "private", ""
+        note = f"Outdated. {flag.note}" if flag.kind == "outdated" else flag.note
+        return "wrong", note.strip()
 
 
 @click.command()
@@ -135,37 +150,23 @@ def _import(marker: _Marker, file: Path) -> None:
         given = msgspec.json.decode(read_text(file), type=_FromBrowser)
     except (UnreadableError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{file} is not a file of marks from the digest: {error}.") from None
-    current = _Texts(marker.build)
+    build, local = marker.build, local_build(marker.build.settings)
+    published = {one.key: one for one in chain(*build.published.by_project.values())}
+    as_served = {one.key: one for one in (*local.view.files.values(), *local.report.instructions)}
     outcomes = Counter[str]()
     for key in dict.fromkeys([*given.flags, *given.marks]):
-        verdict: Literal["ok", "wrong"] = "ok"
-        memory, note = current.find(key, given.marks.get(key, ())), ""
-        if (flag := given.flags.get(key)) and (flagged := current.find(key, [flag.print])):
-            if flag.kind == "private":  # its note may say what is private
-                outcomes["private"] += 1
-                continue
-            memory, verdict = flagged, "wrong"
-            note = f"{'Outdated. ' * (flag.kind == 'outdated')}{flag.note}".strip()
-        outcomes[verdict if memory else "lapsed"] += 1
+        memory = published.get(key)
+        # A browser may have the hash of the text in either view.
+        hashes = {text_hash(text_of(one)) for one in (memory, as_served.get(key)) if one}
+        outcome, note = given.outcome(key, hashes) if memory else ("lapsed", "")
+        outcomes[outcome] += 1
+        if not memory or outcome == "lapsed" or outcome == "private":
+            continue
         # Having read a memory in a browser does not answer a colleague who says that it is wrong.
-        overrules = memory and verdict == "ok" and marker.build.reviews.is_wrong(memory)
-        if memory and not (overrules or marker.has_said(memory, verdict, note)):
-            marker.judge(memory, verdict, note)
+        overrules = outcome == "ok" and build.reviews.is_wrong(memory)
+        if not (overrules or marker.has_said(memory, outcome, note)):
+            marker.judge(memory, outcome, note)
     say(f"Imported {count(outcomes['ok'], 'mark')} and {count(outcomes['wrong'], 'flag')}.")
-    for outcome, why in _LEFT_OUT.items():
-        if outcomes[outcome]:
-            say(f"Left out {outcomes[outcome]:,} {why}.")
-
-
-class _Texts:
-    """The hashes that a browser may have of each published file, from either view."""
-
-    def __init__(self, build: Build) -> None:
-        self._files = {f.key: f for files in build.published.by_project.values() for f in files}
-        local = local_build(build.settings)
-        self._local = {f.key: f for f in (*local.view.files.values(), *local.report.instructions)}
-
-    def find(self, key: str, hashes: Sequence[str]) -> Memory | None:
-        file = self._files.get(key)
-        known = {text_hash(text_of(one)) for one in (file, self._local.get(key)) if one}
-        return file if known & {re.sub(r"\+\d+$", "", one) for one in hashes} else None
+    for name, why in _LEFT_OUT.items():
+        if outcomes[name]:
+            say(f"Left out {outcomes[name]:,} {why}.")
