@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import click
 
+from mkdocs_agent_memory.audit.summary import overview
 from mkdocs_agent_memory.cli import flags
 from mkdocs_agent_memory.cli.common import say, say_err, say_json, setup_for
 from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
@@ -16,13 +17,13 @@ from mkdocs_agent_memory.core.cache import NO_CACHE
 from mkdocs_agent_memory.core.machine import MachineState, read_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.report import summary
+from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import SourceProject
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
-from mkdocs_agent_memory.plugin.config_file import Setup
 from mkdocs_agent_memory.reviews.current import holding
 from mkdocs_agent_memory.reviews.folder import folder_names, read
-from mkdocs_agent_memory.reviews.records import named_files
+from mkdocs_agent_memory.reviews.records import Record, Seen, named_files
 from mkdocs_agent_memory.site.briefing import corrections, person
 from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.walk import children, real
@@ -79,37 +80,39 @@ def collect_(
         raise click.UsageError("Give --project or --all-projects, not both.")
     top = Path(os.path.abspath(team))
     setup = setup_for(sources, first=[Path.cwd(), top, *top.parents], publishes=True)
-    settings = setup.settings() if sources else own_settings(setup.settings(), team)
+    configured = setup.settings()
+    settings = configured if sources else own_settings(configured, team)
     choice = projects if projects or all_projects else None
     config_file = None if setup.is_starter else setup.config_file
     author = " ".join(author.split())
     outcome = collect(
         settings, team, author, choice, dry_run=dry_run, warn=say_err, config_file=config_file
     )
-    news = _news(setup, top, author, dry_run=dry_run)
+    news = _news(configured, top, author, dry_run=dry_run)
+    build = outcome.build
     if output_format == "json":
         say_json(
             dry_run=dry_run,
             folder=outcome.folder,
             **outcome.changes._asdict(),
-            withheld_files=[left.record() for left in outcome.report.withheld],
-            skipped_files=[left.record() for left in outcome.report.skipped],
+            withheld_files=[left.record() for left in build.report.withheld],
+            skipped_files=[left.record() for left in build.report.skipped],
             corrections=[{"file": file, "reasons": reasons} for file, reasons in news],
-            **({"values": [one.record() for one in _values(outcome)]} if dry_run else {}),
+            **({"values": [one.record() for one in _values(build)]} if dry_run else {}),
         )
     else:
         _print(outcome, team, dry_run=dry_run)
         _print_news(news)
-    hints = []
-    if config_file and setup.settings().sources is None:
+    say_err(*outcome.notices)
+    if config_file and configured.sources is None:
         path = os.path.relpath(top, config_file.parent)
-        hints.append(f"To build the site from {team}, add `sources: [{path}]` there.")
-    say_err(*outcome.report.notices, *hints)
+        say_err(f"To build the site from {team}, add `sources: [{path}]` there.")
 
 
-def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple[str, list[str]]]:
+def _news(
+    settings: Settings, team: Path, author: str, *, dry_run: bool
+) -> list[tuple[str, list[str]]]:
     """List the team's corrections to an author's memories, and drop lapsed records."""
-    settings = setup.settings()
     sources = [one for one in settings.sources or () if real(one.path) == real(team)]
     if not (sources and team.is_dir()):
         return []
@@ -140,22 +143,26 @@ def _news(setup: Setup, team: Path, author: str, *, dry_run: bool) -> list[tuple
 
 def _has_lapsed(builds: list[Build], author: str, places: list[Path]) -> bool:
     """Tell whether any record of these projects, or of this author's memory, no longer holds."""
-    holds = {
-        name: partial(holding, project=one.id, published=build.published)
+    projects = {
+        name: (one.id, build.published)
         for build in builds
         for one in build.view.projects.values()
         for name in folder_names(one.id, one.remote)
     }
     prefix = f"by--{person(author)}/"
-    for place in places:
-        for _, record in read(place, NO_CACHE):
-            names = [] if isinstance(record, str) else named_files(record)
-            if any(place.name in holds or prefix in name for name in names):
-                assert not isinstance(record, str)
-                held = holds[place.name](record) if place.name in holds else None
-                if not held or held.record != record:
-                    return True
-    return False
+
+    def is_lapsed(record: Record, place: Path) -> bool:
+        if place.name not in projects:
+            return any(prefix in name for name in named_files(record))
+        held = holding(record, *projects[place.name])
+        return not held or held.record != record
+
+    return any(
+        is_lapsed(record, place)
+        for place in places
+        for _, record in read(place, NO_CACHE)
+        if not isinstance(record, str | Seen)
+    )
 
 
 def _print_news(news: list[tuple[str, list[str]]]) -> None:
@@ -168,50 +175,51 @@ def _print_news(news: list[tuple[str, list[str]]]) -> None:
         say("`agent-memory check --format prompt` prints a prompt that has your agent mend them.")
 
 
-def _values(outcome: Outcome) -> list[_Value]:
+def _values(build: Build) -> list[_Value]:
     """List every secret, suspect and personal detail in the copies, by file."""
     found = [
         _Value(memory, hit.line, hit.kind, "masked")
-        for memory in outcome.view.files.values()
+        for memory in build.view.files.values()
         for hit in memory.masked
         if hit.certain and (hit.line is None or hit.line in memory.body.text.lines)
     ]
-    for row in outcome.audit.values:
+    for row in overview(build.review, build.answers, build.report).values:
         state = "published" if row.state == "approved" else row.state
         found += (_Value(at.memory, at.line, row.kind, state) for at in row.places)
     return sorted(found, key=lambda one: (one.memory.key, one.line or 0))
 
 
-def _left_out(outcome: Outcome) -> Iterator[str]:
+def _left_out(build: Build) -> Iterator[str]:
     """Say what is hidden or masked, by file. A project that sends nothing gets a single line."""
     whole: Counter[tuple[str, str]] = Counter()
-    for left in outcome.report.withheld:
-        if left.project in outcome.view.projects:
+    for left in build.report.withheld:
+        if left.project in build.view.projects:
             yield f"{'hide':6}  {left.folder}{left.file}  (withheld for {left.reason})"
         else:
             whole[left.project, left.reason] += 1
     for (project, reason), number in whole.items():
         yield f"{'hide':6}  {project}/  ({count(number, 'file')} withheld for {reason})"
-    for memory in outcome.view.files.values():
+    for memory in build.view.files.values():
         if memory.passages:
             yield f"{'hide':6}  {memory.full_name}  ({count(memory.passages, 'private passage')})"
-    for memory, line, kind, state in _values(outcome):
+    for memory, line, kind, state in _values(build):
         verb, remark = _STATES[state]
         yield f"{verb:6}  {memory.full_name}{f':{line}' if line else ''}  ({kind}{remark})"
 
 
 def _print(outcome: Outcome, team: Path, *, dry_run: bool) -> None:
+    build = outcome.build
     added, changed, removed, kept = outcome.changes
     for verb, files in (("add", added), ("change", changed), ("remove", removed)):
         for file in files:
             say(f"{verb:6}  {file}")
     for part, number in Counter(file.partition("/")[0] for file in kept).items():
         say(f"{'keep':6}  {part}/  ({count(number, 'file')} that this run could not read)")
-    for left in outcome.report.skipped:
+    for left in build.report.skipped:
         say(f"{'skip':6}  {left.folder}{left.file}  ({left.reason})")
     if dry_run:
-        say(*_left_out(outcome))
-    published, *others = summary(outcome.view, outcome.report)
+        say(*_left_out(build))
+    published, *others = summary(build.view, build.report)
     say(published.replace("Published", "Would collect" if dry_run else "Collected", 1), *others)
     totals = f"{len(added):,} added, {len(changed):,} changed, {len(removed):,} removed"
     say(f"{team / outcome.folder}: {totals}{' (dry run: nothing written)' if dry_run else ''}.")

@@ -77,7 +77,7 @@ def _text(folder: str, sources: Sequence[str], site: str | None) -> str:
         raise UserError(f"{folder} is not a folder.")
     if not (remotes := remotes_at(Path(folder))):
         return ""
-    state, search = read_state(), 'agent-memory search "QUESTION"'
+    state, search = read_state() or MachineState(), 'agent-memory search "QUESTION"'
     if site is not None:
         known = list(from_site(BuiltSite(site), remotes))
         return recall_text(known, state, f"{search} --site {shlex.quote(site)}", "")
@@ -97,12 +97,12 @@ def _text(folder: str, sources: Sequence[str], site: str | None) -> str:
     return recall_text(known, state, search, claude_plugin.how_to_update(top))
 
 
-def _setup(sources: Sequence[str], state: MachineState | None) -> Setup:
+def _setup(sources: Sequence[str], state: MachineState) -> Setup:
     """Find the team's config: by the sources, else here, else where this machine last collected."""
     setup = find_setup(sources)
     if sources or team_folder(setup.settings()):
         return setup
-    for file in reversed(list(state.rules.values())) if state else ():
+    for file in reversed(state.rules.values()):
         if os.path.isfile(file):
             return find_setup((), first=[Path(file).parent])
     raise UserError("No team folder is known here. Give --source TEAM_DIR, or --site.")

@@ -11,14 +11,11 @@ from typing import NamedTuple
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.audit.projects import Choice
-from mkdocs_agent_memory.audit.summary import Overview, overview
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.machine import MachineState, locked, read_state, state_file
 from mkdocs_agent_memory.core.messages import UnreadableError, UserError
-from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import Library
-from mkdocs_agent_memory.core.view import View
 from mkdocs_agent_memory.sources import manifest
 from mkdocs_agent_memory.sources.discover import Discovery, check_sources, discover, refuse_overlap
 from mkdocs_agent_memory.sources.files import read_text
@@ -46,9 +43,8 @@ class Outcome(NamedTuple):
     folder: str
     """The machine's folder, below the team folder."""
     changes: Changes
-    view: View
-    report: Report
-    audit: Overview
+    build: pipeline.Build
+    notices: list[str]
 
 
 def collect(
@@ -59,7 +55,7 @@ def collect(
     *,
     dry_run: bool,
     warn: Callable[[str], None],
-    config_file: Path | None = None,
+    config_file: Path | None,
 ) -> Outcome:
     """Collect once. `projects` is None for the choice so far, and empty for all that there are."""
     if not author or len(author) > _MAX_AUTHOR or not author.isprintable():
@@ -99,7 +95,7 @@ def collect(
                 f"{'would replace' if dry_run else 'now replaces'} that edit. To correct a "
                 "colleague's memory, use `agent-memory mark NAME wrong --note TEXT`."
             )
-        report = build.report + Report(notices=(*plan.notices, *_surprises(build, top, machine)))
+        notices = [*build.report.notices, *plan.notices, *_surprises(build, top, machine)]
         if not dry_run:
             build.remember(top)
             state.author = author
@@ -110,9 +106,7 @@ def collect(
             if earlier or plan.parts:
                 record = manifest.Manifest(author, day, key, plan.parts)
                 _apply(machine, record, changes, plan.contents)
-        return Outcome(
-            folder, changes, build.view, report, overview(build.review, build.answers, report)
-        )
+        return Outcome(folder, changes, build, notices)
 
 
 def _edited(

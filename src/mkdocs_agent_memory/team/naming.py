@@ -1,13 +1,13 @@
 """Name a project and its folders in a team folder, where no home path may go."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime
 
-from mkdocs_agent_memory.core.settings import Pin
-from mkdocs_agent_memory.core.source import MAIN_AGENTS, ProjectInfo
+from mkdocs_agent_memory.core.source import MAIN_AGENTS, Original, ProjectInfo
 from mkdocs_agent_memory.core.urls import segment, slugify
 from mkdocs_agent_memory.memory.judging import JudgedFolder
+from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.sources import git, slugs
 from mkdocs_agent_memory.sources.manifest import REMOTE, CollectedFolder
@@ -17,15 +17,15 @@ _USER_LEVEL = ("subagents", "codex")
 
 
 def describe(
+    build: Build,
     judged: JudgedFolder,
     earlier: CollectedFolder | None,
-    pins: Mapping[str, Pin],
-    cleaner: Cleaner,
     origin: str,
     now: datetime,
+    files: dict[str, Original],
 ) -> CollectedFolder:
-    """Describe a folder for the manifest, without files. Its id and remote outlast the checkout."""
-    project = judged.project
+    """Describe a folder for the manifest. Its id and remote outlast the checkout."""
+    project, pins, cleaner = judged.project, build.settings.pins, build.judgement.cleaner
     infos = [folder.info for folder in project.folders]
     info = max(infos, key=lambda info: info.rank)
     remote = next(filter(None, (_remote(info, cleaner) for info in infos)), None)
@@ -50,7 +50,7 @@ def describe(
         shared=info.id in _USER_LEVEL and not info.repository and not info.rank,
         agent=judged.shown.agent,
         subagent=judged.shown.subagent,
-        files={},
+        files=files,
     )
 
 

@@ -60,7 +60,10 @@ def make_plan(
         name = names.pop(origin, None) or names.pop(unmoved, None)
         if not judged.rules.project_reason:
             earlier = before[name] if name else None
-            part, contents = _copy(build, judged, memories[judged.shown.key], earlier, origin, now)
+            facts, contents = _make_copies(build, memories[judged.shown.key], judged.source.path)
+            if earlier:
+                facts |= dict(_unread(build, judged, earlier, facts))
+            part = naming.describe(build, judged, earlier, origin, now, facts)
             read.add((part.alias, part.agent, part.subagent))
             if part.files:
                 name = name or naming.folder_name(part, taken)
@@ -83,25 +86,6 @@ def make_plan(
 def _origins(state: MachineState, folder: SourceFolder) -> tuple[str, str]:
     """Return a folder's origin, and the one that it had if it moved and left a symlink behind."""
     return state.token(real(folder.path)), state.token(folder.path)
-
-
-def _copy(
-    build: Build,
-    judged: JudgedFolder,
-    memories: list[Memory],
-    earlier: CollectedFolder | None,
-    origin: str,
-    now: datetime,
-) -> tuple[CollectedFolder, dict[str, bytes]]:
-    policy, pins = build.settings.policy, build.settings.pins
-    opted_in = policy.opt_in or bool(policy.include)
-    facts, contents = _make_copies(
-        memories, judged.source.path, build.view.images, opted_in=opted_in
-    )
-    if earlier:
-        facts |= dict(_unread(build, judged, earlier, facts))
-    part = naming.describe(judged, earlier, pins, build.judgement.cleaner, origin, now)
-    return replace(part, files=facts), contents
 
 
 def _unread(
@@ -131,9 +115,10 @@ def _may_stay(judged: JudgedFolder, file: str) -> bool:
 
 
 def _make_copies(
-    memories: Iterable[Memory], folder: Path, images: Mapping[str, Picture], *, opted_in: bool
+    build: Build, memories: Iterable[Memory], folder: Path
 ) -> tuple[dict[str, Original], dict[str, bytes]]:
     """Return the manifest's facts and the contents of a folder's copies, by their paths in it."""
+    policy = build.settings.policy
     facts: dict[str, Original] = {}
     contents: dict[str, bytes] = {}
     for memory in memories:
@@ -142,7 +127,7 @@ def _make_copies(
             number += 1
             file = f"{memory.file[:-3]}-{number}.md"
         text, lines = _markdown(memory)
-        used = dict(_images(memory, folder, images))
+        used = dict(_images(memory, folder, build.view.images))
         contents[file] = text.encode(errors="replace")
         contents.update(used)
         facts[file] = Original(
@@ -156,7 +141,7 @@ def _make_copies(
             problems=memory.problems,
             masked=memory.masked,
             passages=memory.passages,
-            opted_in=opted_in,
+            opted_in=policy.opt_in or bool(policy.include),
             images=tuple(used),
         )
     return facts, contents

@@ -136,14 +136,11 @@ def from_site(site: BuiltSite, remotes: Sequence[str]) -> Iterator[Briefing]:
             raise UserError(f"{site.place(path)} is damaged, or from another version.") from None
 
 
-def recall_text(
-    known: Sequence[Briefing], state: MachineState | None, search: str, update: str
-) -> str:
+def recall_text(known: Sequence[Briefing], state: MachineState, search: str, update: str) -> str:
     """Write what this machine's user should be told, or "" if that is nothing.
 
     `search` is the command that finds more, and `update` says how to renew an old copy.
     """
-    state = state or MachineState()
     authors = {origin: person(name) for part in known for origin, name in part.authors.items()}
     me = {person(state.author), *(authors[one] for one in authors.keys() & state.originals)}
     own = (one for part in known for one in part.corrections if person(one.author) in me)
@@ -158,9 +155,8 @@ def recall_text(
     )
     closing = _MORE.format(search=search) + age
     room = MAX_SIZE - len(opening) - len(closing)
-    first = _section(
-        _CORRECTIONS, mine, min(room, _FOR_CORRECTIONS) if theirs else room, "correction"
-    )
+    share = min(room, _FOR_CORRECTIONS) if theirs else room
+    first = _section(_CORRECTIONS, mine, share, "correction")
     second = _section(_RULES, theirs, room - len(first), "rule")
     return "\n".join(filter(None, (opening, first, second, closing)))
 
@@ -207,18 +203,15 @@ def _rule(one: StandingRule) -> str:
 
 def _section(heading: str, lines: list[str], room: int, noun: str) -> str:
     """Write the lines that fit, and count the others."""
-    kept = list(_within(lines, room - len(heading) - 60))
-    more = f"{count(len(lines) - len(kept), f'more {noun}')} did not fit.\n" * (
-        len(kept) < len(lines)
-    )
-    return heading + "".join(kept) + more if lines else ""
-
-
-def _within(lines: Iterable[str], room: int) -> Iterator[str]:
+    room -= len(heading) + 60
+    kept = []
     for line in lines:
         if len(line) <= room:
             room -= len(line)
-            yield line
+            kept.append(line)
+    if left := len(lines) - len(kept):
+        kept.append(f"{count(left, f'more {noun}')} did not fit.\n")
+    return heading + "".join(kept) if lines else ""
 
 
 def _age(known: Briefing, update: str) -> str:
