@@ -2,9 +2,10 @@
 
 import ntpath
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Literal, Self, TypeVar
 
@@ -136,19 +137,13 @@ class MemoryRoot:
         for ending in (*_ENDINGS, "") if is_markdown(name) else _ENDINGS:
             path = folder / (stem + ending)
             if os.path.lexists(path) and not _is_index(path):
-                try:
-                    return _read_memory(self._inside(path), folder)
-                except UnreadableError as error:
-                    raise OSError(f"{path}: {error}") from None
+                return self._read(path, partial(_read_memory, folder=folder))
         return None
 
     def index(self, slug: str) -> str | None:
         """Read all of MEMORY.md, or return None if there is none. Raise OSError if unreadable."""
         path = _index_of(self._folder(slug))
-        try:
-            return read_text(self._inside(path), allow_empty=True) if path else None
-        except UnreadableError as error:
-            raise OSError(f"{path}: {error}") from None
+        return self._read(path, partial(read_text, allow_empty=True)) if path else None
 
     def _summaries(self, folder: Path) -> Results[Summary]:
         listing = walk(folder)
@@ -175,10 +170,13 @@ class MemoryRoot:
             raise ValueError(f"{folder}: {_LEADS_OUT}")
         return folder
 
-    def _inside(self, path: Path) -> Path:
+    def _read(self, path: Path, reader: Callable[[Path], T]) -> T:
         if not self._holds_note(path):
             raise ValueError(f"{path}: {_LEADS_OUT}")
-        return path
+        try:
+            return reader(path)
+        except UnreadableError as error:
+            raise OSError(f"{path}: {error}") from None
 
     def _holds(self, path: Path) -> bool:
         return real(path).is_relative_to(real(self.path))

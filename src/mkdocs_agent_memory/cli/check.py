@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -103,24 +103,23 @@ def _record(finding: Finding, folder: Folder | None) -> dict[str, object]:
 
 
 def _located(findings: Sequence[Finding], judgement: Judgement) -> list[tuple[Finding, Path]]:
-    """Pair each finding with its path, as `_shown_path` gives it."""
+    """Pair each finding with its path."""
     folders = {one.shown.key: one.source.path for one in judgement.folders}
     sources = {
         judgement.cleaner.file(left.file): left.source for left in judgement.library.skipped_sources
     }
-    shown = cache(partial(_shown_path, judgement))
+
+    @cache
+    def shown(path: Path) -> Path:
+        """Mask the secrets in a path, and make it relative if it is below the working directory."""
+        here = Path.cwd()
+        path = path.relative_to(here) if path.is_relative_to(here) else path
+        return Path(judgement.cleaner.file(path.as_posix()))
 
     def top(place: Place) -> Path:
         return place.root or (folders[place.folder] if place.folder else sources[place.file])
 
     return [(f, shown(top(f.place)) / f.place.file) for f in findings]
-
-
-def _shown_path(judgement: Judgement, path: Path) -> Path:
-    """Mask the secrets in a path, and make it relative if it is below the working directory."""
-    here = Path.cwd()
-    path = path.relative_to(here) if path.is_relative_to(here) else path
-    return Path(judgement.cleaner.file(path.as_posix()))
 
 
 def _say_text(located: list[tuple[Finding, Path]]) -> None:

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -57,7 +56,8 @@ def init(folder: Path, ci: str | None, plugin: bool) -> None:
         "requirements.txt": requirement or _FILL_IN,
     }
     if foreign_files(folder / "site"):  # `mkdocs build` would delete them
-        name = next(n for n in _site_names() if not foreign_files(folder / n))
+        names = (f"memory-site-{n}" if n > 1 else "memory-site" for n in itertools.count(1))
+        name = next(one for one in names if not foreign_files(folder / one))
         files["mkdocs.yml"] = files["mkdocs.yml"].replace("\n", f"\nsite_dir: {name}\n", 1)
         files[".gitignore"] = files[".gitignore"].replace("/site/", f"/{name}/")
     if ci:
@@ -98,11 +98,6 @@ def _add_plugin(folder: Path) -> None:
     say("Commit and push. Then each teammate runs:")
     say("  claude plugin marketplace add REPOSITORY_URL")
     say(f"  claude plugin install {name}@{name}")
-
-
-def _site_names() -> Iterator[str]:
-    yield "memory-site"
-    yield from (f"memory-site-{number}" for number in itertools.count(2))
 
 
 def _template(name: str) -> str:

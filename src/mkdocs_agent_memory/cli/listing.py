@@ -21,7 +21,6 @@ from mkdocs_agent_memory.sources.walk import real
 from mkdocs_agent_memory.team.choosing import own_build, team_folder
 
 _MAX_CANDIDATES = 20
-
 _MAX_COLUMN = 60
 
 
