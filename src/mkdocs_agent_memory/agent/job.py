@@ -85,6 +85,10 @@ class Job(ABC, Generic[Item]):
         """Split a project's work into calls of at most `limit` bytes."""
         return packed(([piece] for file in self.wanted[project] for piece in pieces(file)), limit)
 
+    def text_id(self, file: Memory) -> str:
+        """Hash what has to stay the same of a file for it to count as read."""
+        return self.build.published.text_id(file)
+
     @property
     def is_idle(self) -> bool:
         """Tell whether there was nothing to read, and no answer has had an item."""

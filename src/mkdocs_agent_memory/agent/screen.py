@@ -84,6 +84,10 @@ class Screen(Job[Flagged]):
         )
         super().__init__(build, wanted)
 
+    def text_id(self, file: Memory) -> str:
+        """Hash the frontmatter too, as any field may be sensitive."""
+        return self.build.published.whole_id(file)
+
     def blocks(self, parts: Sequence[Part]) -> list[str]:
         return [_OPENING, *(section(piece) for part in parts for piece in part.pieces)]
 

@@ -72,7 +72,7 @@ def print_prompt(job: Job[Any], name: str) -> None:
     if job.build.view.published:
         say_err(f"To record the answer, run `agent-memory {name} --answer FILE`.")
     with suppress(OSError):
-        texts = (job.build.published.text_id(file) for part in parts for file in part.done)
+        texts = (job.text_id(file) for part in parts for file in part.done)
         storage.private_state_folder()
         _printed(job).write_text(
             "\n".join(texts) if job.build.view.published else _WITHHELD, "ascii"
@@ -117,15 +117,14 @@ def _as_printed(job: Job[Any]) -> list[Memory]:
     """List the files that the printed prompt held, less those that have changed since."""
     if not _printed(job).exists():
         return list(chain(*job.wanted.values()))
-    texts, published = set(_printed(job).read_text("ascii", "replace").split()), job.build.published
+    texts = set(_printed(job).read_text("ascii", "replace").split())
     if _WITHHELD in texts:
         raise UserError(
             "The last prompt had withheld memory, so its answer is not recorded. Print one without "
             "--withheld, and give the answer to that."
         )
-    return [
-        file for file in chain(*published.by_project.values()) if published.text_id(file) in texts
-    ]
+    files = chain(*job.build.published.by_project.values())
+    return [file for file in files if job.text_id(file) in texts]
 
 
 def _printed(job: Job[Any]) -> Path:
