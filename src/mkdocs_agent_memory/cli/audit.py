@@ -18,7 +18,7 @@ from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
 from mkdocs_agent_memory.cli import agents, flags
 from mkdocs_agent_memory.cli.common import say, say_err, say_json, setup_for
-from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, refuse_in_source
 from mkdocs_agent_memory.core.machine import start_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.settings import Settings
@@ -75,6 +75,7 @@ def audit(
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     asks = on_terminal and output_format == "text" and not (ids or revoked)
     if asks or ids or revoked or way.records:
+        refuse_in_source(settings, file, "The audit file")
         start_state()  # an answer about this user's own folders holds for this machine alone
     builds = _builds(settings, before, with_own=not sources)
     _say_what_was_read(builds)
@@ -132,6 +133,7 @@ def _print_prompt(builds: Sequence[pipeline.Build], file: Path) -> None:
 def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> None:
     """Screen each build. An answer is to one prompt, which is of the first build that had work."""
     for build in builds:  # one by one, as a team's copy of what was just read needs no call
+        refuse_in_source(build.settings, build.settings.reviews_folder, "The reviews folder")
         job = Screen(build, file, builds[-1])
         if way.answer is not None and not job.wanted and build is not builds[-1]:
             continue

@@ -24,9 +24,7 @@ def published_build(settings: Settings) -> Build:
 def open_reviews(build: Build, named_sources: Sequence[str]) -> Keeper:
     """Prepare the reviews folder for writing: remove what has lapsed, and name any damage."""
     settings, top = build.settings, real(build.settings.reviews_folder)
-    for source in discover(settings).sealed:
-        if top.is_relative_to(real(source)):
-            raise UserError(f"The reviews folder {top} lies in the source {source}. Move it.")
+    refuse_in_source(settings, top, "The reviews folder")
     # Sources that lie beside the reviews folder are the same for everyone who shares it.
     sources = () if named_sources or not settings.reviews else settings.sources or ()
     site = git.root_of(top) or top.parent
@@ -36,6 +34,13 @@ def open_reviews(build: Build, named_sources: Sequence[str]) -> Keeper:
     if removed := keeper.tidy(has_all_sources=is_shared and site != real(Path.home())):
         say_err(f"Removed {count(removed, 'record')} that had lapsed.")
     return keeper
+
+
+def refuse_in_source(settings: Settings, path: Path, label: str) -> None:
+    """Raise if writing at a path would change a source."""
+    for source in discover(settings).sealed:
+        if real(path).is_relative_to(real(source)):
+            raise UserError(f"{label} {path} lies in the source {source}. Move it.")
 
 
 def where_kept(settings: Settings) -> str:
