@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from itertools import groupby
+from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,7 +13,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.reviews.published import Spot, on_one_line, with_fields
-from mkdocs_agent_memory.reviews.records import MAX_QUOTE
+from mkdocs_agent_memory.reviews.records import MAX_QUOTE, Seen
 
 Item = TypeVar("Item", bound=msgspec.Struct)
 
@@ -121,6 +122,14 @@ class Job(ABC, Generic[Item]):
             raise UserError(f"The answer's {self.key} are not as they were asked for: {problem}.")
         self.dropped += len(given) - len(items)
         self.keep(items, read, keeper, agent)
+
+    def note_seen(
+        self, task: Literal["review", "audit"], files: Iterable[Memory], keeper: Keeper
+    ) -> None:
+        """Record for each project which texts were read, so that nobody sends them again."""
+        for _, group in groupby(files, lambda file: file.folder.project):
+            own = list(group)
+            keeper.add(Seen(task=task, texts=tuple(sorted(map(self.text_id, own)))), own[0])
 
     def file(self, name: str) -> Memory | None:
         """Find the published file that an answer names, if need be without its project."""

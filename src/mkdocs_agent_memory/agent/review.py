@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 from typing import cast, get_args
 
 import msgspec
@@ -24,7 +24,7 @@ from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.reviews.current import Held, Raised, holding, is_same_fault
 from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.reviews.published import name_of
-from mkdocs_agent_memory.reviews.records import AgentFinding, AgentRule, Quote, Seen
+from mkdocs_agent_memory.reviews.records import AgentFinding, AgentRule, Quote
 from mkdocs_agent_memory.sources.dates import now
 
 _SHARED = 0.4
@@ -157,10 +157,7 @@ class Review(Job[Reported]):
                 keeper.add(held.record, held.files[0])
                 self._findings.append(held)
                 self.recorded += 1
-        for _, group in groupby(read, lambda file: file.folder.project):
-            files = list(group)
-            texts = tuple(sorted(set(map(self.build.published.text_id, files))))
-            keeper.add(Seen(task="review", texts=texts), files[0])
+        self.note_seen("review", read, keeper)
 
     def _verified(self, item: Reported, agent: str) -> Held | None:
         sides = [(item.file, item.quote)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -21,7 +21,6 @@ from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.sensitive import WORD, passage_key, public_texts
 from mkdocs_agent_memory.reviews.keeping import Keeper
 from mkdocs_agent_memory.reviews.published import Spot, with_fields
-from mkdocs_agent_memory.reviews.records import Seen
 from mkdocs_agent_memory.sources.notes import read_instruction
 
 _MAX_WORDS = 200
@@ -107,12 +106,9 @@ class Screen(Job[Flagged]):
         self.recorded += len(reasons)
         if reasons:
             save(self._audit_file, add=[Answer(HOLD, (key,)) for key in reasons])
-        remember_screened(set(map(published.whole_id, read)), reasons)
+        remember_screened(set(map(self.text_id, read)), reasons)
         # Colleagues need not screen again what they can all read.
-        for _, group in groupby(_shared(self.build, read), lambda file: file.folder.project):
-            files = list(group)
-            texts = tuple(sorted(map(published.whole_id, files)))
-            keeper.add(Seen(task="audit", texts=texts), files[0])
+        self.note_seen("audit", _shared(self.build, read), keeper)
 
     def _is_shared(self, words: list[str]) -> bool:
         """Tell whether others can read these words already. Their builds then have to hold them."""

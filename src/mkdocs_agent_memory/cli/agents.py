@@ -71,12 +71,11 @@ def print_prompt(job: Job[Any], name: str) -> None:
         say_err("A model does better with less at a time: give --project, or use --agent.")
     if job.build.view.published:
         say_err(f"To record the answer, run `agent-memory {name} --answer FILE`.")
+    texts = (job.text_id(file) for part in parts for file in part.done)
+    noted = "\n".join(texts) if job.build.view.published else _WITHHELD
     with suppress(OSError):
-        texts = (job.text_id(file) for part in parts for file in part.done)
         storage.private_state_folder()
-        _printed(job).write_text(
-            "\n".join(texts) if job.build.view.published else _WITHHELD, "ascii"
-        )
+        _printed(job).write_text(noted, "ascii")
 
 
 def run(job: Job[Any], way: Way, keeper: Keeper) -> None:

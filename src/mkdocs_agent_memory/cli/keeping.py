@@ -50,7 +50,7 @@ def where_kept(settings: Settings) -> str:
     return "It is kept on this machine. To share it, set `reviews: reviews` in mkdocs.yml."
 
 
-def person() -> str:
+def user_name() -> str:
     """Name this user: as in the team folder, else as git does. Without either, nobody is named."""
     if (state := read_state()) and state.author:
         return state.author

@@ -13,7 +13,7 @@ import msgspec
 
 from mkdocs_agent_memory.cli import flags
 from mkdocs_agent_memory.cli.common import say, settings_for
-from mkdocs_agent_memory.cli.keeping import open_reviews, person, published_build, where_kept
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, user_name, where_kept
 from mkdocs_agent_memory.cli.listing import local_build, the_one
 from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
 from mkdocs_agent_memory.core.view import Memory
@@ -93,7 +93,7 @@ def mark(
             raise UserError(f"--{field} takes at most {MAX_WORDS[field]:,} characters.")
     sources = (*words[2 * has_name :], *sources)
     build = published_build(settings_for(sources))
-    marker = _Marker(build, open_reviews(build, sources), by or person())
+    marker = _Marker(build, open_reviews(build, sources), by or user_name())
     if file:
         _import(marker, file)
     elif ids:

@@ -10,7 +10,7 @@ from mkdocs_agent_memory import branch, pipeline
 from mkdocs_agent_memory.agent.review import Review, files_of
 from mkdocs_agent_memory.cli import agents, flags
 from mkdocs_agent_memory.cli.common import choose_projects, say, say_err, say_json, settings_for
-from mkdocs_agent_memory.cli.keeping import open_reviews, person, where_kept
+from mkdocs_agent_memory.cli.keeping import open_reviews, user_name, where_kept
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
@@ -55,7 +55,7 @@ def review(
     if not everything:
         files = [file for file in files if _is_due(build, file, since)]
     say_err(*build.report.notices, *build.report.reminders, *_advice(build, files))
-    job = Review(build, files, person())
+    job = Review(build, files, user_name())
     if way.records:
         agents.run(job, way, open_reviews(build, sources))
     if output_format == "json" and way.records:
