@@ -3,13 +3,12 @@
 import os
 import re
 import tempfile
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.core.messages import UserError
@@ -81,12 +80,12 @@ def changed_files(before: Build, build: Build, files: Iterable[Memory]) -> dict[
 
 def new_findings(before: Build, build: Build) -> list[Finding]:
     """List the findings that were not there before the branch, in whichever file they are."""
-    old = list(_identities(before, _renames(before, build)))
-    new = list(zip(build.health.findings, _identities(build, {}), strict=True))
+    old = Counter(_identities(before, _renames(before, build)))
+    new = zip(build.health.findings, _identities(build, {}), strict=True)
     # Equal findings of one file are told apart by their lines' text, as far as that has stayed.
-    for width in (2, 1):
-        old, new = _unmatched(old, new, width)
-    return [finding for finding, _ in new]
+    left = [(finding, what) for finding, (what, line) in new if not _take(old, (what, line))]
+    on_any_line = Counter(what for what, _ in old.elements())
+    return [finding for finding, what in left if not _take(on_any_line, what)]
 
 
 def own_changes(build: Build, ref: str) -> list[Change]:
@@ -101,20 +100,10 @@ def own_changes(build: Build, ref: str) -> list[Change]:
     ]
 
 
-def _unmatched(
-    old: list[_Identity], new: list[tuple[Finding, _Identity]], width: int
-) -> tuple[list[_Identity], list[tuple[Finding, _Identity]]]:
-    """Pair old and new findings whose identities start alike, and return the rest of both."""
-    waiting: dict[object, list[_Identity]] = defaultdict(list)
-    for identity in old:
-        waiting[identity[:width]].append(identity)
-    left = []
-    for finding, identity in new:
-        if same := waiting[identity[:width]]:
-            same.pop()
-        else:
-            left.append((finding, identity))
-    return [*chain(*waiting.values())], left
+def _take(counts: Counter[Any], key: object) -> bool:
+    """Use up one of `key`, and tell whether there was one left."""
+    counts[key] -= 1
+    return counts[key] >= 0
 
 
 def _renames(before: Build, after: Build) -> dict[str, Memory]:
