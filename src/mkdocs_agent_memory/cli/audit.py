@@ -10,22 +10,15 @@ from typing import NoReturn
 import click
 
 from mkdocs_agent_memory import pipeline
-from mkdocs_agent_memory.agent.job import DROPPED
 from mkdocs_agent_memory.agent.screen import Screen
 from mkdocs_agent_memory.audit.answers import Answers, read_or_start
 from mkdocs_agent_memory.audit.asking import approve, interview, revoke
 from mkdocs_agent_memory.audit.review import Review
 from mkdocs_agent_memory.audit.summary import left
 from mkdocs_agent_memory.checks.run import reading_lines
-from mkdocs_agent_memory.cli import agents
-from mkdocs_agent_memory.cli.common import (
-    format_option_with,
-    say,
-    say_json,
-    setup_for,
-    takes_sources,
-)
-from mkdocs_agent_memory.cli.keeping import open_reviews, published_build
+from mkdocs_agent_memory.cli import agents, flags
+from mkdocs_agent_memory.cli.common import say, say_err, say_json, setup_for
+from mkdocs_agent_memory.cli.keeping import open_reviews, published_build, refuse_in_source
 from mkdocs_agent_memory.core.machine import start_state
 from mkdocs_agent_memory.core.messages import UserError, count
 from mkdocs_agent_memory.core.settings import Settings
@@ -43,7 +36,7 @@ _STOPS = ("\x03", "\x04")
 
 
 @click.command()
-@takes_sources
+@flags.sources
 @agents.takes_agent
 @click.option(
     "--approve",
@@ -59,7 +52,7 @@ _STOPS = ("\x03", "\x04")
     metavar="WHAT",
     help="Take back an approval: give an id, a project's name, a value, a domain or a range.",
 )
-@format_option_with("prompt", help="`prompt` prints what --answer takes the answer to.")
+@flags.output_format("prompt", help="`prompt` prints what --answer takes the answer to.")
 def audit(
     sources: Sequence[str],
     way: agents.Way,
@@ -78,36 +71,36 @@ def audit(
     file = settings.audit or _explain_option(setup)
     before = read_or_start(file)
     if not file.exists():
-        say(f"{file} is not there yet. The first answer makes it.", err=True)
+        say_err(f"{file} is not there yet. The first answer makes it.")
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     asks = on_terminal and output_format == "text" and not (ids or revoked)
     if asks or ids or revoked or way.records:
+        refuse_in_source(settings, file, "The audit file")
         start_state()  # an answer about this user's own folders holds for this machine alone
     builds = _builds(settings, before, with_own=not sources)
+    _say_what_was_read(builds)
     if output_format == "prompt":
         return _print_prompt(builds, file)
     if way.records:
         if asks:  # first, so that nothing is sent of a project that is to stay at home
-            interview(
-                Review([one for build in builds for one in build.review.projects]), file, _ask
-            )
+            projects = [one for build in builds for one in build.review.projects]
+            interview(Review(projects), file, _ask)
         answers = read_or_start(file)
         _screen([build._replace(answers=answers) for build in builds], way, file)
-        builds = _builds(settings, read_or_start(file), with_own=not sources, is_first=False)
+        builds = _builds(settings, read_or_start(file), with_own=not sources)
     review = sum((build.review for build in builds), Review())
     _answer(review, file, ids, revoked, asks=asks)
     answers = read_or_start(file)
     if answers.all != before.all:
         remember_audit(builds[0].judgement.library, review.refused(answers))
         _tidy_reviews(settings, sources)
-        say(f"Saved. Commit {file}, and the .gitattributes beside it.", err=True)
+        say_err(f"Saved. Commit {file}, and the .gitattributes beside it.")
     if output_format == "json":
         say_json(pending=list(_records(review, answers)))
     else:
-        for line in _outcome(review, answers, lists=not asks, on_terminal=on_terminal):
-            say(line)
+        say(*_outcome(review, answers, lists=not asks, on_terminal=on_terminal))
     if not way.records:
-        say(_OFFER, err=True)
+        say_err(_OFFER)
     raise click.exceptions.Exit(1 if left(review, answers) else 0)
 
 
@@ -140,16 +133,17 @@ def _print_prompt(builds: Sequence[pipeline.Build], file: Path) -> None:
 def _screen(builds: Sequence[pipeline.Build], way: agents.Way, file: Path) -> None:
     """Screen each build. An answer is to one prompt, which is of the first build that had work."""
     for build in builds:  # one by one, as a team's copy of what was just read needs no call
+        refuse_in_source(build.settings, build.settings.reviews_folder, "The reviews folder")
         job = Screen(build, file, builds[-1])
         if way.answer is not None and not job.wanted and build is not builds[-1]:
             continue
-        outcomes = agents.run(job, way, Keeper(build.judgement, build.published, build.settings))
-        if job.wanted or outcomes:
-            dropped = f" Dropped {outcomes[DROPPED]:,} whose quotes could not be verified."
-            flagged = count(outcomes["recorded"], "passage")
-            say(f"The agent flagged {flagged}.{dropped * bool(outcomes[DROPPED])}", err=True)
+        agents.run(job, way, Keeper(build.judgement, build.published, build.settings))
+        if not job.is_idle:
+            dropped = f" Dropped {job.dropped:,} whose quotes could not be verified."
+            flagged = count(job.recorded, "passage")
+            say_err(f"The agent flagged {flagged}.{dropped if job.dropped else ''}")
         if job.unverified:
-            say(f"Read these files yourself: {', '.join(sorted(job.unverified))}.", err=True)
+            say_err(f"Read these files yourself: {', '.join(sorted(job.unverified))}.")
         if way.answer is not None:
             return
 
@@ -166,19 +160,19 @@ def _explain_option(setup: Setup) -> NoReturn:
     )
 
 
-def _builds(
-    settings: Settings, answers: Answers, *, with_own: bool, is_first: bool = True
-) -> list[pipeline.Build]:
+def _builds(settings: Settings, answers: Answers, *, with_own: bool) -> list[pipeline.Build]:
     """Build what the audit asks about. In a team's clone, this machine's memory comes first."""
     builds = [pipeline.run(settings, published=True, stages=["instructions"], auditing=answers)]
     if with_own and (team := team_folder(settings)):
         builds.insert(0, own_build(settings, team, answers))
-    for build in builds if is_first else ():
-        for line in reading_lines(replace(build.report, notices=())):
-            say(line, err=True)
-    if is_first and not any(build.judgement.library.projects for build in builds):
-        say(f"No memory was found in {', '.join(builds[0].view.looked)}.", err=True)
     return builds
+
+
+def _say_what_was_read(builds: Sequence[pipeline.Build]) -> None:
+    for build in builds:
+        say_err(*reading_lines(replace(build.report, notices=())))
+    if not any(build.judgement.library.projects for build in builds):
+        say_err(f"No memory was found in {', '.join(builds[0].view.looked)}.")
 
 
 def _ask(lines: Sequence[str], keys: Sequence[str]) -> str:
