@@ -52,7 +52,7 @@ def recall(folder: str | None, sources: Sequence[str], site: str | None, hook: b
     That is the corrections to your own memories, and your teammates' standing rules.
     """
     given = _hook_input() if hook else {}
-    garbage.pause(collects_later=True)
+    garbage.pause()
     try:
         text = _text(folder or given.get("cwd") or ".", sources, site)
     finally:

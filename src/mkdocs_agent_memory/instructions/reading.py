@@ -11,7 +11,7 @@ from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.report import Omitted, Report
 from mkdocs_agent_memory.core.settings import Settings
-from mkdocs_agent_memory.core.source import MAIN_AGENTS, SourceFolder
+from mkdocs_agent_memory.core.source import MAIN_AGENTS, Note, SourceFolder
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.instructions import claude, codex
 from mkdocs_agent_memory.instructions.checkout import OUTSIDE, UNREADABLE, Checkout
@@ -74,7 +74,9 @@ def read_contexts(
             private |= _private(tree, context.instructions) if is_built else set()
             stamps |= tree.stamps
             names += ((tree.rules, name) for name in tree.asked)
-        plans = {a: (*context.plans.get(a, ()), *_memory_steps(files, folders, a)) for a in LABELS}
+        plans = {
+            a: (*context.plans.get(a, ()), *_memory_steps(files, folders, a, cache)) for a in LABELS
+        }
         if project.id in with_memory or context.instructions:
             projects[project.id] = replace(context, plans=plans)
     return Contexts(projects, frozenset(private), report, stamps, tuple(names))
@@ -216,7 +218,7 @@ def _last_change(tree: Checkout) -> datetime:
 
 
 def _memory_steps(
-    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str
+    files: Mapping[str, Memory], folders: Sequence[JudgedFolder], agent: str, cache: Cache
 ) -> Iterator[ShownStep]:
     """Yield the memory that an agent loads by itself, which is never a folder in a repository."""
     own = [folder for folder in folders if _is_loaded_by(agent, folder.source)]
@@ -232,11 +234,15 @@ def _memory_steps(
         except OSError:  # deleted since it was read
             continue
         if agent == "claude":
-            layer = replace(claude.index_layer(note.body, size), text="")
+            layer = cache.call(_index_layer, note, size)
         else:
             layer = Layer(memory.file, "memory", size, size)
         route = f"projects/{address.project}/" if note.is_index else f"projects/{memory.key}"
         yield ShownStep(Step(layer), route, bool(memory.withheld))
+
+
+def _index_layer(index: Note, size: int) -> Layer:
+    return replace(claude.index_layer(index.body, size), text="")
 
 
 def _is_loaded_by(agent: str, folder: SourceFolder) -> bool:

@@ -5,14 +5,9 @@ docs/performance.md has the measurement.
 
 import atexit
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 
-def pause(*, collects_later: bool) -> None:
-    """Stop the search. Free the last build first, unless the caller does that in idle time."""
-    if not collects_later:
-        gc.collect()  # what `resume` left of an earlier build in this process
+def pause() -> None:
     gc.disable()
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)  # or Python would look through it all on the way out
@@ -25,10 +20,12 @@ def resume() -> None:
     gc.enable()
 
 
-@contextmanager
-def paused() -> Iterator[None]:
-    gc.disable()
-    try:
-        yield
-    finally:
-        resume()
+def collect() -> None:
+    """Free earlier builds, and resume."""
+    gc.collect()
+    gc.enable()
+
+
+def exempt_all() -> None:
+    """Leave all that exists now out of later searches. Counting references still frees it."""
+    gc.freeze()

@@ -1,6 +1,5 @@
 """Under `serve`, write a file when a browser first asks for it, and do the rest in idle time."""
 
-import gc
 import logging
 import posixpath
 import threading
@@ -13,7 +12,7 @@ from mkdocs_agent_memory.plugin import garbage
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
-_FINISH_AFTER, _COLLECT_AFTER = 0.5, 4.0
+_FINISH_AFTER, _COLLECT_AFTER = 0.5, 2.0
 """Seconds from a build to its checks, and to freeing the build before it."""
 
 
@@ -31,13 +30,15 @@ class OnRequest:
 
     def run_beside(self, work: Callable[[], object]) -> None:
         """Start work at once, for which no page waits, but the next rebuild does."""
+        if not self._beside:  # the first build made the cache, and a search through it stalls pages
+            garbage.exempt_all()
         self._beside = threading.Thread(target=work)
         self._beside.start()
 
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
         self._write, self._unfinished = write, finish
-        for seconds, work in ((_FINISH_AFTER, self._finish), (_COLLECT_AFTER, gc.collect)):
+        for seconds, work in ((_FINISH_AFTER, self._finish), (_COLLECT_AFTER, garbage.collect)):
             timer = threading.Timer(seconds, work)
             timer.daemon = True
             timer.start()
@@ -69,7 +70,7 @@ class OnRequest:
         path = f"/{path[len(mount) :]}{'index.html' if path.endswith('/') else ''}"
         while True:
             try:
-                with self._writing, garbage.paused():
+                with self._writing:
                     if write := self._write:
                         write(posixpath.normpath(path).lstrip("/"))
             except OSError as error:

@@ -73,7 +73,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._stamps: dict[Path, Hashable] = {}
         """What `serve` watches in repositories, as it was when it was read."""
         self._outputs: Outputs
-        self._has_started = False
+        self._has_started = self._has_built = False
         self._builds = 0
         """Under way. mkdocs-static-i18n builds each further language inside the first build."""
 
@@ -111,7 +111,9 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self._builds += 1
         if self._builds > 1:
             return
-        garbage.pause(collects_later=bool(self._on_request))
+        if self._has_built and not self._on_request:
+            garbage.collect()
+        garbage.pause()
         settings = self._settings
         self._cache.start_build()
         if self._watcher:
@@ -236,9 +238,10 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             self._on_request.offer(self._outputs.write, self._finish_checks)
         else:
             self._finish_checks()
+            garbage.resume()
         for line in summary(self._build.view, self._build.report):
             log.info("agent-memory: %s", printable(line))
-        garbage.resume()
+        self._has_built = True
 
     def _finish_checks(self) -> None:
         """Wait for the history and the checks, and log what they found."""
@@ -272,7 +275,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
 
     def on_build_error(self, *, error: Exception) -> None:
         self._builds = 0
-        garbage.resume()
+        garbage.collect()
         if isinstance(error, UserError):
             raise Refusal(f"agent-memory: {error}") from None
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EROFS, errno.EDQUOT):

@@ -5,7 +5,7 @@ import hashlib
 import json
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, pairwise
 
@@ -119,45 +119,42 @@ def _word_files(
     _, in_order = np.unique(lexicon.ranks[words], return_index=True)
     words, terms = words[in_order], terms[in_order]
     forms = lexicon.spell(words[np.argsort(terms, kind="stable")])
-    form_starts = [0, *np.bincount(terms).cumsum().tolist()]
+    form_starts = np.append(0, np.bincount(terms).cumsum())
 
-    def entry(term: int) -> tuple[str, list[int]]:
-        own = forms[form_starts[term] : form_starts[term + 1]]
-        return " ".join(own), packed[starts[term] : starts[term + 1]].tolist()
-
-    def make(own: Iterable[int]) -> bytes:
-        return _compressed(_json(list(map(entry, own))))
+    def make(in_range: Ints) -> bytes:
+        own = np.unique(in_range)
+        bounds = (form_starts[own], form_starts[own + 1], starts[own], starts[own + 1])
+        entries = [
+            (" ".join(forms[first:last]), packed[start:end].tolist())
+            for first, last, start, end in zip(*(one.tolist() for one in bounds), strict=True)
+        ]
+        return _compressed(_json(entries))
 
     # Any change moves most scores, so each file is named after the content of all.
-    whole = _name(_json([" ".join(forms), form_starts, starts]) + packed.astype("<i8").tobytes())
-    for first, own in _ranges(terms.tolist(), starts):
-        files[name := _name(_json([whole, first, len(own)]))] = partial(make, own)
+    numbers = np.concatenate([form_starts, starts, packed]).astype("<i4")
+    whole = _name(" ".join(forms).encode() + numbers.tobytes())
+    for first, end in pairwise([*_cuts(terms, np.diff(starts)), len(terms)]):
+        files[name := _name(_json([whole, first]))] = partial(make, terms[first:end])
         yield lexicon.words[words[first]], name
 
 
-def _packed(scores: Scores, rows_of_names: list[list[int]]) -> tuple[Ints, list[int]]:
+def _packed(scores: Scores, rows_of_names: list[list[int]]) -> tuple[Ints, Ints]:
     """Pack the rows of each term and then of each name. Also return where each one's start."""
     steps = np.diff(scores.rows, prepend=0)
     steps[scores.starts[:-1]] = scores.rows[scores.starts[:-1]]
     of_names = np.fromiter(chain(*rows_of_names), np.int64)
     starts = accumulate(map(len, rows_of_names), initial=len(steps))
     packed = np.concatenate([steps * SCORES + scores.scores, of_names])
-    return packed, [*scores.starts[:-1].tolist(), *starts]
+    return packed, np.append(scores.starts[:-1], list(starts))
 
 
-def _ranges(terms: Sequence[int], starts: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
-    """Cut the terms of the sorted words into files. Yield where each starts, and its terms."""
-    first = size = 0
-    own: dict[int, None] = {}
-    for at, term in enumerate(terms):
-        if term not in own:
-            if size > _WORD_FILE_ROWS:
-                yield first, list(own)
-                first, size, own = at, 0, {}
-            own[term] = None
-            size += starts[term + 1] - starts[term] + 3
-    if own:
-        yield first, list(own)
+def _cuts(terms: Ints, rows: Ints) -> list[int]:
+    """Return where each file starts among the terms of the sorted words. A term counts once."""
+    distinct, firsts = np.unique(terms, return_index=True)
+    sizes = np.zeros(len(terms), np.int64)
+    sizes[firsts] = rows[distinct] + 3
+    files = (sizes.cumsum() - sizes) // _WORD_FILE_ROWS
+    return [*np.flatnonzero(np.diff(files, prepend=-1)).tolist()]
 
 
 def _spelling(scores: Scores) -> Iterator[tuple[int, list[str]]]:

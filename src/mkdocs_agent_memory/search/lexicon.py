@@ -6,6 +6,7 @@ They are not in the `Cache`, which forgets all that one build does not use.
 
 import threading
 from array import array
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -22,7 +23,7 @@ Numbers = NDArray[np.int32]
 _LOCK = threading.Lock()
 _NUMBERS: dict[str, int] = defaultdict(count().__next__)
 _FACTS = array("i")
-_SORTED: list[int] = []
+_SORTED = array("i")
 
 
 class Lexicon(NamedTuple):
@@ -58,7 +59,17 @@ def lexicon() -> Lexicon:
             short = stem(word)
             _FACTS.extend((_NUMBERS[short], _NUMBERS[base_form(short)], word.isalpha() * len(word)))
         words = list(_NUMBERS)
-        _SORTED.extend(range(len(_SORTED), len(words)))
-        _SORTED.sort(key=words.__getitem__)
         stems, bases, letters = np.array(_FACTS, np.int32).reshape(-1, 3).T
-        return Lexicon(words, stems, bases, letters, np.argsort(_SORTED).astype(np.int32))
+        return Lexicon(words, stems, bases, letters, _ranks(words))
+
+
+def _ranks(words: list[str]) -> Numbers:
+    """Sort the new words in among the others, and return the place of each word."""
+    spell = words.__getitem__
+    new = sorted(range(len(_SORTED), len(words)), key=spell)
+    places = [bisect(_SORTED, spell(number), key=spell) for number in new] if _SORTED else 0
+    in_order = np.insert(np.array(_SORTED, np.int32), places, new)
+    _SORTED[:] = array("i", in_order.tobytes())
+    ranks = np.empty_like(in_order)
+    ranks[in_order] = np.arange(len(words))
+    return ranks

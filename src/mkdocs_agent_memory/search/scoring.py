@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ class Scores(NamedTuple):
 
 def score(records: Sequence[Record]) -> Scores:
     """Return the sum of two BM25 scores: over all of a page, and over its head alone."""
-    texts = [*map(_head, records), *(record.words for record in records)]
+    texts = [*map(_head_of, records), *(record.words for record in records)]
     known = _vocabulary(texts)
     if not len(known.words):
         return Scores(known, np.zeros(1, np.int64), known.lengths[:0], known.lengths[:0])
@@ -90,13 +91,18 @@ def _summed(known: Vocabulary, lengths: Ints) -> tuple[Ints, NDArray[np.float64]
     return keys, scores
 
 
-def _head(record: Record) -> str:
-    """Return the words of a page's names, twice, and of what it is said to be about."""
+def _head_of(record: Record) -> str:
     shown = record.shown
-    names = words(" ".join((shown.title, posixpath.splitext(shown.file)[0], *record.names)))
-    called = " ".join(dict.fromkeys(names.split()))
-    about = words(" ".join((shown.description, shown.index_line, shown.summary, *record.about)))
-    return f"{called} {called} {about}"
+    names = " ".join((shown.title, posixpath.splitext(shown.file)[0], *record.names))
+    about = " ".join((shown.description, shown.index_line, shown.summary, *record.about))
+    return _head(names, about)
+
+
+@lru_cache(maxsize=50_000)
+def _head(names: str, about: str) -> str:
+    """Return the words of a page's names, twice, and of what it is said to be about."""
+    called = " ".join(dict.fromkeys(words(names).split()))
+    return f"{called} {called} {words(about)}"
 
 
 def _bm25(uses: Ints, lengths: Ints, b: float) -> tuple[Ints, NDArray[np.float64]]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from functools import cache
+from functools import cache, lru_cache
 from zlib import crc32
 
 import Stemmer
@@ -159,6 +159,7 @@ def whole(parts: list[str]) -> str:
     return "".join(parts)[:MAX_WORD]
 
 
+@lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     """Return the word under which a page is found by the whole of one of its names."""
     return "=" + "".join(part for parts in split(name) for part in parts)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mkdocs_agent_memory.core.source import ProjectInfo
 from mkdocs_agent_memory.core.urls import slugify
-from mkdocs_agent_memory.sources.walk import children, original_of
+from mkdocs_agent_memory.sources.walk import folder_names, original_of
 
 MAX_SLUG = 200
 """Claude Code cuts a longer slug here and adds a hash."""
@@ -112,8 +112,8 @@ def _on_disk(slug: str) -> str | None:
 
 def _descend(folder: str, slug: str) -> Iterator[str]:
     wanted = claude_slug(slug)
-    for child in children(Path(folder)):
-        path = str(child)
+    for name in folder_names(folder):
+        path = os.path.join(folder, name)  # noqa: PTH118 (a Path for each takes most of the time)
         if encodes_to(path, slug):
             yield path
         elif wanted.startswith(claude_slug(path) + "-"):

@@ -91,13 +91,16 @@ class FolderContents(NamedTuple):
 
 
 def children(folder: Path) -> Iterator[Path]:
+    return (folder / name for name in folder_names(folder))
+
+
+def folder_names(folder: Path | str) -> list[str]:
     """List the folders in a folder, by name. One that cannot be listed has none."""
     try:
         with os.scandir(folder) as entries:
-            names = sorted(entry.name for entry in entries if _is_folder(entry))
+            return sorted(entry.name for entry in entries if _is_folder(entry))
     except OSError:
-        return
-    yield from (folder / name for name in names)
+        return []
 
 
 def has_markdown(folder: Path, but: str = "") -> bool:
