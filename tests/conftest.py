@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,8 @@ pytest_plugins = ["support.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(50_000)  # at the usual 700, a twentieth of the time goes to finding cycles
 
 AGENT_VARIABLES = ("CLAUDE_CONFIG_DIR", "APR_CONFIG", "CODEX_HOME", "QWEN_HOME", "GEMINI_CLI_HOME")
 

@@ -5,12 +5,12 @@ It works in the current folder, on the example's memory. Only what users can rea
 
 import inspect
 import json
-import subprocess
 import sys
 from importlib.metadata import entry_points
 from pathlib import Path
 
 import click
+from click.testing import CliRunner
 
 import mkdocs_agent_memory as package
 
@@ -103,8 +103,9 @@ def fields(path, value):
 
 
 def run(line):
-    command = [sys.executable, "-m", "mkdocs_agent_memory.cli", *line.split()]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    done = CliRunner().invoke(installed("console_scripts"), line.split(), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def outputs():

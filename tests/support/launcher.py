@@ -46,7 +46,10 @@ def launch(module, arguments, cwd):
 
 
 def start(module, arguments, cwd, outputs):
-    """Start `python -m module`, with its two streams added to the files `outputs`."""
+    """Start `python -m module`, with its two streams added to the files `outputs`.
+
+    If those are a terminal, it is also the input.
+    """
     can_fork = module in ("mkdocs", "mkdocs_agent_memory.cli") and _start_variables() == _AT_START
     argv = [module, *map(str, arguments)]
     for path in outputs:
@@ -58,7 +61,12 @@ def start(module, arguments, cwd, outputs):
 
 def _main(argv, cwd, variables, outputs, can_fork):
     for number, path in enumerate(outputs, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), number)
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_NOCTTY), number)
+    if os.isatty(1):
+        os.setsid()
+        os.dup2(os.open(outputs[0], os.O_RDONLY | os.O_NOCTTY), 0)
+        sys.stdin = open(0, closefd=False)  # noqa: SIM115
+        sys.stdout.reconfigure(line_buffering=True)
     os.chdir(cwd)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     if not can_fork:

@@ -5,9 +5,10 @@ import os
 import pty
 import re
 import select
-import subprocess
-import sys
 import termios
+from pathlib import Path
+
+from support.launcher import start
 
 PROMPT = "\n  > "
 _STYLES = re.compile(r"\x1b\[[0-9;]*m|\r")
@@ -22,14 +23,12 @@ class Terminal:
         """What is shown from now until the next prompt, or until the program ends."""
         data = b""
         while not data.endswith(PROMPT.encode()):
-            assert select.select([self._descriptor], [], [], 120)[0], data
-            try:
-                chunk = os.read(self._descriptor, 65536)
-            except OSError:  # Linux, once the other end is closed
-                chunk = b""
-            if not chunk:
+            assert select.select([self._descriptor, self.process.sentinel], [], [], 120)[0], data
+            has_ended = not self.process.is_alive()
+            if select.select([self._descriptor], [], [], 0)[0]:
+                data += os.read(self._descriptor, 65536)
+            elif has_ended:
                 break
-            data += chunk
         self.raw += data
         text = _STYLES.sub("", data.decode())
         assert "Traceback" not in text, text
@@ -47,22 +46,20 @@ class Terminal:
 
     @property
     def status(self):
-        return self.process.wait(120)
+        self.process.join(120)
+        return self.process.exitcode
 
 
 @contextlib.contextmanager
 def terminal(*arguments, cwd):
     ours, theirs = pty.openpty()
-    line = [sys.executable, "-m", "mkdocs_agent_memory.cli", *map(str, arguments)]
-    process = subprocess.Popen(
-        line, cwd=cwd, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
-    )
-    os.close(theirs)
+    process = start("mkdocs_agent_memory.cli", arguments, cwd, [Path(os.ttyname(theirs))] * 2)
     try:
         yield Terminal(process, ours)
     finally:
         process.kill()
-        process.wait()
+        process.join()
+        os.close(theirs)
         os.close(ours)
 
 
