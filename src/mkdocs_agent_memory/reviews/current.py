@@ -37,6 +37,7 @@ _TO_FIND_OWNER = 10
 """Records of a folder. `recall` builds one project, and must not read all those of the others."""
 _SAMPLE = ".reviews"
 """The records of sample memory lie in it, apart from the user's own."""
+_DOUBTS = {"superseded": "may be superseded", "closed-work": "may be finished"}
 
 
 class Held(NamedTuple):
@@ -90,16 +91,22 @@ class Reviews:
         return self.abstracts.get(file.key)
 
     def why_over(self, file: Memory) -> str | None:
-        """Say in a word why a memory no longer guides anyone, or return None if it does."""
-        abstract, rules = self.abstract(file), {one.record.rule for one in self.against(file)}
-        reasons = {
-            file.status: file.status,
-            "marked wrong": self.is_wrong(file),
-            "expired": abstract and abstract.expires and abstract.expires < now().date(),
-            "may be superseded": "superseded" in rules,
-            "may be finished": "closed-work" in rules,
-        }
-        return next((reason for reason, holds in reasons.items() if holds), None)
+        """Say in a word why a memory no longer guides anyone, or return None if it does.
+
+        An agent's finding is no such reason: it is about one passage, and the rest may still hold.
+        """
+        if file.status:
+            return file.status
+        if self.is_wrong(file):
+            return "marked wrong"
+        abstract = self.abstract(file)
+        is_expired = abstract and abstract.expires and abstract.expires < now().date()
+        return "expired" if is_expired else None
+
+    def doubt(self, file: Memory) -> str | None:
+        """Say in a few words that an agent has found a passage of a memory to be over."""
+        rules = (one.record.rule for one in self.against(file))
+        return next((_DOUBTS[rule] for rule in rules if rule in _DOUBTS), None)
 
     def against(self, file: Memory) -> list[Raised]:
         """List the findings that say that this file is at fault, the most misleading first."""

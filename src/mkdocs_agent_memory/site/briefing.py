@@ -96,11 +96,14 @@ def _rules(site: Site, project: Project) -> Iterator[StandingRule]:
 
 
 def _is_disputed(site: Site, memory: Memory) -> bool:
-    """Tell whether it conflicts with a text that nobody has marked wrong."""
-    findings = (one for one, _ in site.derived(FindingIndex).by_file.get(memory.key, ()))
-    sides = ((one.place.key, *one.others) for one in findings if one.rule == "conflict")
-    files = (filter(None, (site.view.files.get(key or "") for key in keys)) for keys in sides)
-    return any(not any(map(site.reviews.is_wrong, both)) for both in files)
+    """Tell whether a text that nobody has marked wrong contradicts it or replaces a passage."""
+    for finding, _ in site.derived(FindingIndex).by_file.get(memory.key, ()):
+        is_replaced = finding.rule == "superseded" and finding.place.key == memory.key
+        if is_replaced or finding.rule == "conflict":
+            sides = (site.view.files.get(key or "") for key in (finding.place.key, *finding.others))
+            if not any(map(site.reviews.is_wrong, filter(None, sides))):
+                return True
+    return False
 
 
 def corrections(site: Site, project: Project) -> list[Correction]:

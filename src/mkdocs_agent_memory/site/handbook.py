@@ -19,7 +19,8 @@ OVER = "Finished and superseded"
 _OTHER = "Other"
 _MAX_LINE = 280
 _MAX_HEADING = 60
-_SAME = ("duplicate", "repeated-lesson")
+_SAME = {"duplicate", "repeated-lesson"}
+_OPPOSED = {"conflict", "superseded"}
 
 
 class Outline(NamedTuple):
@@ -93,7 +94,7 @@ def _twins(site: Site, memory: Memory) -> Iterator[Memory]:
         for key in (finding.place.key, *finding.others, *(e.place.key for e in finding.evidence)):
             rules[key or ""].add(finding.rule)
     for key, found in rules.items():
-        if not found.isdisjoint(_SAME) and "conflict" not in found and key in site.view.files:
+        if found & _SAME and not found & _OPPOSED and key in site.view.files:
             yield site.view.files[key]
 
 
