@@ -42,6 +42,8 @@ def conflict(subject: Subject) -> Iterator[Fault]:
     for copy, original, _, clash in subject.derived(near_copies):
         if not clash or subject.is_silenced("conflict", original):
             continue
+        if _is_raised_by_agent(subject, copy, original, clash):  # which also says why, and the fix
+            continue
         here, there = (words and subject.quote(words) for words in clash.words)
         other = subject.name(original, seen_from=copy)
         if here and there:
@@ -95,6 +97,20 @@ def near_copies(subject: Subject) -> list[_Pair]:
         if others := [other for other in found if other is not copy]:
             pairs.append(_pair(subject, copy, min(others, key=partial(_distance, copy))))
     return pairs
+
+
+def _is_raised_by_agent(
+    subject: Subject, copy: Memory, original: Memory, clash: Difference
+) -> bool:
+    """Tell whether an agent's `conflict` between the two quotes the lines on which they clash."""
+    lines = {(copy, copy.body.text.lines[clash.line])}
+    lines.update((original, original.body.text.lines[span.line]) for span in clash.sides[1][:1])
+    return any(
+        raised.record.rule == "conflict"
+        and {spot.file for spot in raised.spots} == {copy, original}
+        and lines <= {(spot.file, line) for spot in raised.spots for line in spot.lines}
+        for raised in (*subject.reviews.against(copy), *subject.reviews.against(original))
+    )
 
 
 def _distance(copy: Memory, other: Memory) -> tuple[bool, bool]:
