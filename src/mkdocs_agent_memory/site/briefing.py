@@ -13,10 +13,10 @@ import msgspec
 
 from mkdocs_agent_memory.core.messages import cut_short
 from mkdocs_agent_memory.core.source import DateSource
-from mkdocs_agent_memory.core.urls import segment, slugify
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site import handbook
 from mkdocs_agent_memory.site.labels import finding_line, verdict_line
+from mkdocs_agent_memory.site.labels import person as person
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.panels.findings import FindingIndex
 from mkdocs_agent_memory.site.site import ASSETS, Feature, Site
@@ -60,11 +60,6 @@ def briefing_path(remote: str) -> str:
     return f"{ASSETS}/recall/{digest[:16]}.json"
 
 
-def person(author: str | None) -> str:
-    """Return an author's name as it stands after `by--`, which is the same for each spelling."""
-    return (slugify(author) or segment(author)) if author else ""
-
-
 def briefing(site: Site, project: Project, collected: date | None) -> Briefing:
     folders = (file.folder for file in (*project.indexes, *project.memories))
     authors = {one.origin: one.author for one in folders if one.origin and one.author}
@@ -86,9 +81,7 @@ def _rules(site: Site, project: Project) -> Iterator[StandingRule]:
             seen.update(lines)
             yield StandingRule(
                 lines[0][1],
-                list(
-                    {person(one.folder.author): one.folder.author or "" for one in lesson}.values()
-                ),
+                [memory.folder.author or "" for memory in lesson],
                 sorted(filter(None, handbook.confirmers(site, lesson))),
                 max(memory.modified for memory in lesson).date(),
                 not disputed.isdisjoint(lines),

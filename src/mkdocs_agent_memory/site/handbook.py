@@ -54,11 +54,11 @@ def lessons(site: Site, memories: Iterable[Memory]) -> list[list[Memory]]:
     groups: dict[Memory, list[Memory]] = {}
     by_summary: dict[str, Memory] = {}
     for memory in memories:
-        author, twins = memory.folder.author, list(_twins(site, memory))
+        author, twins = labels.person(memory.folder.author), list(_twins(site, memory))
         if abstract := site.reviews.abstract(memory):
             twins.append(by_summary.setdefault(fold(abstract.summary), memory))
         near = (groups[twin] for twin in twins if twin in groups)
-        others = (g for g in near if author and all(one.folder.author != author for one in g))
+        others = (group for group in near if author and author not in _authors(group))
         groups[memory] = next(others, [])
         groups[memory].append(memory)
     return [group for memory, group in groups.items() if group[0] is memory]
@@ -68,7 +68,9 @@ def standing_rules(site: Site, project: Project) -> list[list[Memory]]:
     """List the `feedback` lessons that still hold: those that most people vouch for come first."""
 
     def weight(lesson: list[Memory]) -> tuple[int, int]:
-        people = {memory.folder.author for memory in lesson} | confirmers(site, lesson)
+        names = (*(memory.folder.author for memory in lesson), *confirmers(site, lesson))
+        # No author (None) and a verdict that nobody has signed ("") each count as one person.
+        people = {name and labels.person(name) for name in names}
         return len(people), sum(len(site.view.backlinks[memory.key]) for memory in lesson)
 
     current = (one for one in project.memories if not site.reviews.why_over(one))
@@ -80,9 +82,13 @@ def is_rule(memory: Memory) -> bool:
 
 
 def confirmers(site: Site, lesson: Iterable[Memory]) -> set[str]:
-    """Name those who have marked one of a lesson's memories as ok."""
+    """Name those who have marked one of a lesson's memories as ok, each in one spelling."""
     verdicts = (one for memory in lesson for one in site.reviews.verdicts.get(memory.key, ()))
-    return {verdict.by for verdict in verdicts if verdict.is_ok}
+    return set({labels.person(one.by): one.by for one in verdicts if one.is_ok}.values())
+
+
+def _authors(lesson: Iterable[Memory]) -> set[str]:
+    return {labels.person(memory.folder.author) for memory in lesson}
 
 
 def _twins(site: Site, memory: Memory) -> Iterator[Memory]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
+from mkdocs_agent_memory.core.urls import segment, slugify
 from mkdocs_agent_memory.core.view import Folder, Memory
 from mkdocs_agent_memory.links.resolver import TYPES
 from mkdocs_agent_memory.reviews.current import Raised
@@ -50,6 +51,11 @@ def type_order(kind: str) -> tuple[int, str]:
 
 def type_counts(memories: Iterable[Memory]) -> list[tuple[str, int]]:
     return sorted(Counter(map(type_of, memories)).items(), key=lambda pair: type_order(pair[0]))
+
+
+def person(author: str | None) -> str:
+    """Return an author's name as it stands after `by--`, which is the same for each spelling."""
+    return (slugify(author) or segment(author)) if author else ""
 
 
 def agent_label(folder: Folder) -> str:
