@@ -26,7 +26,7 @@ def test_the_handbook_keeps_a_rule_of_which_one_passage_is_over(tmp_path, kind, 
 
 @pytest.fixture
 def recalled(laptop, team):
-    """Returns the rules that a third person is told, once Bo's has superseded a passage of Ann's."""
+    """The rules that a third person is told, once Bo's has superseded a passage of Ann's."""
 
     def recalled(old, old_quote, new, new_quote):
         for name, text in (("Ann", old), ("Bo", new)):
