@@ -1,4 +1,4 @@
-"""Find what is wrong in memory, and write the prompt that has an agent mend it."""
+"""Find what is wrong in memory."""
 
 from mkdocs_agent_memory.checks.run import Health, log_lines, run_checks, tally
 

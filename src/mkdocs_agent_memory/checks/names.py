@@ -1,9 +1,7 @@
 """Find the memory that a dead link may have meant, without comparing it with every name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from difflib import SequenceMatcher
-from functools import cache
 
 from mkdocs_agent_memory.checks.rule import Subject
 from mkdocs_agent_memory.links.resolver import TYPES, fold, stem
@@ -30,24 +28,21 @@ class _Names:
         wanted = _plain(stem(target))
         lists = sorted(filter(None, map(self._by_piece.get, _pieces(wanted))), key=len)
         votes = Counter(n for names in lists[:_RAREST_PIECES] for n in names[:_MAX_PER_PIECE])
-        ratios = [(SequenceMatcher(None, wanted, n).ratio(), n) for n, _ in votes.most_common(3)]
+        matchers = {name: SequenceMatcher(None, wanted, name) for name, _ in votes.most_common(3)}
+        ratios = [(m.ratio(), n) for n, m in matchers.items() if m.quick_ratio() >= _MIN_RATIO]
         ratio, name = max(ratios, default=(0.0, ""))
         return self._files[name] if ratio >= _MIN_RATIO else None
 
 
 def near_name(subject: Subject, project: str, target: str) -> str:
     """Suggest a memory of the view, in a sentence to add to a message. Return "" for none."""
-    names_in = subject.derived(_by_project)
-    file = subject.cache.call(names_in(project).nearest, target)
+    file = subject.cache.call(subject.derived(_names_in, project).nearest, target)
     return f" Did you mean {subject.quote(file)}?" if file else ""
 
 
-def _by_project(subject: Subject) -> Callable[[str], _Names]:
-    def names_in(project: str) -> _Names:
-        memories = subject.view.projects[project].memories
-        return subject.cache.call(_Names, *((one.file, one.name) for one in memories))
-
-    return cache(names_in)
+def _names_in(subject: Subject, project: str) -> _Names:
+    memories = subject.view.projects[project].memories
+    return subject.cache.call(_Names, *((one.file, one.name) for one in memories))
 
 
 def _plain(name: str) -> str:

@@ -1,11 +1,12 @@
 """What a rule is, what it looks at, and what it yields."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from mkdocs_agent_memory.checks.passages import plain, shortened
+from mkdocs_agent_memory.checks.passages import shortened
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.document import Link
 from mkdocs_agent_memory.core.report import Evidence, Place, Report, Said, Severity
@@ -21,6 +22,7 @@ from mkdocs_agent_memory.search.similar import Similar
 from mkdocs_agent_memory.sources.walk import is_image
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
 @dataclass(eq=False)
@@ -43,13 +45,13 @@ class Subject:
         self.folders = {folder.shown.key: folder for folder in self.judgement.folders}
         silence = self.settings.checking.silence
         self._silence = {name: globs(paths) for name, paths in silence.items()}
-        self._derived: dict[Callable[[Subject], Any], Any] = {}
+        self._derived: dict[object, Any] = {}
 
-    def derived(self, make: Callable[["Subject"], T]) -> T:
-        """Return `make(subject)`, worked out once however many rules need it."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        result: T = self._derived[make]
+    def derived(self, make: Callable[["Subject", *Args], T], *args: *Args) -> T:
+        """Return `make(subject, *args)`, worked out once however many rules need it."""
+        if (key := (make, args)) not in self._derived:
+            self._derived[key] = make(self, *args)
+        result: T = self._derived[key]
         return result
 
     @property
@@ -65,30 +67,24 @@ class Subject:
         """Return one memory for each file on disk. A symlink is the same file, not a copy."""
         return {memory.path: memory for memory in self.view.memories()}.values()
 
-    def instructions(self) -> Iterator[tuple[Instruction, Place]]:
-        for project in self.contexts.projects:
-            yield from instruction_places(self.contexts, project)
+    def instructions(self) -> Iterator[Instruction]:
+        for context in self.contexts.projects.values():
+            yield from context.instructions.values()
 
-    def place(self, file: Memory) -> Place:
+    def every_file(self) -> list[Memory]:
+        """List each memory, index and instruction file."""
+        return [*self.view.files.values(), *(one.content for one in self.instructions())]
+
+    def place(self, where: Memory | Place) -> Place:
         """Return the place of a memory, an index or an instruction file."""
-        return self._instruction_places.get(file.key) or place_of(file)
+        if isinstance(where, Place):
+            return where
+        return self._instruction_places.get(where.key) or place_of(where)
 
     def quote(self, text: str) -> str:
         """Put a text in backticks, masked again: decoding a link may have uncovered a secret."""
         text = " ".join(self.judgement.cleaner.string(text).replace("`", "'").split())
         return f"`{shortened(text)}`"
-
-    def evidence(self, where: Memory | Place, line: int, markdown: str) -> Evidence:
-        return Evidence(place_of(where), line, self.quote(plain(markdown))[1:-1])
-
-    def cite(self, evidence: Evidence, seen_from: Memory) -> str:
-        """Refer to a passage, as in "line 3 of `a.md` says `...`"."""
-        place, where = evidence.place, f"line {evidence.line}"
-        if place.key != seen_from.key:
-            other = self.view.files.get(place.key or "")
-            name = self.name(other, seen_from=seen_from) if other else self.quote(place.file)
-            where += f" of {name}"
-        return f"{where} says `{evidence.quote}`"
 
     def name(self, memory: Memory, *, seen_from: Memory) -> str:
         """Name a memory by its file, and by its folder as far as that differs from the other's."""
@@ -107,15 +103,19 @@ class Subject:
     def is_silenced(self, rule: str, where: Memory | Place) -> bool:
         if (spec := self._silence.get(rule)) is None:
             return False
-        place = place_of(where)
+        place = self.place(where)
         if folder := self.folders.get(place.folder):
             return folder.rules.matches(spec, place.file)
         names = self._aliases.get(place.project, [place.project])
         return any(spec.match_file(f"{name}/{place.file}".lower()) for name in names)
 
+    def links(self, memory: Memory, kind: str) -> Sequence[tuple[Link, Target, int]]:
+        """List the links that a reader sees and whose target is of that kind, with their lines."""
+        return self._links.get((memory.key, kind), ())
+
     def dead_links(self, memory: Memory) -> Iterator[tuple[Link, int]]:
         """Yield each link to a missing file, with its line. A skipped file is not missing."""
-        for link, _, line in links_of_kind(memory, "missing"):
+        for link, _, line in self.links(memory, "missing"):
             if not is_image(link.target) and not self.is_skipped(memory, link):
                 yield link, line
 
@@ -124,8 +124,21 @@ class Subject:
         return (memory.folder.project, fold(stem(link.target))) in self._skipped
 
     @cached_property
+    def _links(self) -> dict[tuple[str, str], list[tuple[Link, Target, int]]]:
+        found: dict[tuple[str, str], list[tuple[Link, Target, int]]] = defaultdict(list)
+        for key, memory in self.view.files.items():
+            for prose in memory.prose():
+                for link, target in prose.links():
+                    if is_reference(link, in_index=memory.is_index):
+                        in_body = prose is memory.body
+                        line = prose.text.lines[link.line] if in_body else memory.description_line
+                        found[key, target.kind].append((link, target, line))
+        return found
+
+    @cached_property
     def _instruction_places(self) -> dict[str, Place]:
-        return {one.content.key: place for one, place in self.instructions()}
+        projects = (instruction_places(self.contexts, id_) for id_ in self.contexts.projects)
+        return {one.content.key: place for project in projects for one, place in project}
 
     @cached_property
     def _skipped(self) -> set[tuple[str, str]]:
@@ -161,9 +174,9 @@ class Rule(NamedTuple):
     title: str
     reason: str
     fix: str
-    check: _Check
-    """Yields the most pressing first."""
-    names_hidden_files: bool
+    check: _Check | None = None
+    """Yields the most pressing first. A fault that takes reading to find has none."""
+    names_hidden_files: bool = False
     """If so, a published site never gets its findings."""
 
 
@@ -173,22 +186,8 @@ def instruction_places(contexts: Contexts, project: str) -> Iterator[tuple[Instr
             yield one, Place(project, f"{project}/", one.file, one.content.key, context.root)
 
 
-def place_of(where: Memory | Place) -> Place:
-    if isinstance(where, Place):
-        return where
-    return Place(where.folder.project, where.folder.key, where.file, where.key)
-
-
-def links_of_kind(memory: Memory, kind: str) -> Iterator[tuple[Link, Target, int]]:
-    """Yield the links that a reader sees and whose target is of that kind, each with its line."""
-    for prose in memory.prose():
-        for link, target in prose.links():
-            if target.kind != kind or not is_reference(link, in_index=memory.is_index):
-                continue
-            if prose is memory.body:
-                yield link, target, prose.text.lines[link.line]
-            else:
-                yield link, target, memory.description_line
+def place_of(memory: Memory) -> Place:
+    return Place(memory.folder.project, memory.folder.key, memory.file, memory.key)
 
 
 def rule(

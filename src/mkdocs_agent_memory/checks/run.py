@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 
-from mkdocs_agent_memory.checks.rule import Rule, Subject, place_of
+from mkdocs_agent_memory.checks.rule import Rule, Subject
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.checks.rules.reviews import raised_by_agents
 from mkdocs_agent_memory.core.messages import UserError, count
@@ -119,8 +119,9 @@ def log_lines(health: Health, view: View, report: Report) -> Iterator[tuple[bool
 
 
 def _findings(rule: Rule, subject: Subject) -> Iterator[Finding]:
-    for fault in dict.fromkeys(chain(rule.check(subject), raised_by_agents(subject, rule.name))):
-        if not subject.is_silenced(rule.name, place := place_of(fault.where)):
+    by_code = rule.check(subject) if rule.check else ()
+    for fault in dict.fromkeys(chain(by_code, raised_by_agents(subject, rule.name))):
+        if not subject.is_silenced(rule.name, place := subject.place(fault.where)):
             yield Finding(
                 rule.name,
                 fault.severity or rule.severity,

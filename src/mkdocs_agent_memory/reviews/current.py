@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from itertools import chain, islice, permutations
 from pathlib import Path
@@ -43,7 +44,7 @@ _DOUBTS = {"superseded": "may be superseded", "closed-work": "may be finished"}
 class Held(NamedTuple):
     """A record that still holds, with its words masked by today's rules."""
 
-    record: Record
+    record: AgentFinding | Dismissal | Verdict | Abstract
     files: tuple[Memory, ...]
     spots: tuple[Spot, ...] = ()
     """Where its quotes stand."""
@@ -90,6 +91,11 @@ class Reviews:
     def abstract(self, file: Memory) -> Abstract | None:
         return self.abstracts.get(file.key)
 
+    def expired_on(self, file: Memory) -> date | None:
+        """Return the last day on which a memory held, by its abstract, if that day has passed."""
+        day = abstract.expires if (abstract := self.abstract(file)) else None
+        return day if day and day < now().date() else None
+
     def why_over(self, file: Memory) -> str | None:
         """Say in a word why a memory no longer guides anyone, or return None if it does.
 
@@ -99,9 +105,7 @@ class Reviews:
             return file.status
         if self.is_wrong(file):
             return "marked wrong"
-        abstract = self.abstract(file)
-        is_expired = abstract and abstract.expires and abstract.expires < now().date()
-        return "expired" if is_expired else None
+        return "expired" if self.expired_on(file) else None
 
     def doubt(self, file: Memory) -> str | None:
         """Say in a few words that an agent has found a passage of a memory to be over."""
@@ -138,7 +142,7 @@ def read_reviews(
                 held += filter(None, [holding(record, project, published)])
                 if isinstance(record, Abstract) and record.topic:
                     reviews.described.append((project, record))
-    held.sort(key=lambda one: (getattr(one.record, "when"), str(one.record)))  # noqa: B009
+    held.sort(key=lambda one: (one.record.when, str(one.record)))
     for record, (file, *_), _ in held:
         if isinstance(record, Verdict):
             reviews.verdicts[file.key].append(record)
@@ -255,7 +259,7 @@ def topics_so_far(reviews: Reviews, published: Published) -> Iterator[tuple[str,
 def _raised(held: Sequence[Held], options: "_Options") -> Iterator[Raised]:
     """Yield each finding once, though two people's agents may have reported it."""
     earlier: dict[frozenset[Memory], list[Held]] = defaultdict(list)
-    dismissed: Mapping[frozenset[Memory], list[Held]] = defaultdict(list)
+    dismissed: dict[frozenset[Memory], list[Held]] = defaultdict(list)
     for one in held:
         if isinstance(one.record, Dismissal):
             dismissed[frozenset(one.files)].append(one)

@@ -8,7 +8,6 @@ from mkdocs_agent_memory.checks.rules import (
     instructions,
     lessons,
     links,
-    merges,
     removed,
     reviews,
 )
@@ -18,7 +17,7 @@ RULES = {
     for rule in (
         files.secret,
         files.skipped,
-        merges.unresolved,
+        files.unresolved_merge,
         index.truncated,
         instructions.truncated,
         reviews.marked_wrong,

@@ -42,7 +42,7 @@ def conflict(subject: Subject) -> Iterator[Fault]:
     for copy, original, _, clash in subject.derived(near_copies):
         if not clash or subject.is_silenced("conflict", original):
             continue
-        if _is_raised_by_agent(subject, copy, original, clash):  # which also says why, and the fix
+        if _is_raised_by_agent(subject, copy, original, clash):  # its finding says more
             continue
         here, there = (words and subject.quote(words) for words in clash.words)
         other = subject.name(original, seen_from=copy)
@@ -88,7 +88,9 @@ def near_copies(subject: Subject) -> list[_Pair]:
         scopes = (copy.folder.key, copy.folder.project, "")
         found = [firsts.setdefault((letters, scope), copy) for scope in scopes]
         for key, score, _ in subject.similar.result().nearest[copy.key]:
-            if key in earlier and (score >= _MIN_SCORE or len(letters) < _SHORT):
+            if score < _MIN_SCORE and len(letters) >= _SHORT:
+                break
+            if key in earlier:
                 other, theirs = earlier[key]
                 if subject.cache.call(_are_alike, letters, theirs):
                     # Its twins may be nearer, and so many that they are not all neighbours.
@@ -134,6 +136,8 @@ def _are_alike(*texts: bytes) -> bool:
     """Compare two texts by their runs of eight bytes, which needs no word breaks."""
     import numpy as np  # it is slow to import
 
-    one, two = (np.unique(np.ndarray(len(t) - 7, "<u8", t, strides=(1,))) for t in texts)
+    # Sorting and dropping repeats is several times as fast as `np.unique`.
+    runs = (np.sort(np.ndarray(len(t) - 7, "<u8", t, strides=(1,))) for t in texts)
+    one, two = (own[np.append(True, own[1:] != own[:-1])] for own in runs)
     both = len(np.intersect1d(one, two, assume_unique=True))
     return both >= _MIN_SHARED * (len(one) + len(two) - both)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from mkdocs_agent_memory.checks.passages import prose
 from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
+from mkdocs_agent_memory.core.merges import conflicts, whole_conflicts
 from mkdocs_agent_memory.core.report import Place
 from mkdocs_agent_memory.core.source import Note
 from mkdocs_agent_memory.core.text import MASKED
@@ -19,6 +21,9 @@ _CUT_AT_NUMBER = re.compile(
     r"|\([^()]{1,30}\Z",
     re.IGNORECASE,
 )
+_LONGEST_CUT = 40
+"""No match of `_CUT_AT_NUMBER` is longer, so only the end of a description is searched."""
+_ABOUT_CONFLICTS = re.compile(r"(?i)[ck]onfli|marker|<<< SEARCH")
 
 
 @rule(
@@ -29,8 +34,9 @@ _CUT_AT_NUMBER = re.compile(
     fix="Remove the value, say where it is kept instead, and have the credential replaced.",
 )
 def secret(subject: Subject) -> Iterator[Fault]:
-    for memory, where in every_file(subject):
-        yield from _secrets(subject, memory, where)
+    for memory in subject.every_file():
+        if memory.masked:
+            yield from _secrets(subject, memory)
 
 
 @rule(
@@ -45,6 +51,19 @@ def skipped(subject: Subject) -> Iterator[Fault]:
     for project, folder, file, reason in subject.report.skipped:
         fix = None if project else "Restore the folder from git, or upgrade if its format is newer."
         yield Fault(Place(project, folder, file), 1, f"Skipped because {reason}.", fix=fix)
+
+
+@rule(
+    "unresolved-merge",
+    "warning",
+    title="Unresolved merges",
+    reason="The file holds both sides of a merge, and an agent reads both as true.",
+    fix="Keep what holds of each side, and remove the marker lines.",
+)
+def unresolved_merge(subject: Subject) -> Iterator[Fault]:
+    for memory in subject.every_file():
+        if line := subject.cache.call(_first_marker, memory):
+            yield Fault(memory, line, f"Line {line} is a marker of an unresolved merge.")
 
 
 @rule(
@@ -75,20 +94,13 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
     fix="Save the file as UTF-8.",
 )
 def encoding(subject: Subject) -> Iterator[Fault]:
-    for memory, where in every_file(subject):
+    for memory in subject.every_file():
         if name := memory.assumed_encoding:
-            yield Fault(where, 1, f"The file is not Unicode, and was read as {name}.")
+            yield Fault(memory, 1, f"The file is not Unicode, and was read as {name}.")
 
 
-def every_file(subject: Subject) -> Iterator[tuple[Memory, Memory | Place]]:
-    """Yield each memory, index and instruction file, with where to report its faults."""
-    yield from ((memory, memory) for memory in subject.view.files.values())
-    yield from ((one.content, place) for one, place in subject.instructions())
-
-
-def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterator[Fault]:
-    if not (certain := [masked for masked in memory.masked if masked.certain]):
-        return
+def _secrets(subject: Subject, memory: Memory) -> Iterator[Fault]:
+    certain = [masked for masked in memory.masked if masked.certain]
     # An index's line about a withheld memory is gone, and so is what was masked in it.
     shown = set(memory.body.text.lines)
     is_in_fields = any(masked.line is None for masked in certain)
@@ -96,10 +108,10 @@ def _secrets(subject: Subject, memory: Memory, where: Memory | Place) -> Iterato
     for line, kind in certain:
         if line is None:
             part = "the file's name or frontmatter" if MASKED in memory.file else "the frontmatter"
-            found = in_fields.get(kind)
-            yield Fault(where, found.pop() if found else 1, f"A value in {part} is masked: {kind}.")
+            number = found.pop() if (found := in_fields.get(kind)) else 1
+            yield Fault(memory, number, f"A value in {part} is masked: {kind}.")
         elif line in shown:
-            yield Fault(where, line, f"A value on line {line} is masked: {kind}.")
+            yield Fault(memory, line, f"A value on line {line} is masked: {kind}.")
 
 
 def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[int]]:
@@ -112,6 +124,16 @@ def _lines_in_frontmatter(subject: Subject, memory: Memory) -> dict[str, list[in
         for kind in ["secret field"] if is_field else [hit.kind for hit in scanner.find(line)]:
             found.setdefault(kind, []).append(number)
     return found
+
+
+def _first_marker(memory: Memory) -> int | None:
+    """Find the line on disk. A fence may hold an example, if the file is about conflicts."""
+    text = memory.body.text
+    if not conflicts(text.value):
+        return None
+    found = [] if _ABOUT_CONFLICTS.search(text.value) else whole_conflicts(text.value)
+    found += conflicts(prose(text.value))
+    return text.lines[min(found)[0]] if found else None
 
 
 def _description_fault(memory: Memory, note: Note) -> str | None:
@@ -134,4 +156,4 @@ def _lost_a_number(description: str, body: str) -> bool:
     ending = " ".join(description.split()[-2:])
     if re.match(r"\d", body.partition(f"{ending} #")[2]):
         return True
-    return _CUT_AT_NUMBER.search(description) is not None
+    return _CUT_AT_NUMBER.search(description, len(description) - _LONGEST_CUT) is not None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.names import near_name
-from mkdocs_agent_memory.checks.rule import Fault, Subject, links_of_kind, rule
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
 from mkdocs_agent_memory.core.document import Link
 from mkdocs_agent_memory.core.messages import count
 from mkdocs_agent_memory.core.view import Memory
@@ -33,7 +33,7 @@ def truncated(subject: Subject) -> Iterator[Fault]:
         if not index.load or (cut := index.load.cut_line) is None:
             continue
         first_lines: dict[str, int] = {}
-        for _, target, line in links_of_kind(index, "memory"):
+        for _, target, line in subject.links(index, "memory"):
             first_lines.setdefault(target.keys[0], line)
         lost = tuple(key for key, line in first_lines.items() if line >= cut and key != index.key)
         entries = f", which loses {count(len(lost), 'entry', 'entries')}" if lost else ""
@@ -49,12 +49,12 @@ def truncated(subject: Subject) -> Iterator[Fault]:
     names_hidden_files=True,
 )
 def dangling(subject: Subject) -> Iterator[Fault]:
-    for index in (one for one in subject.view.files.values() if one.is_index or one.is_hub):
-        yield from (Fault(index, line, "No file matches this entry.") for line in index.dangling)
-        dead = [*subject.dead_links(index), *_dead_file_names(subject, index)]
-        for link, line in sorted(dead, key=lambda pair: pair[1]):
+    for index, line, link in subject.derived(_dead_entries):
+        if link:
             near = near_name(subject, index.folder.project, link.target)
             yield Fault(index, line, f"No file matches {subject.quote(link.target)}.{near}")
+        else:
+            yield Fault(index, line, "No file matches this entry.")
 
 
 @rule(
@@ -68,14 +68,12 @@ def dangling(subject: Subject) -> Iterator[Fault]:
 def left_out(subject: Subject) -> Iterator[Fault]:
     if subject.view.published:
         return
-    told = {(fault.where, fault.line) for fault in dangling.check(subject)}
+    told = {(index, line) for index, line, _ in subject.derived(_dead_entries)}
     for memory in subject.view.files.values():
-        text = memory.body.text.value
-        if not memory.withheld and (memory.is_index or "[[" in text or ".md" in text):
-            traces = subject.judgement.built[memory.folder.key]
-            for line in subject.cache.call(_left_out, memory, traces):
-                if (memory, line) not in told:
-                    yield Fault(memory, line, "A build leaves out this entry.")
+        traces = subject.judgement.built[memory.folder.key]
+        for line in subject.cache.call(_left_out, memory, traces):
+            if (memory, line) not in told:
+                yield Fault(memory, line, "A build leaves out this entry.")
 
 
 @rule(
@@ -124,7 +122,20 @@ def _with_listed(lost: dict[str, Memory]) -> Iterator[tuple[Memory, int]]:
 
 
 def _left_out(memory: Memory, traces: Traces) -> list[int]:
+    text = memory.body.text.value
+    if memory.withheld or not (memory.is_index or "[[" in text or ".md" in text):
+        return []
     return traces.left_out(memory.body, memory.address, "index" if memory.is_index else "memory")
+
+
+def _dead_entries(subject: Subject) -> list[tuple[Memory, int, Link | None]]:
+    """List each entry with no file: its index, its line, and its link if the view still has it."""
+    found: list[tuple[Memory, int, Link | None]] = []
+    for index in (one for one in subject.view.files.values() if one.is_index or one.is_hub):
+        found += ((index, line, None) for line in index.dangling)
+        dead = [*subject.dead_links(index), *_dead_file_names(subject, index)]
+        found += ((index, line, link) for link, line in sorted(dead, key=lambda pair: pair[1]))
+    return found
 
 
 def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, int]]:
@@ -132,10 +143,10 @@ def _dead_file_names(subject: Subject, index: Memory) -> Iterator[tuple[Link, in
 
     Such a name may be a repository's file, so it counts only if the index lists memories that way.
     """
-    if not any(link.kind == "code" for link, _, _ in links_of_kind(index, "memory")):
+    if not any(link.kind == "code" for link, _, _ in subject.links(index, "memory")):
         return
     text = index.body.text.value
-    for link, _, line in links_of_kind(index, "file"):
+    for link, _, line in subject.links(index, "file"):
         if (
             link.kind == "code"
             and "/" not in link.target

@@ -17,17 +17,17 @@ from mkdocs_agent_memory.instructions.globs import expressions
     fix="Shorten this file or those above it, and move detail into files that they link to.",
 )
 def truncated(subject: Subject) -> Iterator[Fault]:
-    losses = {id_: _losses(context) for id_, context in subject.contexts.projects.items()}
-    layered = {
-        place.project for one, place in subject.instructions() if one.file.startswith(".rules/")
-    }
-    for one, place in subject.instructions():
-        if found := losses[place.project].get(one.route):
-            amounts = " and ".join(words for _, words, _ in found)
-            # Claude Code loads a long CLAUDE.md whole, and may be the repository's only agent.
-            is_felt = place.project in layered or any(agent != "layered" for *_, agent in found)
-            message = f"Of this file's {one.size:,} bytes, {amounts}."
-            yield Fault(place, min(found)[0], message, severity=None if is_felt else "info")
+    for context in subject.contexts.projects.values():
+        losses, files = _losses(context), context.instructions.values()
+        is_layered = any(one.file.startswith(".rules/") for one in files)
+        for one in files:
+            if found := losses.get(one.route):
+                amounts = " and ".join(words for _, words, _ in found)
+                # Claude Code loads a long CLAUDE.md whole, and may be the repository's only agent.
+                is_felt = is_layered or any(agent != "layered" for *_, agent in found)
+                message = f"Of this file's {one.size:,} bytes, {amounts}."
+                line = min(found)[0]
+                yield Fault(one.content, line, message, severity=None if is_felt else "info")
 
 
 @rule(
@@ -38,7 +38,7 @@ def truncated(subject: Subject) -> Iterator[Fault]:
     fix="Point the glob at the files that the rule is about, or remove it.",
 )
 def never_applies(subject: Subject) -> Iterator[Fault]:
-    for one, place in subject.instructions():
+    for one in subject.instructions():
         for glob in one.idle_globs:
             fault = (
                 "matches no file in the repository"
@@ -48,7 +48,7 @@ def never_applies(subject: Subject) -> Iterator[Fault]:
             # `**/*.jsx` beside a `**/*.js` that matches is there for files to come.
             is_spare = glob.startswith("**/") and len(one.idle_globs) < len(one.scope.globs)
             message = f"The glob {subject.quote(glob)} {fault}."
-            yield Fault(place, one.scope.line, message, severity="info" if is_spare else None)
+            yield Fault(one.content, one.scope.line, message, severity="info" if is_spare else None)
 
 
 def _losses(context: ProjectContext) -> dict[str, list[tuple[int, str, str]]]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.passages import Block, blocks
+from mkdocs_agent_memory.checks.passages import Block, blocks, plain
 from mkdocs_agent_memory.checks.rule import Fault, Subject, instruction_places, rule
 from mkdocs_agent_memory.checks.rules.copies import SHARE, near_copies
-from mkdocs_agent_memory.core.report import Evidence, Place
+from mkdocs_agent_memory.core.report import Evidence
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.words import terms
 
@@ -26,9 +26,10 @@ _KEEP_THE_INSTRUCTION = "Move any new detail into the instruction file, and remo
 
 class _Lesson(NamedTuple):
     memory: Memory
+    """Or an instruction file."""
     line: int
     text: str
-    """Its first paragraph, which gives the lesson. The rest tells how it was learned."""
+    """A memory's first paragraph gives the lesson. The rest tells how it was learned."""
 
 
 @rule(
@@ -61,12 +62,13 @@ def _lessons(subject: Subject) -> Iterator[_Lesson]:
 
 
 def _in_instructions(subject: Subject, project: str, lessons: list[_Lesson]) -> Iterator[Fault]:
-    rules: dict[str, tuple[Place, int]] = {}  # instruction files are often copies of each other
-    for one, place in instruction_places(subject.contexts, project):
+    rules: dict[str, _Lesson] = {}  # instruction files are often copies of each other
+    for one, _ in instruction_places(subject.contexts, project):
         text = one.content.body.text
         for block in subject.cache.call(_paragraphs, text.value, None):
             if " | " not in block.text:  # a table lists things, and teaches nothing
-                rules.setdefault(block.text, (place, text.lines[block.line]))
+                line = text.lines[block.line]
+                rules.setdefault(block.text, _Lesson(one.content, line, block.text))
     # The description often has the words of a rule, where the body has the user's.
     said = [text for one in lessons for text in (one.text, one.memory.description or "")]
     texts = (*said, *rules)
@@ -76,12 +78,10 @@ def _in_instructions(subject: Subject, project: str, lessons: list[_Lesson]) -> 
         name = lesson.memory.file.rpartition("/")[2]
         candidates = (*in_body, *in_description)
         if near := [p for p in candidates if p[1] >= len(said) and name not in texts[p[1]]]:
-            instruction = texts[max(near)[1]]
-            there = subject.evidence(*rules[instruction], instruction)
             if max(near) not in in_body:
                 line = lesson.memory.description_line
                 lesson = _Lesson(lesson.memory, line, lesson.memory.description or "")
-            yield _fault(subject, lesson, there, _KEEP_THE_INSTRUCTION)
+            yield _fault(subject, lesson, rules[texts[max(near)[1]]], _KEEP_THE_INSTRUCTION)
 
 
 def _in_other_memories(subject: Subject, lessons: list[_Lesson]) -> Iterator[Fault]:
@@ -97,12 +97,16 @@ def _in_other_memories(subject: Subject, lessons: list[_Lesson]) -> Iterator[Fau
             continue
         if not subject.is_silenced("repeated-lesson", earlier.memory):
             fix = None if lesson.memory.folder == earlier.memory.folder else SHARE
-            yield _fault(subject, lesson, subject.evidence(*earlier), fix)
+            yield _fault(subject, lesson, earlier, fix)
 
 
-def _fault(subject: Subject, lesson: _Lesson, there: Evidence, fix: str | None) -> Fault:
-    message = f"Says `{subject.evidence(*lesson).quote}`, and {subject.cite(there, lesson.memory)}."
-    return Fault(lesson.memory, lesson.line, message, fix=fix, evidence=(there,))
+def _fault(subject: Subject, lesson: _Lesson, other: _Lesson, fix: str | None) -> Fault:
+    own, theirs = subject.quote(plain(lesson.text)), subject.quote(plain(other.text))
+    file, is_memory = other.memory, other.memory.key in subject.view.files
+    name = subject.name(file, seen_from=lesson.memory) if is_memory else subject.quote(file.file)
+    message = f"Says {own}, and line {other.line} of {name} says {theirs}."
+    evidence = Evidence(subject.place(file), other.line, theirs[1:-1])
+    return Fault(lesson.memory, lesson.line, message, fix=fix, evidence=(evidence,))
 
 
 def _paragraphs(text: str, limit: int | None) -> list[Block]:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from mkdocs_agent_memory import markdown
 from mkdocs_agent_memory.checks.names import near_name
-from mkdocs_agent_memory.checks.rule import Fault, Subject, links_of_kind, rule
+from mkdocs_agent_memory.checks.rule import Fault, Subject, rule
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.links.resolver import fold, is_attachment, without_suffix
 
@@ -26,7 +26,7 @@ _LINE_NUMBER = re.compile(r"L\d+(?:-L?\d+)?")
 )
 def ambiguous(subject: Subject) -> Iterator[Fault]:
     for memory in subject.view.files.values():
-        for link, target, line in islice(links_of_kind(memory, "ambiguous"), _MAX_PER_FILE):
+        for link, target, line in subject.links(memory, "ambiguous")[:_MAX_PER_FILE]:
             others = [subject.view.files[key] for key in target.keys[:_MAX_CANDIDATES]]
             files = " or ".join(subject.name(other, seen_from=memory) for other in others)
             more = " or others" if len(target.keys) > _MAX_CANDIDATES else ""
@@ -87,10 +87,10 @@ def missing_heading(subject: Subject) -> Iterator[Fault]:
 
 
 def _missing_headings(subject: Subject, memory: Memory) -> Iterator[Fault]:
-    for link, target, line in links_of_kind(memory, "memory"):
-        other = subject.view.files[target.keys[0]]
+    for link, target, line in subject.links(memory, "memory"):
         if not link.fragment or _LINE_NUMBER.fullmatch(link.fragment):
             continue
+        other = subject.view.files[target.keys[0]]
         if subject.view.published and other.passages:  # the heading may be in one
             continue
         if not markdown.find_heading(other.body.document, link.fragment):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_agent_memory.checks.rule import Fault, Rule, Subject, rule
-from mkdocs_agent_memory.core.report import Evidence, Said, Severity
-from mkdocs_agent_memory.sources.dates import now
+from mkdocs_agent_memory.core.report import Evidence, Said
 
 
 @rule(
@@ -15,12 +14,13 @@ from mkdocs_agent_memory.sources.dates import now
     fix="Check it against the repository, and correct it or keep it for the record.",
 )
 def marked_wrong(subject: Subject) -> Iterator[Fault]:
+    reviews = subject.reviews
     for file in (*subject.view.files.values(), *subject.report.instructions):
-        if (verdict := subject.reviews.verdict(file)) and not (verdict.is_ok or file.status):
+        if (verdict := reviews.verdict(file)) and not (verdict.is_ok or file.status):
             said = Said(verdict.by, verdict.when.date(), verdict.note)
             who = f" by {said.by}" if said.by else ""
             message = f"Marked wrong{who} on {said.day}{f': {said.words}' if said.words else '.'}"
-            yield Fault(subject.place(file), 1, message, said=said)
+            yield Fault(file, 1, message, said=said)
 
 
 @rule(
@@ -31,13 +31,10 @@ def marked_wrong(subject: Subject) -> Iterator[Fault]:
     fix="Say what came of it, or keep it for the record.",
 )
 def past_deadline(subject: Subject) -> Iterator[Fault]:
-    today = now().date()
+    reviews = subject.reviews
     for memory in subject.view.memories():
-        abstract = subject.reviews.abstract(memory)
-        if abstract and abstract.expires and abstract.expires < today and not memory.status:
-            yield Fault(
-                memory, 1, f"By its model-written abstract, it held until {abstract.expires}."
-            )
+        if (day := reviews.expired_on(memory)) and not memory.status:
+            yield Fault(memory, 1, f"By its model-written abstract, it held until {day}.")
 
 
 def raised_by_agents(subject: Subject, name: str) -> Iterator[Fault]:
@@ -60,33 +57,29 @@ def raised_by_agents(subject: Subject, name: str) -> Iterator[Fault]:
         )
 
 
-def _found_by_agents(name: str, severity: Severity, title: str, reason: str, fix: str) -> Rule:
-    """Describe a fault that takes reading to find, so that no code looks for it."""
-    return rule(name, severity, title=title, reason=reason, fix=fix)(lambda _: ())
-
-
-superseded = _found_by_agents(
+# These faults take reading to find, so no code looks for them.
+superseded = Rule(
     "superseded",
     "warning",
     "Superseded",
     "A later memory or an instruction file has replaced what this one still gives as current.",
     "Bring it up to date, or keep it for the record and name its successor.",
 )
-overtaken_summary = _found_by_agents(
+overtaken_summary = Rule(
     "overtaken-summary",
     "warning",
     "Overtaken summaries",
     "An agent reads the description and the index first, and the text below says otherwise.",
     "Rewrite the description or the index line to say what holds now.",
 )
-closed_work = _found_by_agents(
+closed_work = Rule(
     "closed-work",
     "info",
     "Finished work",
     "The memory tracks work that is over.",
     "Keep what still teaches something, and keep the rest for the record or remove it.",
 )
-promote = _found_by_agents(
+promote = Rule(
     "promote",
     "info",
     "Worth a rule",

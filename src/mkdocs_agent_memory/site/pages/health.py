@@ -5,14 +5,13 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from mkdocs_agent_memory.checks.prompt import FLAG_ADVICE
-from mkdocs_agent_memory.checks.rule import Rule, rule
+from mkdocs_agent_memory.checks.rule import Rule
 from mkdocs_agent_memory.checks.rules import RULES
 from mkdocs_agent_memory.checks.run import REVIEWED, section_of
 from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Project
-from mkdocs_agent_memory.site.fix_prompt import file_record, for_project
+from mkdocs_agent_memory.site.fix_prompt import FLAG_ADVICE, file_record, for_project
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.html.lists import ListPage, paged
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
@@ -36,12 +35,12 @@ from mkdocs_agent_memory.site.site import Feature, Site
 
 _MAX_PROMPTS = 20
 """On the health page. Every project has its own on its own page of findings."""
-_FROM_REVIEWS = rule(
+_FROM_REVIEWS = Rule(
     *REVIEWED,
     title="Found in reviews",
     reason="What people and their agents have concluded, by memory, the most misleading first.",
     fix="Mend the memory, or dismiss an agent's finding with `agent-memory mark --dismiss ID`.",
-)(lambda _: ())
+)
 
 
 class _FindingGroup(NamedTuple):
