@@ -41,14 +41,15 @@ def folder_names(project: str, remote: str | None) -> list[str]:
 def read(folder: Path, cache: Cache) -> Iterator[tuple[Path, Record | str]]:
     """Yield each file of one project's folder with its record, or with why it has none."""
     for entry in review_files(folder):
-        path = Path(entry.path)
-        is_link = entry.is_symlink()
-        yield path, "it is a symlink" if is_link else cache.call(_read, path, stamp(entry))
+        if entry.is_symlink():
+            yield Path(entry.path), "it is a symlink"
+        else:
+            yield Path(entry.path), cache.call(_read, entry.path, stamp(entry))
 
 
-def _read(path: Path, _stamp: Hashable) -> Record | str:
+def _read(path: str, _stamp: Hashable) -> Record | str:
     try:
-        text = read_text(path)
+        text = read_text(Path(path))
         if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
             return f"it has format version {version}. Upgrade mkdocs-agent-memory"
         record: Record = msgspec.json.decode(text, type=Record)

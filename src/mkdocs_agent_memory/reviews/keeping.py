@@ -11,7 +11,6 @@ from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.reviews import folder
-from mkdocs_agent_memory.reviews.borrowed import rare_words
 from mkdocs_agent_memory.reviews.current import holding, owner_of
 from mkdocs_agent_memory.reviews.published import Published
 from mkdocs_agent_memory.reviews.records import (
@@ -21,6 +20,7 @@ from mkdocs_agent_memory.reviews.records import (
     Seen,
     named_files,
 )
+from mkdocs_agent_memory.reviews.words import rare_words
 from mkdocs_agent_memory.sources.instruction_files import place_of
 from mkdocs_agent_memory.sources.walk import children
 

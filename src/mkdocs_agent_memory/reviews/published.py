@@ -9,29 +9,21 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from unicodedata import normalize
-
-from msgspec.structs import replace
 
 from mkdocs_agent_memory import markdown
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.document import Document
-from mkdocs_agent_memory.core.messages import cut_short, visible
-from mkdocs_agent_memory.core.text import WITHHELD, Text
+from mkdocs_agent_memory.core.messages import visible
+from mkdocs_agent_memory.core.text import Text
 from mkdocs_agent_memory.core.view import Memory, Prose, View
 from mkdocs_agent_memory.history.texts import hidden_passages, word_runs
 from mkdocs_agent_memory.memory.judging import Judgement
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
 from mkdocs_agent_memory.privacy.sensitive import field_lines
 from mkdocs_agent_memory.privacy.traces import Role, Traces
-from mkdocs_agent_memory.reviews import borrowed
-from mkdocs_agent_memory.reviews.records import MAX_WORDS, ModelWritten, Record
-
-R = TypeVar("R", bound=Record)
-
-_MAX_MASKED = 20_000
-"""Characters of a field that are masked before it is cut, so that no cut splits a secret."""
+from mkdocs_agent_memory.reviews.words import Masker, R, noted_rare, words_in
 
 
 class Spot(NamedTuple):
@@ -83,11 +75,14 @@ class Published:
         return self._cache.call(_as_built, file, cleaner, self._judgement.built[file.folder.key])
 
     def fingerprint(self, file: Memory) -> str:
-        return _fingerprint(self.text(file))
+        if self._judgement.published:
+            return self._cache.call(_fingerprint_in_view, file)
+        return self._cache.call(_fingerprint, self.text(file))
 
     def has_fingerprint(self, file: Memory, fingerprint: str) -> bool:
         """Compare a file's fingerprint. Most texts are the same in both views, which is quicker."""
-        return fingerprint == _fingerprint(text_of(file)) or fingerprint == self.fingerprint(file)
+        in_view = self._cache.call(_fingerprint_in_view, file)
+        return fingerprint == in_view or fingerprint == self.fingerprint(file)
 
     def text_id(self, file: Memory) -> str:
         """Hash a file's name together with its text."""
@@ -109,39 +104,25 @@ class Published:
 
     def safe(self, record: R, about: Memory) -> R:
         """Mask and bound a record's own words by today's rules, less what rests on lost text."""
-        rare = frozenset(record.rare.split() if isinstance(record, ModelWritten) else ())
-        lost = frozenset(word for word in rare if word not in self.files_with(about))
+        known = self.files_with(about) if (rare := noted_rare(record)) else ()
+        lost = frozenset(word for word in rare if word not in known)
+        return self._cache.call(Masker.record, self._masker(about), record, lost)
 
-        def safe(text: str, field: str) -> str:
-            is_lost = field not in ("by", "agent") and borrowed.rests_on(text, lost)
-            return WITHHELD if is_lost else self.safe_words(text, field, about)
-
-        words: dict[str, object] = {}
-        for field in MAX_WORDS.keys() & record.__struct_fields__:
-            value = getattr(record, field)
-            is_one = isinstance(value, str)
-            words[field] = safe(value, field) if is_one else tuple(safe(x, field) for x in value)
-        record = replace(record, **words)
-        if rare:  # a word that was just withheld must not stay behind here
-            record = replace(record, rare=" ".join(sorted(rare & borrowed.own_words(record))))
-        return record
+    def safe_words(self, words: str, field: str, about: Memory) -> str:
+        """Mask and bound what was said of a file. Words that repeat hidden text are withheld."""
+        return self._masker(about).words(words, field)
 
     def files_with(self, about: Memory) -> Counter[str]:
         """Count for each word how many published files of this file's project have it."""
         if (project := about.folder.project) not in self._words:
             words = (self._cache.call(_words_in, file) for file in self.by_project[project])
-            self._words[project] = Counter(chain.from_iterable(words))
+            self._words[project] = self._cache.call(_counted, *words)
         return self._words[project]
 
-    def safe_words(self, words: str, field: str, about: Memory) -> str:
-        """Mask and bound what was said of a file. Words that repeat hidden text are withheld."""
+    def _masker(self, about: Memory) -> Masker:
         cleaner, traces = self._judgement.cleaner, self._judgement.built[about.folder.key]
-        words = cleaner.repeats.string(cleaner.string(words[:_MAX_MASKED]))
-        words = traces.string(words, about.address)
-        if cleaner.published and self._repeats_hidden(words, about.folder.project):
-            return WITHHELD
-        lines = words.strip().splitlines() if field == "edit" else [" ".join(words.split())]
-        return cut_short("\n".join(map(visible, lines)), MAX_WORDS[field])
+        repeats_hidden = self._repeats_hidden if cleaner.published else None
+        return Masker(cleaner, traces, about.address, repeats_hidden)
 
     def _repeats_hidden(self, words: str, project: str) -> bool:
         if project not in self._hidden:
@@ -184,7 +165,11 @@ def _author(name: str) -> str:
 
 
 def _words_in(file: Memory) -> frozenset[str]:
-    return borrowed.words_in(with_fields(file).value)
+    return words_in(with_fields(file).value)
+
+
+def _counted(*words: frozenset[str]) -> Counter[str]:
+    return Counter(chain(*words))
 
 
 def _joined(file: Memory, description: str | None, body: Text) -> Text:
@@ -208,6 +193,10 @@ def _as_built(file: Memory, cleaner: Cleaner, traces: Traces) -> Text:
 
     description = file.summary and built(file.summary, "description").value
     return _joined(file, description, built(file.body, "index" if file.is_index else "memory"))
+
+
+def _fingerprint_in_view(file: Memory) -> str:
+    return _fingerprint(text_of(file))
 
 
 def _fingerprint(text: Text) -> str:
