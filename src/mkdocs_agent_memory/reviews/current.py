@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from itertools import chain, islice, permutations
 from pathlib import Path
@@ -37,12 +38,13 @@ _TO_FIND_OWNER = 10
 """Records of a folder. `recall` builds one project, and must not read all those of the others."""
 _SAMPLE = ".reviews"
 """The records of sample memory lie in it, apart from the user's own."""
+_DOUBTS = {"superseded": "may be superseded", "closed-work": "may be finished"}
 
 
 class Held(NamedTuple):
     """A record that still holds, with its words masked by today's rules."""
 
-    record: Record
+    record: AgentFinding | Dismissal | Verdict | Abstract
     files: tuple[Memory, ...]
     spots: tuple[Spot, ...] = ()
     """Where its quotes stand."""
@@ -89,17 +91,26 @@ class Reviews:
     def abstract(self, file: Memory) -> Abstract | None:
         return self.abstracts.get(file.key)
 
+    def expired_on(self, file: Memory) -> date | None:
+        """Return the last day on which a memory held, by its abstract, if that day has passed."""
+        day = abstract.expires if (abstract := self.abstract(file)) else None
+        return day if day and day < now().date() else None
+
     def why_over(self, file: Memory) -> str | None:
-        """Say in a word why a memory no longer guides anyone, or return None if it does."""
-        abstract, rules = self.abstract(file), {one.record.rule for one in self.against(file)}
-        reasons = {
-            file.status: file.status,
-            "marked wrong": self.is_wrong(file),
-            "expired": abstract and abstract.expires and abstract.expires < now().date(),
-            "may be superseded": "superseded" in rules,
-            "may be finished": "closed-work" in rules,
-        }
-        return next((reason for reason, holds in reasons.items() if holds), None)
+        """Say in a word why a memory no longer guides anyone, or return None if it does.
+
+        An agent's finding is no such reason: it is about one passage, and the rest may still hold.
+        """
+        if file.status:
+            return file.status
+        if self.is_wrong(file):
+            return "marked wrong"
+        return "expired" if self.expired_on(file) else None
+
+    def doubt(self, file: Memory) -> str | None:
+        """Say in a few words that an agent has found a passage of a memory to be over."""
+        rules = (one.record.rule for one in self.against(file))
+        return next((_DOUBTS[rule] for rule in rules if rule in _DOUBTS), None)
 
     def against(self, file: Memory) -> list[Raised]:
         """List the findings that say that this file is at fault, the most misleading first."""
@@ -131,7 +142,7 @@ def read_reviews(
                 held += filter(None, [holding(record, project, published)])
                 if isinstance(record, Abstract) and record.topic:
                     reviews.described.append((project, record))
-    held.sort(key=lambda one: (getattr(one.record, "when"), str(one.record)))  # noqa: B009
+    held.sort(key=lambda one: (one.record.when, str(one.record)))
     for record, (file, *_), _ in held:
         if isinstance(record, Verdict):
             reviews.verdicts[file.key].append(record)
@@ -248,7 +259,7 @@ def topics_so_far(reviews: Reviews, published: Published) -> Iterator[tuple[str,
 def _raised(held: Sequence[Held], options: "_Options") -> Iterator[Raised]:
     """Yield each finding once, though two people's agents may have reported it."""
     earlier: dict[frozenset[Memory], list[Held]] = defaultdict(list)
-    dismissed: Mapping[frozenset[Memory], list[Held]] = defaultdict(list)
+    dismissed: dict[frozenset[Memory], list[Held]] = defaultdict(list)
     for one in held:
         if isinstance(one.record, Dismissal):
             dismissed[frozenset(one.files)].append(one)
