@@ -1,4 +1,4 @@
-"""An agent's finding is about one passage, so it flags a rule and never hides it."""
+"""An agent's finding hides a rule only if it quotes the opening. Otherwise it flags the rule."""
 
 import json
 
@@ -24,6 +24,26 @@ def test_the_handbook_keeps_a_rule_of_which_one_passage_is_over(tmp_path, kind, 
     assert not page.select(".am-over")
 
 
+@pytest.mark.parametrize(
+    ("text", "is_folded"),
+    [
+        (note("First.\n\nSecond.", description="The move is planned"), True),
+        ("# The move is planned\n\nFirst.\n\nSecond.", True),
+        ("# Move\n\n## State\n\nFirst,\nand the move is planned.\n\nSecond.", True),
+        ("- The move is planned.\n- Second.", True),
+        ("- First.\n- The move is planned.", False),
+        (note("# Move\n\nFirst.\n\nThe move is planned.", description="Facts"), False),
+    ],
+)
+def test_only_a_finding_on_the_opening_folds_a_memory_away(tmp_path, text, is_folded):
+    site = Reviewed(tmp_path, {"move.md": text, "ci.md": "We have moved to Actions."})
+    found = finding("shop/move.md", "is planned", "shop/ci.md", "have moved", rule="closed-work")
+    site.answer("review", findings=[found])
+    page = build(tmp_path, **site.options).page(SHOP)
+    assert page.select_one(".am-flag").text == "may be finished"
+    assert bool(page.select(".am-over")) is is_folded
+
+
 @pytest.fixture
 def recalled(laptop, team):
     """The rules that a third person is told, once Bo's has superseded a passage of Ann's."""
@@ -46,12 +66,17 @@ def recalled(laptop, team):
 
 def test_recall_keeps_it_too_and_says_that_it_is_disputed(recalled):
     old, new = recalled(
-        "Lint before you push, with flake8.", "with flake8", "Use ruff.", "Use ruff"
+        "Lint before you push.\n\nDo it with flake8.", "with flake8", "Use ruff.", "Use ruff"
     )
     assert "Lint before you push" in old and "disputed" in old and "disputed" not in new
 
 
+def test_recall_leaves_out_a_rule_that_is_itself_superseded(recalled):
+    (new,) = recalled("Lint with flake8.\n\nAlways.", "with flake8", "Use ruff.", "Use ruff")
+    assert "Use ruff" in new
+
+
 def test_a_rule_shares_no_line_with_the_near_copy_that_supersedes_it(recalled):
-    lesson = "Run the database migrations before the smoke tests start, and do so with %s."
-    new, old = recalled(lesson % "make", "with make", lesson % "just", "with just")
-    assert "with just. (Bo, " in new and "with make. (Ann, " in old
+    lesson = "Run the database migrations before the smoke tests start.\n\nDo so with %s."
+    old, new = recalled(lesson % "make", "with make", lesson % "just", "with just")
+    assert "(Ann, " in old and "disputed" in old and "(Bo, " in new and "disputed" not in new

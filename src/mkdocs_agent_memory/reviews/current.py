@@ -99,18 +99,22 @@ class Reviews:
     def why_over(self, file: Memory) -> str | None:
         """Say in a word why a memory no longer guides anyone, or return None if it does.
 
-        An agent's finding is no such reason: it is about one passage, and the rest may still hold.
+        An agent's finding counts only if it quotes the opening, which states what the memory is
+        about. If a later passage is over, the rest may still hold.
         """
         if file.status:
             return file.status
         if self.is_wrong(file):
             return "marked wrong"
-        return "expired" if self.expired_on(file) else None
+        if self.expired_on(file):
+            return "expired"
+        rules = (one.record.rule for one in self.against(file) if one.spots[0].is_in_opening)
+        return next(filter(None, map(_DOUBTS.get, rules)), None)
 
     def doubt(self, file: Memory) -> str | None:
         """Say in a few words that an agent has found a passage of a memory to be over."""
         rules = (one.record.rule for one in self.against(file))
-        return next((_DOUBTS[rule] for rule in rules if rule in _DOUBTS), None)
+        return next(filter(None, map(_DOUBTS.get, rules)), None)
 
     def against(self, file: Memory) -> list[Raised]:
         """List the findings that say that this file is at fault, the most misleading first."""

@@ -36,6 +36,14 @@ class Spot(NamedTuple):
     lines: range
     """On disk."""
 
+    @property
+    def is_in_opening(self) -> bool:
+        """Tell whether it starts in the frontmatter, or no later than the first block of text."""
+        text, document, _ = self.file.body
+        headings = {heading.line for heading in document.headings}
+        blocks = [line for line in document.anchors if line not in headings]
+        return len(blocks) < 2 or self.lines.start < text.lines[blocks[1]]
+
 
 class Published:
     def __init__(
