@@ -1,11 +1,11 @@
 """`agent-memory build` keeps the last good site until the new one is whole."""
 
+import os
 import signal
-import subprocess
-import sys
 
 import pytest
 from stress.served import contents
+from support import launcher
 from support.site import Built, command, configure, eventually, note, write, write_memory
 
 HOOK = """
@@ -16,7 +16,7 @@ def on_post_page(output, **_):
     while pathlib.Path("hold").exists():
         time.sleep(0.02)
 """
-CLI = [sys.executable, "-m", "mkdocs_agent_memory.cli", "build", "-d", "out/site"]
+CLI, BUILD = "mkdocs_agent_memory.cli", ["build", "-d", "out/site"]
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def folder(tmp_path):
     """With a site that has been built, and memory that has changed since."""
     memory = write_memory(tmp_path, {"old.md": note()})
     configure(write(tmp_path, {"hook.py": HOOK}), {"hooks": ["hook.py"]})
-    command(*CLI[3:], cwd=tmp_path)
+    command(*BUILD, cwd=tmp_path)
     write(tmp_path, {"out/site/.git/HEAD": "mine"})
     (memory / "old.md").rename(memory / "new.md")
     (tmp_path / "writing").unlink()
@@ -36,13 +36,8 @@ def start(folder):
     """Starts a build, which stops half way for as long as the file `hold` is there."""
     processes = []
 
-    def hear():
-        for number in (signal.SIGINT, signal.SIGHUP):
-            signal.signal(number, signal.SIG_DFL)
-
     def start():
-        with (folder / f"log{len(processes)}").open("wb") as log:
-            processes.append(subprocess.Popen(CLI, cwd=folder, stderr=log, preexec_fn=hear))
+        processes.append(launcher.start(CLI, BUILD, folder, [folder / f"log{len(processes)}"] * 2))
         eventually((folder / "writing").exists)
         return processes[-1]
 
@@ -50,7 +45,13 @@ def start(folder):
     yield start
     for process in processes:
         process.kill()
-        process.wait()
+        process.join()
+
+
+def status(process):
+    process.join(60)
+    assert process.exitcode is not None
+    return process.exitcode
 
 
 def assert_replaced(folder):
@@ -65,15 +66,15 @@ def test_a_stopped_build_leaves_the_last_site(folder, start):
     before = contents(folder / "out")
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
         build = start()
-        build.send_signal(number)
-        assert build.wait(30) != 0
+        os.kill(build.pid, number)
+        assert status(build) != 0
         now = contents(folder / "out")
         if number == signal.SIGKILL:
             now = {path: data for path, data in now.items() if path.startswith("site/")}
         assert now == before
         (folder / "writing").unlink()
     (folder / "hold").unlink()
-    command(*CLI[3:], cwd=folder)
+    command(*BUILD, cwd=folder)
     assert_replaced(folder)
 
 
@@ -81,7 +82,7 @@ def test_two_builds_take_turns(folder, start):
     builds = [start(), start()]
     eventually(lambda: "Waiting for another build" in (folder / "log1").read_text())
     (folder / "hold").unlink()
-    assert [build.wait(60) for build in builds] == [0, 0]
+    assert list(map(status, builds)) == [0, 0]
     assert_replaced(folder)
 
 
@@ -97,19 +98,19 @@ def stop(event, arguments):
 sys.addaudithook(stop)
 """
     write(folder, {"hook.py": hook})
-    assert subprocess.run(CLI, cwd=folder, capture_output=True).returncode != 0
+    assert launcher.launch(CLI, BUILD, folder).returncode != 0
     if name == "SIGTERM":
         assert Built(folder / "out/site").files() == {"new.md"}
         assert [path.name for path in (folder / "out").iterdir()] == ["site"]
     write(folder, {"hook.py": ""})
-    command(*CLI[3:], cwd=folder)
+    command(*BUILD, cwd=folder)
     assert_replaced(folder)
 
 
 def test_a_failed_build_leaves_the_last_site(folder):
     before = contents(folder / "out")
     write(folder, {"docs/index.md": "[Broken](nowhere.md)"})
-    command(*CLI[3:], "--strict", cwd=folder, status=2)
+    command(*BUILD, "--strict", cwd=folder, status=2)
     assert contents(folder / "out") == before
 
 

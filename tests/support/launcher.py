@@ -65,10 +65,11 @@ def _main(argv, cwd, variables, outputs, can_fork):
     if os.isatty(1):
         os.setsid()
         os.dup2(os.open(outputs[0], os.O_RDONLY | os.O_NOCTTY), 0)
-        sys.stdin = open(0, closefd=False)  # noqa: SIM115
-        sys.stdout.reconfigure(line_buffering=True)
+        modes = enumerate("rww")
+        sys.stdin, sys.stdout, sys.stderr = (os.fdopen(n, mode, closefd=False) for n, mode in modes)
     os.chdir(cwd)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # and `nohup` this
     if not can_fork:
         os.execve(sys.executable, [sys.executable, "-m", *argv], variables)
     os.environ.clear()
