@@ -30,7 +30,7 @@ bench: .venv/installed-bench
 
 stress: .venv/installed-dev
 	@sh tests/support/install-chromium.sh $(BIN)/python
-	$(if $(ARGS),,$(BIN)/pytest --numprocesses auto -m long)
+	$(if $(ARGS),,$(BIN)/pytest --numprocesses auto --hypothesis-profile long -m 'long or hypothesis')
 	$(BIN)/python benchmarks/stress.py $(ARGS)
 
 fuzz: .venv/installed-dev

@@ -7,6 +7,7 @@ from hypothesis import settings
 pytest_plugins = ["support.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=400)
 settings.load_profile("seeded")
 
 gc.set_threshold(50_000)  # at the usual 700, a twentieth of the time goes to finding cycles

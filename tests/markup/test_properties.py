@@ -1,7 +1,7 @@
 import re
 from html.parser import HTMLParser
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -67,7 +67,6 @@ class Checker(HTMLParser):
         assert self.open.pop() == tag
 
 
-@settings(max_examples=400)
 @given(TEXTS, st.sampled_from([parse, parse_inline]))
 def test_offsets_are_exact(text, parser):
     position = 0
@@ -90,7 +89,6 @@ def test_offsets_are_exact(text, parser):
             assert all(name in written for name in re.findall(r"w\d+x", link.target))
 
 
-@settings(max_examples=200)
 @given(documents(PREFIXES, ["", "-|-", "==="], [" [[w@|l]] ", " [l](w@) ", " | ", "\t", "a"]))
 def test_each_link_is_found_as_written_or_shown_as_code(text):
     text = numbered(text)
@@ -101,7 +99,6 @@ def test_each_link_is_found_as_written_or_shown_as_code(text):
     assert found == [link for link in written if link not in code]
 
 
-@settings(max_examples=400)
 @given(TEXTS | st.text(st.characters(exclude_characters="\0")))
 def test_html_is_safe_and_well_nested(text):
     for document in (parse(text), parse_inline(text)):
@@ -113,7 +110,6 @@ def test_html_is_safe_and_well_nested(text):
         assert checker.holes == len(document.links) == len(document.plain) - 1
 
 
-@settings(max_examples=300)
 @given(
     documents(
         ["", "> ", "- ", "1. ", "  ", "\t", "# "],

@@ -4,6 +4,7 @@ import re
 from urllib.parse import urljoin
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 from support.site import SAMPLE, build, note, write, write_memory
 
 FEATURES = [
@@ -16,13 +17,11 @@ FEATURES = [
 def meaning(site, path):
     """The page, with links made absolute and white space collapsed."""
     url = path.relative_to(site.path).as_posix()
-    page = site.page(url)
-    for tag in page.select("[href], [src]"):
-        name = "href" if tag.has_attr("href") else "src"
-        tag[name] = urljoin(f"http://site/{url}", tag[name])
-    for script in page.select("#__config"):
-        script.string = re.sub(r'"search": "[^"]*"', "", script.string)
-    return str(page).split()
+    page = LexborHTMLParser(path.read_bytes())
+    for tag in page.css("[href], [src]"):
+        name = "href" if "href" in tag.attrs else "src"
+        tag.attrs[name] = urljoin(f"http://site/{url}", tag.attrs[name] or "")
+    return re.sub(r'"search": "[^"]*"', "", page.html).split()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from re import _constants as codes
 from re import _parser
 
 import kingfisher_sdk
+import pytest
 
 from mkdocs_agent_memory.masking import Scanner
 
@@ -40,6 +41,7 @@ def members(code, argument):
     return string.digits + ("" if argument is codes.CATEGORY_DIGIT else string.ascii_letters)
 
 
+@pytest.mark.long
 def test_most_tokens_that_kingfisher_knows_without_a_label_are_masked():
     rules = kingfisher_sdk.Rules(cache=False)
     oracle, scanner, rng = kingfisher_sdk.Scanner(rules), Scanner(), random.Random(0)

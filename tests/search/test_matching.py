@@ -83,11 +83,12 @@ def test_it_says_what_it_corrected_and_marks_no_filler(search):
     assert set(search.hits.locator("mark").all_inner_texts()) == {"otter"}
 
 
-def test_page_and_command_rank_alike(page, search, tmp_path):
+@pytest.mark.parametrize("memories", [5, pytest.param(20, marks=pytest.mark.long)])
+def test_page_and_command_rank_alike(page, search, tmp_path, memories):
     site = build(tmp_path, sources=[str(SAMPLE)])
     rng = random.Random(1)
     queries = ["why was a customer charged twice", '"small pull requests"', "DEPLOYS.md"]
-    for entry in rng.sample(site.catalog["memories"], 20):
+    for entry in rng.sample(site.catalog["memories"], memories):
         word = max(entry["title"].split(), key=len)
         typo = word[0] + word[2] + word[1] + word[3:]
         queries += [entry["description"] or entry["file"], f"{typo} {word[:3]}", entry["name"]]

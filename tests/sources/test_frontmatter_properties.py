@@ -1,7 +1,7 @@
 import json
 
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_agent_memory.sources.frontmatter import split
@@ -35,7 +35,6 @@ values = st.recursive(
 )
 
 
-@settings(max_examples=300)
 @given(damaged | st.text(), st.sampled_from(["", "\n---\nBody"]))
 def test_any_block_gives_json_and_true_line_numbers(block, ending):
     text = f"---\n{block}{ending}"
@@ -47,7 +46,6 @@ def test_any_block_gives_json_and_true_line_numbers(block, ending):
         assert line in on_disk[number - 1]
 
 
-@settings(max_examples=200)
 @given(damaged, damaged)
 def test_no_damage_hides_a_flag(before, after):
     before = before.replace("---", "")
@@ -55,7 +53,6 @@ def test_no_damage_hides_a_flag(before, after):
     assert True in frontmatter.every("private")
 
 
-@settings(max_examples=200)
 @given(st.dictionaries(keys, values, min_size=1), st.sampled_from([None, '"', "|", ">"]))
 def test_agrees_with_pyyaml_on_what_it_dumps(data, style):
     data = json.loads(json.dumps(data))  # Without shared objects, which would become aliases.

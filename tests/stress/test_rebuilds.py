@@ -227,7 +227,8 @@ def test_an_old_diff_masks_a_password_once_another_file_labels_it(tmp_path):
         assert password not in server.get("memory/projects/shop/a/")
 
 
-def test_two_builds_give_the_same_bytes(tmp_path, monkeypatch):
+@pytest.mark.parametrize("seeds", ["12", pytest.param("13", marks=pytest.mark.long)])
+def test_two_builds_give_the_same_bytes(tmp_path, monkeypatch, seeds):
     folder = Folder(tmp_path, 0)
     shutil.copytree(SAMPLE, tmp_path / "projects", dirs_exist_ok=True)
     commit(tmp_path)
@@ -237,8 +238,8 @@ def test_two_builds_give_the_same_bytes(tmp_path, monkeypatch):
     folder.save()
     commit(tmp_path, author="Bo", date="2026-03-09T10:00:00Z")
     sites = []
-    for seed in "123":
+    for seed in seeds:
         monkeypatch.setenv("PYTHONHASHSEED", seed)
         config = {"site_url": "https://example.com/"}
         sites.append(contents(build(tmp_path, config=config, history={"publish_diffs": True}).path))
-    assert differences(sites[1], sites[0]) + differences(sites[2], sites[0]) == []
+    assert differences(*sites) == []

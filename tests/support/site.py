@@ -16,6 +16,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import yaml
 from bs4 import BeautifulSoup
 from hypothesis import Phase, settings
+from selectolax.lexbor import LexborHTMLParser
 
 from support.launcher import launch, start
 
@@ -133,13 +134,14 @@ class Built:
 
     def dead_links(self, base="/"):
         """Every href or src that leads to no file or no anchor. `base` is the site's sub-path."""
-        pages = {p: BeautifulSoup(p.read_bytes(), "html.parser") for p in self.path.rglob("*.html")}
-        ids = {path: {tag["id"] for tag in soup.select("[id]")} for path, soup in pages.items()}
+        # Beautiful Soup would take ten times as long over a whole site.
+        pages = {p: LexborHTMLParser(p.read_bytes()) for p in self.path.rglob("*.html")}
+        ids = {path: {tag.id for tag in page.css("[id]")} for path, page in pages.items()}
         dead = []
-        for path, soup in pages.items():
+        for path, page in pages.items():
             here = "http://site" + base + path.relative_to(self.path).as_posix()
-            for tag in soup.select("[href], [src]"):
-                link = tag.get("href") or tag.get("src") or ""
+            tags = (tag.attributes for tag in page.css("[href], [src]"))
+            for link in dict.fromkeys(tag.get("href") or tag.get("src") or "" for tag in tags):
                 url = urlsplit(urljoin(here, link))
                 if url.netloc != "site":
                     continue
