@@ -18,6 +18,7 @@ import time
 import urllib.request
 from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.parse import urljoin
@@ -27,6 +28,8 @@ import yaml
 
 from mkdocs_agent_memory.core.messages import UserError
 from mkdocs_agent_memory.search.layout import FOLDER, MANIFEST
+from mkdocs_agent_memory.search.ranking import search
+from mkdocs_agent_memory.search.reader import Index
 
 SHAPES = {
     "1,000": (10, 100),
@@ -145,10 +148,16 @@ def settle(process):
         pass
 
 
+def finds(word, get):
+    """Whether a query, which fetches what a browser would, has a hit with that very word."""
+    index = Index(lambda name: get(f"memory/{FOLDER}/{name}"))
+    hits = search(index, word, set(index.projects), None, 10).hits
+    return any(word in hit.page.text for hit in hits)
+
+
 def serve(folder, runs, with_idle):
     """Median seconds to the first page, and from saving to a page and to search; the idle load."""
     times = defaultdict(list)
-    index = f"memory/{FOLDER}/{MANIFEST}"
     for _ in range(runs):
         with serving(folder) as (*_, first_page):
             times["start to the first page"].append(first_page)
@@ -160,15 +169,15 @@ def serve(folder, runs, with_idle):
             added = edited.with_name(f"added-{run}.md")
             for kind, file in (("an edit", edited), ("a new memory", added)):
                 url = urljoin(memory["url"], f"../{added.stem}/" * (file == added))
-                words, before = f"Saved in run {run}", []
+                words = f"zq{'added' * (file == added)}{'x' * run}"
+                wait_for(lambda get: get(f"memory/{FOLDER}/{MANIFEST}"))
                 settle(process)
-                wait_for(lambda get, before=before: before.append(get(index)) or True)
                 start = time.perf_counter()
                 with file.open("a") as stream:
                     stream.write(f"\n{words}, beside [[{edited.stem}]].\n")
                 wait_for(lambda get, url=url, words=words: words.encode() in get(url))
                 times[f"{kind} on its page"].append(time.perf_counter() - start)
-                wait_for(lambda get, before=before: get(index) != before[0])
+                wait_for(partial(finds, words))
                 times[f"{kind} in search"].append(time.perf_counter() - start)
         idle = idle_load(folder, process) if with_idle else None
     return {kind: median(seconds) for kind, seconds in times.items()}, idle

@@ -1,6 +1,7 @@
 """Parse text to a Document, with this project's rules on markdown-it's chains."""
 
 import re
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -78,6 +79,12 @@ _MARKDOWN = grammar()
 def parse(text: str, markdown: MarkdownIt = _MARKDOWN) -> Document:
     env = _env(text)
     return Writer(markdown, env).write(markdown.parse(env["source"].text, env))
+
+
+@lru_cache(maxsize=64)
+def parse_again(text: str) -> Document:
+    """Parse a text that has lost some lines. `serve` asks for the same ones at each new file."""
+    return parse(text)
 
 
 def parse_inline(text: str) -> Document:

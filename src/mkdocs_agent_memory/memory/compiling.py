@@ -72,12 +72,13 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
     note, draft, address, reason = file
     traces, repeats = redactor.traces, redactor.cleaner.repeats.including(draft.secrets)
     role: Role = "index" if note.is_index else "instructions" if note.is_instruction else "memory"
-    first, body = _prose(file, redactor, repeats, draft.body, markdown.parse, draft.document, role)
+    parse = markdown.parse_again
+    first, body = _prose(file, redactor, repeats, draft.body, parse, draft.document, role)
     summary = None
     if draft.description:
         text = _on_first_line(draft.description)
-        parse = markdown.parse_inline
-        _, summary = _prose(file, redactor, repeats, text, parse, draft.summary, "description")
+        inline = markdown.parse_inline
+        _, summary = _prose(file, redactor, repeats, text, inline, draft.summary, "description")
     name = draft.name and traces.string(repeats.string(draft.name), address)
     is_hub = role == "memory" and is_a_listing(first, address.file)
     if is_hub:

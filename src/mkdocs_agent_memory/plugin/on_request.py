@@ -2,8 +2,9 @@
 
 import logging
 import posixpath
-import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from threading import Lock, Thread, Timer
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.livereload import LiveReloadServer
@@ -11,6 +12,8 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs_agent_memory.plugin import garbage
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
+
+Work = Callable[[], object]
 
 _FINISH_AFTER, _COLLECT_AFTER = 0.5, 2.0
 """Seconds from a build to its checks, and to freeing the build before it."""
@@ -23,23 +26,35 @@ class OnRequest:
         self._server = server
         self._rebuild, self._serve = server.builder, server._serve_request
         server.builder, server._serve_request = self._rebuild_alone, self._write_and_serve  # type: ignore[method-assign]
-        self._writing, self._finishing = threading.Lock(), threading.Lock()
-        self._beside: threading.Thread | None = None
+        self._writing, self._finishing = Lock(), Lock()
+        self._begun: tuple[Work, ...] = ()
         self._write: Callable[[str], None] | None = None
         self._unfinished: Callable[[], None] | None = None
 
-    def run_beside(self, work: Callable[[], object]) -> None:
-        """Start work at once, for which no page waits, but the next rebuild does."""
-        if not self._beside:  # the first build made the cache, and a search through it stalls pages
-            garbage.exempt_all()
-        self._beside = threading.Thread(target=work)
-        self._beside.start()
+    def begin(self, snapshot: Work, *for_pages: Work) -> None:
+        """Take the work that can start once memory is read. Each is done only at its first call.
+
+        After an edit, the open page is about to need it, and git and numpy let it go on beside the
+        rebuild. At the start, nothing may be in the way of the overview.
+        """
+        if self._begun:
+            for work in (snapshot, *for_pages):
+                Thread(target=_try, args=[work]).start()
+            self._begun = (snapshot, *for_pages)
+        else:
+            garbage.exempt_all()  # a search through the new cache would stall a page each time
+            self._begun = (snapshot,)
+
+    def settle(self) -> None:
+        """Wait for what was begun, so that no state of memory goes without its snapshot."""
+        for work in self._begun:
+            _try(work)
 
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
         self._write, self._unfinished = write, finish
         for seconds, work in ((_FINISH_AFTER, self._finish), (_COLLECT_AFTER, garbage.collect)):
-            timer = threading.Timer(seconds, work)
+            timer = Timer(seconds, work)
             timer.daemon = True
             timer.start()
 
@@ -55,8 +70,7 @@ class OnRequest:
 
     def _rebuild_alone(self) -> None:
         with self._finishing, self._writing:
-            if self._beside:
-                self._beside.join()
+            self.settle()
             self._write = self._unfinished = None
             self._rebuild()
 
@@ -79,3 +93,8 @@ class OnRequest:
             response = self._serve(environ, start_response)
             if response is not None or write == self._write:  # else a rebuild took the file away
                 return response
+
+
+def _try(work: Work) -> None:
+    with suppress(Exception):  # whoever needs the result does it again, and reports that
+        work()

@@ -137,7 +137,8 @@ class AgentMemoryPlugin(BasePlugin[Options]):
                 choose=lambda _: self._choice,
             )
             if self._on_request:
-                self._on_request.run_beside(self._build.snapshot.result)
+                tasks = self._build.snapshot, self._build.past, self._build.similar
+                self._on_request.begin(*(task.result for task in tasks))
             self._build.remember(Path(config.config_file_path))
             self._site = Site(
                 self._build,
@@ -268,7 +269,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
         # MkDocs waits 0.1 s for changes to stop, which our watcher and its own polling have done.
-        server.build_delay = 0.02
+        server.build_delay = 0.005
         reload_error_pages(server)
         self._watcher = Watcher(self._settings, self._surveyed, partial(ask_for_rebuild, server))
         self._watcher.look_at(self._stamps)
@@ -284,3 +285,5 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._watcher:
             self._watcher.stop()
+        if self._on_request:
+            self._on_request.settle()

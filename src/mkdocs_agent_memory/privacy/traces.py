@@ -145,7 +145,7 @@ class Traces:
         text, is_index = local.text, role == "index" or is_a_listing(local, origin.file)
 
         def parse(value: str) -> Document:
-            return local.document if value == text.value else markdown.parse(value)
+            return local.document if value == text.value else markdown.parse_again(value)
 
         edited = self.without_wiki_links(text, origin)
         built = self.prose(edited, origin, parse, lambda _: False, role=role)[1].text
