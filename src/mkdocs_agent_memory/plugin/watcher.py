@@ -24,7 +24,7 @@ from mkdocs_agent_memory.team.choosing import own_memory, team_folder
 
 log = logging.getLogger("mkdocs.plugins.agent_memory")
 
-_SETTLE_SECONDS = 0.03
+_SETTLE_SECONDS = 0.015
 _POLL_SECONDS = 2.0
 _ENTRIES: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,

@@ -254,7 +254,7 @@ def _private_label(note: Note) -> str | None:
     for key in sorted(_PRIVATE | _SECRET):
         if True in map(_truth, note.frontmatter.every(key)):
             return f"{key}: true"
-    for _, line in _top_lines(note):
+    for line in (line for _, line in _top_lines(note) if "#" in line):
         text = re.sub(r"(?i)^\W*tags?\W*?:[*\s]*", "", line)
         is_tags = text.startswith("#") and all(word[0] == "#" and word[1:] for word in text.split())
         if is_tags and text[1] != "#" and (label := min(_PRIVATE & set(_labels(text)), default="")):
