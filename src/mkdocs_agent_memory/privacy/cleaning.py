@@ -107,9 +107,7 @@ class Cleaner:
         if not (details := [one for one in details if one.kind not in self._always_masked]):
             return hits
         # A user's name in a home path may be an address, and goes with the path.
-        rest = (
-            Text.of(rest).edit(Edit(a, b, " " * (b - a)) for a, b, _ in personal_edits(rest)).value
-        )
+        rest = blanked(rest, personal_edits(rest), " ")
         shift = len(label)
         return sorted(
             hits

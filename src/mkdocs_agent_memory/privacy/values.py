@@ -109,12 +109,12 @@ def group_of(kind: str, value: str) -> str | None:
     return next((str(one) for one in _PRIVATE_RANGES if address and address in one), None)
 
 
-def blanked(text: str, hits: Iterable[Hit]) -> str:
-    """Put a filler of the same length in place of each hit. The hits must be in order."""
+def blanked(text: str, spans: Iterable[Hit | Edit], filler: str = _BLANK) -> str:
+    """Fill each span, so that no position moves. The spans must be in order, and may overlap."""
     pieces, position = [], 0
-    for hit in hits:
-        pieces += [text[position : hit.start], _BLANK * (hit.end - hit.start)]
-        position = hit.end
+    for span in spans:
+        pieces += [text[position : span.start], filler * (span.end - max(span.start, position))]
+        position = max(span.end, position)
     return "".join(pieces) + text[position:]
 
 

@@ -1,0 +1,19 @@
+"""What is private stays so where two rules meet, or where it is spelt in a less usual way."""
+
+import uuid
+
+from support.site import write_memory
+from support.views import by_file, view_of
+
+from mkdocs_agent_memory.core.settings import Policy
+from mkdocs_agent_memory.privacy.cleaning import Cleaner
+
+
+def published(folder, text, others=None):
+    write_memory(folder, {"a.md": text, **(others or {})})
+    return by_file(view_of(folder / "projects"))["a.md"].body.text.value
+
+
+def test_an_address_after_a_home_folder_and_a_session_that_overlap():
+    text = f"See -home-{uuid.UUID(int=7)}.jsonl and ask ann@corp.io"
+    assert Cleaner(Policy(), published=True).string(text).endswith("ask ‹masked›")
