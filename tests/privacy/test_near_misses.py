@@ -2,6 +2,7 @@
 
 import uuid
 
+import pytest
 from support.site import write_memory
 from support.views import by_file, view_of
 
@@ -17,3 +18,15 @@ def published(folder, text, others=None):
 def test_an_address_after_a_home_folder_and_a_session_that_overlap():
     text = f"See -home-{uuid.UUID(int=7)}.jsonl and ask ann@corp.io"
     assert Cleaner(Policy(), published=True).string(text).endswith("ask ‹masked›")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("noreply@10.1.2.3.nip.io", {"ip_addresses": True}),
+        ("ann@10.1.2.3.nip.io", {"ip_addresses": True, "emails": False}),
+        ("1.1.0.27@corp.io", {"emails": True}),
+    ],
+)
+def test_an_option_masks_its_kind_within_another(text, options):
+    assert Cleaner(Policy(**options), published=True).string(text) == "‹masked›"

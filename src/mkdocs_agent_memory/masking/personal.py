@@ -3,7 +3,7 @@
 import ipaddress
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -119,17 +119,21 @@ class Detail(NamedTuple):
     kind: str
 
 
-def personal_details(text: str, *, doubtful: bool = False) -> list[Detail]:
+def personal_details(
+    text: str, *, doubtful: bool = False, prefer: Container[str] = ()
+) -> list[Detail]:
     """Find the details, in order and with none overlapping.
 
     `doubtful` adds those that hardly identify anybody, such as `noreply@…` and `1.1.0.27`.
+    Details that overlap become one, of the first one's kind unless another's is in `prefer`.
     """
     details: list[Detail] = []
     for detail in sorted(
         [*_emails(text, doubtful), *_ip_addresses(text, doubtful), *_phones(text)]
     ):
-        if details and detail.start < details[-1].end:
-            details[-1] = details[-1]._replace(end=max(detail.end, details[-1].end))
+        if details and detail.start < (last := details[-1]).end:
+            kind = detail.kind if detail.kind in prefer else last.kind
+            details[-1] = Detail(last.start, max(detail.end, last.end), kind)
         else:
             details.append(detail)
     return details

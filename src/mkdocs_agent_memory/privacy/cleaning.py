@@ -142,8 +142,9 @@ class Cleaner:
         return hit.certain or not is_approved(self.policy, hit.kind, text[hit.start : hit.end])
 
     def _by_option(self, text: str) -> list[Edit]:
-        details = personal_details(text, doubtful=True) if self._always_masked else []
-        return [Edit(a, b, MASKED) for a, b, kind in details if kind in self._always_masked]
+        kinds = self._always_masked
+        details = personal_details(text, doubtful=True, prefer=kinds) if kinds else []
+        return [Edit(start, end, MASKED) for start, end, kind in details if kind in kinds]
 
     def string(self, value: str) -> str:
         """Clean a name, which may hold bytes that are not UTF-8."""
