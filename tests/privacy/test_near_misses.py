@@ -30,3 +30,9 @@ def test_an_address_after_a_home_folder_and_a_session_that_overlap():
 )
 def test_an_option_masks_its_kind_within_another(text, options):
     assert Cleaner(Policy(**options), published=True).string(text) == "‹masked›"
+
+
+@pytest.mark.parametrize("name", ["Große Pläne.md", "İş notları.md", "ﬁnal offer.md"])
+def test_a_withheld_name_that_case_folding_respells(tmp_path, name):
+    private = {name: "---\nprivate: true\n---\nText"}
+    assert published(tmp_path, f"We keep {name} too.", private) == "We keep ‹withheld› too."

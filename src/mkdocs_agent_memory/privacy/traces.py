@@ -78,17 +78,21 @@ class Traces:
         self._resolver = resolver
         self._hidden, self._elsewhere = hidden.keys, hidden
         self._rules = rules
-        by_stem, by_name = {}, {}
+        by_stem, by_name, as_written = {}, {}, {}
         for address in nearby:
             for form in ("NFC", "NFD"):
-                by_stem[normalize(form, stem(address.file).casefold())] = address.key in hidden.keys
+                name = normalize(form, stem(address.file).casefold())
+                by_stem[name] = address.key in hidden.keys
+                as_written[normalize(form, stem(address.file))] = name
             for name in (*address.aliases, address.name or ""):
                 by_name[fold(name)] = address.key in hidden.keys
         shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
         self._stems = by_stem.keys() - shown - {"memory"}
         names = {name for name, is_hidden in by_name.items() if is_hidden}
         self._folded = (names | set(map(fold, self._stems))) - set(map(fold, shown)) - {""}
-        odd = [name for name in self._stems if not _FILE_NAME.fullmatch(f"{name}.md")]
+        # To a pattern that ignores case, `ß` is still not the `ss` that it folds to.
+        spellings = self._stems | {one for one, name in as_written.items() if name in self._stems}
+        odd = [name for name in spellings if not _FILE_NAME.fullmatch(f"{name}.md")]
         self._odd_file_name = re.compile(rf"(?i)(?:{'|'.join(map(re.escape, odd))})\.md\b")
 
     def without_wiki_links(self, text: Text, origin: Address) -> Text:
