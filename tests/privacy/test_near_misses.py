@@ -36,3 +36,22 @@ def test_an_option_masks_its_kind_within_another(text, options):
 def test_a_withheld_name_that_case_folding_respells(tmp_path, name):
     private = {name: "---\nprivate: true\n---\nText"}
     assert published(tmp_path, f"We keep {name} too.", private) == "We keep ‹withheld› too."
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "## About the **user**",
+        "## *About* `me`",
+        "## About  the\xa0user",
+        "##\tAbout the user",
+        "## [About me](https://example.com)",
+        "## About&nbsp;me",
+        "- ## About me",
+        "About me\n--",
+        "About me\n=",
+        "> About me\n> ---",
+    ],
+)
+def test_a_heading_about_the_user_however_it_is_written(tmp_path, heading):
+    assert published(tmp_path, f"One\n\n{heading}\n\nzq\n\n# Two").split() == ["One", "#", "Two"]

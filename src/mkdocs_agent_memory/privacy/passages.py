@@ -1,5 +1,6 @@
 """Find what is private within a file: marked passages, comments, and sections about the user."""
 
+import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -55,7 +56,11 @@ _PROFILE = (
 )
 _BARE = rf"{_USER}(?: role| notes)?|personal|private"
 _REMARK = r" ?[(（:：&/—–].*| (?:-|and) .*"
-_LIKE_A_HEADING = re.compile(r"(?m)^(?:[ >]*(?:#+ |\*\*).{1,200}$|.{1,200}+(?=\n *(?:===|---)))")
+_LIKE_A_HEADING = re.compile(
+    r"(?m)^(?:(?:[-+*\d.) \t>]*+#+[ \t]|[ >]*\*\*).{1,200}$"
+    r"|.{1,200}+(?=\n[ \t>]*+(?:=|--|-[ \t]*$)))"
+)
+_MARKUP = re.compile(r"\]\([^()]*\)|[*_`\[\]]")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\*:?\s*")
 _BOLD = 7
 """The level of a line in bold, which stands for a heading below all real ones."""
@@ -156,7 +161,7 @@ def about_the_user(note: Note) -> list[Edit]:
     )
     bare = rf"|(?:{_BARE})(?:\W*| \(.*| memor\w+)" if note.is_index else ""
     title = re.compile(rf"(?i)[\W\d_]*(?:(?:{names})(?:\W*|{_REMARK}){bare})")
-    if not any(title.fullmatch(line.strip(" #*")) for line in _LIKE_A_HEADING.findall(text)):
+    if not any(map(title.fullmatch, _possible_headings(text))):
         return []
     lines = text.split("\n")
     starts = [0, *(end.end() for end in re.finditer("\n", text))]
@@ -171,6 +176,12 @@ def about_the_user(note: Note) -> list[Edit]:
             spans.append(Edit(starts[line], len(text)))
             inside = level
     return spans
+
+
+def _possible_headings(text: str) -> set[str]:
+    """Guess what the headings say, with and without their markup, so most files need no parse."""
+    lines = {line.strip(" #*") for line in _LIKE_A_HEADING.findall(text)}
+    return lines | {" ".join(html.unescape(_MARKUP.sub("", line)).split()) for line in lines}
 
 
 def _markers(text: str) -> Iterator[_Marker]:
