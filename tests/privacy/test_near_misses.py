@@ -1,13 +1,16 @@
 """What is private stays so where two rules meet, or where it is spelt in a less usual way."""
 
+import io
 import uuid
 
 import pytest
+from PIL import Image
 from support.site import write_memory
 from support.views import by_file, view_of
 
 from mkdocs_agent_memory.core.settings import Policy
 from mkdocs_agent_memory.privacy.cleaning import Cleaner
+from mkdocs_agent_memory.privacy.images import read_picture
 
 
 def published(folder, text, others=None):
@@ -55,3 +58,13 @@ def test_a_withheld_name_that_case_folding_respells(tmp_path, name):
 )
 def test_a_heading_about_the_user_however_it_is_written(tmp_path, heading):
     assert published(tmp_path, f"One\n\n{heading}\n\nzq\n\n# Two").split() == ["One", "#", "Two"]
+
+
+@pytest.mark.parametrize("start", ["Adobe Photoshop, ", "ICC_PROFILE\0"])
+def test_a_comment_in_a_jpeg_that_starts_as_its_colours_do(tmp_path, start):
+    Image.new("CMYK", (8, 8), (9, 80, 200, 0)).save(
+        path := tmp_path / "a.jpg", comment=f"{start}zqAnn"
+    )
+    picture = read_picture(path)
+    assert b"zqAnn" not in picture
+    assert Image.open(io.BytesIO(picture)).info["adobe"]

@@ -16,7 +16,8 @@ _PNG_EXTRAS = (b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"acTL", b"
 """Transparency, colours and animation."""
 _WEBP_PICTURE = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _WEBP_METADATA_FLAGS = 0b1100
-_JPEG_COLOURS = (b"ICC_PROFILE\0", b"Adobe")
+_JPEG_COLOURS = {0xE2: b"ICC_PROFILE\0", 0xEE: b"Adobe"}
+"""How they start, by the kind of segment. A comment may start with "Adobe" too."""
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd8\xff]")
 _ORIENTATION = b"\x01\x12\0\3\0\0\0\1\0"
 """EXIF's entry for which way is up, less its value, with the high byte first."""
@@ -69,7 +70,7 @@ def _jpeg(data: bytes) -> Iterator[bytes]:
             return
         at, is_scan = start + int.from_bytes(data[start : start + 2]), kind == 0xDA
         content = data[start + 2 : at]
-        if kind < 0xE0 or content.startswith(_JPEG_COLOURS):
+        if kind < 0xE0 or content.startswith(_JPEG_COLOURS.get(kind, ())):
             yield data[marker.start() : at]
         elif content.startswith(b"JFIF\0"):  # without its thumbnail
             yield b"\xff\xe0\0\x10" + content[:12].ljust(14, b"\0")
