@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 
 from mkdocs_agent_memory.core.document import Document, Heading
 
@@ -50,20 +49,14 @@ def find_heading(document: Document, fragment: str) -> Heading | None:
     return found
 
 
-class HeadingIds:
-    """Hands out ids that are unique in one document."""
-
-    def __init__(self) -> None:
-        self._repeats: Counter[str] = Counter()
-        self._taken: set[str] = set()
-
-    def take(self, text: str) -> str:
-        candidate = slug = heading_id(text)
-        while candidate in self._taken:
-            self._repeats[slug] += 1
-            candidate = _unreserved(f"{slug}-{self._repeats[slug]}")
-        self._taken.add(candidate)
-        return candidate
+def take_id(text: str, taken: dict[str, int]) -> str:
+    """Give a heading an id that is new in `taken`, which counts the repeats of each id."""
+    candidate = slug = heading_id(text)
+    while candidate in taken:
+        taken[slug] += 1
+        candidate = _unreserved(f"{slug}-{taken[slug]}")
+    taken[candidate] = 0
+    return candidate
 
 
 def _if_mark(sign: re.Match[str]) -> str:

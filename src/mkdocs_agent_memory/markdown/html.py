@@ -82,22 +82,12 @@ def plain_text(tokens: Iterable[Token]) -> str:
     return "".join(map(token_text, tokens))
 
 
-class Highlighter:
-    """Chooses the fences of one document that are highlighted."""
-
-    def __init__(self) -> None:
-        self._budget = MAX_DOCUMENT
-
-    def language(self, code: str, info: str) -> str | None:
-        language = next(iter(info.replace(",", " ").lower().split()), None)
-        if (
-            language not in _languages()
-            or len(code) > min(MAX_FENCE, self._budget)
-            or max(map(len, code.split("\n"))) > MAX_LINE
-        ):
-            return None
-        self._budget -= len(code)
-        return language
+def fence_language(code: str, info: str, highlighted: int) -> str | None:
+    """Choose a fence's language, if any, given how many characters its document has highlighted."""
+    language = next(iter(info.replace(",", " ").lower().split()), None)
+    if language not in _languages() or len(code) > min(MAX_FENCE, MAX_DOCUMENT - highlighted):
+        return None
+    return language if max(map(len, code.split("\n"))) <= MAX_LINE else None
 
 
 @dataclass(frozen=True)

@@ -31,18 +31,6 @@ MAX_DEPTH = 32
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
 
 
-class Direction(NamedTuple):
-    block: str = ""
-    code: str = ""
-    """Also keeps code at the start of a block from deciding that block's direction."""
-
-    @classmethod
-    def of(cls, text: str) -> "Direction":
-        if text.isascii() or not _RIGHT_TO_LEFT.search(text):
-            return cls()
-        return cls(' dir="auto"', ' dir="ltr"')
-
-
 class Destination(NamedTuple):
     url: str
     title: str = ""
@@ -93,7 +81,10 @@ def is_windows_path(url: str) -> bool:
 class SourceText:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.direction = Direction.of(text)
+        has_right_to_left = not text.isascii() and _RIGHT_TO_LEFT.search(text)
+        self.block_dir = ' dir="auto"' if has_right_to_left else ""
+        self.code_dir = ' dir="ltr"' if has_right_to_left else ""
+        """Also keeps code at the start of a block from deciding that block's direction."""
         self.definitions: dict[str, Destination] = {}
         self.used_definitions: set[str] = set()
         self.code: list[CodeSpan] = []

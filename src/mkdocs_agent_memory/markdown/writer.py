@@ -22,14 +22,14 @@ from mkdocs_agent_memory.core.document import (
 )
 from mkdocs_agent_memory.markdown import mentions
 from mkdocs_agent_memory.markdown.headings import (
-    HeadingIds,
     block_name,
     loose_name,
+    take_id,
     without_block_name,
 )
 from mkdocs_agent_memory.markdown.html import (
     Code,
-    Highlighter,
+    fence_language,
     label_tokens,
     plain_text,
     text_html,
@@ -46,7 +46,7 @@ _ANCHORS = frozenset(
 )
 """The blocks that a URL can lead to. Of those that start on one line, it is the outermost."""
 
-_TEXT_BLOCKS = frozenset(("p", "th", "td", "summary"))
+_TEXT_BLOCKS = frozenset(("p", "th", "td", "summary", "h1", "h2", "h3", "h4", "h5", "h6"))
 # `dir="auto"` skips children that have a `dir`, so the first paragraph of these must have none.
 _DIRECTED_BY_FIRST_PARAGRAPH = ("list_item_open", "blockquote_open", "callout_open")
 
@@ -99,7 +99,7 @@ class Writer:
     def __init__(self, markdown: MarkdownIt, env: EnvType) -> None:
         self._markdown, self._env = markdown, env
         self._source: SourceText = env["source"]
-        self._dir = self._source.direction.block
+        self._dir = self._source.block_dir
         self._tokens: list[Token] = []
         self._index = 0
         self._tree = _TreeBuilder()
@@ -108,8 +108,8 @@ class Writer:
         self._headings: list[Heading] = []
         self._names: list[tuple[str, Heading]] = []
         self._mentions: dict[Mention, None] = {}
-        self._ids = HeadingIds()
-        self._highlighter = Highlighter()
+        self._ids: dict[str, int] = {}
+        self._highlighted = 0
         assert isinstance(markdown.renderer, RendererHTML)
         rules = markdown.renderer.rules
         self._plugins = {name: rules[name] for name in rules if not hasattr(RendererHTML, name)}
@@ -248,22 +248,18 @@ class Writer:
             self._tree.html("\n")
         if label := token.meta.get("label"):
             space = " " if self._tokens[self._index + 1].content else ""
-            attributes = f'class="am-callout__label"{self._source.direction.code}'
+            attributes = f'class="am-callout__label"{self._source.code_dir}'
             self._text(f"<strong {attributes}>{label}</strong>{space}", label + space)
 
     def _heading(self, token: Token) -> None:
         inline = self._tokens[self._index + 1]
         text = " ".join(plain_text(inline.children or []).split())
         assert token.map
-        heading = Heading(int(token.tag[1]), self._ids.take(text), text, token.map[0])
+        heading = Heading(int(token.tag[1]), take_id(text, self._ids), text, token.map[0])
         self._headings.append(heading)
         names = {heading.id, *map(loose_name, {text, inline.content})}
         self._names += [(name, heading) for name in names]
         self._tree.open(token, self._dir, heading.id)
-
-    def _heading_end(self, token: Token) -> None:
-        self._tree.close()
-        self._plain[-1].append("\n")
 
     def _list(self, token: Token) -> None:
         if "class" in token.attrs:
@@ -288,7 +284,8 @@ class Writer:
         assert token.map
         self._tree.open(token, ' class="highlight"', tag="div")
         self._plain[-1].append(code)
-        language = self._highlighter.language(code, token.info)
+        if language := fence_language(code, token.info, self._highlighted):
+            self._highlighted += len(code)
         self._tree.close(Code(code, language, token.map[0] + (token.type == "fence")))
 
     def _alert(self, token: Token) -> None:
@@ -323,7 +320,6 @@ _WRITERS: dict[str, Callable[[Writer, Token], None]] = {
     "inline": Writer._inline,
     "paragraph_open": Writer._paragraph,
     "heading_open": Writer._heading,
-    "heading_close": Writer._heading_end,
     "bullet_list_open": Writer._list,
     "ordered_list_open": Writer._list,
     "list_item_open": Writer._item,

@@ -51,7 +51,7 @@ def code_span(state: InlineState) -> bool:
     text = token.content
     start, end = state.span(start, state.pos)
     state.source.code.append(CodeSpan(text, state.source.line_at(start)))
-    token.info = state.source.direction.code  # its attributes
+    token.info = state.source.code_dir  # its attributes
     if _NAMES_MEMORY.fullmatch(text):
         reference = Reference("code", text, "", True, start, end)
         state.push_link(reference, text, [state.tokens.pop()])
