@@ -127,10 +127,9 @@ def personal_details(
     `doubtful` adds those that hardly identify anybody, such as `noreply@…` and `1.1.0.27`.
     Details that overlap become one, of the first one's kind unless another's is in `prefer`.
     """
+    found = [*_emails(text, doubtful), *_ip_addresses(text, doubtful), *_phones(text)]
     details: list[Detail] = []
-    for detail in sorted(
-        [*_emails(text, doubtful), *_ip_addresses(text, doubtful), *_phones(text)]
-    ):
+    for detail in sorted(found):
         if details and detail.start < (last := details[-1]).end:
             kind = detail.kind if detail.kind in prefer else last.kind
             details[-1] = Detail(last.start, max(detail.end, last.end), kind)
@@ -169,10 +168,8 @@ def _ip_addresses(text: str, doubtful: bool) -> Iterator[Detail]:
 
 def _is_likely_a_version(text: str, start: int, end: int) -> bool:
     around = max(0, start - 80), end + 80
-    listed = (match for pattern in _AMONG_VERSIONS for match in pattern.finditer(text, *around))
-    return bool(_LIKE_A_VERSION.match(text, start)) or any(
-        m.start("value") == start for m in listed
-    )
+    listed = (m.start("value") for one in _AMONG_VERSIONS for m in one.finditer(text, *around))
+    return bool(_LIKE_A_VERSION.match(text, start)) or start in listed
 
 
 def _is_of_a_machine(value: str) -> bool:
@@ -197,10 +194,8 @@ def _phones(text: str) -> Iterator[Detail]:
 
 def _homes(text: str) -> Iterator[Edit]:
     if "/" in text or "\\" in text or "-" in text:
-        found = (
-            *_on_hinted_lines(_HOME, _HOME_HINT, text),
-            *_on_hinted_lines(_SLUG, _SLUG_HINT, text),
-        )
+        found = _on_hinted_lines(_HOME, _HOME_HINT, text)
+        found += _on_hinted_lines(_SLUG, _SLUG_HINT, text)
         spans = dict(match.span() for match in found)
         home = os.environ.get("HOME") or os.environ.get("USERPROFILE", "")
         for spelling, pattern in _own_home(home):

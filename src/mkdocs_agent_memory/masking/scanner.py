@@ -75,8 +75,7 @@ class Scanner:
         ]
         # A rule that knows the context also knows better where the value ends.
         hits += _outside(_join(hits), suspects.find(plain, runs, labels))
-        if self._patterns:
-            hits += self._custom_hits(text)
+        hits += self._custom_hits(text)
         if not hits:
             return hits
         joined = _join(hit for hit in hits if not self.is_allowed(text[hit.start : hit.end]))

@@ -35,9 +35,8 @@ _OUTLINE = bytes(
     for byte in range(256)
 )
 _TELLING = (
-    re.compile(
-        rb"0(?:(?<=[aA!]0)|0*+[aA!]|00000|000-0000|(?<=a[-.]0)0++(?![-.]0))[^ ]*"
-    ),  # digits, unless a plain number
+    # Digits, unless a plain number.
+    re.compile(rb"0(?:(?<=[aA!]0)|0*+[aA!]|00000|000-0000|(?<=a[-.]0)0++(?![-.]0))[^ ]*"),
     re.compile(rb"A(?:(?<=aA)A|aA|(?<=AA)a)[^ ]*"),  # cases that are mixed as in no name
     re.compile(rb"![aA][^ ]*"),
 )

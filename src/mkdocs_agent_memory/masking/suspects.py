@@ -140,12 +140,9 @@ def _by_label(text: str, start: int, end: int, labels: Sequence[Label]) -> str |
         return POSSIBLE_TOKEN if near or is_long else None
     if not (shapes.could_be_password(word) or _DIGITS.fullmatch(word)):
         return None
-    follows_account = (
-        _ACCOUNT_BEFORE.search(text[max(0, start - 60) : start]) and not word.isdigit()
-    )
-    is_near = follows_account or any(
-        label.strength is Strength.PASSWORD for label in _near(text, start, end, labels)
-    )
+    if _ACCOUNT_BEFORE.search(text[max(0, start - 60) : start]) and not word.isdigit():
+        return POSSIBLE_PASSWORD
+    is_near = any(label.strength is Strength.PASSWORD for label in _near(text, start, end, labels))
     return POSSIBLE_PASSWORD if is_near else None
 
 

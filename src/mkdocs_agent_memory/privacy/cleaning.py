@@ -109,16 +109,11 @@ class Cleaner:
         # A user's name in a home path may be an address, and goes with the path.
         rest = blanked(rest, personal_edits(rest), " ")
         shift = len(label)
-        return sorted(
-            hits
-            + [
-                Hit(start - shift, end - shift, kind, certain=False)
-                for start, end, kind in details
-                if start >= shift
-                and rest[start:end].strip()
-                and not self.scanner.is_allowed(rest[start:end])
-            ]
-        )
+        for start, end, kind in details:
+            value = rest[start:end]
+            if start >= shift and value.strip() and not self.scanner.is_allowed(value):
+                hits.append(Hit(start - shift, end - shift, kind, certain=False))
+        return sorted(hits)
 
     def _cleaned(
         self, text: Text, hits: list[Hit], found: tuple[Occurrence, ...], passages: int

@@ -98,19 +98,17 @@ def _listing(blocks: list[_Block], text: str) -> Iterator[_Block]:
         for block in members:
             marks = _MARK.finditer(text, block.start, block.end)
             is_brief = block.end - block.start <= _MAX_BRIEF
-            if (lists_memories and is_brief) or any(
-                _is_entry(text, block, *m.span()) for m in marks
-            ):
+            if (lists_memories and is_brief) or any(_is_entry(block, mark) for mark in marks):
                 yield block
 
 
-def _is_entry(text: str, block: _Block, start: int, end: int) -> bool:
-    """Tell whether a block is the entry of the link at `start`.
+def _is_entry(block: _Block, link: re.Match[str]) -> bool:
+    """Tell whether a block is the entry of a link in it.
 
     A paragraph is one only if a hook follows its link, as against the rest of a sentence.
     """
-    is_set_off = block.is_listed or block.level or _HOOK.match(text, end)
-    return bool(is_set_off) and starts_entry(text, start)
+    is_set_off = block.is_listed or block.level or _HOOK.match(link.string, link.end())
+    return bool(is_set_off) and starts_entry(link.string, link.start())
 
 
 def _blocks(text: str) -> list[_Block]:

@@ -95,10 +95,8 @@ def private_passages(text: str) -> list[Edit]:
     for marker in opened:
         end = done if marker.needs_partner else len(text)
         if marker.start < end:
-            edits = [
-                *(edit for edit in edits if edit.start < marker.start),
-                Edit(marker.start, end),
-            ]
+            edits = [edit for edit in edits if edit.start < marker.start]
+            edits.append(Edit(marker.start, end))
             if end == len(text):
                 break
             done = 0
@@ -156,9 +154,8 @@ def about_the_user(note: Note) -> list[Edit]:
     text = note.body.value
     if note.is_instruction:
         return []
-    names = (
-        _ABOUT if note.frontmatter.text("type") and not note.is_index else f"{_ABOUT}|{_PROFILE}"
-    )
+    is_typed = note.frontmatter.text("type") and not note.is_index
+    names = _ABOUT if is_typed else f"{_ABOUT}|{_PROFILE}"
     bare = rf"|(?:{_BARE})(?:\W*| \(.*| memor\w+)" if note.is_index else ""
     title = re.compile(rf"(?i)[\W\d_]*(?:(?:{names})(?:\W*|{_REMARK}){bare})")
     if not any(map(title.fullmatch, _possible_headings(text))):

@@ -56,18 +56,14 @@ def flagged_passages(note: Note, policy: Policy) -> Iterator[Passage]:
 def public_texts(note: Note, policy: Policy) -> list[Text]:
     """Return each of a file's fields and its body, unmasked but without what is private."""
     description = " ".join((note.frontmatter.text("description") or "").split())
-    others = {
-        k: v for k, v in note.frontmatter.data.items() if k != "description" or not description
-    }
-    fields = [
-        Text.of(description, note.frontmatter.description_line),
-        *map(Text.of, field_lines(others)),
-    ]
+    others = dict(note.frontmatter.data)
+    if description:
+        others.pop("description", None)
+    fields = [Text.of(description, note.frontmatter.description_line)]
+    fields += map(Text.of, field_lines(others))
     sections = about_the_user(note) if policy.withholds_user else ()
-    return [
-        *(without_private(one, ())[0] for one in fields),
-        without_private(note.body, sections)[0],
-    ]
+    body, _ = without_private(note.body, sections)
+    return [*(without_private(one, ())[0] for one in fields), body]
 
 
 def field_lines(fields: Mapping[str, Value]) -> list[str]:

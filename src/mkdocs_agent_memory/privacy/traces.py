@@ -80,12 +80,12 @@ class Traces:
         self._rules = rules
         by_stem, by_name, as_written = {}, {}, {}
         for address in nearby:
+            written, is_hidden = stem(address.file), address.key in hidden.keys
             for form in ("NFC", "NFD"):
-                name = normalize(form, stem(address.file).casefold())
-                by_stem[name] = address.key in hidden.keys
-                as_written[normalize(form, stem(address.file))] = name
+                name = as_written[normalize(form, written)] = normalize(form, written.casefold())
+                by_stem[name] = is_hidden
             for name in (*address.aliases, address.name or ""):
-                by_name[fold(name)] = address.key in hidden.keys
+                by_name[fold(name)] = is_hidden
         shown = {name for name, is_hidden in by_stem.items() if not is_hidden}
         self._stems = by_stem.keys() - shown - {"memory"}
         names = {name for name, is_hidden in by_name.items() if is_hidden}
@@ -196,23 +196,17 @@ class Traces:
         path = link.target.replace("\\", "/")
         if stem(path).casefold() in self._stems and path != without_suffix(path):
             return True
-        if (
-            link.kind in ("markdown", "definition")
-            and path.lower().rpartition("/")[2] == LOCAL.lower()
-        ):
+        is_local = path.lower().rpartition("/")[2] == LOCAL.lower()
+        if is_local and link.kind in ("markdown", "definition"):
             return True
-        if (
-            target.kind == "missing"
-            and link.kind in ("wiki", "embed")
-            and self._elsewhere.has_name(path)
-        ):
+        if target.kind != "missing":
+            return False
+        if link.kind in ("wiki", "embed") and self._elsewhere.has_name(path):
             return True
-        if self._stems and MASKED in path and target.kind == "missing":
+        if self._stems and MASKED in path:
             return True  # before it was masked, it may have led to one of them
         # A committed folder often lacks the private files that its index still lists.
-        return target.kind == "missing" and bool(
-            self._rules.reason_by_name(f"{without_suffix(path)}.md")
-        )
+        return bool(self._rules.reason_by_name(f"{without_suffix(path)}.md"))
 
     def parsed(self, text: Text, origin: Address, parse: Callable[[str], Document]) -> Prose:
         document = parse(text.value)
@@ -278,9 +272,8 @@ class Traces:
 
 
 def _filled_lines(text: Text) -> dict[int, str]:
-    return {
-        n: line for n, line in zip(text.lines, text.value.split("\n"), strict=True) if line.strip()
-    }
+    numbered = zip(text.lines, text.value.split("\n"), strict=True)
+    return {number: line for number, line in numbered if line.strip()}
 
 
 def _around_endings(text: str) -> list[tuple[int, int]]:
@@ -300,13 +293,11 @@ def _entries_without_file(prose: Prose, role: Role, *, is_index: bool) -> Iterat
 
     The file may have been withheld, and its entry says as much as it did then.
     """
-
-    def is_gone(link: Link, target: Target) -> bool:
+    gone = []
+    for link, target in prose.links():
         may_be_unwritten = role == "memory" and link.kind == "wiki"
-        return is_dangling(text, link, target, is_index=is_index and not may_be_unwritten)
-
-    text = prose.text.value
-    gone = [link for link, target in prose.links() if is_gone(link, target)]
+        if is_dangling(prose.text.value, link, target, is_index=is_index and not may_be_unwritten):
+            gone.append(link)
     # Without its definition, `[label][ref]` would stay behind as text.
     undefined = {link.target for link in gone if link.kind == "definition"}
     starts = {link.start for link in gone}

@@ -25,15 +25,9 @@ DETAILS = (EMAIL, IP_ADDRESS, PHONE, NAME)
 GUESSED = "guessed encoding"
 """The kind of a whole file that is not Unicode. All other kinds to approve are suspects."""
 
-_PRIVATE_RANGES = tuple(
-    map(
-        ipaddress.ip_network,
-        (
-            *("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "169.254.0.0/16"),
-            *("fc00::/7", "fe80::/10"),
-        ),
-    )
-)
+_PRIVATE_IPV4 = ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "169.254.0.0/16")
+_PRIVATE_IPV6 = ("fc00::/7", "fe80::/10")
+_PRIVATE_RANGES = tuple(map(ipaddress.ip_network, _PRIVATE_IPV4 + _PRIVATE_IPV6))
 
 # A plain word is left out: `password: postgres` must not mask each mention of the database.
 # A number must be as long as a telephone's.
@@ -147,7 +141,7 @@ def repeated(text: Text, finder: Repeats, kinds: Mapping[str, str]) -> Iterator[
     for start, end in finder.spans(text.value):
         if not hits or start >= hits[-1].end:
             hits.append(Hit(start, end, kinds[text.value[start:end]], certain=False))
-    return occurrences(text, hits) if hits else iter(())
+    return occurrences(text, hits)
 
 
 def _plain(address: str) -> str:

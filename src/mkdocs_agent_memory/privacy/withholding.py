@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
 from pathspec import GitIgnoreSpec
 
@@ -134,13 +133,9 @@ class Rules:
     def _reason_by_name(self, file: str, *, untyped: bool) -> str | None:
         if self._is_local:
             return "agent-memory-local"
-        if original := original_of(file):
-            return self._reason_by_name(original, untyped=untyped) or self._reason_by_own_name(
-                file, untyped
-            )
-        return self._reason_by_own_name(file, untyped)
-
-    def _reason_by_own_name(self, file: str, untyped: bool) -> str | None:
+        original = original_of(file)
+        if original and (reason := self._reason_by_name(original, untyped=untyped)):
+            return reason
         name = stem(file).lower()
         if name == "claude.local":
             return "CLAUDE.local.md"
@@ -244,11 +239,9 @@ def _top_lines(note: Note) -> Iterator[tuple[int, str]]:
 def _private_label(note: Note) -> str | None:
     """Name the tag or key that calls a file private, if there is one."""
     for key in _LABEL_KEYS:
-        labels: Iterable[str] = (
-            word for value in note.frontmatter.every(key) for word in _labels(value)
-        )
+        labels = [word for value in note.frontmatter.every(key) for word in _labels(value)]
         if key == "tags":  # Obsidian also parts them by spaces
-            labels = chain(labels, (note.frontmatter.text(key) or "").lower().split())
+            labels += (note.frontmatter.text(key) or "").lower().split()
         if label := min(_PRIVATE.intersection(labels), default=None):
             return f"{key}: {label}"
     for key in sorted(_PRIVATE | _SECRET):

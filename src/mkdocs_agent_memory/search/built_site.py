@@ -144,10 +144,8 @@ class _Downloader(BaseHandler):
 
     def _is_own(self, url: str) -> bool:
         scheme, host, port = self._origin
-        return _origin(url) in (
-            self._origin,
-            scheme == "http" and not port and ("https", host, None),
-        )
+        upgraded = ("https", host, None) if scheme == "http" and not port else None
+        return _origin(url) in (self._origin, upgraded)
 
 
 def _origin(url: str) -> tuple[str, str | None, int | None]:

@@ -11,7 +11,7 @@ from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
-from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION, Facets, Record
+from mkdocs_agent_memory.search.layout import MANIFEST, SCORES, VERSION, Facets, Record, Shown
 from mkdocs_agent_memory.search.lexicon import Numbers, number_words
 from mkdocs_agent_memory.search.scoring import Ints, Scores, score
 from mkdocs_agent_memory.search.words import ENDINGS, FILLERS, name_key
@@ -44,6 +44,8 @@ def plan_index(records: Sequence[Record], *, published: bool) -> _Plan:
     scores = score(rows)
     groups: dict[Facets, int] = {}
     minutes = [int(row.modified.timestamp() // 60) for row in rows if row.modified]
+    first_parts = (row for row in rows if not row.is_section)
+    paths = [(r.facets.project, r.shown.file, r.shown.url, r.shown.markdown) for r in first_parts]
     manifest = {
         "version": VERSION,
         "published": published,
@@ -56,14 +58,8 @@ def plan_index(records: Sequence[Record], *, published: bool) -> _Plan:
         "minutes": [after - before for before, after in pairwise([0, *minutes])],
         "words": list(_word_files(scores, named, list(names.values()), files)),
         "spelling": {length: add(found) for length, found in _spelling(scores)},
-        "pages": list(_page_files(rows, add)),
-        "markdown": add(
-            [
-                (r.facets.project, r.shown.file, r.shown.url, r.shown.markdown)
-                for r in rows
-                if not r.is_section
-            ]
-        ),
+        "pages": [(first, add(pages)) for first, pages in _page_files(rows)],
+        "markdown": add(paths),
     }
     return files | {MANIFEST: partial(_json, manifest)}
 
@@ -167,14 +163,14 @@ def _spelling(scores: Scores) -> Iterator[tuple[int, list[str]]]:
             yield length, found
 
 
-def _page_files(rows: Sequence[Record], add: Callable[[object], str]) -> Iterator[tuple[int, str]]:
-    """Add the files of pages, and yield each one's first row and name. A long page is alone."""
+def _page_files(rows: Sequence[Record]) -> Iterator[tuple[int, list[Shown]]]:
+    """Yield the first row and the pages of each file. A long page is alone."""
     start = size = 0
     for at, row in enumerate(rows):
         own = len(row.shown.text) + 400
         if size and size + own > _PAGE_FILE_CHARACTERS:
-            yield start, add([row.shown for row in rows[start:at]])
+            yield start, [row.shown for row in rows[start:at]]
             start, size = at, 0
         size += own
     if rows:
-        yield start, add([row.shown for row in rows[start:]])
+        yield start, [row.shown for row in rows[start:]]

@@ -56,10 +56,8 @@ class SearchHit(NamedTuple):
             "findings": list(page.findings),
         }
         if page.status:
-            fields |= {
-                "status": page.status,
-                "superseded_by": page.successor and page.successor.file,
-            }
+            fields["status"] = page.status
+            fields["superseded_by"] = page.successor and page.successor.file
         return fields
 
 
