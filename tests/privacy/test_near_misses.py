@@ -1,11 +1,12 @@
 """What is private stays so where two rules meet, or where it is spelt in a less usual way."""
 
 import io
+import re
 import uuid
 
 import pytest
 from PIL import Image
-from support.site import write_memory
+from support.site import write, write_memory
 from support.views import by_file, view_of
 
 from mkdocs_agent_memory.core.settings import Policy
@@ -68,3 +69,10 @@ def test_a_comment_in_a_jpeg_that_starts_as_its_colours_do(tmp_path, start):
     picture = read_picture(path)
     assert b"zqAnn" not in picture
     assert Image.open(io.BytesIO(picture)).info["adobe"]
+
+
+@pytest.mark.parametrize("name", ["10.1.2.4", "ann@corp.io"])
+def test_an_option_masks_its_kind_in_the_url_of_a_project(tmp_path, name):
+    write(tmp_path, {f"{name}/memory/a.md": "Text"})
+    (key,) = view_of(tmp_path, emails=True, ip_addresses=True).files
+    assert re.fullmatch(r"masked-\w+/a", key)

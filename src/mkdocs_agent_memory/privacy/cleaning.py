@@ -137,7 +137,7 @@ class Cleaner:
         return hit.certain or not is_approved(self.policy, hit.kind, text[hit.start : hit.end])
 
     def _by_option(self, text: str) -> list[Edit]:
-        kinds = self._always_masked
+        kinds = self._always_masked if self.published else ()
         details = personal_details(text, doubtful=True, prefer=kinds) if kinds else []
         return [Edit(start, end, MASKED) for start, end, kind in details if kind in kinds]
 
@@ -148,8 +148,9 @@ class Cleaner:
     def url(self, path: str, *originals: str) -> str:
         """Mask in a part of a URL the secrets of the names that it was made from."""
         for name in (path, *originals):
-            for hit in self._find(name, ""):
-                if self._hides(hit, name) and (secret := slugify(name[hit.start : hit.end])):
+            hidden: list[Hit | Edit] = [h for h in self._find(name, "") if self._hides(h, name)]
+            for span in hidden + self._by_option(name):
+                if secret := slugify(name[span.start : span.end]):
                     path = path.replace(secret, f"masked-{digest(path)}")
         return path
 
