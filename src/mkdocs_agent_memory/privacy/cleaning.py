@@ -107,20 +107,13 @@ class Cleaner:
         if not (details := [one for one in details if one.kind not in self._always_masked]):
             return hits
         # A user's name in a home path may be an address, and goes with the path.
-        rest = (
-            Text.of(rest).edit(Edit(a, b, " " * (b - a)) for a, b, _ in personal_edits(rest)).value
-        )
+        rest = blanked(rest, personal_edits(rest), " ")
         shift = len(label)
-        return sorted(
-            hits
-            + [
-                Hit(start - shift, end - shift, kind, certain=False)
-                for start, end, kind in details
-                if start >= shift
-                and rest[start:end].strip()
-                and not self.scanner.is_allowed(rest[start:end])
-            ]
-        )
+        for start, end, kind in details:
+            value = rest[start:end]
+            if start >= shift and value.strip() and not self.scanner.is_allowed(value):
+                hits.append(Hit(start - shift, end - shift, kind, certain=False))
+        return sorted(hits)
 
     def _cleaned(
         self, text: Text, hits: list[Hit], found: tuple[Occurrence, ...], passages: int
@@ -144,8 +137,9 @@ class Cleaner:
         return hit.certain or not is_approved(self.policy, hit.kind, text[hit.start : hit.end])
 
     def _by_option(self, text: str) -> list[Edit]:
-        details = personal_details(text, doubtful=True) if self._always_masked else []
-        return [Edit(a, b, MASKED) for a, b, kind in details if kind in self._always_masked]
+        kinds = self._always_masked if self.published else ()
+        details = personal_details(text, doubtful=True, prefer=kinds) if kinds else []
+        return [Edit(start, end, MASKED) for start, end, kind in details if kind in kinds]
 
     def string(self, value: str) -> str:
         """Clean a name, which may hold bytes that are not UTF-8."""
@@ -154,8 +148,9 @@ class Cleaner:
     def url(self, path: str, *originals: str) -> str:
         """Mask in a part of a URL the secrets of the names that it was made from."""
         for name in (path, *originals):
-            for hit in self._find(name, ""):
-                if self._hides(hit, name) and (secret := slugify(name[hit.start : hit.end])):
+            hidden: list[Hit | Edit] = [h for h in self._find(name, "") if self._hides(h, name)]
+            for span in hidden + self._by_option(name):
+                if secret := slugify(name[span.start : span.end]):
                     path = path.replace(secret, f"masked-{digest(path)}")
         return path
 
