@@ -3,15 +3,20 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError
 
-_VERSION = 1
+T = TypeVar("T")
+
+STATE_VERSION = 1
+"""Of the JSON files in the state folder."""
 _WAIT_SECONDS = 300
 
 
@@ -35,7 +40,7 @@ class MachineState:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def to_json(self) -> str:
-        return json.dumps({"version": _VERSION, **asdict(self)}, indent=2) + "\n"
+        return json.dumps({"version": STATE_VERSION, **asdict(self)}, indent=2) + "\n"
 
 
 def state_file() -> Path:
@@ -47,7 +52,12 @@ def read_state() -> MachineState | None:
 
     A damaged file is an error, since starting afresh would forget which projects stay home.
     """
-    file = state_file()
+    fix = "Delete it and this machine's folder in the team folder, then choose the projects again."
+    return read_stored(state_file(), MachineState, {"machine", "choices"}, fix)
+
+
+def read_stored(file: Path, kind: type[T], required: set[str], fix: str) -> T | None:
+    """Read a JSON file of the state folder as a dataclass, or return None if it does not exist."""
     try:
         data = json.loads(file.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
@@ -55,30 +65,12 @@ def read_state() -> MachineState | None:
     except ValueError:
         data = None
     match data:
-        case {"version": int(version)} if version > _VERSION:
+        case {"version": int(version)} if version > STATE_VERSION:
             raise UserError(f"{file} is from a newer version. Upgrade mkdocs-agent-memory.")
-        case {"version": 1, "machine": str(machine), "choices": dict(choices)} if all(
-            isinstance(names, list) and all(isinstance(name, str) for name in names)
-            for names in choices.values()
-        ):
-            rules, originals = (
-                {key: str(path) for key, path in _items(data.get(name))}
-                for name in ("rules", "originals")
-            )
-            names = {
-                k: list(map(str, v)) for k, v in _items(data.get("names")) if isinstance(v, list)
-            }
-            return MachineState(
-                machine, choices, rules, names, str(data.get("author", "")), originals
-            )
-    raise UserError(
-        f"{file} is damaged. Delete it and this machine's folder in the team folder, "
-        "then choose the projects again."
-    )
-
-
-def _items(value: object) -> Iterable[tuple[str, object]]:
-    return value.items() if isinstance(value, dict) else ()
+        case {"version": 1} if required <= data.keys():
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(data, kind)
+    raise UserError(f"{file} is damaged. {fix}")
 
 
 def passage_salt() -> str:

@@ -12,15 +12,13 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from mkdocs_agent_memory.core import storage
-from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.machine import STATE_VERSION, read_stored
 from mkdocs_agent_memory.core.source import Gone, Library, SourceFolder, SourceProject
 from mkdocs_agent_memory.memory.judging import JudgedFolder, Judgement
 from mkdocs_agent_memory.memory.titles import all_names
 from mkdocs_agent_memory.sources.projects import with_checkout
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.walk import real
-
-_VERSION = 1
 
 
 @dataclass(slots=True)
@@ -85,26 +83,9 @@ class Remembered:
 
 def read_remembered() -> Remembered:
     """Read the stored state. Damage is an error, since starting afresh could publish a name."""
-    try:
-        data = json.loads(_file().read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return Remembered()
-    except ValueError:
-        data = None
-    match data:
-        case {"version": int(version)} if version > _VERSION:
-            raise UserError(f"{_file()} is from a newer version. Upgrade mkdocs-agent-memory.")
-        case {
-            "projects": dict(projects),
-            "files": dict(files),
-            "values": dict(values),
-            "checkouts": dict(checkouts),
-        } if all(map(_has_names, (projects, *files.values()))):
-            texts = ({key: str(text) for key, text in one.items()} for one in (values, checkouts))
-            return Remembered(projects, files, *texts)
-    raise UserError(
-        f"{_file()} is damaged. Delete it, and check that no memory links to a deleted private one."
-    )
+    required = {"projects", "files", "values", "checkouts"}
+    fix = "Delete it, and check that no memory links to a deleted private one."
+    return read_stored(_file(), Remembered, required, fix) or Remembered()
 
 
 def remember(judgement: Judgement, refused: Mapping[str, str], site: Path) -> None:
@@ -138,16 +119,9 @@ def _save(
         if changed():
             with storage.locked_folder(storage.private_state_folder()):
                 if now := changed():  # another run may have come first
-                    data = json.dumps({"version": _VERSION, **asdict(now)}, indent=1).encode()
+                    data = json.dumps({"version": STATE_VERSION, **asdict(now)}, indent=1).encode()
                     storage.write_whole(_file(), data, _file().with_suffix(".new"), durable=True)
 
 
 def _file() -> Path:
     return storage.state_folder() / "withheld.json"
-
-
-def _has_names(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        isinstance(names, list) and all(isinstance(name, str) for name in names)
-        for names in value.values()
-    )
