@@ -206,16 +206,8 @@ def instruction_notes(root: Path, cache: Cache) -> Iterator[Note]:
 
 
 def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Note:
-    text, encoding = decode(data)
-    return Note(
-        name,
-        path,
-        *frontmatter.split(text),
-        file_time,
-        "file",
-        is_instruction=True,
-        guess=Guess(encoding, checksum(text)) if encoding else None,
-    )
+    note = make_note("", None, name, path, decode(data), file_time, is_index=False)
+    return replace(note, modified=file_time, date_source="file", is_instruction=True)
 
 
 def _as_original(note: Note, original: Original) -> Note:

@@ -30,7 +30,7 @@ def with_checkouts(folders: Sequence[SourceFolder]) -> list[SourceFolder]:
     def slug_of_checkout(info: ProjectInfo) -> str:
         root = (info.repository and checkout_of(info.repository)) or registered.get(info.slug)
         inside = _INSIDE_CHECKOUT.fullmatch(info.slug)
-        return slugs.claude_slug(str(root)) if root else inside[1] if inside else ""
+        return claude_slug(str(root)) if root else inside[1] if inside else ""
 
     return [with_checkout(folder, slug_of_checkout(folder.info)) for folder in folders]
 
@@ -59,7 +59,7 @@ def _registered(root: Path) -> Iterator[str]:
     for entry in children(root / ".git/worktrees"):
         with suppress(UnreadableError):
             pointer = os.path.normpath(entry / read_text(entry / "gitdir").strip())
-            yield slugs.claude_slug(str(Path(pointer).parent))
+            yield claude_slug(str(Path(pointer).parent))
 
 
 def group(
@@ -85,7 +85,8 @@ def group(
         if names[name.casefold()] > 1 and not pin.name and slugify(name) != id_:
             name = f"{name} ({id_})"
         groups.append(SourceProject(id_, name, _prefixed(members), _possible_names(members, pins)))
-    hints += _unused_pins(folders, pins)
+    known = {key for folder in folders for key in _keys(folder)}
+    hints += [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
     groups = [_following(project, groups) for project in groups]
     return sorted(groups, key=lambda one: (one.name.casefold(), one.id)), hints
 
@@ -102,11 +103,6 @@ def _following(project: SourceProject, projects: Sequence[SourceProject]) -> Sou
                 names |= other.aliases
                 possible |= other.possible_names
     return replace(project, possible_names=frozenset(possible), checkout_names=frozenset(names))
-
-
-def _unused_pins(folders: Sequence[SourceFolder], pins: Mapping[str, Pin]) -> list[str]:
-    known = {key for folder in folders for key in _keys(folder)}
-    return [f"`projects` names '{key}', which was not found." for key in pins if key not in known]
 
 
 def _possible_names(members: list[SourceFolder], pins: Mapping[str, Pin]) -> frozenset[str]:

@@ -7,7 +7,8 @@ shape. `discover.detect` lists them in the order in which they are tried.
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_agent_memory.core.source import SkippedSource, SourceFolder
+from mkdocs_agent_memory.core.source import ProjectInfo, SkippedSource, SourceFolder
+from mkdocs_agent_memory.core.urls import slugify
 
 
 class Found(NamedTuple):
@@ -19,3 +20,9 @@ class Found(NamedTuple):
     hints: tuple[str, ...] = ()
     """What was found but not read, for the terminal."""
     skipped_sources: tuple[SkippedSource, ...] = ()
+
+
+def named_after(folder: Path) -> ProjectInfo:
+    """Name a project after its folder. A home folder is `home`, since its name is the user's."""
+    name = "home" if folder == Path.home() else folder.name
+    return ProjectInfo(name, slugify(name) or "project", name, (str(folder),))

@@ -10,7 +10,6 @@ from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.layouts import Found
-from mkdocs_agent_memory.sources.slugs import is_slug
 from mkdocs_agent_memory.sources.walk import children, has_markdown
 
 
@@ -86,7 +85,7 @@ def read_subagents(source: Source) -> Found:
 
 def detect_home(source: Source) -> Found | None:
     root = Source(source.path / "projects", source.author)
-    if not any(is_slug(child.name) for child in children(root.path)):
+    if not any(slugs.is_slug(child.name) for child in children(root.path)):
         return None
     agents = Source(source.path / "agent-memory", source.author)
     found = detect_projects(root) or Found([], [])

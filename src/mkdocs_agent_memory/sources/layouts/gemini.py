@@ -8,10 +8,9 @@ from pathlib import Path, PureWindowsPath
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.sources import slugs
 from mkdocs_agent_memory.sources.files import read_text
-from mkdocs_agent_memory.sources.layouts import Found, claude
+from mkdocs_agent_memory.sources.layouts import Found, claude, named_after
 from mkdocs_agent_memory.sources.places import gemini_home
 from mkdocs_agent_memory.sources.walk import children
 
@@ -56,8 +55,7 @@ def _paths(file: Path) -> dict[str, str]:
 def _claim(project: Path, path: str | None) -> ProjectInfo:
     slug = slugs.claude_slug(path or "")
     if not path or not slugs.is_slug(slug):
-        name = project.name
-        return ProjectInfo(name, slugify(name) or "project", name, (str(project),))
+        return named_after(project)
     # Claude Code's slug for the same path, so that the two agents' memory is one project.
     info = slugs.info(project.with_name(slug[: slugs.MAX_SLUG]))
     name = info.name if info.id == "home" else PureWindowsPath(path).name

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from mkdocs_agent_memory.core.settings import Source
 from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.core.urls import slugify
 from mkdocs_agent_memory.sources import git
-from mkdocs_agent_memory.sources.layouts import Found
+from mkdocs_agent_memory.sources.layouts import Found, named_after
 from mkdocs_agent_memory.sources.slugs import claude_slug
 from mkdocs_agent_memory.sources.walk import children
 
@@ -40,27 +39,20 @@ def detect_inside(source: Source, agent: str) -> Found | None:
         root = folder.parents[len(place.parts) - 1]
         if root != source.path:
             # The user gave this folder alone, and not the repository's other files.
-            project = replace(info(root), inferred=True)
+            project = _info(root, inferred=True)
             return Found([SourceFolder(folder, source.path, project, agent, source.author)], [])
     return None
 
 
-def info(root: Path) -> ProjectInfo:
+def _info(root: Path, *, inferred: bool) -> ProjectInfo:
     remote = git.remote(root)
-    name = "home" if root == Path.home() else root.name
-    return ProjectInfo(
-        slug=name,
-        id=slugify(name) or "project",
-        name=name,
-        identities=(claude_slug(str(root)), *([remote.lower()] if remote else [])),
-        repository=root,
-        inferred=False,
-        remote=remote,
-    )
+    identities = (claude_slug(str(root)), *([remote.lower()] if remote else []))
+    info = named_after(root)
+    return replace(info, identities=identities, repository=root, inferred=inferred, remote=remote)
 
 
 def _read(source: Source, agents: Collection[str]) -> Found:
-    root, project = source.path, info(source.path)
+    root, project = source.path, _info(source.path, inferred=False)
     shared = [root / name for name in _SHARED if os.path.isdir(root / name)]
     if not shared and os.path.isfile(root / "memory/MEMORY.md"):
         shared = [root / "memory"]

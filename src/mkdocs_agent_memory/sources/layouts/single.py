@@ -4,10 +4,9 @@ import os
 from pathlib import Path
 
 from mkdocs_agent_memory.core.settings import Source
-from mkdocs_agent_memory.core.source import ProjectInfo, SourceFolder
-from mkdocs_agent_memory.core.urls import slugify
+from mkdocs_agent_memory.core.source import SourceFolder
 from mkdocs_agent_memory.sources import slugs
-from mkdocs_agent_memory.sources.layouts import Found
+from mkdocs_agent_memory.sources.layouts import Found, named_after
 from mkdocs_agent_memory.sources.walk import has_markdown
 
 _NAMED_AFTER_PARENT = ("memory", ".claude", "claude-memory")
@@ -32,9 +31,5 @@ def _read(source: Source, folder: Path) -> Found:
     owner = folder.parent.parent if subagent else folder
     while owner.name in _NAMED_AFTER_PARENT:
         owner = owner.parent
-    if slugs.is_slug(owner.name):
-        info = slugs.info(owner)
-    else:
-        name = "home" if owner == Path.home() else owner.name
-        info = ProjectInfo(name, slugify(name) or "project", name, (str(owner),))
+    info = slugs.info(owner) if slugs.is_slug(owner.name) else named_after(owner)
     return Found([SourceFolder(folder, source.path, info, "claude", source.author, subagent)], [])

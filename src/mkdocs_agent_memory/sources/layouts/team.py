@@ -21,31 +21,27 @@ def detect(source: Source) -> Found | None:
     machines = [c for at in authors for c in children(at) if manifest.MACHINE.fullmatch(c.name)]
     if not any(os.path.lexists(machine / manifest.NAME) for machine in machines):
         return None
-    folders: list[SourceFolder] = []
-    skipped_sources: list[SkippedSource] = []
-    for machine in machines:
-        try:
-            folders += _folders(source, machine, skipped_sources)
-        except UnreadableError as error:
-            place = machine.relative_to(source.path).as_posix()
-            skipped_sources.append(SkippedSource(source.path, place, str(error)))
+    found = [one for machine in machines for one in _read(source, machine)]
+    folders = [one for one in found if isinstance(one, SourceFolder)]
     # The first to be collected gives a project its id, and keeps the plain prefix.
     folders.sort(key=lambda folder: (folder.info.since, folder.path))
-    return Found(folders, [*authors, *machines], skipped_sources=tuple(skipped_sources))
+    skipped = tuple(one for one in found if isinstance(one, SkippedSource))
+    return Found(folders, [*authors, *machines], skipped_sources=skipped)
 
 
-def _folders(
-    source: Source, machine: Path, skipped_sources: list[SkippedSource]
-) -> Iterator[SourceFolder]:
+def _read(source: Source, machine: Path) -> Iterator[SourceFolder | SkippedSource]:
+    """Yield each folder that one machine collected, or why it cannot be read."""
     place = machine.relative_to(source.path)
-    if real(machine) != real(source.path) / place:
-        raise UnreadableError("it is behind a symlink")
-    read = manifest.read(machine)
+    try:
+        if real(machine) != real(source.path) / place:
+            raise UnreadableError("it is behind a symlink")
+        read = manifest.read(machine)
+    except UnreadableError as error:
+        yield SkippedSource(source.path, place.as_posix(), str(error))
+        return
     for name, part in read.parts.items():
         if (machine / name).is_symlink():
-            skipped_sources.append(
-                SkippedSource(source.path, (place / name).as_posix(), "it is a symlink")
-            )
+            yield SkippedSource(source.path, (place / name).as_posix(), "it is a symlink")
         elif os.path.isdir(machine / name):
             yield SourceFolder(
                 machine / name,
