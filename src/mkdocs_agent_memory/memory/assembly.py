@@ -9,8 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from mkdocs_agent_memory.core.cache import Cache
-from mkdocs_agent_memory.core.source import SourceProject
-from mkdocs_agent_memory.core.view import Backlink, Entry, Folder, Memory, Project, View
+from mkdocs_agent_memory.core.view import Backlink, Entry, Memory, Project, View
 from mkdocs_agent_memory.links.entries import named_without_link
 from mkdocs_agent_memory.links.resolver import fold, is_reference, stem
 from mkdocs_agent_memory.memory.compiling import Compiled
@@ -35,9 +34,19 @@ def assemble(
         keys = {one.shown: [file.address.key for file in one.files] for one in folders}
         found = {one: [marked[k] for k in keys[one] if k in marked] for one in keys}
         shown = {folder: memories for folder, memories in found.items() if memories}
-        if shown or source.id in dates:
-            name, remote = judgement.cleaner.string(source.name), judgement.remote(folders)
-            projects[source.id] = _project(source, name, remote, shown, dates.get(source.id), cache)
+        if not shown and source.id not in dates:
+            continue
+        infos = sorted((folder.info for folder in source.folders), key=lambda info: info.inferred)
+        projects[source.id] = Project(
+            id=source.id,
+            name=judgement.cleaner.string(source.name),
+            folders=tuple(shown),
+            indexes=_indexes(chain(*shown.values())),
+            memories=tuple(m for one in shown.values() for m in _in_index_order(one, cache)),
+            remote=judgement.remote(folders),
+            repository=next((info.repository for info in infos if info.repository), None),
+            changed=dates.get(source.id),
+        )
     files = {m.key: m for p in projects.values() for m in (*p.indexes, *p.memories)}
     links, backlinks = _graph(files)
     return View(
@@ -50,27 +59,6 @@ def assemble(
         skipped=skipped,
         looked=tuple(judgement.cleaner.string(_short(path)) for path in judgement.library.looked),
         is_fallback=judgement.library.is_fallback,
-    )
-
-
-def _project(
-    source: SourceProject,
-    name: str,
-    remote: str | None,
-    shown: Mapping[Folder, list[Memory]],
-    changed: datetime | None,
-    cache: Cache,
-) -> Project:
-    infos = sorted((folder.info for folder in source.folders), key=lambda info: info.inferred)
-    return Project(
-        id=source.id,
-        name=name,
-        folders=tuple(shown),
-        indexes=_indexes(chain(*shown.values())),
-        memories=tuple(m for files in shown.values() for m in _in_index_order(files, cache)),
-        remote=remote,
-        repository=next((info.repository for info in infos if info.repository), None),
-        changed=changed,
     )
 
 

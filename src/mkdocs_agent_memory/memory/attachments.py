@@ -37,7 +37,7 @@ class Attachment(NamedTuple):
 
 
 Attachments = tuple[tuple[tuple[Path, str], Attachment], ...]
-"""By the linking file and the link's target."""
+"""By the linking file and the link's target. Pairs, so that they can be a cache's key."""
 
 
 class Finder(NamedTuple):

@@ -19,11 +19,9 @@ from mkdocs_agent_memory.core.view import Address, Entry, Masked, Memory, Pictur
 from mkdocs_agent_memory.links.entries import is_a_listing, starts_entry
 from mkdocs_agent_memory.links.resolver import is_reference, stem
 from mkdocs_agent_memory.memory import titles
-from mkdocs_agent_memory.memory.attachments import Attachment
 from mkdocs_agent_memory.memory.judging import JudgedFile, Judgement, Redactor
 from mkdocs_agent_memory.memory.status import with_own_status
 from mkdocs_agent_memory.privacy.traces import Role
-from mkdocs_agent_memory.privacy.values import Repeats
 from mkdocs_agent_memory.privacy.withholding import flag_problems
 
 _LINK = re.compile(r"\[\[[^\[\]\n]+\]\]|\[[^\[\]\n]*\]\([^():\n]+\.md(?:#[^()\n]*)?\)")
@@ -60,7 +58,7 @@ def compile_all(judgement: Judgement, cache: Cache) -> Compiled:
         files[file.address.key] = memory
         # From the finished text, which has lost the lines about withheld files.
         for link in memory.body.document.links if redactor.attachments else ():
-            image, problem, _ = _attachment(file, redactor, link.target)
+            image, problem, _ = redactor.attachment(file.note, link.target)
             if image and link.kind != "code":
                 images[key + image.url] = image.picture
             elif problem:
@@ -72,13 +70,24 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
     note, draft, address, reason = file
     traces, repeats = redactor.traces, redactor.cleaner.repeats.including(draft.secrets)
     role: Role = "index" if note.is_index else "instructions" if note.is_instruction else "memory"
-    parse = markdown.parse_again
-    first, body = _prose(file, redactor, repeats, draft.body, parse, draft.document, role)
+
+    def prose(
+        text: Text, parse: Callable[[str], Document], parsed: Document | None, role: Role
+    ) -> tuple[Prose, Prose]:
+        """Return the text as first parsed, and without any trace. With none, `parsed` is reused."""
+        return traces.prose(
+            traces.without_wiki_links(repeats.text(text), address),
+            address,
+            lambda value: parsed if parsed and value == text.value else parse(value),
+            lambda target: redactor.attachment(note, target).is_withheld,
+            role=role,
+        )
+
+    first, body = prose(draft.body, markdown.parse_again, draft.document, role)
     summary = None
     if draft.description:
         text = _on_first_line(draft.description)
-        inline = markdown.parse_inline
-        _, summary = _prose(file, redactor, repeats, text, inline, draft.summary, "description")
+        _, summary = prose(text, markdown.parse_inline, draft.summary, "description")
     name = draft.name and traces.string(repeats.string(draft.name), address)
     is_hub = role == "memory" and is_a_listing(first, address.file)
     if is_hub:
@@ -115,34 +124,10 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
     return with_own_status(memory, traces)
 
 
-def _prose(
-    file: JudgedFile,
-    redactor: Redactor,
-    repeats: Repeats,
-    text: Text,
-    parse: Callable[[str], Document],
-    parsed: Document | None,
-    role: Role,
-) -> tuple[Prose, Prose]:
-    """Return the text as first parsed, and without any trace. With none, `parsed` is reused."""
-    edited = redactor.traces.without_wiki_links(repeats.text(text), file.address)
-    return redactor.traces.prose(
-        edited,
-        file.address,
-        lambda value: parsed if parsed and value == text.value else parse(value),
-        lambda target: _attachment(file, redactor, target).is_withheld,
-        role=role,
-    )
-
-
-def _attachment(file: JudgedFile, redactor: Redactor, target: str) -> Attachment:
-    return redactor.attachments.get((file.note.path, target)) or Attachment()
-
-
 def _with_images(file: JudgedFile, redactor: Redactor, body: Prose) -> Prose:
     targets = []
     for link, target in body.links():
-        image = _attachment(file, redactor, link.target).image
+        image = redactor.attachment(file.note, link.target).image
         is_image = image and not target.keys and link.kind != "code"
         targets.append(
             Target("image", (redactor.folder.key + image.url,)) if image and is_image else target

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,7 @@ from mkdocs_agent_memory.sources.projects import is_local
 from mkdocs_agent_memory.sources.walk import COPY
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Redactor:
     """For the files of one folder. Under `serve` it stays the same object until a field changes."""
 
@@ -33,21 +34,17 @@ class Redactor:
     cleaner: Cleaner
     traces: Traces
     """What links lead to, and which of it is withheld."""
-    attachments: Mapping[tuple[Path, str], Attachment]
+    attachments: Attachments
     collected_entries: tuple[Entry, ...]
     """In a team folder, the entries that the index had before `collect` dropped lines from it."""
 
-    @classmethod
-    def of(
-        cls,
-        folder: Folder,
-        cleaner: Cleaner,
-        traces: Traces,
-        attachments: Attachments,
-        collected_entries: tuple[Entry, ...],
-    ) -> "Redactor":
-        """Make a redactor from values that can be a cache's key."""
-        return cls(folder, cleaner, traces, dict(attachments), collected_entries)
+    def attachment(self, note: Note, target: str) -> Attachment:
+        """Return what a link of the file leads to on disk, which may be nothing."""
+        return self._by_link.get((note.path, target)) or Attachment()
+
+    @cached_property
+    def _by_link(self) -> Mapping[tuple[Path, str], Attachment]:
+        return dict(self.attachments)
 
 
 class JudgedFile(NamedTuple):
@@ -279,7 +276,7 @@ def _redactors(
         found = tuple(a for file in folder.files for a in finder.attachments(*file[:2]))
         entries = tuple(_collected_entries(folder, cleaner))
         traces = local or built[folder.shown.key]
-        yield cache.call(Redactor.of, folder.shown, cleaner, traces, found, entries)
+        yield cache.call(Redactor, folder.shown, cleaner, traces, found, entries)
 
 
 def _collected_entries(folder: JudgedFolder, cleaner: Cleaner) -> Iterator[Entry]:
