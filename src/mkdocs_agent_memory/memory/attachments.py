@@ -78,7 +78,7 @@ class Finder(NamedTuple):
             if not path.is_relative_to(top) or not os.path.exists(path) or not is_image(path.name):
                 continue
             file = path.relative_to(top).as_posix()
-            if is_left_out(file):
+            if is_left_out(file) or file.partition("/")[0] in self.folder.left_out:
                 continue
             picture = read_picture(path)
             if self.cleaner.published and self.rules.reason_by_name(file, untyped=False):
