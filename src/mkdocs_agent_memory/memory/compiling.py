@@ -83,23 +83,28 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
             role=role,
         )
 
+    def plain(value: str) -> str:
+        """Do the same for text that is not Markdown."""
+        return traces.string(repeats.string(value), address)
+
     first, body = prose(draft.body, markdown.parse_again, draft.document, role)
     summary = None
     if draft.description:
         text = _on_first_line(draft.description)
         _, summary = prose(text, markdown.parse_inline, draft.summary, "description")
-    name = draft.name and traces.string(repeats.string(draft.name), address)
+    name = draft.name and plain(draft.name)
+    kind = draft.type and repeats.string(plain(draft.type).lower())  # a secret in either case
     is_hub = role == "memory" and is_a_listing(first, address.file)
     if is_hub:
         body = _names_as_links(body)
     extra = _map_strings(draft.extra, lambda value: traces.field(repeats.string(value), address))
     memory = Memory(
-        address=address._replace(name=name, aliases=titles.aliases(extra)),
+        address=address._replace(name=name, type=kind, aliases=titles.aliases(extra)),
         folder=redactor.folder,
         is_index=note.is_index,
         name=name or stem(address.file),
         title=titles.own_title(body.document, extra, name, address.file),
-        type=draft.type and repeats.string(draft.type),
+        type=kind,
         tags=_tags(extra),
         summary=summary,
         body=_with_images(file, redactor, body),
@@ -110,7 +115,7 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
         passages=draft.passages + (note.original.passages if note.original else 0),
         masked=_masked(file, redactor),
         problems=tuple(
-            Problem(line, traces.string(redactor.cleaner.string(message), address))
+            Problem(line, plain(redactor.cleaner.string(message)))
             for line, message in (*note.frontmatter.problems, *flag_problems(note))
         ),
         description_line=note.frontmatter.description_line,
@@ -199,14 +204,17 @@ def _on_first_line(value: str) -> Text:
 
 
 def _map_strings(values: Mapping[str, Value], change: Callable[[str], str]) -> dict[str, Value]:
-    """Apply `change` to every string, keys included."""
+    """Apply `change` to every key and string, and to a number as it is written."""
 
     def changed(value: Value) -> Value:
         if isinstance(value, dict):
             return _map_strings(value, change)
         if isinstance(value, list):
             return list(map(changed, value))
-        return change(value) if isinstance(value, str) else value
+        if value is None or isinstance(value, bool):
+            return value
+        text = change(str(value))
+        return value if text == str(value) else text
 
     return {change(key): changed(value) for key, value in values.items()}
 

@@ -32,6 +32,7 @@ class Draft:
     name: str | None
     description: str | None
     type: str | None
+    """As written, since a repeated secret is found only in its own case."""
     extra: Mapping[str, Value]
     body: Text
     masked: tuple[Masked, ...]
@@ -61,7 +62,7 @@ def make_draft(note: Note, cleaner: Cleaner, is_shown: bool) -> Draft:
     return Draft(
         name=name,
         description=description,
-        type=kind and kind.lower(),
+        type=kind,
         extra=extra,
         body=body.text,
         masked=(*in_fields, *body.masked),

@@ -227,7 +227,8 @@ def _address(folder: Folder, cleaner: Cleaner, file: str, draft: Draft | None = 
     address = Address(folder.key + file_path(file), folder.project, folder.key, folder.author, file)
     if not draft:
         return address
-    return address._replace(name=draft.name, type=draft.type, aliases=titles.aliases(draft.extra))
+    kind = draft.type and draft.type.lower()
+    return address._replace(name=draft.name, type=kind, aliases=titles.aliases(draft.extra))
 
 
 def _traces(
@@ -284,7 +285,7 @@ def _collected_entries(folder: JudgedFolder, cleaner: Cleaner) -> Iterator[Entry
     for name, original in folder.source.originals.items():
         if original.index_line and (file := files.get(name)):
             title = cleaner.string(original.title or "") if file.note.original else ""
-            yield Entry(file.address.key, original.index_line, title)
+            yield Entry(file.address.key, original.index_line, cleaner.repeats.string(title))
 
 
 def _report(library: Library, folders: Sequence[JudgedFolder], cleaner: Cleaner) -> Report:
