@@ -81,7 +81,7 @@ def discover(settings: Settings) -> Discovery:
         sealed=(*(path for path, one in found if one.sealed), *(f.path for f in folders)),
         is_fallback=is_fallback,
         hints=tuple(hint for _, one in found for hint in one.hints),
-        skipped_sources=tuple(left for _, one in found for left in one.skipped_sources),
+        skipped_sources=tuple(left for path, one in found for left in _skipped(path, one)),
         audit=settings.audit,
         reviews=settings.reviews_folder,
     )
@@ -134,6 +134,21 @@ def _defaults(others: Collection[str]) -> Iterator[tuple[Path, Found]]:
     yield agents, read_subagents(Source(agents))
     yield apr, read_projects(Source(apr), "apr")
     yield from (home() for agent, home in _OTHER_HOMES.items() if agent in others)
+
+
+def _skipped(source: Path, found: Found) -> Iterator[SkippedSource]:
+    """Add each place that cannot be listed, since a layout finds nothing there and says nothing."""
+    yield from found.skipped_sources
+    # Reading a memory folder reports its own trouble, and that of the folder around it.
+    known = {path for folder in found.folders for path in (folder.path, folder.path.parent)}
+    known.update(left.source / left.file for left in found.skipped_sources)
+    for place in dict.fromkeys((source, *found.places)):
+        if place not in known and os.path.isdir(place):
+            try:
+                os.scandir(place).close()
+            except PermissionError as error:
+                file = Path(os.path.relpath(place, source)).as_posix()
+                yield SkippedSource(source, file, f"it cannot be listed: {error.strerror}")
 
 
 def _once(folders: list[SourceFolder]) -> tuple[SourceFolder, ...]:
