@@ -19,7 +19,7 @@ from mkdocs_agent_memory.site.labels import finding_line, verdict_line
 from mkdocs_agent_memory.site.labels import person as person
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.panels.findings import FindingIndex
-from mkdocs_agent_memory.site.site import ASSETS, Feature, Site
+from mkdocs_agent_memory.site.site import ASSETS, Site
 
 _MAX_QUOTE = 150
 
@@ -152,7 +152,7 @@ def _says_so(file: Memory) -> bool:
     return any(key.lower().startswith(("status", "superseded")) for key in file.extra)
 
 
-def _files(site: Site) -> Iterator[Asset]:
+def outputs(site: Site) -> Iterator[Asset]:
     if not site.view.published:
         return
     projects = [one for one in site.view.projects.values() if any(f.author for f in one.folders)]
@@ -165,6 +165,3 @@ def _files(site: Site) -> Iterator[Asset]:
 
 def _encoded(site: Site, project: Project, collected: date | None) -> bytes:
     return msgspec.json.encode(briefing(site, project, collected)).replace(b"<", rb"\u003c")
-
-
-FEATURE = Feature(outputs=_files)

@@ -5,15 +5,33 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from mkdocs_agent_memory.site import search
-from mkdocs_agent_memory.site.features import FEATURES
+from mkdocs_agent_memory.site import briefing, for_agents, search
 from mkdocs_agent_memory.site.outputs import Asset, Output
-from mkdocs_agent_memory.site.pages import memory, overview, project
+from mkdocs_agent_memory.site.pages import (
+    browse,
+    changes,
+    context,
+    graph,
+    health,
+    memory,
+    outgoing,
+    overview,
+    project,
+)
+from mkdocs_agent_memory.site.panels import backlinks
 from mkdocs_agent_memory.site.scripts import bundle
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
 _FOLDER = Path(__file__).parent / "assets"
-_SCRIPTS = ("search.js", "overview.js", "not-found.js")
+_STYLES = (
+    "site.css", "search.css", "previews.css", "browse.css", "graph.css", "changes.css",
+    "health.css", "actions.css", "outgoing.css", "context.css", "for-agents.css",
+)  # fmt: skip
+_SCRIPTS = (
+    "search.js", "overview.js", "not-found.js", "previews.js", "graph.js", "review.js",
+    "health.js", "actions.js", "context.js", "for-agents.js",
+)  # fmt: skip
+"""The modules that run on every page: instant navigation may start at any."""
 
 
 def outputs(site: Site) -> Iterator[Output]:
@@ -21,17 +39,25 @@ def outputs(site: Site) -> Iterator[Output]:
     yield from overview.outputs(site)
     yield search.page(site)
     yield from project.pages(site)
-    for feature in FEATURES:
-        yield from feature.outputs(site) if feature.outputs else ()
+    yield from backlinks.pages(site)
+    yield from browse.first_pages(site)
+    yield from graph.outputs(site)
+    yield changes.first_page(site)
+    yield from health.first_pages(site)
+    yield from outgoing.pages(site)
+    yield from context.pages(site)
+    yield from for_agents.emit(site)
+    yield from briefing.outputs(site)
     yield Asset("catalog.json", partial(_catalog, site))
     yield from _static_files(site)
     yield from memory.pages(site)
 
 
 def late_outputs(site: Site) -> Iterator[Output]:
-    """List the rest, which waits for the checks and the history."""
-    for feature in FEATURES:
-        yield from feature.late_outputs(site) if feature.late_outputs else ()
+    """List the rest, which cannot even be listed without the checks or the history."""
+    yield from browse.author_pages(site)
+    yield from changes.late_outputs(site)
+    yield from health.late_outputs(site)
 
 
 def _catalog(site: Site) -> str:
@@ -77,11 +103,10 @@ def _static_files(site: Site) -> Iterator[Asset]:
 
 
 def _styles() -> str:
-    names = ["site.css", "search.css", *(name for f in FEATURES for name in f.styles)]
-    return "\n".join((_FOLDER / name).read_text("utf-8") for name in names)
+    return "\n".join((_FOLDER / name).read_text("utf-8") for name in _STYLES)
 
 
 @cache
 def _scripts() -> list[tuple[str, str]]:
     sources = {path.name: path.read_text("utf-8") for path in _FOLDER.glob("*.js")}
-    return list(bundle(sources, [*_SCRIPTS, *(s for f in FEATURES for s in f.scripts)]))
+    return list(bundle(sources, _SCRIPTS))

@@ -14,7 +14,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.labels import finding_line, verdict_line
 from mkdocs_agent_memory.site.markdown import files
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _MAX_LISTED = 200
 """Projects, instruction files, and memories, in `llms.txt`: an agent reads it whole."""
@@ -29,7 +29,7 @@ def emit(site: Site) -> Iterator[Asset]:
         yield Asset(files.path_of(site, file), partial(_instruction_as_written, site, file))
 
 
-def _buttons(site: Site, memory: Memory) -> Markup | None:
+def buttons(site: Site, memory: Memory) -> Markup | None:
     if memory.withheld:
         return None
     # Not a template, which would cost more than the Markdown file. A quoted URL needs no escape.
@@ -38,10 +38,6 @@ def _buttons(site: Site, memory: Memory) -> Markup | None:
         f'<span class="am-markdown"><a href="{href}" type="text/markdown">Markdown</a>'
         '<button type="button" aria-live="polite">Copy Markdown</button></span>'
     )
-
-
-def _llms_link(site: Site) -> Markup | None:
-    return site.render("for-agents.html", "") if site.view.projects else None
 
 
 def _escaped(text: str) -> str:
@@ -153,12 +149,3 @@ def _instructions_section(site: Site, url: Callable[[Memory], str]) -> Iterator[
     ]
     if lines:
         yield "## Instruction files\n\n" + "\n".join(lines)
-
-
-FEATURE = Feature(
-    outputs=emit,
-    actions=_buttons,
-    below_overview=_llms_link,
-    styles=("for-agents.css",),
-    scripts=("for-agents.js",),
-)

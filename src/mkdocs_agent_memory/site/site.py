@@ -1,8 +1,8 @@
-"""What every page is made with: the view, the URLs and the templates; and what a feature adds."""
+"""What every page is made with: the view, the URLs and the templates."""
 
 import functools
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from operator import methodcaller
 from typing import Any, TypeVar, TypeVarTuple
 from urllib.parse import quote
@@ -21,7 +21,7 @@ from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.reviews.current import Reviews
 from mkdocs_agent_memory.site import labels
-from mkdocs_agent_memory.site.outputs import Content, MenuItem, Output
+from mkdocs_agent_memory.site.outputs import Content, MenuItem
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -159,27 +159,3 @@ def templates() -> Environment:
 def macros(template: str) -> Any:
     """Return a template's macros, each of which costs a fraction of a whole render."""
     return templates().get_template(template).module
-
-
-MemoryPanel = Callable[[Site, Memory], Markup | None]
-ProjectPanel = Callable[[Site, Project], Markup | None]
-
-
-@dataclass(frozen=True, slots=True)
-class Feature:
-    outputs: Callable[[Site], Iterable[Output]] | None = None
-    """Its own pages and files."""
-    late_outputs: Callable[[Site], Iterable[Output]] | None = None
-    """Those that cannot even be listed without the checks or the history."""
-    facts: MemoryPanel | None = None
-    """Inline, at the end of the line that has a memory's type and date."""
-    actions: MemoryPanel | None = None
-    """Buttons, in the line below that."""
-    above_memory: MemoryPanel | None = None
-    below_memory: MemoryPanel | None = None
-    above_project: ProjectPanel | None = None
-    below_project: ProjectPanel | None = None
-    below_overview: Callable[[Site], Markup | None] | None = None
-    styles: tuple[str, ...] = ()
-    scripts: tuple[str, ...] = ()
-    """Modules of `assets/` that run on every page: instant navigation may start at any."""

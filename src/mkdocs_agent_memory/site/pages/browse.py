@@ -12,7 +12,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.html.lists import ListPage, paged, panel_headings, rows
 from mkdocs_agent_memory.site.labels import type_label, type_of, type_order
 from mkdocs_agent_memory.site.outputs import Content, Page
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _ROUTE = "browse/"
 _ON_FIRST_PAGE = 48
@@ -43,17 +43,17 @@ class _Kind(NamedTuple):
         return [listing for listing in self.listings if listing.route in chosen]
 
 
-def _first_pages(site: Site) -> Iterator[Page]:
+def first_pages(site: Site) -> Iterator[Page]:
     yield Page(_ROUTE, "Browse", partial(_browse, site), in_menu=True, findable=True)
     for kind in site.derived(_types_and_tags):
         yield from _pages(site, kind)
 
 
-def _author_pages(site: Site) -> Iterator[Page]:
+def author_pages(site: Site) -> Iterator[Page]:
     return _pages(site, site.derived(_by_author))
 
 
-def _tag_links(site: Site, memory: Memory) -> Markup | None:
+def tag_links(site: Site, memory: Memory) -> Markup | None:
     if not memory.tags:
         return None
     root = site.root(memory)
@@ -132,8 +132,3 @@ def _tags(memory: Memory) -> Iterable[tuple[str, str]]:
 
 def _route(kind: str, value: str) -> str:
     return f"{kind}/{segment(value)}/"
-
-
-FEATURE = Feature(
-    outputs=_first_pages, late_outputs=_author_pages, facts=_tag_links, styles=("browse.css",)
-)

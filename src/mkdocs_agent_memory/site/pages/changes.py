@@ -17,7 +17,7 @@ from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
 from mkdocs_agent_memory.site.pages import digest
 from mkdocs_agent_memory.site.panels import history
 from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, row_type, title, verb
-from mkdocs_agent_memory.site.site import Feature, Site, macros
+from mkdocs_agent_memory.site.site import Site, macros
 from mkdocs_agent_memory.sources.dates import from_timestamp
 
 _FEED = f"{ROUTE}feed.xml"
@@ -32,16 +32,13 @@ _PAGE_SIZE = 50
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-def _first_page(site: Site) -> Iterator[Page]:
-    def make() -> Content:
-        return _content(site, _pages(site)[0])
-
-    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
+def first_page(site: Site) -> Page:
+    return Page(ROUTE, "Changes", partial(_content, site, 1), in_menu=True, findable=True)
 
 
-def _late_outputs(site: Site) -> Iterator[Output]:
+def late_outputs(site: Site) -> Iterator[Output]:
     for page in _pages(site)[1:]:
-        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
+        yield Page(page.route, page.titled("Changes"), partial(_content, site, page.number))
     yield from digest.data_files(site)
     yield from _redirects(site)
     yield Asset(_FEED, partial(_feed, site))
@@ -83,7 +80,8 @@ def _pages(site: Site) -> list[ListPage[Change]]:
     return list(paged(site.history.changes[:_MAX_LISTED], ROUTE, _PAGE_SIZE))
 
 
-def _content(site: Site, page: ListPage[Change]) -> Content:
+def _content(site: Site, number: int) -> Content:
+    page = _pages(site)[number - 1]
     link = rf"\g<0>{site.root(page.route)}"
     days = [
         (day, Markup(_OWN_LINK.sub(link, "".join(_row(site, change) for change in of_day))))
@@ -147,12 +145,3 @@ def _redirects(site: Site) -> Iterator[Asset]:
         path = unquote(site.url(route)).removeprefix(site.path(""))
         make = partial(site.render, "moved.html", route, memory=memory)
         yield Asset(f"{path}index.html" if path.endswith("/") else path, make)
-
-
-FEATURE = Feature(
-    outputs=_first_page,
-    late_outputs=_late_outputs,
-    below_memory=history.history_panel,
-    styles=("changes.css",),
-    scripts=("review.js",),
-)

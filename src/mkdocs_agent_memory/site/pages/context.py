@@ -12,7 +12,7 @@ from mkdocs_agent_memory.instructions.layers import Kind, select
 from mkdocs_agent_memory.site.outputs import Content, Page
 from mkdocs_agent_memory.site.pages import instructions
 from mkdocs_agent_memory.site.pages.instructions import context_route, menu
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 from mkdocs_agent_memory.sources.notes import MAX_LINES, MAX_UNITS
 
 _KIB = BUDGET // 1024
@@ -26,7 +26,7 @@ _ABOUT = {
 }
 
 
-def _pages(site: Site) -> Iterator[Page]:
+def pages(site: Site) -> Iterator[Page]:
     for project in site.view.projects.values():
         title, about = f"Context of {project.name}", f"What an agent loads in {project.name}."
         yield Page(context_route(project), title, partial(_content, site, project), about)
@@ -120,6 +120,3 @@ def _step(site: Site, root: str, shown: ShownStep) -> dict[str, object]:
         "withheld": shown.withheld,
     }
     return always | {key: value for key, value in optional.items() if value}
-
-
-FEATURE = Feature(outputs=_pages, styles=("context.css",), scripts=("context.js",))

@@ -18,7 +18,7 @@ from mkdocs_agent_memory.links.resolver import fold, is_attachment, is_reference
 from mkdocs_agent_memory.site.labels import type_counts, type_of, withheld_flag
 from mkdocs_agent_memory.site.outputs import Asset, Output, Page
 from mkdocs_agent_memory.site.scripts import data_script, library
-from mkdocs_agent_memory.site.site import ASSETS, Feature, Site
+from mkdocs_agent_memory.site.site import ASSETS, Site
 
 _MAX_TITLE = 100
 
@@ -53,7 +53,7 @@ class _Network(NamedTuple):
     """For each memory, the nodes that it links to."""
 
 
-def _outputs(site: Site) -> Iterator[Output]:
+def outputs(site: Site) -> Iterator[Output]:
     projects = [project for project in site.view.projects.values() if project.memories]
     make = site.planned("graph.html", _ROUTE, data=_SITE_DATA, projects=projects, project=None)
     yield Page(_ROUTE, "Graph", make, in_menu=True)
@@ -64,7 +64,7 @@ def _outputs(site: Site) -> Iterator[Output]:
         yield Asset(_data_path(project), partial(_project_data, site, project))
 
 
-def _project_graph(site: Site, project: Project) -> Markup | None:
+def project_graph(site: Site, project: Project) -> Markup | None:
     if not project.memories:
         return None
     return site.render("graph.html", project, data=_data_path(project), project=project)
@@ -135,7 +135,7 @@ def _script(data: dict[str, object]) -> str:
     return data_script({**data, "limit": _MAX_DRAWN})
 
 
-def _neighbourhood(site: Site, memory: Memory) -> Markup | None:
+def neighbourhood(site: Site, memory: Memory) -> Markup | None:
     """Write the graph around a memory. A template would cost several times as much."""
     nodes, links = site.derived(_network)
     key = memory.key
@@ -180,12 +180,3 @@ def _entry(node: _GraphNode) -> tuple[str, str]:
     flag = f" {withheld_flag()}" if node.withheld else ""
     link = f'" data-memory data-type="{escape(node.type)}" dir="auto">{escape(node.title)}</a>'
     return '<a href="', node.url + link + flag
-
-
-FEATURE = Feature(
-    outputs=_outputs,
-    below_memory=_neighbourhood,
-    below_project=_project_graph,
-    styles=("graph.css",),
-    scripts=("graph.js",),
-)

@@ -23,7 +23,6 @@ from mkdocs_agent_memory.site.panels.findings import (
     FindingIndex,
     citations,
     counted,
-    on_overview,
     project_route,
     reviewed,
     url_in,
@@ -31,7 +30,7 @@ from mkdocs_agent_memory.site.panels.findings import (
 )
 from mkdocs_agent_memory.site.panels.review import fingerprint
 from mkdocs_agent_memory.site.scripts import data_script
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _MAX_PROMPTS = 20
 """On the health page. Every project has its own on its own page of findings."""
@@ -150,12 +149,3 @@ def _prompt_data(site: Site, project: Project) -> str:
     return data_script(
         {"name": project.name, "prompt": text, "advice": FLAG_ADVICE, "files": files}
     )
-
-
-FEATURE = Feature(
-    outputs=first_pages,
-    late_outputs=late_outputs,
-    below_overview=on_overview,
-    styles=("health.css",),
-    scripts=("health.js",),
-)

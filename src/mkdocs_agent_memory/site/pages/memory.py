@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from mkdocs_agent_memory.core.view import Memory, Project
-from mkdocs_agent_memory.site import handbook
-from mkdocs_agent_memory.site.features import FEATURES
+from mkdocs_agent_memory.site import for_agents, handbook
 from mkdocs_agent_memory.site.html import lists, prose
 from mkdocs_agent_memory.site.html.body import body
-from mkdocs_agent_memory.site.labels import DATE_SOURCES
+from mkdocs_agent_memory.site.labels import DATE_SOURCES, agent_label
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
+from mkdocs_agent_memory.site.pages import browse, graph
+from mkdocs_agent_memory.site.panels import backlinks, history, related, review
 from mkdocs_agent_memory.site.site import Site
 
 _IN_SIDEBAR = 9
@@ -27,7 +28,7 @@ def pages(site: Site) -> Iterator[Page]:
 
 
 def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -> Content:
-    text = body(site, memory)
+    text, root = body(site, memory), site.root(memory)
     previous = items[position - 1] if position else None
     following = items[position + 1] if position + 1 < len(items) else None
     html = site.render(
@@ -35,18 +36,25 @@ def _content(site: Site, memory: Memory, items: list[MenuItem], position: int) -
         memory,
         memory=memory,
         project=site.project(memory),
-        summary=memory.summary and prose.to_html(site, memory, memory.summary, site.root(memory)),
+        summary=memory.summary and prose.to_html(site, memory, memory.summary, root),
+        properties=memory.properties and prose.to_html(site, memory, memory.properties, root),
         abstract=site.reviews.abstract(memory),
         body=text,
+        agent=agent_label(memory.folder),
         date_source=DATE_SOURCES[memory.date_source],
         extra=[
             (key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
             for key, value in memory.extra.items()
         ],
-        facts=[f.facts(site, memory) for f in FEATURES if f.facts],
-        actions=[f.actions(site, memory) for f in FEATURES if f.actions],
-        above=[f.above_memory(site, memory) for f in FEATURES if f.above_memory],
-        below=[f.below_memory(site, memory) for f in FEATURES if f.below_memory],
+        tags=browse.tag_links(site, memory),
+        buttons=for_agents.buttons(site, memory),
+        review=review.on_memory(site, memory),
+        below=[
+            backlinks.linked_from(site, memory),
+            related.related_list(site, memory),
+            graph.neighbourhood(site, memory),
+            history.history_panel(site, memory),
+        ],
         previous=previous,
         following=following,
     )

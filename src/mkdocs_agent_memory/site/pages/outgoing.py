@@ -10,7 +10,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.site.html.prose import line_fragment
 from mkdocs_agent_memory.site.outputs import Content, Page
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _ROUTE = "what-goes-out/"
 _TITLE = "What goes out"
@@ -23,7 +23,7 @@ _SECTIONS = {
 }
 
 
-def _pages(site: Site) -> Iterator[Page]:
+def pages(site: Site) -> Iterator[Page]:
     if site.audit:
         yield Page(_ROUTE, _TITLE, partial(_content, site, site.audit), in_menu=True)
 
@@ -56,6 +56,3 @@ def _content(site: Site, audit: Overview) -> Content:
     )
     toc = [Heading(2, id_, title, 0) for id_, title in _SECTIONS.items()]
     return Content(html, toc)
-
-
-FEATURE = Feature(outputs=_pages, styles=("outgoing.css",))

@@ -1,8 +1,9 @@
 """Make the overview of all projects."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from itertools import chain
 
@@ -10,11 +11,11 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.core.view import Project
 from mkdocs_agent_memory.site import handbook
-from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.lists import ListPage, paged, panel_headings, rows
 from mkdocs_agent_memory.site.labels import type_counts
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
+from mkdocs_agent_memory.site.panels import findings
 from mkdocs_agent_memory.site.scripts import data_script
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
@@ -53,10 +54,22 @@ def _content(site: Site, page: ListPage[Project]) -> Content:
         cards=[_card(site, project, site.root(page.route)) for project in page.items],
         total=len(memories),
         counts=type_counts(memories),
-        below=[f.below_overview(site) for f in FEATURES if f.below_overview and is_first],
+        health=findings.on_overview(site) if is_first else None,
+        authors=_team_authors(site) if is_first else [],
         recent=rows(site, recent, page.route) if is_first and recent else None,
     )
     return Content(html, panel_headings([html]), lists.projects(site, link_to_all=False))
+
+
+def _team_authors(site: Site) -> list[tuple[str, int, date]]:
+    """List a team folder's authors, each with a count of memories and the last day collected."""
+    days: dict[str, date] = {}
+    for project in site.view.projects.values():
+        for folder in project.folders:
+            if folder.author and folder.collected:
+                days[folder.author] = max(folder.collected, days.get(folder.author, date.min))
+    counts = Counter(memory.folder.author for memory in site.view.memories())
+    return [(name, counts[name], days[name]) for name in sorted(days, key=str.casefold)]
 
 
 def _card(site: Site, project: Project, root: str) -> Markup:

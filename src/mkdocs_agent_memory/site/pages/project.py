@@ -12,13 +12,14 @@ from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.urls import segment
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site import handbook, labels
-from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.body import Body
 from mkdocs_agent_memory.site.html.lists import ListPage, demoted, paged, panel_headings
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
+from mkdocs_agent_memory.site.pages import graph
 from mkdocs_agent_memory.site.pages.instructions import context_route, listing_route
 from mkdocs_agent_memory.site.pages.overview import last_change
+from mkdocs_agent_memory.site.panels import review
 from mkdocs_agent_memory.site.panels.load_limit import meter, with_cut
 from mkdocs_agent_memory.site.site import Site
 
@@ -102,10 +103,9 @@ def _rows(site: Site, lessons: list[list[Memory]], at: str, *, with_topic: bool 
 
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
     is_first = page.number == 1
-    features = FEATURES if is_first else ()
     start = _start_here(site, project) if is_first else ""
-    above = [f.above_project(site, project) for f in features if f.above_project]
-    below = [f.below_project(site, project) for f in features if f.below_project]
+    controls = review.on_project(site, project) if is_first else None
+    links = graph.project_graph(site, project) if is_first else None
     indexes = list(_indexes(site, project)) if is_first else []
     topics = _topics(site, project, page)
     html = site.render(
@@ -117,15 +117,15 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
         changed=last_change(project),
         has_abstracts=handbook.outline(site, project).has_abstracts,
         start=start,
-        above=above,
+        review=controls,
         topics=topics,
         indexes=indexes,
-        below=below,
+        graph=links,
     )
-    toc = [*panel_headings([start, *above]), *(heading for heading, _, _ in topics)]
+    toc = [*panel_headings([start, controls]), *(heading for heading, _, _ in topics)]
     for index in indexes:
         toc += (index.heading, *demoted(index.body.toc))
-    return Content(html, toc + panel_headings(below), menu)
+    return Content(html, toc + panel_headings([links]), menu)
 
 
 def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:

@@ -1,1 +1,1 @@
-"""What features add to the pages of memories and projects."""
+"""The sections that stand around the text of a memory, and on the page of a project."""

@@ -12,7 +12,7 @@ from mkdocs_agent_memory.core.view import Backlink, Memory
 from mkdocs_agent_memory.site.html.lists import ListPage, paged
 from mkdocs_agent_memory.site.html.prose import plain_pieces
 from mkdocs_agent_memory.site.outputs import Content, Page
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _MAX_ON_PAGE = 12
 _REACH = 180
@@ -27,7 +27,7 @@ class _Quote(NamedTuple):
     after: str
 
 
-def _linked_from(site: Site, memory: Memory) -> Markup | None:
+def linked_from(site: Site, memory: Memory) -> Markup | None:
     found = site.view.backlinks[memory.key]
     if not found:
         return None
@@ -38,7 +38,7 @@ def _linked_from(site: Site, memory: Memory) -> Markup | None:
     )
 
 
-def _pages(site: Site) -> Iterator[Page]:
+def pages(site: Site) -> Iterator[Page]:
     """Yield the full lists of the memories that have too many backlinks for their own page."""
     for memory in site.view.memories():
         found = site.view.backlinks[memory.key]
@@ -86,6 +86,3 @@ def _after(text: str, end: int) -> str:
     if stop := _SENTENCE_END.search(later):
         return later[: stop.end()].rstrip()
     return f"{later}…" if end + _REACH < len(text) else later
-
-
-FEATURE = Feature(outputs=_pages, below_memory=_linked_from)

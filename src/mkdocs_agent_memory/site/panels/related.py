@@ -9,7 +9,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.search.similar import Near
 from mkdocs_agent_memory.site.html.lists import short_summary
 from mkdocs_agent_memory.site.labels import type_label, type_of, withheld_flag
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _MAX_RELATED = 4
 _MAX_SUMMARY = 160
@@ -28,7 +28,7 @@ def related(key: str, nearest: Iterable[Near], links: Mapping[str, Collection[st
     ][:_MAX_RELATED]
 
 
-def _related_list(site: Site, memory: Memory) -> Markup | None:
+def related_list(site: Site, memory: Memory) -> Markup | None:
     """Render the list without a template, which on every page would cost more than finding it."""
     keys = related(memory.key, site.similar.result().nearest[memory.key], site.view.links)
     rows = "".join(_row(site, site.view.files[key], site.root(memory)) for key in keys)
@@ -50,6 +50,3 @@ def _row(site: Site, memory: Memory, root: str) -> str:
         f"{escape(type_label(kind))}</span> <span>{escape(site.project(memory).name)}</span></div>"
         f"{text}</li>\n"
     )
-
-
-FEATURE = Feature(below_memory=_related_list)

@@ -23,7 +23,7 @@ from mkdocs_agent_memory.site.panels.findings import (
     memory_notice,
     project_notice,
 )
-from mkdocs_agent_memory.site.site import Feature, Site, macros
+from mkdocs_agent_memory.site.site import Site, macros
 
 DELETED = "deleted"
 
@@ -87,7 +87,7 @@ def _last_changed(site: Site, memory: Memory) -> int:
     return max(int(change.when.timestamp()) for change in site.history.by_key[memory.key])
 
 
-def _on_project(site: Site, project: Project) -> Markup | None:
+def on_project(site: Site, project: Project) -> Markup | None:
     findings = site.derived(FindingIndex).by_project.get(project.id, [])
     content = project_notice(site, project) or Markup()
     for index in project.indexes:
@@ -115,11 +115,3 @@ def _controls(site: Site, file: Memory, label: str) -> Markup:
             collected_from=file.folder.collected and file.folder.author,
         )
     )
-
-
-FEATURE = Feature(
-    above_memory=on_memory,
-    above_project=_on_project,
-    styles=("actions.css",),
-    scripts=("actions.js",),
-)
