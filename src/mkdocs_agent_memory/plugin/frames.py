@@ -92,7 +92,7 @@ class Frames:
         self._site, self._config, self._nav = site, config, nav
         self._menu, self._chrome = menu, chrome
         self._template = env.get_template("main.html")
-        self._site_url = escape(site.site_url.rstrip("/") + "/")
+        self._site_url = escape(site.base_url or "/")
         self._frames: dict[_Shape, Frame] = {}
         self._toc_item = env.get_template("partials/toc-item.html")
         outer = Heading(2, "{0}", "{1}", 0)

@@ -42,18 +42,18 @@ def use_local_fonts(config: MkDocsConfig) -> None:
         theme["highlightjs"] = False
 
 
-def raw_folders(config: MkDocsConfig, discovery: Discovery) -> list[Path]:
+def _raw_folders(config: MkDocsConfig, discovery: Discovery) -> set[Path]:
     """List what MkDocs must not copy, should it lie under `docs_dir`."""
     docs = real(Path(config.docs_dir))
     read = map(real, filter(None, (*discovery.looked, discovery.reviews)))
-    return [*map(real, discovery.sealed), *(path for path in read if docs in path.parents)]
+    return {*map(real, discovery.sealed), *(path for path in read if docs in path.parents)}
 
 
 def drop_raw_memory(
     files: Files, config: MkDocsConfig, discovery: Discovery, private: Collection[Path]
 ) -> list[str]:
     """Take raw memory out of MkDocs's files, and return the pages dropped for being `private`."""
-    folders = set(raw_folders(config, discovery))
+    folders = _raw_folders(config, discovery)
     repositories = {real(f.source) for f in discovery.folders if not f.info.inferred}
     audit = discovery.audit and real(discovery.audit)
     dropped = []
@@ -71,7 +71,7 @@ def drop_raw_memory(
 
 def refuse_taken_mount(config: MkDocsConfig, mount: str, discovery: Discovery) -> None:
     """Refuse a page of the site's own at the mount, before MkDocs empties `site_dir`."""
-    folders = set(raw_folders(config, discovery))
+    folders = _raw_folders(config, discovery)
     for name in (f"{mount}/index.md", f"{mount}/README.md", f"{mount}.md"):
         path = Path(config.docs_dir, name.lstrip("/"))
         if os.path.isfile(path) and folders.isdisjoint(real(path).parents):

@@ -42,15 +42,11 @@ class OptionGroup(c.SubConfig[Any]):
 
 
 class Strings(BaseConfigOption[tuple[str, ...]]):
-    def __init__(self, *default: str, kind: str = "text") -> None:
+    """A list of strings. `check` raises for one that is no valid pattern."""
+
+    def __init__(self, *default: str, check: Callable[[str], object] = str) -> None:
         super().__init__()
-        self.default = default
-        checks: dict[str, Callable[[str], object]] = {
-            "text": str,
-            "regex": re.compile,
-            "glob": lambda glob: globs([glob]),
-        }
-        self._check = checks[kind]
+        self.default, self._check = default, check
 
     def run_validation(self, value: object) -> tuple[str, ...]:
         if not isinstance(value, list | tuple) or not all(isinstance(v, str) and v for v in value):
@@ -62,6 +58,10 @@ class Strings(BaseConfigOption[tuple[str, ...]]):
                 reason = error.msg if isinstance(error, re.error) else "check its backslashes"
                 raise ValidationError(f"Item {number} is no valid pattern: {reason}.") from None
         return tuple(value)
+
+
+def _glob(pattern: str) -> object:
+    return globs([pattern])
 
 
 class SourceOptions(Config):
@@ -136,9 +136,9 @@ class ProjectOptions(Config):
 
 
 class MaskOptions(Config):
-    patterns = Strings(kind="regex")
+    patterns = Strings(check=re.compile)
     """More things to mask."""
-    allow = Strings(kind="regex")
+    allow = Strings(check=re.compile)
     """Values that are not secrets."""
     emails = c.Optional(c.Type(bool))
     ip_addresses = c.Optional(c.Type(bool))
@@ -154,7 +154,7 @@ class HistoryOptions(Config):
 
 class CheckOptions(Config):
     disable = Strings()
-    silence = c.DictOfItems(Strings(kind="glob"), default={})
+    silence = c.DictOfItems(Strings(check=_glob), default={})
     """For a rule, the `project/file` paths that it leaves alone."""
     old_after_days = c.Type(int, default=Checking().old_after_days)
     fail_on = c.Optional(c.Choice(("info", "warning", "error")))
@@ -170,9 +170,9 @@ class Options(Config):
     """The URL prefix. With "" the overview is the home page."""
     projects = c.DictOfItems(OptionGroup(ProjectOptions), default={})
     """Names and URLs, by a project's slug or id."""
-    include = Strings(kind="glob")
+    include = Strings(check=_glob)
     """If given, only matching `project/file` paths are published."""
-    exclude = Strings(kind="glob")
+    exclude = Strings(check=_glob)
     opt_in = c.Type(bool, default=False)
     """Publish only what `include` or `publish: true` names."""
     withhold_types = Strings("user")
@@ -202,12 +202,11 @@ def parse_options(given: object, config_file: str | None) -> Options:
         refuse_unknown(given, options)
     except ValidationError as error:
         raise UserError(f"agent-memory: {error}") from None
-    if "sources" in given and given["sources"] is None:
-        # Such as an unset !ENV. Reading this user's homes instead could publish the wrong memory.
-        raise UserError("agent-memory: 'sources' is empty. List a folder, or remove the option.")
-    for key, what in (("audit", "file"), ("reviews", "folder")):
+    # Such as an unset !ENV. Reading this user's homes instead could publish the wrong memory.
+    fixes = {"sources": "List a folder", "audit": "Name a file", "reviews": "Name a folder"}
+    for key, fix in fixes.items():
         if key in given and given[key] is None:
-            raise UserError(f"agent-memory: '{key}' is empty. Name a {what}, or remove the option.")
+            raise UserError(f"agent-memory: '{key}' is empty. {fix}, or remove the option.")
     options.load_dict(given)
     for key, problem in options.validate()[0]:
         raise UserError(f"agent-memory: option '{key}': {problem}")

@@ -153,13 +153,13 @@ class Outputs:
 
     def more_for_sitemap(self) -> list[Any]:
         """Make as much of a File and its Page as the sitemap reads. Real ones take far longer."""
-        base, today = self._site.site_url.rstrip("/"), get_build_date()
+        base, today = self._site.base_url, get_build_date()
         return [
             SimpleNamespace(
                 page=SimpleNamespace(
                     is_link=False,
                     abs_url=None,
-                    canonical_url=f"{base}/{file.url.removeprefix('./')}",
+                    canonical_url=base + file.url.removeprefix("./"),
                     update_date=today,
                 )
             )

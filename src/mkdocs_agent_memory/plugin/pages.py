@@ -60,10 +60,6 @@ class MemoryPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = f"<p>{self.meta['description']}</p>"
 
-    def reveal(self, content: outputs.Content) -> None:
-        self.content = str(content.html)
-        self.toc = table_of_contents(content.toc)
-
 
 def table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
     top: list[AnchorLink] = []
@@ -115,7 +111,7 @@ class Menu:
             return Link(as_text(item.title), url_of(item.route))
 
         made = page.made
-        page.reveal(content)
+        page.content, page.toc = str(content.html), table_of_contents(content.toc)
         page.previous_page = content.previous and link(content.previous)  # type: ignore[assignment]
         page.next_page = content.next and link(content.next)  # type: ignore[assignment]
         own = content.sidebar or self.projects

@@ -18,7 +18,6 @@ from mkdocs_agent_memory.site import handbook
 from mkdocs_agent_memory.site.labels import finding_line, verdict_line
 from mkdocs_agent_memory.site.labels import person as person
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.panels.findings import FindingIndex
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
 _MAX_QUOTE = 150
@@ -90,7 +89,7 @@ def _rules(site: Site, project: Project) -> Iterator[StandingRule]:
 
 def _is_disputed(site: Site, memory: Memory) -> bool:
     """Tell whether a text that nobody has marked wrong contradicts it or replaces a passage."""
-    for finding, _ in site.derived(FindingIndex).by_file.get(memory.key, ()):
+    for finding, _ in site.findings.by_file.get(memory.key, ()):
         is_replaced = finding.rule == "superseded" and finding.place.key == memory.key
         if is_replaced or finding.rule == "conflict":
             sides = (site.view.files.get(key or "") for key in (finding.place.key, *finding.others))

@@ -12,7 +12,6 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.site.briefing import overruling
 from mkdocs_agent_memory.site.html import file_links
-from mkdocs_agent_memory.site.panels.findings import FindingIndex
 from mkdocs_agent_memory.site.site import Site
 
 _MAX_ON_PAGE = 40
@@ -82,7 +81,7 @@ def _overruled(site: Site, files: Iterator[Memory]) -> Iterator[Finding]:
 
 
 def for_project(site: Site, project: str) -> str:
-    findings = site.derived(FindingIndex).by_project.get(project, ())
+    findings = site.findings.by_project.get(project, ())
     return _prompt(findings, partial(_place_record, site), _MAX_ON_PAGE)
 
 
@@ -120,7 +119,7 @@ def _escape(match: re.Match[str]) -> str:
 def _place_record(site: Site, place: Place) -> _Record:
     if file := file_links.file_at(site, place):
         return file_record(site, file)
-    folder = site.derived(FindingIndex).folders.get(place.folder)
+    folder = site.folders.get(place.folder)
     author, subagent = (folder.author, folder.subagent) if folder else (None, None)
     return _filled(author=author, subagent=subagent, file=place.file)
 

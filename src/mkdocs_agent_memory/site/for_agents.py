@@ -47,7 +47,7 @@ def _escaped(text: str) -> str:
 
 def _instructions(site: Site) -> list[list[Memory]]:
     """List the published instruction files of each project, the general ones first."""
-    projects = (site.contexts.projects[id_].instructions for id_ in site.view.projects)
+    projects = map(site.instructions, site.view.projects.values())
     return [[one.content for one in own.values() if not one.content.withheld] for own in projects]
 
 
@@ -96,7 +96,7 @@ def _reviewed(site: Site, file: Memory) -> dict[str, object]:
 
 
 def _llms_txt(site: Site) -> Iterator[str]:
-    base = f"{site.site_url.rstrip('/')}/{site.file_url('')}" if site.site_url else ""
+    base = site.base_url and site.base_url + site.file_url("")
     projects = files.published_projects(site)
     memories = [memory for memory in site.view.memories() if not memory.withheld]
 
@@ -120,9 +120,7 @@ def _llms_txt(site: Site) -> Iterator[str]:
     )
     if projects:
         largest = heapq.nlargest(_MAX_LISTED, projects, lambda project: len(project.memories))
-        lines = [
-            files.project_line(p, base + quote(files.project_path(p)), _escaped) for p in largest
-        ]
+        lines = [files.project_line(project, _escaped, base) for project in largest]
         yield "## Projects\n\n" + "\n".join(lines)
     yield from _instructions_section(site, url)
     if len(memories) > _MAX_LISTED:

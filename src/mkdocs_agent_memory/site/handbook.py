@@ -11,7 +11,6 @@ from mkdocs_agent_memory.links.resolver import fold
 from mkdocs_agent_memory.reviews.records import MAX_TOPICS
 from mkdocs_agent_memory.site import labels
 from mkdocs_agent_memory.site.html import prose
-from mkdocs_agent_memory.site.panels.findings import FindingIndex
 from mkdocs_agent_memory.site.site import Site
 
 OVER = "Finished and superseded"
@@ -34,7 +33,24 @@ class Outline(NamedTuple):
 
 def outline(site: Site, project: Project) -> Outline:
     """Sort memories by their abstracts' topics, else by the index's headings, else by type."""
-    return site.derived(_outline, project)
+    current = [memory for memory in project.memories if not site.reviews.why_over(memory)]
+    abstracts = {m: one for m in project.memories if (one := site.reviews.abstract(m))}
+    given = {m: abstracts[m].topic for m in current if m in abstracts and abstracts[m].topic}
+    largest = [topic for topic, _ in Counter(given.values()).most_common()]
+    kept = largest if len(largest) <= MAX_TOPICS else largest[: MAX_TOPICS - 1]
+    headings = _headings(project)
+    topics: dict[str, list[Memory]] = {title: [] for title in (*kept, *headings.values())}
+    named = list(topics)
+    types = sorted({labels.type_of(memory) for memory in current}, key=labels.type_order)
+    topics |= {title: [] for title in (*map(labels.type_label, types), _OTHER)}
+    for memory in current:
+        title = headings.get(memory.key) or labels.type_label(labels.type_of(memory))
+        if memory in given:
+            title = given[memory] if given[memory] in kept else _OTHER
+        topics[title].append(memory)
+    filled = {title: memories for title, memories in topics.items() if memories}
+    over = [memory for memory in project.memories if site.reviews.why_over(memory)]
+    return Outline(filled, over, [title for title in named if title in filled], bool(abstracts))
 
 
 def line_of(site: Site, memory: Memory) -> str:
@@ -96,33 +112,12 @@ def _twins(site: Site, memory: Memory) -> Iterator[Memory]:
     if not memory.folder.author:
         return
     rules: dict[str, set[str]] = defaultdict(set)
-    for finding, _ in site.derived(FindingIndex).by_file.get(memory.key, ()):
+    for finding, _ in site.findings.by_file.get(memory.key, ()):
         for key in (finding.place.key, *finding.others, *(e.place.key for e in finding.evidence)):
             rules[key or ""].add(finding.rule)
     for key, found in rules.items():
         if found & _SAME and not found & _OPPOSED and key in site.view.files:
             yield site.view.files[key]
-
-
-def _outline(site: Site, project: Project) -> Outline:
-    current = [memory for memory in project.memories if not site.reviews.why_over(memory)]
-    abstracts = {m: one for m in project.memories if (one := site.reviews.abstract(m))}
-    given = {m: abstracts[m].topic for m in current if m in abstracts and abstracts[m].topic}
-    largest = [topic for topic, _ in Counter(given.values()).most_common()]
-    kept = largest if len(largest) <= MAX_TOPICS else largest[: MAX_TOPICS - 1]
-    headings = _headings(project)
-    topics: dict[str, list[Memory]] = {title: [] for title in (*kept, *headings.values())}
-    named = list(topics)
-    types = sorted({labels.type_of(memory) for memory in current}, key=labels.type_order)
-    topics |= {title: [] for title in (*map(labels.type_label, types), _OTHER)}
-    for memory in current:
-        title = headings.get(memory.key) or labels.type_label(labels.type_of(memory))
-        if memory in given:
-            title = given[memory] if given[memory] in kept else _OTHER
-        topics[title].append(memory)
-    filled = {title: memories for title, memories in topics.items() if memories}
-    over = [memory for memory in project.memories if site.reviews.why_over(memory)]
-    return Outline(filled, over, [title for title in named if title in filled], bool(abstracts))
 
 
 def _headings(project: Project) -> dict[str, str]:

@@ -1,8 +1,10 @@
-"""The words and flags for types, dates and folders, the same on every page."""
+"""The words and flags for types, dates, folders and findings, the same on every page."""
 
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+
+from markupsafe import Markup, escape
 
 from mkdocs_agent_memory.core.source import MAIN_AGENTS, DateSource
 from mkdocs_agent_memory.core.urls import segment, slugify
@@ -38,6 +40,10 @@ def day(moment: date) -> str:
 
 def type_of(memory: Memory) -> str:
     return memory.type or _UNTYPED
+
+
+def row_type(memory: Memory) -> str:
+    return "index" if memory.is_index else type_of(memory)
 
 
 def type_label(kind: str) -> str:
@@ -88,3 +94,9 @@ def finding_line(raised: Raised) -> str:
 
 def withheld_flag(words: str = "not published") -> str:
     return f'<span class="am-flag am-flag--withheld">{words}</span>'
+
+
+def worded(message: str) -> Markup:
+    """Render a message as HTML, with what is between backticks as code."""
+    pieces = enumerate(map(escape, message.split("`")))
+    return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))

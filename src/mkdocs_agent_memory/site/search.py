@@ -11,7 +11,7 @@ from mkdocs_agent_memory.search.layout import FOLDER, Facets, Record, Shown, Suc
 from mkdocs_agent_memory.search.similar import own_words
 from mkdocs_agent_memory.search.words import words
 from mkdocs_agent_memory.site.html import prose
-from mkdocs_agent_memory.site.labels import type_of
+from mkdocs_agent_memory.site.labels import row_type
 from mkdocs_agent_memory.site.markdown.files import path_of
 from mkdocs_agent_memory.site.outputs import Asset, Page
 from mkdocs_agent_memory.site.pages import instructions
@@ -32,8 +32,8 @@ def records(site: Site) -> dict[str, Record]:
     found = {
         key: _memory_record(site, one, lines.get(key, "")) for key, one in site.view.files.items()
     }
-    for project in site.view.projects:
-        for one in site.contexts.projects[project].instructions.values():
+    for project in site.view.projects.values():
+        for one in site.instructions(project).values():
             record = _record(site, one.content, site.url(one.route), one.file, "")
             facets = record.facets._replace(
                 type=instructions.TYPE, author=None, agent=instructions.reader(one)
@@ -86,7 +86,7 @@ def _record(site: Site, memory: Memory, url: str, title: str, index_line: str) -
         ),
         Facets(
             project=folder.project,
-            type="index" if memory.is_index else type_of(memory),
+            type=row_type(memory),
             author=folder.author,
             agent=folder.agent,
             withheld=bool(memory.withheld),

@@ -1,8 +1,8 @@
 """What every page is made with: the view, the URLs and the templates."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from operator import methodcaller
 from typing import Any, TypeVar, TypeVarTuple
 from urllib.parse import quote
@@ -11,12 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mkdocs_agent_memory.audit.summary import overview
-from mkdocs_agent_memory.checks import Health
 from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
 from mkdocs_agent_memory.core.document import Mention
 from mkdocs_agent_memory.core.messages import count
-from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.core.report import Finding
+from mkdocs_agent_memory.core.view import Folder, Memory, Project
 from mkdocs_agent_memory.history import History
+from mkdocs_agent_memory.instructions.contexts import Instruction
 from mkdocs_agent_memory.pipeline import Build
 from mkdocs_agent_memory.privacy.withholding import HOLDS
 from mkdocs_agent_memory.reviews.current import Reviews
@@ -27,6 +28,22 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 ASSETS = "assets/agent-memory"
+
+
+class Findings:
+    """What the checks and the reviews found, the worst first."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.all = tuple(findings)
+        self.by_project: dict[str, list[Finding]] = {}
+        """The project with the worst finding comes first."""
+        self.by_file: dict[str, list[tuple[Finding, int]]] = defaultdict(list)
+        """Each finding with its position among those of its project."""
+        for finding in self.all:
+            own = self.by_project.setdefault(finding.place.project, [])
+            for key in filter(None, (finding.place.key, *finding.others)):
+                self.by_file[key].append((finding, len(own)))
+            own.append(finding)
 
 
 class Site:
@@ -55,6 +72,7 @@ class Site:
         """In a team's clone, what the audit would ask of this machine's own memory."""
         self.cache = cache
         self.site_url = site_url
+        self.base_url = site_url and site_url.rstrip("/") + "/"
         self._directory_urls = directory_urls
         self._mount = f"{settings.mount}/" if settings.mount else ""
         self._derived: dict[object, Any] = {}
@@ -70,11 +88,14 @@ class Site:
         return self._reviewing.result()
 
     @functools.cached_property
-    def health(self) -> Health:
+    def findings(self) -> Findings:
         """Return the findings. A published site does not say which files hold credentials."""
-        health = self.checking.result()
-        shown = (one for one in health.findings if one.rule != "secret" or not self.view.published)
-        return replace(health, findings=tuple(shown))
+        found = self.checking.result().findings
+        return Findings(one for one in found if one.rule != "secret" or not self.view.published)
+
+    @functools.cached_property
+    def folders(self) -> dict[str, Folder]:
+        return {folder.key: folder for p in self.view.projects.values() for folder in p.folders}
 
     def derived(self, make: Callable[["Site", *Args], T], *args: *Args) -> T:
         """Return `make(site, *args)`, worked out once however many pages need it."""
@@ -91,6 +112,10 @@ class Site:
 
     def project(self, memory: Memory) -> Project:
         return self.view.projects[memory.folder.project]
+
+    def instructions(self, project: Project) -> Mapping[str, Instruction]:
+        """Return a project's instruction files by their path, the general ones first."""
+        return self.contexts.projects[project.id].instructions
 
     def mention_url(self, memory: Memory, mention: Mention) -> str | None:
         return self._past.result().mentions.get(memory.folder.project, {}).get(mention)
@@ -149,6 +174,7 @@ def templates() -> Environment:
         iso=methodcaller("isoformat"),
         type_label=labels.type_label,
         folder=labels.folder_label,
+        worded=labels.worded,
     )
     environment.globals["holds"] = HOLDS
     environment.globals["ui"] = environment.get_template("ui.html").module

@@ -75,7 +75,7 @@ def report_url(site: Site, file: Memory) -> str | None:
         return None
     changes = site.history.by_key.get(file.key, ())
     authors = dict.fromkeys(filter(None, (file.folder.author, *(c.author for c in changes[::-1]))))
-    page = site.site_url and f"{site.site_url.rstrip('/')}/{site.url(file)}"
+    page = site.base_url and site.base_url + site.url(file)
     facts = {
         "Project": _code(site.project(file).name),
         "File": _code(file.file),

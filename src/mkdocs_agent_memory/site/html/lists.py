@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.messages import cut_short
-from mkdocs_agent_memory.core.view import Memory, Project
+from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.html.prose import summary_text
 from mkdocs_agent_memory.site.outputs import MenuItem
 from mkdocs_agent_memory.site.site import Site
@@ -40,9 +40,7 @@ class ListPage(NamedTuple, Generic[T]):
         return self.route_of(self.number)
 
     def route_of(self, number: int) -> str:
-        if number == 1:
-            return self.first_route
-        return f"{self.first_route.rstrip('/')}/page--{number}".lstrip("/")
+        return page_route(self.first_route, number)
 
     def titled(self, title: str) -> str:
         return title if self.number == 1 else f"{title}, page {self.number}"
@@ -53,6 +51,10 @@ class ListPage(NamedTuple, Generic[T]):
         return sorted(number for number in numbers if 1 <= number <= self.last)
 
 
+def page_route(first: str, number: int) -> str:
+    return first if number == 1 else f"{first.rstrip('/')}/page--{number}".lstrip("/")
+
+
 def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[ListPage[T]]:
     """Split items into pages. There is at least one, so that an empty listing can say so."""
     last = max(1, -(-len(items) // size))
@@ -60,16 +62,9 @@ def paged(items: Sequence[T], route: str, size: int = PAGE_SIZE) -> Iterator[Lis
         yield ListPage(items[(number - 1) * size : number * size], number, last, route)
 
 
-def rows(
-    site: Site,
-    memories: Iterable[Memory],
-    at: Memory | Project | str,
-    *,
-    with_type: bool = True,
-) -> Markup:
-    root = site.root(at)
+def rows(site: Site, memories: Iterable[Memory], at: str, *, with_type: bool = True) -> Markup:
     items = [(memory, short_summary(site, memory)) for memory in memories]
-    return site.render("rows.html", "", root=root, items=items, with_type=with_type)
+    return site.render("rows.html", at, items=items, with_type=with_type)
 
 
 def short_summary(site: Site, memory: Memory, limit: int = 240) -> str:

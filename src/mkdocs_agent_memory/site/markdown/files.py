@@ -101,7 +101,7 @@ def description(site: Site, memory: Memory) -> str:
 
 def markdown_files(site: Site, write: Write, escape: Escape = label) -> Iterator[Asset]:
     projects = published_projects(site)
-    lines = [project_line(project, quote(project_path(project)), escape) for project in projects]
+    lines = [project_line(project, escape) for project in projects]
     empty = "Nothing is published. Run `agent-memory list` to see why."
     yield Asset(OVERVIEW, lambda: f"# {TITLE}\n\n" + "\n".join(lines or [empty]) + "\n")
     for project in projects:
@@ -117,9 +117,9 @@ def published_projects(site: Site) -> list[Project]:
     return [p for p in projects if not all(m.withheld for m in (*p.indexes, *p.memories))]
 
 
-def project_line(project: Project, url: str, escape: Escape) -> str:
+def project_line(project: Project, escape: Escape, base_url: str = "") -> str:
     size = count(sum(not memory.withheld for memory in project.memories), "memory", "memories")
-    return f"- [{escape(project.name)}]({url}): {size}"
+    return f"- [{escape(project.name)}]({base_url}{quote(project_path(project))}): {size}"
 
 
 def memory_line(site: Site, memory: Memory, url: str, escape: Escape) -> str:

@@ -16,7 +16,7 @@ from mkdocs_agent_memory.site.html.prose import summary_text
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
 from mkdocs_agent_memory.site.pages import digest
 from mkdocs_agent_memory.site.panels import history
-from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, row_type, title, verb
+from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, title, verb
 from mkdocs_agent_memory.site.site import Site, macros
 from mkdocs_agent_memory.sources.dates import from_timestamp
 
@@ -46,7 +46,7 @@ def late_outputs(site: Site) -> Iterator[Output]:
 
 def _feed(site: Site) -> str:
     """Write the Atom feed. Without `site_url`, its links are relative to the feed itself."""
-    base = site.site_url.rstrip("/") + "/" if site.site_url else site.root(ROUTE)
+    base = site.base_url or site.root(ROUTE)
     changes = site.history.changes[:_MAX_IN_FEED]
 
     def urn(seed: str) -> str:
@@ -105,7 +105,7 @@ def _filters(site: Site) -> dict[str, list[tuple[str, str]]]:
     names = {
         id_: site.history.project_names[id_] for id_ in {c.memory.folder.project for c in changes}
     }
-    types = sorted({row_type(change.memory) for change in changes}, key=labels.type_order)
+    types = sorted({labels.row_type(change.memory) for change in changes}, key=labels.type_order)
     return {
         "kind": [(kind, kind.capitalize()) for kind in ("added", "changed", "renamed", "deleted")],
         "project": sorted(names.items(), key=lambda pair: (pair[1].casefold(), pair[0])),
@@ -128,7 +128,7 @@ def _row(site: Site, change: Change) -> str:
         verb=verb(change),
         title=title(change),
         url=None if change.is_gone else site.url(memory),
-        kind=row_type(memory),
+        kind=labels.row_type(memory),
         project=site.history.project_names[memory.folder.project],
         summary="" if difference else history.summary(site, change),
         difference=difference,

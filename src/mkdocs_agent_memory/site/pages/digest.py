@@ -11,10 +11,16 @@ from functools import partial
 from mkdocs_agent_memory.history import Change
 from mkdocs_agent_memory.history.changes import Wording
 from mkdocs_agent_memory.site import labels
-from mkdocs_agent_memory.site.html.versions import past_html, present_html
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.site.panels import history, review
-from mkdocs_agent_memory.site.panels.history import ROUTE, row_type, summary, title, verb
+from mkdocs_agent_memory.site.panels.history import (
+    ROUTE,
+    past_html,
+    present_html,
+    summary,
+    title,
+    verb,
+)
 from mkdocs_agent_memory.site.scripts import data_script, library
 from mkdocs_agent_memory.site.site import ASSETS, Site
 
@@ -60,9 +66,9 @@ def _listed(site: Site, changes: Sequence[Change], part: int) -> tuple[object, .
     memory, is_gone = changes[0].memory, changes[0].is_gone
     return (
         memory.key,
-        review.DELETED if is_gone else review.fingerprint(site, memory),
+        review.DELETED if is_gone else site.derived(review.fingerprint, memory),
         memory.folder.project,
-        row_type(memory),
+        labels.row_type(memory),
         None if is_gone else site.url(memory),
         part,
         [change.old_key for change in changes if change.old_key],

@@ -13,20 +13,17 @@ from mkdocs_agent_memory.core.report import Finding
 from mkdocs_agent_memory.core.view import Project
 from mkdocs_agent_memory.site.fix_prompt import FLAG_ADVICE, file_record, for_project
 from mkdocs_agent_memory.site.html import file_links
-from mkdocs_agent_memory.site.html.lists import ListPage, paged
+from mkdocs_agent_memory.site.html.lists import PAGE_SIZE, ListPage, paged
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
 from mkdocs_agent_memory.site.panels.comparison import compare
 from mkdocs_agent_memory.site.panels.findings import (
-    PAGE_SIZE,
     ROUTE,
     TALLY,
-    FindingIndex,
     citations,
     counted,
-    project_route,
+    health_route,
     reviewed,
     url_in,
-    worded,
 )
 from mkdocs_agent_memory.site.panels.review import fingerprint
 from mkdocs_agent_memory.site.scripts import data_script
@@ -57,9 +54,11 @@ def first_pages(site: Site) -> Iterator[Output]:
     """List the health pages. A project keeps its own without findings: a reviewer may be on it."""
     yield Page(ROUTE, "Health", partial(_content, site, None, 1), in_menu=True)
     if not site.view.published:
-        yield Asset(TALLY, lambda: data_script(counted(site.health.findings)))
+        yield Asset(TALLY, lambda: data_script(counted(site.findings.all)))
     for project in site.view.projects.values():
-        yield Page(project_route(project.id), _title(project), partial(_content, site, project, 1))
+        yield Page(
+            health_route(site, project.id), _title(project), partial(_content, site, project, 1)
+        )
 
 
 def late_outputs(site: Site) -> Iterator[Output]:
@@ -76,13 +75,12 @@ def _title(project: Project | None) -> str:
 
 
 def _findings(site: Site, project: Project | None) -> Sequence[Finding]:
-    by_project = site.derived(FindingIndex).by_project
-    return by_project.get(project.id, ()) if project else site.health.findings
+    return site.findings.by_project.get(project.id, ()) if project else site.findings.all
 
 
 def _pages(site: Site, project: Project | None) -> list[ListPage[Finding]]:
-    route = project_route(project.id) if project else ROUTE
-    return list(paged(_findings(site, project), route, PAGE_SIZE))
+    route = health_route(site, project.id) if project else ROUTE
+    return list(paged(_findings(site, project), route))
 
 
 def _content(site: Site, project: Project | None, number: int) -> Content:
@@ -101,8 +99,7 @@ def _content(site: Site, project: Project | None, number: int) -> Content:
         groups=groups.values(),
         sections=sections,
         prompts=list(_prompts(site, project)) if number == 1 else [],
-        finding_index=site.derived(FindingIndex),
-        worded=worded,
+        health_route=health_route,
         compare=compare,
         citations=citations,
         reviewed=reviewed,
@@ -127,7 +124,7 @@ def _groups(
 
 
 def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, str]]:
-    by_project = site.derived(FindingIndex).by_project
+    by_project = site.findings.by_project
     for id_ in [project.id] if project else islice(filter(None, by_project), _MAX_PROMPTS):
         if findings := by_project.get(id_):
             yield id_, counted(findings), site.derived(for_project, id_)
@@ -135,12 +132,12 @@ def _prompts(site: Site, project: Project | None) -> Iterator[tuple[str, str, st
 
 def _prompt_data(site: Site, project: Project) -> str:
     """Write the script from which the browser adds a reviewer's flags to a project's prompt."""
-    instructions = site.contexts.projects[project.id].instructions.values()
+    instructions = site.instructions(project).values()
     files = {
         file.key: (
             file_links.title(site, file),
             site.url(file),
-            fingerprint(site, file),
+            site.derived(fingerprint, file),
             file_record(site, file),
         )
         for file in (*project.indexes, *project.memories, *(one.content for one in instructions))

@@ -41,13 +41,13 @@ def listing_route(project: Project) -> str:
 
 def menu(site: Site, project: Project, nearby: list[MenuItem]) -> MenuItem:
     items = [MenuItem("Project", site.route(project)), MenuItem("Context", context_route(project))]
-    if site.contexts.projects[project.id].instructions:
+    if site.instructions(project):
         items.append(MenuItem("All instructions", listing_route(project)))
     return MenuItem(project.name, children=[*items, *nearby])
 
 
 def pages(site: Site, project: Project) -> Iterator[Page]:
-    every = list(site.contexts.projects[project.id].instructions.values())
+    every = list(site.instructions(project).values())
     for page in paged(every, listing_route(project)) if every else ():
         sidebar, values = menu(site, project, []), _shared(project)
         make = site.planned("instructions.html", page.route, sidebar, page=page, **values)
@@ -72,7 +72,7 @@ def reader(one: Instruction) -> str:
 
 
 def _content(site: Site, project: Project, one: Instruction, sidebar: MenuItem) -> Content:
-    files = site.contexts.projects[project.id].instructions
+    files = site.instructions(project)
     text = _text(site, one, files)
     html = site.render(
         "instruction.html",

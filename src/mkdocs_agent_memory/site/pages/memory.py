@@ -78,7 +78,7 @@ def _topics(
     site: Site, project: Project
 ) -> tuple[dict[str, list[MenuItem]], dict[str, tuple[str, int]]]:
     """Return each topic's entries, and by a memory's key its topic and its position there."""
-    outline = handbook.outline(site, project)
+    outline = site.derived(handbook.outline, project)
     topics = {title: list(own) for title, own in outline.topics.items()}
     if outline.over:
         topics.setdefault(handbook.OVER, []).extend(outline.over)

@@ -80,7 +80,7 @@ def _card(site: Site, project: Project, root: str) -> Markup:
 
 def _about(site: Site, project: Project) -> str:
     """Say what a project is about: by its largest topics, or else by its most cited memories."""
-    outline = handbook.outline(site, project)
+    outline = site.derived(handbook.outline, project)
     names = sorted(outline.named, key=lambda title: -len(outline.topics[title]))
     if len(names) < 2 and not outline.has_abstracts:
         current = chain(*outline.topics.values())

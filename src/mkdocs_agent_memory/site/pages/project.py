@@ -57,7 +57,7 @@ def _start_here(site: Site, project: Project) -> Markup:
     current = [memory for memory in project.memories if not site.reviews.why_over(memory)]
     rules = site.derived(handbook.standing_rules, project)
     cited = heapq.nlargest(_LISTED, filter(citations, current), key=citations)
-    instructions = list(site.contexts.projects[project.id].instructions.values())
+    instructions = list(site.instructions(project).values())
     limit = _LISTED if project.memories or project.indexes else _LISTED_ALONE
     return site.render(
         "start.html",
@@ -80,7 +80,7 @@ def _topics(
     site: Site, project: Project, page: ListPage[Memory]
 ) -> list[tuple[Heading, Markup, int]]:
     """Render a page's share of the topics and of what is over, less the rules above them."""
-    outline, size = handbook.outline(site, project), _page_size(project)
+    outline, size = site.derived(handbook.outline, project), _page_size(project)
     topic_of = {m: title for title, own in outline.topics.items() for m in own}
     stated = set(chain(*site.derived(handbook.standing_rules, project)[:_RULES]))
     lessons = handbook.lessons(site, (memory for memory in topic_of if memory not in stated))
@@ -97,8 +97,7 @@ def _topics(
 
 def _rows(site: Site, lessons: list[list[Memory]], at: str, *, with_topic: bool = False) -> Markup:
     rows = [(lesson, handbook.line_of(site, lesson[0])) for lesson in lessons]
-    values = {"rows": rows, "with_topic": with_topic, "root": site.root(at)}
-    return site.render("handbook.html", "", **values) if rows else Markup()
+    return site.render("handbook.html", at, rows=rows, with_topic=with_topic) if rows else Markup()
 
 
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
@@ -115,7 +114,7 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
         page=page,
         counts=labels.type_counts(project.memories),
         changed=last_change(project),
-        has_abstracts=handbook.outline(site, project).has_abstracts,
+        has_abstracts=site.derived(handbook.outline, project).has_abstracts,
         start=start,
         review=controls,
         topics=topics,

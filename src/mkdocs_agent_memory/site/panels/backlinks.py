@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -18,13 +17,6 @@ _MAX_ON_PAGE = 12
 _REACH = 180
 """Characters on each side of the link."""
 _SENTENCE_END = re.compile(r"\n|(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?][\"')”]?\s|[。！？]")
-
-
-class _Quote(NamedTuple):
-    source: Memory
-    before: str
-    label: str
-    after: str
 
 
 def linked_from(site: Site, memory: Memory) -> Markup | None:
@@ -48,31 +40,27 @@ def pages(site: Site) -> Iterator[Page]:
 
 
 def _content(site: Site, memory: Memory, page: ListPage[Backlink]) -> Content:
-    quotes = _quotes(site, page.items)
-    html = site.render("backlinks.html", page.route, memory=memory, quotes=quotes, page=page)
-    return Content(html)
+    values = {"memory": memory, "quotes": _quotes(site, page.items), "page": page}
+    return Content(site.render("backlinks.html", page.route, **values))
 
 
 def _route(memory: Memory) -> str:
     return f"{Site.route(memory)}/links--in"
 
 
-def _texts(site: Site) -> dict[int, tuple[str, list[int]]]:
-    """Start the cache of each quoted text, with where its pieces end, by the id of its `Prose`."""
-    return {}
-
-
-def _quotes(site: Site, backlinks: Sequence[Backlink]) -> list[_Quote]:
-    texts = site.derived(_texts)
-    quotes = []
+def _quotes(site: Site, backlinks: Sequence[Backlink]) -> Iterator[tuple[Memory, str, str, str]]:
+    """Yield each link's source, and its sentence: the words before, the label, and those after."""
     for source, prose, position in backlinks:
-        if id(prose) not in texts:  # one memory may link to thousands
-            pieces = plain_pieces(site, prose)
-            texts[id(prose)] = ("".join(pieces), list(accumulate(map(len, pieces))))
-        text, ends = texts[id(prose)]
+        # Once for each text, since one memory may link to thousands.
+        text, ends = site.derived(_plain_text, source, source.prose().index(prose))
         start, end = ends[2 * position : 2 * position + 2]
-        quotes.append(_Quote(source, _before(text, start), text[start:end], _after(text, end)))
-    return quotes
+        yield source, _before(text, start), text[start:end], _after(text, end)
+
+
+def _plain_text(site: Site, memory: Memory, number: int) -> tuple[str, list[int]]:
+    """Return one of a memory's texts without markup, and where each of its pieces ends."""
+    pieces = plain_pieces(site, memory.prose()[number])
+    return "".join(pieces), list(accumulate(map(len, pieces)))
 
 
 def _before(text: str, start: int) -> str:

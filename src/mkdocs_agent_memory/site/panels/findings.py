@@ -1,21 +1,20 @@
 """Show findings on the pages that they concern, with links to what each rests on."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from mkdocs_agent_memory.checks import tally
 from mkdocs_agent_memory.core.report import SEVERITIES, Finding
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site.html import file_links
-from mkdocs_agent_memory.site.html.lists import ListPage
+from mkdocs_agent_memory.site.html.lists import PAGE_SIZE, page_route
+from mkdocs_agent_memory.site.labels import worded
 from mkdocs_agent_memory.site.site import Site, macros
 from mkdocs_agent_memory.sources.git import web_url
 
 ROUTE = "health/"
 TALLY = f"{ROUTE}tally.js"
-PAGE_SIZE = 100
 
 _LINK = Markup(' <a class="am-cite" href="{}" title="{}" dir="auto">{}</a>')
 _COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferrer">{}</a>')
@@ -23,41 +22,14 @@ _COMMIT = Markup(' <a class="am-cite" href="{}/commit/{}" rel="noopener noreferr
 _MAX_ON_PAGE = 4
 
 
-class FindingIndex:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self.folders = {
-            folder.key: folder for p in site.view.projects.values() for folder in p.folders
-        }
-        self.by_project: dict[str, list[Finding]] = {}
-        """The project with the worst finding comes first."""
-        self.by_file: dict[str, list[tuple[Finding, int]]] = defaultdict(list)
-        """Each finding with its position among those of its project."""
-        for finding in site.health.findings:
-            own = self.by_project.setdefault(finding.place.project, [])
-            for key in filter(None, (finding.place.key, *finding.others)):
-                self.by_file[key].append((finding, len(own)))
-            own.append(finding)
-
-    def route(self, project: str) -> str:
-        """Return the route of a project's own health page."""
-        return project_route(project) if project in self._site.view.projects else ROUTE
-
-    def url(self, project: str, position: int) -> str:
-        route = self.route(project)
-        if route == ROUTE and len(self.by_project) > 1:
-            return self._site.url(ROUTE)
-        return url_in(self._site, route, position, f"am-finding-{position + 1}")
-
-
-def project_route(project: str) -> str:
-    return f"projects/{project}/health--all"
+def health_route(site: Site, project: str) -> str:
+    """Return the route of a project's own health page, or the site's if it has none."""
+    return f"projects/{project}/health--all" if project in site.view.projects else ROUTE
 
 
 def url_in(site: Site, route: str, position: int, anchor: str) -> str:
     """Return the URL of an anchor on the page that lists the finding at that position."""
-    page = ListPage((), 1, 1, route).route_of(position // PAGE_SIZE + 1)
-    return f"{site.url(page)}#{anchor}"
+    return f"{site.url(page_route(route, position // PAGE_SIZE + 1))}#{anchor}"
 
 
 def is_pair(finding: Finding) -> bool:
@@ -68,12 +40,6 @@ def is_pair(finding: Finding) -> bool:
 def counted(findings: Iterable[Finding]) -> str:
     """Count findings by severity, in words."""
     return tally(finding.severity for finding in findings)
-
-
-def worded(message: str) -> Markup:
-    """Render a message as HTML, with what is between backticks as code."""
-    pieces = enumerate(map(escape, message.split("`")))
-    return Markup("".join(f'<code dir="auto">{p}</code>' if n % 2 else p for n, p in pieces))
 
 
 def citations(site: Site, finding: Finding, root: str, about: Memory | None = None) -> Markup:
@@ -95,14 +61,12 @@ def citations(site: Site, finding: Finding, root: str, about: Memory | None = No
 
 def reviewed(site: Site, finding: Finding, root: str) -> Markup:
     """Render a finding from a review: who said it and when, and its quotes side by side."""
-    assert finding.said
     quotes = [
         (f"{place.file}:{line}", root + file_links.line_url(site, file, line), text)
         for place, line, text in finding.evidence
         if (file := file_links.file_at(site, place))
     ]
-    said, macro = finding.said, macros("reviewed.html").finding
-    return Markup(macro(finding.rule, finding.severity, said, worded(said.words), quotes))
+    return Markup(macros("reviewed.html").finding(finding, quotes))
 
 
 def worst(findings: Iterable[Finding]) -> str:
@@ -110,25 +74,24 @@ def worst(findings: Iterable[Finding]) -> str:
 
 
 def memory_notice(site: Site, file: Memory) -> Markup | None:
-    every = site.derived(FindingIndex).by_file.get(file.key, ())
+    every = site.findings.by_file.get(file.key, ())
     if not (found := [pair for pair in every if pair[0].rule != "marked-wrong"]):  # it has a banner
         return None
     more = f"{len(found) - _MAX_ON_PAGE:,} more" if len(found) > _MAX_ON_PAGE else ""
-    route = site.derived(FindingIndex).route(found[-1][0].place.project)
+    route = health_route(site, found[-1][0].place.project)
     return _notice(site, file, found, more, route, worst(finding for finding, _ in found))
 
 
 def project_notice(site: Site, project: Project) -> Markup | None:
     """Show the findings of a project's indexes, which have no pages, and a count of all."""
-    finding_index = site.derived(FindingIndex)
-    findings = finding_index.by_project.get(project.id)
+    findings = site.findings.by_project.get(project.id)
     if not findings:
         return None
     indexes = {index.key for index in project.indexes}
     found = [(f, at) for at, f in enumerate(findings) if f.place.key in indexes]
     found = [(f, at) for f, at in found if f.rule != "index-truncated"]  # the meter says it
     summary = f"Health of this project: {counted(findings)}"
-    return _notice(site, project, found, summary, finding_index.route(project.id), worst(findings))
+    return _notice(site, project, found, summary, health_route(site, project.id), worst(findings))
 
 
 def on_overview(site: Site) -> Markup | None:
@@ -137,8 +100,8 @@ def on_overview(site: Site) -> Markup | None:
     if not site.view.published:
         source = Markup(' data-am-tally="{}"').format(root + site.file_url(TALLY))
         return link.format(root + site.url(ROUTE), source, "")
-    counts = counted(site.health.findings)
-    return link.format(root + site.url(ROUTE), "", f": {counts}") if site.health.findings else None
+    counts = counted(site.findings.all)
+    return link.format(root + site.url(ROUTE), "", f": {counts}") if site.findings.all else None
 
 
 def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
@@ -147,7 +110,10 @@ def next_step(site: Site, finding: Finding, position: int) -> tuple[str, str]:
     has_links = is_pair(finding) or finding.said
     if file and not has_links and "#" in (url := file_links.line_url(site, file, finding.line)):
         return f"Show line {finding.line}", url
-    url = site.derived(FindingIndex).url(finding.place.project, position)
+    route = health_route(site, finding.place.project)
+    is_among_others = route == ROUTE and len(site.findings.by_project) > 1
+    anchor = f"am-finding-{position + 1}"
+    url = site.url(ROUTE) if is_among_others else url_in(site, route, position, anchor)
     return "Compare" if is_pair(finding) else "Details", url
 
 
@@ -184,4 +150,4 @@ def _notice(
         link = next_step(site, finding, position)
         items.append((finding, told(site, finding, page_of, site.root(at)), editor, link))
     values = {"items": items, "more": more, "more_route": more_route, "severity": severity}
-    return site.render("health-notice.html", at, worded=worded, **values)
+    return site.render("health-notice.html", at, **values)

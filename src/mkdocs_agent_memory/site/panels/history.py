@@ -1,18 +1,21 @@
 """Show a change: its diff, its findings, what to compare it with, and a memory's history."""
 
+import html
+import re
 from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 
+from mkdocs_agent_memory import markdown
 from mkdocs_agent_memory.checks.related import Related
+from mkdocs_agent_memory.core.document import Document, Link
 from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.history import Change
+from mkdocs_agent_memory.history.changes import Wording
 from mkdocs_agent_memory.history.diff import MAX_SHOWN, diff
-from mkdocs_agent_memory.site import labels
-from mkdocs_agent_memory.site.html import file_links
+from mkdocs_agent_memory.site.html import body, file_links, prose
 from mkdocs_agent_memory.site.html.lists import short_summary
-from mkdocs_agent_memory.site.html.versions import past_html
-from mkdocs_agent_memory.site.panels.findings import FindingIndex, next_step, told
+from mkdocs_agent_memory.site.panels.findings import health_route, next_step, told
 from mkdocs_agent_memory.site.site import Site, macros
 
 ROUTE = "changes/"
@@ -22,8 +25,11 @@ _SKIPPED = '<span class="am-diff__gap" aria-hidden="true"></span>'
 _MASKED = Markup('<em class="am-diff__masked">A masked value changed.</em>')
 _CUT = '<em class="am-diff__cut"> … too long to show in full. </em>'
 
-_MAX_FINDINGS = 2
+# A memory's own angle brackets are escaped, so only our tags match.
+_ID = re.compile(r'(<\w+(?: [\w-]+(?:="[^"]*")?)*?) id="[^"]*"')
+_HEADING = re.compile(r"<(/?)h[1-6]\b")
 
+_MAX_FINDINGS = 2
 _MAX_IN_HISTORY = 10
 
 
@@ -36,10 +42,6 @@ def title(change: Change) -> str:
     return "Index" if change.memory.is_index else change.memory.title
 
 
-def row_type(memory: Memory) -> str:
-    return "index" if memory.is_index else labels.type_of(memory)
-
-
 def summary(site: Site, change: Change) -> str:
     return "" if change.is_gone else short_summary(site, change.memory)
 
@@ -50,20 +52,31 @@ def diff_html(change: Change) -> Markup:
         whole = change.wordings[change.kind == "added"]
         if len(whole.plain) <= MAX_SHOWN:
             return past_html(whole)
-    html = Markup("".join(_marked(*change.texts)) if change.texts else "")
-    return _MASKED + html if change.masked_changed else html
+    marked = Markup("".join(_marked(*change.texts)) if change.texts else "")
+    return _MASKED + marked if change.masked_changed else marked
+
+
+def present_html(site: Site, memory: Memory) -> Markup:
+    """Render a memory as its page does, with links that are relative to that page."""
+    summary = memory.summary and prose.to_html(site, memory, memory.summary, site.root(memory))
+    return _joined(summary or "", body.body(site, memory).html)
+
+
+def past_html(wording: Wording) -> Markup:
+    """Render any version in full. Its links to files are text, since those may be gone."""
+    description, text = markdown.parse_inline(wording.description), markdown.parse(wording.body)
+    return _joined(_unlinked(description), _unlinked(text))
 
 
 def findings(site: Site, file: Memory) -> Markup:
     """Render a file's first findings, with links relative to the site's root."""
-    finding_index = site.derived(FindingIndex)
-    if not (found := finding_index.by_file.get(file.key)):
+    if not (found := site.findings.by_file.get(file.key)):
         return Markup()
     items = [
         (finding, told(site, finding, file, ""), next_step(site, finding, at))
         for finding, at in found[:_MAX_FINDINGS]
     ]
-    url = site.url(finding_index.route(file.folder.project))
+    url = site.url(health_route(site, file.folder.project))
     return Markup(macros("change.html").findings(items, len(found), url))
 
 
@@ -102,3 +115,28 @@ def _marked(before: str, after: str) -> Iterator[str]:
 
 def _related(site: Site) -> Related:
     return Related(site.view, site.contexts, site.similar.result(), site.cache)
+
+
+def _unlinked(document: Document) -> str:
+    first, *rest = document.html
+    pairs = zip(document.links, rest, strict=True)
+    return first + "".join(_label(link) + after for link, after in pairs)
+
+
+def _label(link: Link) -> str:
+    target = html.escape(prose.as_written(link))
+    if link.kind == "definition":
+        return ""
+    if link.kind == "code":
+        return link.label_html or target
+    return f'<span class="am-past-link" title="{target}">{link.label_html or target}</span>'
+
+
+def _joined(description: str, text: str) -> Markup:
+    """Put the description first. The ids and headings of the page stay its own."""
+    lead = f'<p class="am-whole__description">{description}</p>\n' if description else ""
+    whole = _HEADING.sub(
+        lambda m: "</p" if m[1] else '<p class="am-whole__heading"', f"{lead}{text}"
+    )
+    whole = _ID.sub(r"\1", whole)
+    return Markup(f'<div class="am-whole">\n{whole}</div>' if whole.strip() else "")

@@ -18,8 +18,8 @@ from mkdocs_agent_memory.history.texts import text_of
 from mkdocs_agent_memory.site.html import file_links
 from mkdocs_agent_memory.site.labels import index_label
 from mkdocs_agent_memory.site.panels.findings import (
-    FindingIndex,
     counted,
+    health_route,
     memory_notice,
     project_notice,
 )
@@ -38,7 +38,7 @@ def text_hash(text: str) -> str:
 
 def fingerprint(site: Site, file: Memory) -> str:
     """Hash a file's text as the view has it, which tells nothing of what is hidden."""
-    return site.derived(_fingerprint, file)
+    return text_hash(text_of(file)) + replacements(site.history.by_key.get(file.key, ()))
 
 
 def words_print(site: Site, file: Memory) -> str:
@@ -61,7 +61,7 @@ def on_memory(site: Site, file: Memory) -> Markup:
     banner = Markup(macros("reviewed.html").verdict(verdict) if verdict else "")
     if not site.view.published:
         return banner + content
-    found = site.derived(FindingIndex).by_file.get(file.key, ())
+    found = site.findings.by_file.get(file.key, ())
     summary = f"Review: {count(len(found), 'finding')}" if found else "Review"
     if any(_casts_doubt(finding, file) for finding, _ in found):
         summary = f"May be out of date. {summary}"
@@ -75,20 +75,12 @@ def _casts_doubt(finding: Finding, file: Memory) -> bool:
     )
 
 
-def _fingerprint(site: Site, file: Memory) -> str:
-    return text_hash(text_of(file)) + replacements(site.history.by_key.get(file.key, ()))
-
-
 def _only_masked(change: Change) -> bool:
     return change.masked_changed and len(set(change.wordings or ())) == 1
 
 
-def _last_changed(site: Site, memory: Memory) -> int:
-    return max(int(change.when.timestamp()) for change in site.history.by_key[memory.key])
-
-
 def on_project(site: Site, project: Project) -> Markup | None:
-    findings = site.derived(FindingIndex).by_project.get(project.id, [])
+    findings = site.findings.by_project.get(project.id, [])
     content = project_notice(site, project) or Markup()
     for index in project.indexes:
         content += _controls(site, index, index_label(index))
@@ -98,15 +90,16 @@ def on_project(site: Site, project: Project) -> Markup | None:
 
 def _controls(site: Site, file: Memory, label: str) -> Markup:
     can_mark = not (file.is_index or file_links.is_instruction(site, file))
-    health = site.derived(FindingIndex).route(file.folder.project)
+    times = (int(change.when.timestamp()) for change in site.history.by_key.get(file.key, ()))
+    health = health_route(site, file.folder.project)
     return Markup(
         macros("actions.html").controls(
             label=label,
             key=file.key,
             project=file.folder.project,
-            fingerprint=fingerprint(site, file),
+            fingerprint=site.derived(fingerprint, file),
             words=site.derived(words_print, file),
-            changed=_last_changed(site, file) if can_mark else None,
+            changed=max(times) if can_mark else None,
             health=site.root(file) + site.url(health),
             edit=file_links.edit_url(site, file),
             report=file_links.report_url(site, file),
