@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
-from urllib.parse import unquote
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -102,7 +101,7 @@ class Outputs:
 
     def write(self, path: str) -> None:
         """Write the file or the folder's page at `path`, if it is ours and is not there yet."""
-        if os.path.isfile(Path(self._config.site_dir, path)):
+        if os.path.isfile(Path(self._config.site_dir, _on_disk(path))):
             return
         paths = (path, f"{path}/index.html")
         if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
@@ -133,7 +132,7 @@ class Outputs:
     def _write(self, path: str, make: Callable[[], str | bytes]) -> None:
         content = make()
         data = content.encode(errors="xmlcharrefreplace") if isinstance(content, str) else content
-        file = Path(self._config.site_dir, path)
+        file = Path(self._config.site_dir, _on_disk(path))
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             file.write_bytes(data)
@@ -170,14 +169,12 @@ class Outputs:
         return [file.url for _, file in self._pages]
 
     def _path(self, page: Page) -> str:
-        url = self._site.url(page.route)
-        path = unquote(url) if url.endswith(".html") else f"{unquote(url)}index.html"
-        return os.fsdecode(path.encode())  # UTF-8 in any locale, as the URL is
+        return self._site.path(self._site.page_path(page.route))
 
     def _page_file(self, page: Page, kind: type[File]) -> File:
         route = page.route
         name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
-        file = self._file(kind, self._site.path(name), self._path(page))
+        file = self._file(kind, self._site.path(name), _on_disk(self._path(page)))
         file.url = self._site.url(route) or "./"
         return file
 
@@ -185,3 +182,8 @@ class Outputs:
         file = kind.generated(self._config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = path
         return file
+
+
+def _on_disk(path: str) -> str:
+    """Spell a path so that the file's name is UTF-8 in any locale, as its URL is."""
+    return os.fsdecode(path.encode(errors="surrogateescape"))

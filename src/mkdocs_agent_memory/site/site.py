@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from operator import methodcaller
 from typing import Any, TypeVar, TypeVarTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -135,6 +135,11 @@ class Site:
                 url += "index.html"
             self._urls[route] = url
         return url
+
+    def page_path(self, route: str) -> str:
+        """Return the path below the mount of a page's HTML file."""
+        path = unquote(self.url(route)).removeprefix(self._mount)
+        return path if path.endswith(".html") else f"{path}index.html"
 
     def file_url(self, path: str) -> str:
         return quote(self.path(path))

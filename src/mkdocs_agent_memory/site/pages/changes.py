@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from urllib.parse import unquote
 
 from markupsafe import Markup
 
@@ -142,6 +141,4 @@ def _redirects(site: Site) -> Iterator[Asset]:
     moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
     for key, memory in moved.items():
         route = f"projects/{key}"
-        path = unquote(site.url(route)).removeprefix(site.path(""))
-        make = partial(site.render, "moved.html", route, memory=memory)
-        yield Asset(f"{path}index.html" if path.endswith("/") else path, make)
+        yield Asset(site.page_path(route), partial(site.render, "moved.html", route, memory=memory))
