@@ -14,7 +14,7 @@ from mkdocs_agent_memory.core.view import Memory
 from mkdocs_agent_memory.site.labels import finding_line, verdict_line
 from mkdocs_agent_memory.site.markdown import files
 from mkdocs_agent_memory.site.outputs import Asset
-from mkdocs_agent_memory.site.site import Feature, Site
+from mkdocs_agent_memory.site.site import Site
 
 _MAX_LISTED = 200
 """Projects, instruction files, and memories, in `llms.txt`: an agent reads it whole."""
@@ -29,7 +29,7 @@ def emit(site: Site) -> Iterator[Asset]:
         yield Asset(files.path_of(site, file), partial(_instruction_as_written, site, file))
 
 
-def _buttons(site: Site, memory: Memory) -> Markup | None:
+def buttons(site: Site, memory: Memory) -> Markup | None:
     if memory.withheld:
         return None
     # Not a template, which would cost more than the Markdown file. A quoted URL needs no escape.
@@ -40,10 +40,6 @@ def _buttons(site: Site, memory: Memory) -> Markup | None:
     )
 
 
-def _llms_link(site: Site) -> Markup | None:
-    return site.render("for-agents.html", "") if site.view.projects else None
-
-
 def _escaped(text: str) -> str:
     """Escape only what CommonMark needs, and by backslash, since an agent reads the source."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
@@ -51,7 +47,7 @@ def _escaped(text: str) -> str:
 
 def _instructions(site: Site) -> list[list[Memory]]:
     """List the published instruction files of each project, the general ones first."""
-    projects = (site.contexts.projects[id_].instructions for id_ in site.view.projects)
+    projects = map(site.instructions, site.view.projects.values())
     return [[one.content for one in own.values() if not one.content.withheld] for own in projects]
 
 
@@ -100,7 +96,7 @@ def _reviewed(site: Site, file: Memory) -> dict[str, object]:
 
 
 def _llms_txt(site: Site) -> Iterator[str]:
-    base = f"{site.site_url.rstrip('/')}/{site.file_url('')}" if site.site_url else ""
+    base = site.base_url and site.base_url + site.file_url("")
     projects = files.published_projects(site)
     memories = [memory for memory in site.view.memories() if not memory.withheld]
 
@@ -124,9 +120,7 @@ def _llms_txt(site: Site) -> Iterator[str]:
     )
     if projects:
         largest = heapq.nlargest(_MAX_LISTED, projects, lambda project: len(project.memories))
-        lines = [
-            files.project_line(p, base + quote(files.project_path(p)), _escaped) for p in largest
-        ]
+        lines = [files.project_line(project, _escaped, base) for project in largest]
         yield "## Projects\n\n" + "\n".join(lines)
     yield from _instructions_section(site, url)
     if len(memories) > _MAX_LISTED:
@@ -153,12 +147,3 @@ def _instructions_section(site: Site, url: Callable[[Memory], str]) -> Iterator[
     ]
     if lines:
         yield "## Instruction files\n\n" + "\n".join(lines)
-
-
-FEATURE = Feature(
-    outputs=emit,
-    actions=_buttons,
-    below_overview=_llms_link,
-    styles=("for-agents.css",),
-    scripts=("for-agents.js",),
-)

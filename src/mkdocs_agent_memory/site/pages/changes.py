@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from urllib.parse import unquote
 
 from markupsafe import Markup
 
@@ -16,8 +15,8 @@ from mkdocs_agent_memory.site.html.prose import summary_text
 from mkdocs_agent_memory.site.outputs import Asset, Content, Output, Page
 from mkdocs_agent_memory.site.pages import digest
 from mkdocs_agent_memory.site.panels import history
-from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, row_type, title, verb
-from mkdocs_agent_memory.site.site import Feature, Site, macros
+from mkdocs_agent_memory.site.panels.history import ROUTE, diff_html, title, verb
+from mkdocs_agent_memory.site.site import Site, macros
 from mkdocs_agent_memory.sources.dates import from_timestamp
 
 _FEED = f"{ROUTE}feed.xml"
@@ -32,16 +31,13 @@ _PAGE_SIZE = 50
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-def _first_page(site: Site) -> Iterator[Page]:
-    def make() -> Content:
-        return _content(site, _pages(site)[0])
-
-    yield Page(ROUTE, "Changes", make, in_menu=True, findable=True)
+def first_page(site: Site) -> Page:
+    return Page(ROUTE, "Changes", partial(_content, site, 1), in_menu=True, findable=True)
 
 
-def _late_outputs(site: Site) -> Iterator[Output]:
+def late_outputs(site: Site) -> Iterator[Output]:
     for page in _pages(site)[1:]:
-        yield Page(page.route, page.titled("Changes"), partial(_content, site, page))
+        yield Page(page.route, page.titled("Changes"), partial(_content, site, page.number))
     yield from digest.data_files(site)
     yield from _redirects(site)
     yield Asset(_FEED, partial(_feed, site))
@@ -49,7 +45,7 @@ def _late_outputs(site: Site) -> Iterator[Output]:
 
 def _feed(site: Site) -> str:
     """Write the Atom feed. Without `site_url`, its links are relative to the feed itself."""
-    base = site.site_url.rstrip("/") + "/" if site.site_url else site.root(ROUTE)
+    base = site.base_url or site.root(ROUTE)
     changes = site.history.changes[:_MAX_IN_FEED]
 
     def urn(seed: str) -> str:
@@ -83,7 +79,8 @@ def _pages(site: Site) -> list[ListPage[Change]]:
     return list(paged(site.history.changes[:_MAX_LISTED], ROUTE, _PAGE_SIZE))
 
 
-def _content(site: Site, page: ListPage[Change]) -> Content:
+def _content(site: Site, number: int) -> Content:
+    page = _pages(site)[number - 1]
     link = rf"\g<0>{site.root(page.route)}"
     days = [
         (day, Markup(_OWN_LINK.sub(link, "".join(_row(site, change) for change in of_day))))
@@ -107,7 +104,7 @@ def _filters(site: Site) -> dict[str, list[tuple[str, str]]]:
     names = {
         id_: site.history.project_names[id_] for id_ in {c.memory.folder.project for c in changes}
     }
-    types = sorted({row_type(change.memory) for change in changes}, key=labels.type_order)
+    types = sorted({labels.row_type(change.memory) for change in changes}, key=labels.type_order)
     return {
         "kind": [(kind, kind.capitalize()) for kind in ("added", "changed", "renamed", "deleted")],
         "project": sorted(names.items(), key=lambda pair: (pair[1].casefold(), pair[0])),
@@ -130,7 +127,7 @@ def _row(site: Site, change: Change) -> str:
         verb=verb(change),
         title=title(change),
         url=None if change.is_gone else site.url(memory),
-        kind=row_type(memory),
+        kind=labels.row_type(memory),
         project=site.history.project_names[memory.folder.project],
         summary="" if difference else history.summary(site, change),
         difference=difference,
@@ -144,15 +141,4 @@ def _redirects(site: Site) -> Iterator[Asset]:
     moved = {c.old_key: c.memory for c in reversed(site.history.changes) if c.old_key}
     for key, memory in moved.items():
         route = f"projects/{key}"
-        path = unquote(site.url(route)).removeprefix(site.path(""))
-        make = partial(site.render, "moved.html", route, memory=memory)
-        yield Asset(f"{path}index.html" if path.endswith("/") else path, make)
-
-
-FEATURE = Feature(
-    outputs=_first_page,
-    late_outputs=_late_outputs,
-    below_memory=history.history_panel,
-    styles=("changes.css",),
-    scripts=("review.js",),
-)
+        yield Asset(site.page_path(route), partial(site.render, "moved.html", route, memory=memory))

@@ -12,13 +12,14 @@ from mkdocs_agent_memory.core.document import Heading
 from mkdocs_agent_memory.core.urls import segment
 from mkdocs_agent_memory.core.view import Memory, Project
 from mkdocs_agent_memory.site import handbook, labels
-from mkdocs_agent_memory.site.features import FEATURES
 from mkdocs_agent_memory.site.html import lists
 from mkdocs_agent_memory.site.html.body import Body
 from mkdocs_agent_memory.site.html.lists import ListPage, demoted, paged, panel_headings
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
+from mkdocs_agent_memory.site.pages import graph
 from mkdocs_agent_memory.site.pages.instructions import context_route, listing_route
 from mkdocs_agent_memory.site.pages.overview import last_change
+from mkdocs_agent_memory.site.panels import review
 from mkdocs_agent_memory.site.panels.load_limit import meter, with_cut
 from mkdocs_agent_memory.site.site import Site
 
@@ -56,7 +57,7 @@ def _start_here(site: Site, project: Project) -> Markup:
     current = [memory for memory in project.memories if not site.reviews.why_over(memory)]
     rules = site.derived(handbook.standing_rules, project)
     cited = heapq.nlargest(_LISTED, filter(citations, current), key=citations)
-    instructions = list(site.contexts.projects[project.id].instructions.values())
+    instructions = list(site.instructions(project).values())
     limit = _LISTED if project.memories or project.indexes else _LISTED_ALONE
     return site.render(
         "start.html",
@@ -79,7 +80,7 @@ def _topics(
     site: Site, project: Project, page: ListPage[Memory]
 ) -> list[tuple[Heading, Markup, int]]:
     """Render a page's share of the topics and of what is over, less the rules above them."""
-    outline, size = handbook.outline(site, project), _page_size(project)
+    outline, size = site.derived(handbook.outline, project), _page_size(project)
     topic_of = {m: title for title, own in outline.topics.items() for m in own}
     stated = set(chain(*site.derived(handbook.standing_rules, project)[:_RULES]))
     lessons = handbook.lessons(site, (memory for memory in topic_of if memory not in stated))
@@ -96,16 +97,14 @@ def _topics(
 
 def _rows(site: Site, lessons: list[list[Memory]], at: str, *, with_topic: bool = False) -> Markup:
     rows = [(lesson, handbook.line_of(site, lesson[0])) for lesson in lessons]
-    values = {"rows": rows, "with_topic": with_topic, "root": site.root(at)}
-    return site.render("handbook.html", "", **values) if rows else Markup()
+    return site.render("handbook.html", at, rows=rows, with_topic=with_topic) if rows else Markup()
 
 
 def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuItem) -> Content:
     is_first = page.number == 1
-    features = FEATURES if is_first else ()
     start = _start_here(site, project) if is_first else ""
-    above = [f.above_project(site, project) for f in features if f.above_project]
-    below = [f.below_project(site, project) for f in features if f.below_project]
+    controls = review.on_project(site, project) if is_first else None
+    links = graph.project_graph(site, project) if is_first else None
     indexes = list(_indexes(site, project)) if is_first else []
     topics = _topics(site, project, page)
     html = site.render(
@@ -115,17 +114,17 @@ def _content(site: Site, project: Project, page: ListPage[Memory], menu: MenuIte
         page=page,
         counts=labels.type_counts(project.memories),
         changed=last_change(project),
-        has_abstracts=handbook.outline(site, project).has_abstracts,
+        has_abstracts=site.derived(handbook.outline, project).has_abstracts,
         start=start,
-        above=above,
+        review=controls,
         topics=topics,
         indexes=indexes,
-        below=below,
+        graph=links,
     )
-    toc = [*panel_headings([start, *above]), *(heading for heading, _, _ in topics)]
+    toc = [*panel_headings([start, controls]), *(heading for heading, _, _ in topics)]
     for index in indexes:
         toc += (index.heading, *demoted(index.body.toc))
-    return Content(html, toc + panel_headings(below), menu)
+    return Content(html, toc + panel_headings([links]), menu)
 
 
 def _indexes(site: Site, project: Project) -> Iterator[_ShownIndex]:
