@@ -5,6 +5,7 @@
 """
 
 import hashlib
+import os
 import re
 import unicodedata
 
@@ -42,3 +43,8 @@ def segment(name: str) -> str:
 def file_path(file: str) -> str:
     """Make the URL path of a Markdown file, below its folder's."""
     return "/".join(segment(part) for part in file.removesuffix(".md").split("/"))
+
+
+def disk_name(path: str) -> str:
+    """Spell a path so that the file's name is UTF-8 in any locale, as its URL is."""
+    return os.fsdecode(path.encode(errors="surrogateescape"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mkdocs_agent_memory.core import storage
 from mkdocs_agent_memory.core.messages import UserError
+from mkdocs_agent_memory.core.urls import disk_name
 from mkdocs_agent_memory.site.outputs import Asset
 from mkdocs_agent_memory.sources.walk import real
 
@@ -20,7 +21,7 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
     before = _written_before(out)
     contents = {name: make() for name, make in assets}
     for name in (_MANIFEST, *before, *contents):
-        path = top / name
+        path = top / disk_name(name)
         if real(path) != path or top not in path.parents:
             raise UserError(f"{out / name} is a link, or lies outside {out}. Remove it.")
         if name != _MANIFEST and name not in before and os.path.lexists(path):
@@ -28,12 +29,12 @@ def write_folder(out: Path, assets: Iterable[Asset]) -> None:
 
     # In this order, the manifest names every exported file wherever the run is interrupted.
     for name in before - contents.keys():
-        storage.remove(top / name, top)
+        storage.remove(top / disk_name(name), top)
     top.mkdir(parents=True, exist_ok=True)
     listing = json.dumps({"version": 1, "files": sorted(contents)}, indent=0)
     storage.write_whole(top / _MANIFEST, listing.encode(), top / f"{_MANIFEST}.new")
     for name, content in contents.items():
-        path = top / name
+        path = top / disk_name(name)
         data = content if isinstance(content, bytes) else content.encode()
         if not path.exists() or path.read_bytes() != data:  # or a watcher would see every file
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -15,6 +15,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_build_date
 
 from mkdocs_agent_memory.core import workers
+from mkdocs_agent_memory.core.urls import disk_name
 from mkdocs_agent_memory.plugin import frames, host
 from mkdocs_agent_memory.plugin.pages import MemoryPage, Menu
 from mkdocs_agent_memory.search.layout import FOLDER as SEARCH_INDEX
@@ -101,7 +102,7 @@ class Outputs:
 
     def write(self, path: str) -> None:
         """Write the file or the folder's page at `path`, if it is ours and is not there yet."""
-        if os.path.isfile(Path(self._config.site_dir, _on_disk(path))):
+        if os.path.isfile(Path(self._config.site_dir, disk_name(path))):
             return
         paths = (path, f"{path}/index.html")
         if path.startswith(self._site.path(f"{SEARCH_INDEX}/")):
@@ -132,7 +133,7 @@ class Outputs:
     def _write(self, path: str, make: Callable[[], str | bytes]) -> None:
         content = make()
         data = content.encode(errors="xmlcharrefreplace") if isinstance(content, str) else content
-        file = Path(self._config.site_dir, _on_disk(path))
+        file = Path(self._config.site_dir, disk_name(path))
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             file.write_bytes(data)
@@ -174,7 +175,7 @@ class Outputs:
     def _page_file(self, page: Page, kind: type[File]) -> File:
         route = page.route
         name = f"{route}.md" if route and not route.endswith("/") else f"{route}index.md"
-        file = self._file(kind, self._site.path(name), _on_disk(self._path(page)))
+        file = self._file(kind, self._site.path(name), disk_name(self._path(page)))
         file.url = self._site.url(route) or "./"
         return file
 
@@ -182,8 +183,3 @@ class Outputs:
         file = kind.generated(self._config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = path
         return file
-
-
-def _on_disk(path: str) -> str:
-    """Spell a path so that the file's name is UTF-8 in any locale, as its URL is."""
-    return os.fsdecode(path.encode(errors="surrogateescape"))

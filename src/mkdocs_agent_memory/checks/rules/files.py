@@ -21,6 +21,9 @@ _CUT_AT_NUMBER = re.compile(
     r"|\([^()]{1,30}\Z",
     re.IGNORECASE,
 )
+_FOR_A_FOLDER = (
+    "Check the folder's permissions, restore it from git, or upgrade if its format is newer."
+)
 _LONGEST_CUT = 40
 """No match of `_CUT_AT_NUMBER` is longer, so only the end of a description is searched."""
 _ABOUT_CONFLICTS = re.compile(r"(?i)[ck]onfli|marker|<<< SEARCH")
@@ -49,7 +52,7 @@ def secret(subject: Subject) -> Iterator[Fault]:
 )
 def skipped(subject: Subject) -> Iterator[Fault]:
     for project, folder, file, reason in subject.report.skipped:
-        fix = None if project else "Restore the folder from git, or upgrade if its format is newer."
+        fix = None if project else _FOR_A_FOLDER
         yield Fault(Place(project, folder, file), 1, f"Skipped because {reason}.", fix=fix)
 
 
