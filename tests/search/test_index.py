@@ -141,6 +141,11 @@ def test_many_small_files_answer_as_few_large_ones(monkeypatch):
     assert len(titles(records, "tests")) == len(titles(records, "tested")) == 201
 
 
+def test_completions_come_in_the_order_of_their_words():
+    index = Index(index_files([record("One", "zqc zqa zqb")], published=True).__getitem__)
+    assert [term.forms for term in index.completions("zq")] == [["zqa"], ["zqb"], ["zqc"]]
+
+
 def test_the_same_records_in_any_order_give_the_same_bytes():
     records = [record(f"m{n}", f"word{n} café shared{n % 7}") for n in range(100)]
     assert index_files(records, published=True) == index_files(records[::-1], published=True)

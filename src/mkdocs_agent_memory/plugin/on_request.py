@@ -27,28 +27,22 @@ class OnRequest:
         self._rebuild, self._serve = server.builder, server._serve_request
         server.builder, server._serve_request = self._rebuild_alone, self._write_and_serve  # type: ignore[method-assign]
         self._writing, self._finishing = Lock(), Lock()
-        self._begun: tuple[Work, ...] = ()
+        self._beside: list[Thread] = []
         self._write: Callable[[str], None] | None = None
         self._unfinished: Callable[[], None] | None = None
 
-    def begin(self, snapshot: Work, *for_pages: Work) -> None:
-        """Take the work that can start once memory is read. Each is done only at its first call.
+    def run_beside(self, snapshot: Work, *for_pages: Work) -> None:
+        """Start work in threads, which the next rebuild waits for.
 
-        After an edit, the open page is about to need it, and git and numpy let it go on beside the
-        rebuild. At the start, nothing may be in the way of the overview.
+        A snapshot reads the disk, so it cannot wait. After an edit the open page is about to need
+        the rest, and git and numpy let that go on beside the rebuild.
         """
-        if self._begun:
-            for work in (snapshot, *for_pages):
-                Thread(target=_try, args=[work]).start()
-            self._begun = (snapshot, *for_pages)
-        else:
+        if not self._beside:
+            for_pages = ()  # at the start, they would be in the way of the overview
             garbage.exempt_all()  # a search through the new cache would stall a page each time
-            self._begun = (snapshot,)
-
-    def settle(self) -> None:
-        """Wait for what was begun, so that no state of memory goes without its snapshot."""
-        for work in self._begun:
-            _try(work)
+        self._beside = [Thread(target=_try, args=[work]) for work in (snapshot, *for_pages)]
+        for thread in self._beside:
+            thread.start()
 
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
@@ -70,7 +64,8 @@ class OnRequest:
 
     def _rebuild_alone(self) -> None:
         with self._finishing, self._writing:
-            self.settle()
+            for thread in self._beside:
+                thread.join()
             self._write = self._unfinished = None
             self._rebuild()
 

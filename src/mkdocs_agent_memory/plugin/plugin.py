@@ -138,7 +138,7 @@ class AgentMemoryPlugin(BasePlugin[Options]):
             )
             if self._on_request:
                 tasks = self._build.snapshot, self._build.past, self._build.similar
-                self._on_request.begin(*(task.result for task in tasks))
+                self._on_request.run_beside(*(task.result for task in tasks))
             self._build.remember(Path(config.config_file_path))
             self._site = Site(
                 self._build,
@@ -285,5 +285,3 @@ class AgentMemoryPlugin(BasePlugin[Options]):
     def on_shutdown(self) -> None:
         if self._watcher:
             self._watcher.stop()
-        if self._on_request:
-            self._on_request.settle()

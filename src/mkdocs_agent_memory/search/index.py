@@ -118,7 +118,8 @@ def _word_files(
     form_starts = np.append(0, np.bincount(terms).cumsum())
 
     def make(in_range: Ints) -> bytes:
-        own = np.unique(in_range)
+        # In the order of their words, which decides between equal completions.
+        own = in_range[np.sort(np.unique(in_range, return_index=True)[1])]
         bounds = (form_starts[own], form_starts[own + 1], starts[own], starts[own + 1])
         entries = [
             (" ".join(forms[first:last]), packed[start:end].tolist())
