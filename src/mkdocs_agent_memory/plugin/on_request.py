@@ -17,6 +17,8 @@ Work = Callable[[], object]
 
 _FINISH_AFTER, _COLLECT_AFTER = 0.5, 2.0
 """Seconds from a build to its checks, and to freeing the build before it."""
+_COLLECT_EVERY = 10
+"""Freeing would stall a rebuild, so a rebuild puts it off. One in so many does not."""
 
 
 class OnRequest:
@@ -30,6 +32,8 @@ class OnRequest:
         self._beside: list[Thread] = []
         self._write: Callable[[str], None] | None = None
         self._unfinished: Callable[[], None] | None = None
+        self._collecting: Timer | None = None
+        self._rebuilds = 0
 
     def run_beside(self, snapshot: Work, *for_pages: Work) -> None:
         """Start work in threads, which the next rebuild waits for.
@@ -47,10 +51,8 @@ class OnRequest:
     def offer(self, write: Callable[[str], None], finish: Callable[[], None]) -> None:
         """Take a build's way to write a path, and the work that no request waits for."""
         self._write, self._unfinished = write, finish
-        for seconds, work in ((_FINISH_AFTER, self._finish), (_COLLECT_AFTER, garbage.collect)):
-            timer = Timer(seconds, work)
-            timer.daemon = True
-            timer.start()
+        _later(_FINISH_AFTER, self._finish)
+        self._collecting = _later(_COLLECT_AFTER, garbage.collect)
 
     def _finish(self) -> None:
         """Do the last build's remaining work, unless that is done."""
@@ -63,6 +65,9 @@ class OnRequest:
                 log.exception("agent-memory: The checks or the history failed.")
 
     def _rebuild_alone(self) -> None:
+        self._rebuilds += 1
+        if self._collecting and self._rebuilds % _COLLECT_EVERY:
+            self._collecting.cancel()
         with self._finishing, self._writing:
             for thread in self._beside:
                 thread.join()
@@ -88,6 +93,13 @@ class OnRequest:
             response = self._serve(environ, start_response)
             if response is not None or write == self._write:  # else a rebuild took the file away
                 return response
+
+
+def _later(seconds: float, work: Work) -> Timer:
+    timer = Timer(seconds, work)
+    timer.daemon = True
+    timer.start()
+    return timer
 
 
 def _try(work: Work) -> None:
