@@ -18,7 +18,8 @@ Work = Callable[[], object]
 _FINISH_AFTER, _COLLECT_AFTER = 0.5, 2.0
 """Seconds from a build to its checks, and to freeing the build before it."""
 _COLLECT_EVERY = 10
-"""Freeing would stall a rebuild, so a rebuild puts it off. One in so many does not."""
+"""A rebuild cancels the waiting garbage collection, which would stall it. Every tenth lets it
+run, so that memory stays bounded while edits keep coming."""
 
 
 class OnRequest:
