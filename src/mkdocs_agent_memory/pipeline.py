@@ -148,7 +148,7 @@ def run(
         subject = Subject(judgement, view, contexts, report, settings, similar, reviews, cache)
         checking = workers.Task(partial(run_checks, subject))
 
-    recording = workers.Task(partial(record, library, settings, cache) if snapshot else Report)
+    recording = record(library, settings, cache) if snapshot else workers.Task(Report)
 
     def look_back() -> Past:
         if "history" not in stages:

@@ -18,7 +18,7 @@ from mkdocs_agent_memory.history import record, store
 def take(tmp_path):
     def take(source=tmp_path / "projects", **options):
         settings = Settings(sources=(Source(source),), **options)
-        return list(record(pipeline.read(settings), settings, NO_CACHE).notices)
+        return list(record(pipeline.read(settings), settings, NO_CACHE).result().notices)
 
     return take
 

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
 from functools import partial
 from typing import IO, Any, Generic, TypeVar
@@ -70,12 +70,10 @@ def run_all(
     others: list[_Worker] = []
     ids = {id(one): one for one in known}
 
-    def take_batches(before_each: Callable[[], None] = lambda: None) -> list[tuple[int, T]]:
-        results = []
+    def take_batches(before_each: Callable[[], None] = lambda: None) -> Iterator[tuple[int, T]]:
         for (batch,) in iter(partial(os.read, reader, 1), b""):
             before_each()
-            results += [(n, function(*jobs[n])) for n in range(batch, len(jobs), _BATCHES)]
-        return results
+            yield from ((n, function(*jobs[n])) for n in range(batch, len(jobs), _BATCHES))
 
     def use_free_cores() -> None:
         """Fork only for a core that no task has: one process more would only cost memory."""
@@ -92,7 +90,7 @@ def run_all(
 
 
 def _workers(
-    wanted: int, work: Callable[[], list[Any]], known: dict[int, object]
+    wanted: int, work: Callable[[], Iterable[Any]], known: dict[int, object]
 ) -> list["_Worker"]:
     started = []
     with suppress(OSError):
@@ -102,7 +100,7 @@ def _workers(
 
 
 class _Worker:
-    def __init__(self, work: Callable[[], list[Any]], known: dict[int, object]) -> None:
+    def __init__(self, work: Callable[[], Iterable[Any]], known: dict[int, object]) -> None:
         self._known = known
         # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
@@ -123,31 +121,35 @@ class _Worker:
         return False
 
     def results(self) -> list[Any]:
-        """Wait for what the work returned. The list is empty if the worker failed."""
+        """Wait for what the work yielded. The list is empty if the worker failed."""
         _, status = os.waitpid(self._pid, 0)
         self._stop.detach()
         with self._output as output:
             output.seek(0)
-            return [] if status else self._receive()
+            return [] if status else list(self._receive())
 
-    def _send(self, value: object) -> None:
-        """Pickle a value. A known object goes as its `id`, which is the same in a fork."""
+    def _send(self, values: Iterable[object]) -> None:
+        """Pickle each value as it comes. A known object goes as its `id`, which a fork shares."""
         known = self._known
 
         class Pickler(pickle.Pickler):
             def persistent_id(self, one: object) -> int | None:
                 return id(one) if id(one) in known else None
 
-        (Pickler if known else pickle.Pickler)(self._output, pickle.HIGHEST_PROTOCOL).dump(value)
+        pickler = (Pickler if known else pickle.Pickler)(self._output, pickle.HIGHEST_PROTOCOL)
+        for value in values:
+            pickler.dump(value)
 
-    def _receive(self) -> Any:
+    def _receive(self) -> Iterator[Any]:
         known = self._known
 
         class Unpickler(pickle.Unpickler):
             def persistent_load(self, key: int) -> object:
                 return known[key]
 
-        return Unpickler(self._output).load()
+        unpickler = Unpickler(self._output)
+        while self._output.peek(1):
+            yield unpickler.load()
 
 
 def _stop(parent: int, pid: int, output: IO[bytes]) -> None:

@@ -6,6 +6,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from mkdocs_agent_memory.core.cache import NO_CACHE, Cache
@@ -13,6 +14,7 @@ from mkdocs_agent_memory.core.messages import UnreadableError, UserError, count
 from mkdocs_agent_memory.core.report import Report
 from mkdocs_agent_memory.core.settings import Settings
 from mkdocs_agent_memory.core.source import Library, Note, SourceFolder
+from mkdocs_agent_memory.core.workers import Task
 from mkdocs_agent_memory.history import store
 from mkdocs_agent_memory.history.repository import (
     Folders,
@@ -43,10 +45,18 @@ class _Plan(NamedTuple):
     first: list[str]
 
 
-def record(library: Library, settings: Settings, cache: Cache) -> Report:
-    """Take a snapshot for `serve`, where a failure is only a notice."""
+def record(library: Library, settings: Settings, cache: Cache) -> Task[Report]:
+    """Start a snapshot for `serve`, in a worker if there can be one."""
     if not settings.snapshots:
-        return Report()
+        return Task(Report)
+    cache.call(_first_look)  # here, since a worker's cache is lost with it
+    recording = Task(partial(_reported, library, cache))
+    recording.start()
+    return recording
+
+
+def _reported(library: Library, cache: Cache) -> Report:
+    """Take a snapshot, and make a notice of how it went."""
     try:
         files = snapshot(library, cache).files
     except UserError as error:
@@ -57,7 +67,6 @@ def record(library: Library, settings: Settings, cache: Cache) -> Report:
 
 def snapshot(library: Library, cache: Cache = NO_CACHE) -> Recorded:
     """Record the folders. One that the library lacks keeps its last state: it may be unmounted."""
-    cache.call(_first_look)
     if library.is_fallback or not (library.projects or library.emptied):
         return Recorded(0, 0)
     try:

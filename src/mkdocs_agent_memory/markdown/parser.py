@@ -1,9 +1,9 @@
 """Parse text to a Document, with this project's rules on markdown-it's chains."""
 
-import re
 from functools import lru_cache
 
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.token import Token
 
 from mkdocs_agent_memory.core.document import Document
@@ -23,10 +23,6 @@ from mkdocs_agent_memory.markdown.writer import Writer
 
 _ENDS_TEXT = ["paragraph", "reference", "blockquote"]
 """The blocks that a rule ends without a blank line. Tables go by `blockquote`."""
-
-# The block parser trims these from a paragraph but does not take a line of them for blank,
-# which would put a paragraph's lines out of step with the source.
-_ODD_SPACE = re.compile("[\r\f\v]")
 
 
 class _Markdown(MarkdownIt):
@@ -56,11 +52,15 @@ def grammar() -> MarkdownIt:
     blocks.at("reference", definition.definition)
     # The stock rules, kept to linear time.
     blocks.before("table", "limits", limits.beyond_limits)
-    blocks.at("blockquote", limits.blockquote, {"alt": [*_ENDS_TEXT, "list"]})
+    blocks.at("blockquote", _only_at(">", limits.blockquote), {"alt": [*_ENDS_TEXT, "list"]})
     blocks.at("lheading", limits.setext_heading)
+    # The stock rules, which are slow to find that a line is not theirs.
+    blocks.at("hr", _only_at("*-_", rules_block.hr), {"alt": [*_ENDS_TEXT, "list"]})
+    blocks.at("list", _only_at("*-+0123456789", rules_block.list_block), {"alt": _ENDS_TEXT})
+    blocks.at("heading", _only_at("#", rules_block.heading), {"alt": _ENDS_TEXT})
     blocks.after("limits", "alert", callouts.alert)
     blocks.after("limits", "merge_marker", conflicts.marker, {"alt": _ENDS_TEXT})
-    blocks.at("fence", conflicts.fence, {"alt": [*_ENDS_TEXT, "list"]})
+    blocks.at("fence", _only_at("`~", conflicts.fence), {"alt": [*_ENDS_TEXT, "list"]})
     blocks.after("alert", "comment", block_comment, {"alt": _ENDS_TEXT})
     blocks.after("heading", "callout", callouts.callout, {"alt": _ENDS_TEXT})
     blocks.after("callout", "details", details.starts_block, {"alt": _ENDS_TEXT})
@@ -71,6 +71,15 @@ def grammar() -> MarkdownIt:
     markdown.core.ruler.after("inline", "details", details.lift_details)
     markdown.use(use_footnotes)
     return markdown
+
+
+def _only_at(signs: str, rule: RuleFuncBlockType) -> RuleFuncBlockType:
+    """Try a block rule only on the lines that start with one of these signs."""
+    starts = tuple(signs)
+    return lambda state, line, end, silent: (
+        state.src.startswith(starts, state.bMarks[line] + state.tShift[line])
+        and rule(state, line, end, silent)
+    )
 
 
 _MARKDOWN = grammar()
@@ -109,7 +118,9 @@ def block_tokens(text: str) -> list[Token]:
 
 
 def _env(text: str) -> dict[str, SourceText]:
-    return {"source": SourceText(_ODD_SPACE.sub(" ", text))}
+    # The block parser trims these from a paragraph but does not take a line of them for blank,
+    # which would put a paragraph's lines out of step with the source.
+    return {"source": SourceText(text.replace("\r", " ").replace("\f", " ").replace("\v", " "))}
 
 
 def _inline_token(env: dict[str, SourceText]) -> Token:

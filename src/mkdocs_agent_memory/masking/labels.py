@@ -4,6 +4,8 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
+import ahocorasick
+
 
 class Strength(Enum):
     """What a label promises about its value."""
@@ -47,25 +49,11 @@ _STRENGTHS = {
     for strength, words in table.items()
     for word in words.split(",")
 }
-_WORDS = sorted(_STRENGTHS, key=len, reverse=True)
-_RAREST_FIRST = "zqjkxwvbpfgmyucdhlrsnioate "
-
-
-def _any_word() -> re.Pattern[str]:
-    """Build a pattern whose last group, `w` and a number, says which of the words it found.
-
-    It seeks each word by its rarest letter, which is several times faster than by its first.
-    """
-    branches: dict[str, list[str]] = {}
-    for number, word in enumerate(_WORDS):
-        letter = min(word, key=_RAREST_FIRST.find)
-        rest = word.partition(letter)[2]
-        branches.setdefault(letter, []).append(f"{rest}(?<={word})(?P<w{number}>)")
-    anywhere = "|".join(f"{letter}(?:{'|'.join(rests)})" for letter, rests in branches.items())
-    return re.compile(f"(?:{anywhere})(?:(?<![a-z])|(?=(?:si?|et)?(?![a-z])))")
-
-
-_WORD = _any_word()
+_WORDS = ahocorasick.Automaton()
+for _word in _STRENGTHS:
+    _WORDS.add_word(_word, _word)
+_WORDS.make_automaton()
+_WORD_END = re.compile(r"(?<![a-z])|(?:si?|et)?(?![a-z])")
 _ENDING = re.compile(r"(?:si?|et|(?<=סיסמ)\w+)?(?P<suffix>(?:[_-][a-z0-9]{1,16}){1,3}|\d{1,2}|)")
 _NEEDS_BEFORE = {
     "phrase": re.compile(r"(?:pass|unlock|seed|recovery|secret|backup|mnemonic)[ _-]$"),
@@ -94,9 +82,11 @@ _NAMED_PASS = re.compile(
 def find_labels(text: str, lower: str) -> list[Label]:
     """Find the labels, in order. `lower` is the text in lower case, and of the same length."""
     labels = []
-    for match in _WORD.finditer(lower):
-        word = _WORDS[int((match.lastgroup or "")[1:])]
-        start, ending = match.end() - len(word), _ENDING.match(lower, match.end())
+    end = 0
+    for last, word in _WORDS.iter(lower):  # of the words that end together, the longest first
+        if last + 1 == end or not _WORD_END.match(lower, end := last + 1):
+            continue
+        start, ending = end - len(word), _ENDING.match(lower, end)
         if ending and (strength := _strength(text, start, word, ending["suffix"])):
             is_chosen = strength is Strength.PASSWORD or word.startswith("cred")
             labels.append(Label(start, ending.end(), strength, _STRENGTHS[word][1], is_chosen))

@@ -116,11 +116,17 @@ def unclosed_line(text: Text) -> int | None:
 
 def may_hide(text: str) -> bool:
     """Tell quickly whether a text could hold a private passage or a comment. Most cannot."""
-    return any(sign in text for sign in ("<!", "%%", "]: #", "]: <>")) or "private" in text.lower()
+    return _may_have_comment(text) or "private" in text.lower()
+
+
+def _may_have_comment(text: str) -> bool:
+    return any(sign in text for sign in ("<!", "%%", "]: #", "]: <>"))
 
 
 def comments(text: str) -> list[Edit]:
     """Find the comments outside code. One that starts a line and never closes runs to the end."""
+    if not _may_have_comment(text):
+        return []
     edits = []
     position = 0
     last = {closing: text.rfind(closing) for closing in _COMMENT_ENDS.values()}

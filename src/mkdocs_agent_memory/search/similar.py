@@ -6,6 +6,7 @@ Search, the related memories and the check for near-copies all start from these.
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from mkdocs_agent_memory.core import workers
 from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.view import Memory, View
 from mkdocs_agent_memory.search.words import terms, terms_of_words, words
@@ -33,9 +34,8 @@ class Similar(NamedTuple):
 
 def body_words(view: View, cache: Cache) -> dict[str, str]:
     """Split the text of each file into words, by its key."""
-    return {
-        key: cache.call(own_words, file.body.document.plain) for key, file in view.files.items()
-    }
+    jobs = [(file.body.document.plain,) for file in view.files.values()]
+    return dict(zip(view.files, cache.map(own_words, jobs, workers.run_all), strict=True))
 
 
 def own_words(plain: tuple[str, ...]) -> str:

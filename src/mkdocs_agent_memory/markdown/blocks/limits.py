@@ -44,8 +44,7 @@ def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     It scans all lines that might continue the quote lazily, and then may end at the first. Many
     such quotes in a row take quadratic time.
     """
-    is_marked = state.src.startswith(">", state.bMarks[start] + state.tShift[start])
-    if not is_marked or not rules_block.blockquote(state, start, end, silent):
+    if not rules_block.blockquote(state, start, end, silent):
         return False
     if not silent and state.env.pop("last_lazy_line", -1) >= state.line:
         state.env["wasted_scans"] = state.env.get("wasted_scans", 0) + 1
