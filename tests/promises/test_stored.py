@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support.browser import hosted
 from support.site import Built, command, note, write
 
+from mkdocs_agent_memory.sources import manifest
 from promises import example
 from promises.example import SHOP
 
@@ -38,6 +39,11 @@ def test_team_manifest_1(folder):
     command("build", "team", cwd=folder)
     page = Built(folder / "site", "").page("projects/shop/by--ann/deploy/")
     assert page.h1.text == "How we deploy"
+
+
+def test_team_manifest_1_is_written_back_as_it_was(folder):
+    (machine,) = folder.glob("team/*/machine-*")
+    assert manifest.to_json(manifest.read(machine)) == (machine / manifest.NAME).read_text("utf-8")
 
 
 def test_collect_state_1_keeps_the_machine_and_the_choice_of_projects(folder):

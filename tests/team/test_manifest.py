@@ -59,6 +59,30 @@ def test_no_wrong_value_stops_the_reading(read, team):
     assert refused > 100
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"date_source": "file"', '"date_source": "quokka"', "date_source"),
+        ('"name": "Shop",', "", "`name`"),
+        ('"8,12-13"', '"8,12-"', "lines"),
+        ("04:05:06+00:00", "04:05:06", "UTC"),
+    ],
+)
+def test_the_reason_names_what_is_wrong_and_quotes_nothing(read, team, old, new, cause):
+    shutil.copytree(FROZEN, team)
+    write(team, {MANIFEST: (FROZEN / MANIFEST).read_text().replace(old, new)})
+    (skipped,) = read(team)[1].skipped
+    assert cause in skipped.reason
+    assert "quokka" not in skipped.reason
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_as_windows_saves_it(read, team, encoding):
+    shutil.copytree(FROZEN, team)
+    (team / MANIFEST).write_text((FROZEN / MANIFEST).read_text(), encoding, newline="\r\n")
+    assert read(team)[0].files.keys() == read(FROZEN)[0].files.keys()
+
+
 def test_a_bad_manifest_costs_only_its_own_folder(team):
     shutil.copytree(FROZEN, team)
     write(team, {"bob/machine-00000001/manifest.json": '{"version": 2}'})

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+from msgspec import Meta, Struct
 
 from mkdocs_agent_memory.core.text import Text
 
@@ -140,34 +142,49 @@ class SourceFolder:
     """What its pages' paths start with below the project."""
 
 
-@dataclass(frozen=True, slots=True)
-class Load:
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Load(Struct, frozen=True):
     """An index measured on disk against the agent's load limit."""
 
-    lines: int
-    units: int
-    cut_line: int | None
+    lines: _Count
+    units: _Count
+    cut_line: _Count | None = None
     """The first line on disk that does not load."""
 
 
-@dataclass(frozen=True, slots=True)
-class Original:
-    """Facts about the file that a collected copy was made from."""
+class CollectedProblem(Struct, frozen=True):
+    line: _Count
+    message: str
+
+
+class CollectedMask(Struct, frozen=True, kw_only=True):
+    line: _Count | None = None
+    kind: str
+
+
+class Original(Struct, frozen=True, omit_defaults=True):
+    """Facts about the file that a collected copy was made from, as a team's manifest has them."""
 
     checksum: str
     """Of the copy's text. The rest holds only while this matches."""
     modified: datetime
     date_source: DateSource
-    lines: tuple[range, ...]
-    """The original's line of each line of the copy's body."""
+    lines: Annotated[str, Meta(pattern=r"\A(?:\d{1,9}(?:-\d{1,9})?(?:,(?!\Z)|\Z))++\Z")]
+    """The original's line of each line of the copy's body, in runs such as `8,12-13`."""
     title: str | None = None
-    index_line: int | None = None
+    index_line: _Count | None = None
     load: Load | None = None
-    problems: tuple[Problem, ...] = ()
-    masked: tuple[tuple[int | None, str], ...] = ()
-    passages: int = 0
+    problems: tuple[CollectedProblem, ...] = ()
+    masked: tuple[CollectedMask, ...] = ()
+    passages: _Count = 0
     opted_in: bool = False
     images: tuple[str, ...] = ()
+
+    def line_runs(self) -> list[range]:
+        runs = (run.split("-") for run in self.lines.split(","))
+        return [range(int(ends[0]), int(ends[-1]) + 1) for ends in runs]
 
 
 class Guess(NamedTuple):

@@ -142,7 +142,8 @@ def _with_images(file: JudgedFile, redactor: Redactor, body: Prose) -> Prose:
 
 def _masked(file: JudgedFile, redactor: Redactor) -> tuple[Masked, ...]:
     """List what was masked in a file and, for a collected copy, in its original."""
-    earlier = file.note.original.masked if file.note.original else ()
+    original = file.note.original
+    earlier = [Masked(one.line, one.kind) for one in original.masked] if original else []
     return (
         *(Masked(line, redactor.cleaner.string(kind)) for line, kind in earlier),
         *(hit for hit in file.draft.masked if hit not in earlier),

@@ -19,6 +19,7 @@ from mkdocs_agent_memory.core.source import (
     Load,
     Note,
     Original,
+    Problem,
     Skipped,
     SourceFolder,
 )
@@ -212,15 +213,14 @@ def _instruction(name: str, path: Path, data: bytes, file_time: datetime) -> Not
 
 def _as_original(note: Note, original: Original) -> Note:
     """Give a collected copy the date, lines and measures of the file that it was made from."""
-    body, fields = note.body, note.frontmatter
-    if sum(map(len, original.lines)) == len(body.lines):
-        body = Text(body.value, [line for run in original.lines for line in run])
+    body, fields, runs = note.body, note.frontmatter, original.line_runs()
+    if sum(map(len, runs)) == len(body.lines):
+        body = Text(body.value, [line for run in runs for line in run])
+    problems = tuple(Problem(one.line, one.message) for one in original.problems)
     consent = [Assignment("publish", True, None)] if original.opted_in else []
     return replace(
         note,
-        frontmatter=replace(
-            fields, problems=original.problems, assignments=(*fields.assignments, *consent)
-        ),
+        frontmatter=replace(fields, problems=problems, assignments=(*fields.assignments, *consent)),
         body=body,
         modified=original.modified,
         date_source=original.date_source,

@@ -104,7 +104,7 @@ def collect(
             state.originals |= {origin: origins[origin] for origin in sent & origins.keys()}
             _save(state_file(), state.to_json(), state_file().parent)
             if earlier or plan.parts:
-                record = manifest.Manifest(author, day, key, plan.parts)
+                record = manifest.Manifest(manifest.VERSION, author, day, key, plan.parts)
                 _apply(machine, record, changes, plan.contents)
         return Outcome(folder, changes, build, notices)
 

@@ -4,14 +4,15 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 import yaml
+from msgspec.structs import replace
 
 from mkdocs_agent_memory.core.machine import MachineState
-from mkdocs_agent_memory.core.source import Original, SourceFolder
+from mkdocs_agent_memory.core.source import CollectedMask, CollectedProblem, Original, SourceFolder
 from mkdocs_agent_memory.core.view import Memory, Picture
 from mkdocs_agent_memory.memory.judging import JudgedFolder
 from mkdocs_agent_memory.pipeline import Build
@@ -138,8 +139,8 @@ def _make_copies(
             title=memory.title if memory.index_line else None,
             index_line=memory.index_line,
             load=memory.load,
-            problems=memory.problems,
-            masked=memory.masked,
+            problems=tuple(CollectedProblem(*one) for one in memory.problems),
+            masked=tuple(CollectedMask(line=line, kind=kind) for line, kind in memory.masked),
             passages=memory.passages,
             opted_in=policy.opt_in or bool(policy.include),
             images=tuple(used),
@@ -169,12 +170,13 @@ def _markdown(memory: Memory) -> tuple[str, Sequence[int]]:
     return text, body.lines[-len(frontmatter.split(text)[1].lines) :]
 
 
-def _runs(lines: Sequence[int]) -> tuple[range, ...]:
+def _runs(lines: Sequence[int]) -> str:
+    """Write line numbers in runs, such as `8,12-13`."""
     runs: list[range] = []
     for line in lines:
         start = runs.pop().start if runs and runs[-1].stop == line else line
         runs.append(range(start, line + 1))
-    return tuple(runs)
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def _images(
