@@ -1,9 +1,17 @@
 """`serve` makes a file when it is asked for, and leaves the rest for later."""
 
+import gc
+import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from mkdocs.config import load_config
+from mkdocs.exceptions import MkDocsException
+from mkdocs.livereload import LiveReloadServer
 from playwright.sync_api import expect
-from support.site import command, configure, eventually, note, serving, write, write_memory
+from support.site import command, commit, configure, eventually, note, serving, write, write_memory
+
+from mkdocs_agent_memory.plugin.on_request import OnRequest
 
 INDEX = "memory/assets/agent-memory/search/index.json"
 
@@ -38,6 +46,29 @@ def test_a_snapshot_is_taken_although_nobody_asks_for_a_page(tmp_path):
     with serving(tmp_path):
         pass
     assert "Nothing has changed" in command("snapshot", cwd=tmp_path).stdout
+
+
+def test_a_folder_that_comes_after_the_start_is_new(tmp_path):
+    commit(write_memory(tmp_path, {"a.md": note()}))  # so that there is no earlier snapshot
+    configure(tmp_path)
+    with serving(tmp_path) as server:
+        write_memory(tmp_path, {"b.md": note("zqb")}, "-home-dev-blog")
+        eventually(lambda: "zqb" in server.get("memory/projects/blog/b/"))
+    changes = json.loads(command("changes", "--format", "json", cwd=tmp_path).stdout)["changes"]
+    assert [change["kind"] for change in changes if change["file"] == "b.md"] == ["added"]
+
+
+def test_garbage_is_collected_again_after_a_broken_config(tmp_path):
+    config = write(tmp_path, {"mkdocs.yml": "plugins: ["}) / "mkdocs.yml"
+    with LiveReloadServer(lambda: load_config(str(config)), "127.0.0.1", 0, tmp_path) as server:
+        OnRequest(server)
+        gc.disable()  # as a build leaves it for two seconds
+        try:
+            with pytest.raises(MkDocsException):
+                server.builder()
+            assert gc.isenabled()
+        finally:
+            gc.enable()
 
 
 def test_no_request_fails_during_rebuilds(tmp_path):

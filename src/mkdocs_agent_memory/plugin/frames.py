@@ -25,9 +25,8 @@ from mkdocs_agent_memory.site.html.chrome import Chrome
 from mkdocs_agent_memory.site.outputs import Content, MenuItem, Page
 from mkdocs_agent_memory.site.site import Site
 
-# A slot looks like an absolute URL, which the theme's `url` filter leaves alone. The theme adds
-# a heading to content that has none, so the content's slot has one.
-_SLOT = re.compile(r"(?:<h1>)?am-slot:(\d+):")
+# A slot looks like an absolute URL, which the theme's `url` filter leaves alone.
+_SLOT = re.compile(r"am-slot:(\d+):")
 _FILE_NAME = "am-file.html"
 _INNER = Heading(3, "am-inner", "Inner", 0)
 
@@ -174,7 +173,8 @@ class Frames:
         route = children[shape.sidebar.index(True)].route if any(shape.sidebar) else ""
         topic = MenuItem(route=next(slots), title=next(slots))
         topics, topics_slot = MenuItem(next(slots), children=[topic]), next(slots)
-        filled = Content(f"<h1>{content}", toc, MenuItem(section, children=children), *steps)
+        headed = f"<h1>{content}"  # or the theme would add a heading
+        filled = Content(headed, toc, MenuItem(section, children=children), *steps)
         filled = filled._replace(topics=topics if shape.has_topics else None)
         hollow = Page(route, title, lambda: filled, description if shape.has_description else "")
         anywhere = "am-folder/" * shape.depth + ("" if shape.is_folder else _FILE_NAME)
@@ -186,7 +186,7 @@ class Frames:
         found = re.search(rf'(?s)<li class="md-nav__item">\s*<a href="{topic.route}".*?</li>', html)
         entry = found[0].replace(topic.route, "{0}").replace(topic.title, "{1}") if found else ""
         html = html.replace(found[0], topics_slot) if found else html
-        pieces = _SLOT.split(html.replace(_FILE_NAME, file_name))
+        pieces = _SLOT.split(html.replace(headed, content).replace(_FILE_NAME, file_name))
         return pieces, [int(number) for number in pieces[1::2]], entry
 
     def _page_at(self, url: str, page: Page) -> MemoryPage:

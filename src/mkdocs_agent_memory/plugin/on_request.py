@@ -73,7 +73,11 @@ class OnRequest:
             for thread in self._beside:
                 thread.join()
             self._write = self._unfinished = None
-            self._rebuild()
+            try:
+                self._rebuild()
+            except BaseException:  # a broken mkdocs.yml reaches no event of the plugin
+                garbage.collect()
+                raise
 
     def _write_and_serve(
         self, environ: WSGIEnvironment, start_response: StartResponse
