@@ -4,7 +4,8 @@ import shutil
 import unicodedata
 
 import pytest
-from support.site import configure, note, write
+from support.secrets import Secrets
+from support.site import configure, holding, note, write
 from support.views import view_of
 
 from mkdocs_agent_memory.core.settings import Pin
@@ -67,3 +68,29 @@ def test_the_teams_name_works_in_any_clone(laptop, team, name):
         bob.collect("--project", name, cwd=team.parent)
         assert bob.files() == {"storefront/b.md"}
         shutil.rmtree(bob.home / "mine", ignore_errors=True)
+
+
+def test_the_folder_of_an_image_is_masked_like_that_of_a_memory(ann, team):
+    token, png = Secrets().make("github"), b"\x89PNG\r\n\x1a\n"
+    files = {"10.1.2.3/a.md": "![](a.png)", "b.md": "![[b.png]]"}
+    ann.project("shop", {**files, "10.1.2.3/a.png": png, f"{token}/b.png": png})
+    ann.collect()
+    assert holding(team, token) + holding(team, "10.1.2.3") == []
+    assert len(view_of(team).images) == 2
+
+
+def test_names_that_differ_only_in_what_is_masked_keep_a_copy_each(ann, team):
+    names = ["at 10.0.0.1.md", "at 10.0.0.2.md", "at 10.0.0.3.md", "at ‹masked›-2.md"]
+    ann.project("shop", {name: f"Text {number}." for number, name in enumerate(names)})
+    ann.collect()
+    texts = sorted(memory.body.text.value for memory in view_of(team).memories())
+    assert texts == [f"Text {number}." for number in range(4)]
+
+
+def test_a_pinned_name_and_url_go_with_the_copy(ann, team):
+    ann.project("shop", {"a.md": "Text."})
+    configure(team.parent, sources=None, projects={"shop": {"name": "The Store", "url": "store"}})
+    ann.collect(cwd=team.parent)
+    assert [(one.id, one.name) for one in view_of(team).projects.values()] == [
+        ("store", "The Store")
+    ]

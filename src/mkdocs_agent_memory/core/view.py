@@ -26,6 +26,8 @@ class Address(NamedTuple):
     type: str | None = None
     aliases: tuple[str, ...] = ()
     """From the frontmatter's `aliases` and `title`."""
+    numbered: str | None = None
+    """Its own name, if `file` is also an earlier file's once both are masked."""
 
 
 class Target(NamedTuple):
@@ -142,7 +144,7 @@ class Memory:
 
     @property
     def file(self) -> str:
-        return self.address.file
+        return self.address.numbered or self.address.file
 
     @property
     def full_name(self) -> str:

@@ -97,8 +97,10 @@ class Judgement:
         return remote if remote and self.cleaner.string(remote) == remote else None
 
     def names(self) -> Iterator[tuple[Rules, str]]:
-        """Yield each file's name, with the rules that it was judged by."""
-        return ((folder.rules, file.note.file) for folder in self.folders for file in folder.files)
+        """Yield the name of each file and image, with the rules that it is judged by."""
+        for folder in self.folders:
+            names = (*(file.note.file for file in folder.files), *folder.source.images)
+            yield from ((folder.rules, name) for name in names)
 
 
 def judge(
@@ -209,14 +211,18 @@ def _judged(
         collected=source.collected,
         origin=source.origin,
     )
-    files = []
+    files, names = [], set()
     taken: Counter[str] = Counter()
     for note in source.notes:
         draft = drafts[note]
         address = cache.call(_address, shown, cleaner, note.file, draft)
         taken[address.key] += 1
-        if taken[address.key] > 1:  # two names that differ only in what is masked
-            address = address._replace(key=f"{address.key}-{taken[address.key]}")
+        if (number := taken[address.key]) > 1:  # two names that differ only in what is masked
+            address = address._replace(key=f"{address.key}-{number}")
+        while (name := address.numbered or address.file) in names:
+            address = address._replace(numbered=f"{address.file[:-3]}-{max(2, number)}.md")
+            number += 1
+        names.add(name)
         files.append(JudgedFile(note, draft, address, reasons[note]))
     unread = tuple(_address(shown, cleaner, skipped.file) for skipped in source.skipped)
     return JudgedFolder(project, source, shown, rules, tuple(files), unread)

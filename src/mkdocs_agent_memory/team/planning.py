@@ -123,15 +123,12 @@ def _make_copies(
     facts: dict[str, Original] = {}
     contents: dict[str, bytes] = {}
     for memory in memories:
-        file, number = memory.file, 1
-        while file in facts:  # two names that differ only in what is masked
-            number += 1
-            file = f"{memory.file[:-3]}-{number}.md"
         text, lines = _markdown(memory)
-        used = dict(_images(memory, folder, build.view.images))
-        contents[file] = text.encode(errors="replace")
+        images = _images(memory, folder, build.view.images)
+        used = {build.judgement.cleaner.file(name): data for name, data in images}
+        contents[memory.file] = text.encode(errors="replace")
         contents.update(used)
-        facts[file] = Original(
+        facts[memory.file] = Original(
             checksum=checksum(text),
             modified=memory.modified,
             date_source=memory.date_source,
