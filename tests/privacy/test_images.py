@@ -7,7 +7,9 @@ from PIL import Image, ImageOps, ImageSequence
 from PIL.PngImagePlugin import PngInfo
 from support.site import build, command, holding, write_memory
 
+from mkdocs_agent_memory import pipeline
 from mkdocs_agent_memory.core.messages import UnreadableError
+from mkdocs_agent_memory.core.settings import Policy, Settings, Source
 from mkdocs_agent_memory.privacy.images import read_picture
 
 MARK = "zqhidden"
@@ -75,3 +77,19 @@ def test_in_every_output(tmp_path):
             images["b.jpg"]
         )
         assert holding(tmp_path / name, MARK) == []
+
+
+def test_an_image_is_withheld_by_its_path_like_any_file(tmp_path):
+    text = "![zq](private/a.png) ![[a.png]] ![zq](private/broken.png) ![zq](b.png) ![](c.png)"
+    images = dict.fromkeys(["private/a.png", "b.png", "c.png"], saved("png"))
+    folder = write_memory(tmp_path, {"a.md": text, "private/broken.png": "No image.", **images})
+    settings = Settings((Source(folder),), policy=Policy(exclude=("shop/b.png",)))
+    built = pipeline.run(settings, published=True, stages=())
+    assert list(built.view.images) == ["shop/c.png"]
+    assert built.view.files["shop/a"].body.text.value == "‹withheld› " * 4 + "![](c.png)"
+    assert not built.report.skipped and not built.report.notices
+
+    (folder / "private/broken.png").write_bytes(saved("png"))
+    local = pipeline.run(settings, published=False, stages=())
+    assert len(local.view.images) == 4
+    assert len({one.published.fingerprint(one.view.files["shop/a"]) for one in (built, local)}) == 1

@@ -29,7 +29,7 @@ class Image(NamedTuple):
 
 
 class Attachment(NamedTuple):
-    """An image, one that cannot be used, or an instruction file that is withheld."""
+    """An image, one that cannot be used, or an image or instruction file that is withheld."""
 
     image: Image | None = None
     problem: str | None = None
@@ -80,10 +80,11 @@ class Finder(NamedTuple):
             file = path.relative_to(top).as_posix()
             if is_left_out(file) or file.partition("/")[0] in self.folder.left_out:
                 continue
-            picture = read_picture(path)
-            if self.cleaner.published and self.rules.reason_by_name(file, untyped=False):
-                return None
-            return Attachment(Image(_url(self.cleaner.file(file)), Picture(path, picture)))
+            is_withheld = bool(self.rules.reason_by_name(file, untyped=False))
+            if is_withheld and self.cleaner.published:
+                return Attachment(is_withheld=True)
+            image = Image(_url(self.cleaner.file(file)), Picture(path, read_picture(path)))
+            return Attachment(image, is_withheld=is_withheld)
         return None
 
     def _is_withheld(self, origin: str, target: str) -> bool:

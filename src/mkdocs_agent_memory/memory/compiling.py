@@ -79,7 +79,7 @@ def compile_file(file: JudgedFile, redactor: Redactor) -> Memory:
             traces.without_wiki_links(repeats.text(text), address),
             address,
             lambda value: parsed if parsed and value == text.value else parse(value),
-            lambda target: redactor.attachment(note, target).is_withheld,
+            lambda to: redactor.cleaner.published and redactor.attachment(note, to).is_withheld,
             role=role,
         )
 

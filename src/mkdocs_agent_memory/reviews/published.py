@@ -80,7 +80,10 @@ class Published:
             return text_of(file)
         local = self._judgement.cleaner
         cleaner = self._cache.call(Cleaner, local.policy, local.repeats.values, published=True)
-        return self._cache.call(_as_built, file, cleaner, self._judgement.built[file.folder.key])
+        traces = self._judgement.built[file.folder.key]
+        found = self._judgement.redactors[file.folder.key].attachments
+        withheld = tuple(to for (path, to), one in found if one.is_withheld and path == file.path)
+        return self._cache.call(_as_built, file, cleaner, traces, withheld)
 
     def fingerprint(self, file: Memory) -> str:
         if self._judgement.published:
@@ -187,8 +190,8 @@ def _joined(file: Memory, description: str | None, body: Text) -> Text:
     return Text(head + body.value, (file.description_line, *body.lines))
 
 
-def _as_built(file: Memory, cleaner: Cleaner, traces: Traces) -> Text:
-    """Take out of a file of the local view what a build would."""
+def _as_built(file: Memory, cleaner: Cleaner, traces: Traces, withheld: tuple[str, ...]) -> Text:
+    """Take out of a file of the local view what a build would, with its `withheld` images."""
 
     def built(prose: Prose, role: Role) -> Text:
         def parse(value: str) -> Document:
@@ -197,7 +200,7 @@ def _as_built(file: Memory, cleaner: Cleaner, traces: Traces) -> Text:
             return markdown.parse_inline(value) if prose is file.summary else markdown.parse(value)
 
         text = traces.without_wiki_links(cleaner.text(prose.text).text, file.address)
-        return traces.prose(text, file.address, parse, lambda _: False, role=role)[1].text
+        return traces.prose(text, file.address, parse, withheld.__contains__, role=role)[1].text
 
     description = file.summary and built(file.summary, "description").value
     return _joined(file, description, built(file.body, "index" if file.is_index else "memory"))
