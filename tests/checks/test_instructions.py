@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.site import build, command, note, write
+from support.site import build, command, configure, note, write
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9" * 3
 KIB = "x" * 1023 + "\n"
@@ -51,6 +51,17 @@ def test_text_json_and_sarif_give_the_path_in_the_repository(tmp_path, memory):
     assert {
         (rule, at["artifactLocation"]["uri"], at["region"]["startLine"]) for rule, at in places
     } == {(rule, f"shop/{file}", line) for rule, file, line in EXPECTED}
+
+
+@pytest.mark.parametrize("memory", [{}, {".claude/memory/fact.md": note()}])
+def test_a_skipped_file_has_its_path_in_the_repository_whoever_its_author(tmp_path, memory):
+    write(tmp_path / "shop", {"CLAUDE.md": b"\0\1\2\0\0" * 9, **memory})
+    configure(tmp_path, sources=[{"path": "shop", "author": "Ann"}])
+    done = command("check", cwd=tmp_path, status=1)
+    assert done.stdout.startswith("shop/CLAUDE.md:1: error skipped: ")
+    assert (
+        '"file": "CLAUDE.md"' in command("check", "--format=prompt", cwd=tmp_path, status=1).stdout
+    )
 
 
 def test_a_full_budget_and_a_matching_glob_are_fine(tmp_path):

@@ -98,7 +98,7 @@ def _skipped_files(build: Build) -> Iterator[dict[str, str]]:
         for key, one in judged.items()
         for address, skipped in zip(one.unread, one.source.skipped, strict=True)
     }
-    for project, folder, file, reason in dict.fromkeys(build.report.skipped):
+    for project, folder, file, reason, _ in dict.fromkeys(build.report.skipped):
         name = on_disk.get((folder, file), file)
         if not project or not (project in hidden_projects or is_withheld(judged[folder], name)):
             yield {"project": project, "file": file, "reason": reason}

@@ -105,6 +105,8 @@ class Omitted(NamedTuple):
     folder: str
     file: str
     reason: str
+    root: Path | None = None
+    """As in `Place`."""
 
     def record(self) -> dict[str, str]:
         """Return it as the commands' JSON has it."""

@@ -194,7 +194,7 @@ def _report(tree: Checkout, instructions: Mapping[str, Instruction], is_built: b
     for name, warning in tree.warnings.items():
         reason = cleaner.string(warning)
         if tree.reasons.get(name) == UNREADABLE and name in tree.asked:
-            skipped.append(Omitted(project, f"{project}/", cleaner.file(name), reason))
+            skipped.append(Omitted(project, f"{project}/", cleaner.file(name), reason, tree.root))
         elif not Path(name).is_absolute():
             notices.append(f"{project}/{cleaner.file(name)}: {reason}.")
     files = tuple(one.content for one in instructions.values())

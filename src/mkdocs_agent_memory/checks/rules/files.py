@@ -51,9 +51,11 @@ def secret(subject: Subject) -> Iterator[Fault]:
     names_hidden_files=True,
 )
 def skipped(subject: Subject) -> Iterator[Fault]:
-    for project, folder, file, reason in subject.report.skipped:
+    for project, folder, file, reason, root in subject.report.skipped:
         fix = None if project else _FOR_A_FOLDER
-        yield Fault(Place(project, folder, file), 1, f"Skipped because {reason}.", fix=fix)
+        yield Fault(
+            Place(project, folder, file, None, root), 1, f"Skipped because {reason}.", fix=fix
+        )
 
 
 @rule(

@@ -18,7 +18,7 @@ _MAX_NAME = 150
 
 def file_at(site: Site, place: Place) -> Memory | None:
     """Find the memory, index or instruction file at a place, or None if it has no page."""
-    if place.root:
+    if place.root and place.key:
         return site.contexts.projects[place.project].instructions[place.file].content
     return site.view.files.get(place.key or "")
 
