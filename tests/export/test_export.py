@@ -267,6 +267,13 @@ def test_the_sample_is_never_exported_in_place_of_memory(tmp_path):
     assert notes(tmp_path) == {"version": 1, "notes": [], "skipped_files": []}
 
 
+def test_a_summary_is_bold_whatever_space_it_has_around_it(tmp_path):
+    write_memory(tmp_path, {"a.md": "<details><summary> The **why** </summary>\nText.\n</details>"})
+    export(tmp_path)
+    (page,) = (tmp_path / "docs").rglob("a.md")
+    assert page.read_text().endswith("<strong>The **why**</strong>\n\nText.\n")
+
+
 def test_an_image_that_starts_a_block_stays_an_image(tmp_path):
     text = "![One](a.gif)\n\n- ![Two](a.gif)\n\n!Loud"
     write_memory(tmp_path, {"a.md": note(text), "a.gif": b"GIF89a"})

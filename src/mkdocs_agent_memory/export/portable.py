@@ -64,8 +64,8 @@ class Portable:
         return _Written("text", inline.at_block_start(lead + self._inline(node)))
 
     def _title(self, node: _Node) -> _Written | None:
-        title = self._inline(node, around="strong")
-        return _Written("text", title) if title else None
+        title = self._inline(node)
+        return _Written("text", f"<strong>{title}</strong>") if title else None
 
     def _quote(self, node: _Node) -> _Written:
         token, children = node
@@ -89,10 +89,8 @@ class Portable:
         is_used = meta["first"] and meta["id"] in self._source.used_definitions
         return None if is_used else _Written("text", inline.escaped(node.token.content))
 
-    def _inline(self, node: _Node, *, around: str = "", in_table: bool = False) -> str:
+    def _inline(self, node: _Node, *, in_table: bool = False) -> str:
         runs = [run for child in node.children for run in _runs(child.token, self._links)]
-        if around and any(run.value.strip() for run in runs):
-            runs = [Run("open", around), *runs, Run("close", around)]
         return inline.from_runs(runs, in_table=in_table).strip()
 
     def _heading(self, node: _Node) -> _Written:
