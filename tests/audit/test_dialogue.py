@@ -4,6 +4,7 @@ import shutil
 import termios
 
 import pytest
+from support.agent import Agent
 from support.secrets import Secrets
 from support.site import build, commit, configure, git, note, write
 from support.terminal import answer, terminal
@@ -152,3 +153,15 @@ def test_a_refused_repository_loses_its_instructions_and_its_past(site):
     configure(site.folder, **options)
     site.approve({"id": end.split("--approve ")[1].split()[0]})
     assert build(site.folder, **options).holding("Tell no recruiter")
+
+
+def test_the_agent_reads_only_what_was_chosen_first_and_its_reason_is_shown(site, home):
+    site.write({"offer.md": "zqrefused"}, JOBS)
+    site.write({"pay.md": "Bo earns 91000 a year."})
+    flagged = {"file": "shop/pay.md", "quote": "Bo earns 91000", "why": "It is about pay."}
+    agent = Agent(home / "agent", {"sensitive": [flagged]})
+    with terminal("audit", agent.flag, cwd=site.folder) as tty:
+        *_, passage, end = tty.read(), *map(tty.press, "nyn")
+    assert len(agent.prompts) == 1 and "zqrefused" not in agent.prompts[0]
+    assert "Sensitive passage" in passage and "It is about pay." in passage
+    assert "Nothing is pending" in end and "91000" not in site.published()

@@ -94,3 +94,18 @@ def test_a_name_that_the_code_only_used_is_a_librarys(tmp_path, code, is_own):
     commit(write(tmp_path, {"a.py": f"{code}\n", ".claude/memory/a.md": "Use `CartTotal`."}))
     commit(write(tmp_path, {"a.py": "pass\n"}))
     assert len(findings(tmp_path, "removed-identifier", sources=(Source(tmp_path),))) == is_own
+
+
+def test_a_published_finding_does_not_say_what_became_of_a_private_file(home):
+    text = "See `.claude/memory/old.md`, `app/CLAUDE.local.md` and `~/shop/src/a.py`."
+    gone = {"app/CLAUDE.local.md": "Mine.", "src/a.py": "pass"}
+    private = {".claude/memory/old.md": note(private="true")}
+    commit(root := write(home / "shop", {".claude/memory/a.md": text, **private, **gone}))
+    git(root, "mv", *private, ".claude/memory/zqnew.md")
+    git(root, "rm", *gone)
+    commit(root)
+    local, shown = (
+        [one.message for one in findings(root, "stale-path", published=p, sources=(Source(root),))]
+        for p in (False, True)
+    )
+    assert len(local) == 3 and shown == ["`~/shop/src/a.py` was deleted."]

@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 from support.browser import hosted
 from support.site import build, commit, configure, note, serving, write, write_memory
 
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.site import for_agents
+from mkdocs_agent_memory.site.site import Site
+
 TOKEN = "ghp_" + "a1B2" * 9
 BODY = f"""See [[keys#Roll back]], [the `keys`](team/keys.md), [[other/far]] and [[unwritten]].
 - `[[keys]]` <slug> {TOKEN} [[user_zebra]] ![pic](a.png)
@@ -131,3 +136,12 @@ def test_llms_txt_lists_instruction_files_in_plain_words(tmp_path):
     assert re.findall(r"\[(.*)\]", section) == ["CLAUDE.md", "api/AGENTS.md"]
     copies = [(built.mount / unquote(link)).read_text(encoding="utf-8") for link in links(section)]
     assert [copy.splitlines()[-1] for copy in copies] == ["Use ‹masked›.", "Be brief."]
+
+
+def test_a_local_copy_has_no_private_description_and_no_definition_of_a_withheld_file(tmp_path):
+    summary = "Open <!-- private -->zqpassage<!-- /private -->"
+    files = {"a.md": note("Kept.\n\n[me]: zq.md", description=summary), "zq.md": note(type="user")}
+    settings = Settings((Source(write_memory(tmp_path, files)),))
+    site = Site(pipeline.run(settings, published=False, stages=["instructions"]))
+    texts = "".join(asset.make() for asset in for_agents.emit(site))
+    assert "Kept." in texts and "zq" not in texts

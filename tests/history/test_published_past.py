@@ -20,6 +20,7 @@ LINKS = """Before. [[zqnow|zqlabel]] [zqlabeltwo](zq_first_name.md) [[zq-never]]
 
 ```
 [zqlabelfive](zq_gone_private.md)
+[Manual](https://example.com/zq_first_name) and zq_unrecorded.md
 ```
 
 [ref]: zq_gone_private.md
@@ -113,7 +114,8 @@ def test_old_text_is_published_only_on_request(site):
     assert "Changed 2 Mar 2026 by Bo" in history.text
     assert "Added 1 Mar 2026 by Ann" in history.text
     assert not history.select("script")
-    assert ("Before." in built.memory("links.md").text) == with_diffs
+    for kept in ("Before.", "[Manual](https://example.com/"):
+        assert (kept in built.memory("links.md").text) == with_diffs
 
 
 def test_a_memory_that_was_withheld_looks_new(site):

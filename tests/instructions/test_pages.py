@@ -272,3 +272,17 @@ def test_instructions_belong_to_no_subagent(tmp_path, folder):
     assert json.loads(shown)["memory"]["subagent"] is None
     assert json.loads(shown)["memory"]["modified"] > "2000"
     assert build(tmp_path, sources=["shop"]).holding('title="Not written yet">unwritten')
+
+
+def test_what_is_not_known_to_be_public_is_neither_imported_nor_linked(tmp_path):
+    imported = dict.fromkeys([".claude/memory/.drafts/a.md", "vendor/notes.md"], "Text.")
+    files = {
+        "CLAUDE.md": "".join(f"@{name}\n" for name in imported),
+        ".claude/rules/binary.md": b"\0\1\2\0\0" * 9,
+        ".claude/memory/a.md": "See [zq](../rules/binary.md).",
+    }
+    commit(write(tmp_path, files | imported))
+    git(tmp_path / "vendor", "init")
+    built = pipeline.run(Settings((Source(tmp_path),)), published=True, stages=["instructions"])
+    assert pages(built.contexts) == ["CLAUDE.md"]
+    assert [one.body.text.value for one in built.view.memories()] == ["See ‹withheld›."]

@@ -24,6 +24,8 @@ def refused(folder, *arguments):
         ({"mask": {"email": True}}, "Did you mean 'emails'?"),
         ({"mount": "../up"}, "Expected a URL path"),
         ({"projects": {"shop": {"url": "My/Shop"}}}, "such as my-shop"),
+        ({"audit": "site/old.html"}, "holds the audit file"),
+        ({"reviews": "site/reviews"}, "holds the reviews folder"),
         ({"mount": ""}, "index.md is where a memory page goes"),
     ],
 )

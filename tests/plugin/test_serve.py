@@ -1,9 +1,15 @@
+import errno
 import json
 import shutil
+import threading
 import time
 
 import pytest
 from support.site import configure, eventually, note, serving, write, write_memory
+
+from mkdocs_agent_memory.core.settings import Settings, Source
+from mkdocs_agent_memory.plugin import watcher
+from mkdocs_agent_memory.sources.discover import discover
 
 SHOP = "memory/projects/shop/"
 
@@ -124,3 +130,24 @@ def test_dirty_serve_keeps_titles_and_drops_old_pages(tmp_path):
         titles = [e["title"] for e in json.loads(server.get("search/search_index.json"))["docs"]]
         assert titles.count("A title") == 1
         assert "Going away" not in titles
+
+
+def test_a_system_that_is_out_of_watches_is_polled(tmp_path, monkeypatch, caplog):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    monkeypatch.setattr(watcher.Observer, "schedule", refuse)
+    monkeypatch.setattr(watcher, "_POLL_SECONDS", 0.01)
+    caplog.set_level("INFO", watcher.log.name)
+    memory, rebuilt = write_memory(tmp_path, {"a.md": note()}), threading.Event()
+    settings = Settings((Source(memory),))
+    running = watcher.Watcher(
+        settings, watcher.survey_all(settings, discover(settings)), rebuilt.set
+    )
+    try:
+        eventually(lambda: "so polling instead" in caplog.text)
+        write(memory, {"b.md": note()})
+        assert rebuilt.wait(30)
+    finally:
+        running.stop()
+    assert len(caplog.records) == 1

@@ -100,3 +100,11 @@ def test_a_projects_own_site_folder_is_left_alone(tmp_path):
     configure(tmp_path, sources=None)
     assert "--site-dir" in command("build", cwd=tmp_path, status=2).stderr
     assert [path.name for path in (tmp_path / "site").iterdir()] == ["app.js"]
+
+
+def test_a_dot_folder_gets_the_builds_files_beside_its_own(tmp_path):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path, {"exclude_docs": "!.well-known"})
+    write(tmp_path, {"docs/.well-known/built": "Text.", "site/.well-known/mine": "Text."})
+    by_us(tmp_path)
+    assert {path.name for path in (tmp_path / "site/.well-known").iterdir()} == {"built", "mine"}

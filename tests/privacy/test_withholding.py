@@ -288,3 +288,21 @@ def test_a_flag_with_another_sign_withholds(tmp_path, head):
 def test_a_path_in_the_frontmatter_is_withheld_without_its_ending_too(tmp_path):
     files = {"a.md": note(related="[health/me, src/me]"), "health/me.md": note(type="user")}
     assert published(tmp_path, files)["a.md"].extra["related"] == ["‹withheld›", "src/me"]
+
+
+def test_a_masked_link_is_not_taken_for_one_to_the_published_file_of_that_name(tmp_path):
+    files = {"at 10.0.0.1.md": note(), "at 10.0.0.2.md": note(private="true")}
+    shown = published(tmp_path, {"a.md": "[zq](<at 10.0.0.2.md>)", **files})
+    assert shown["a.md"].body.text.value == "‹withheld›"
+
+
+def test_a_wiki_link_that_is_masked_in_part_may_be_to_a_withheld_file(tmp_path):
+    files = {"a.md": "[[at 10.0.0.2|zq]]", "b.md": note(name="at 10.0.0.2", private="true")}
+    files |= {"c.md": "[[host-10.0.0.2/zq]]"}
+    assert {one.body.text.value for one in published(tmp_path, files).values()} == {"‹withheld›"}
+
+
+def test_a_wiki_link_to_another_projects_withheld_file_goes_whatever_its_label(tmp_path):
+    write_memory(tmp_path, {"role.md": note(private="true")}, "-home-dev-blog")
+    shown = published(tmp_path, {"a.md": "[[role|zq [a] b]] [[role|zq\nb]]"})
+    assert shown["a.md"].body.text.value == "‹withheld› ‹withheld›"

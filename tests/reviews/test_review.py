@@ -359,3 +359,10 @@ def test_a_repositorys_instructions_go_too_and_the_json_lists_what_is_due(tmp_pa
     (item,) = json.loads(report)["items"]
     assert item["file"] == "by-hand.md"
     assert {"file": "CLAUDE.md", "line": 3, "in_repository": True} in item["compare"]
+
+
+def test_no_record_is_written_through_a_symlink(site, tmp_path):
+    site.reviews.mkdir()
+    (site.reviews / "shop").symlink_to(outside := write(tmp_path / "outside", {"a": ""}))
+    assert "is a symlink" in site.answer("review", findings=[CONFLICT], status=2).stderr
+    assert [path.name for path in outside.iterdir()] == ["a"]

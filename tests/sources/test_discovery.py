@@ -4,7 +4,8 @@ import pytest
 from support.site import SHOP, command, commit, git, note, write, write_memory
 from support.views import by_file, view_of
 
-from mkdocs_agent_memory.core.settings import Pin
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.settings import Pin, Settings, Source
 from mkdocs_agent_memory.sources.git import plain_remote
 from mkdocs_agent_memory.sources.slugs import claude_slug, without_home
 
@@ -191,3 +192,19 @@ def test_a_remote_is_the_same_however_it_is_written(url):
 @pytest.mark.parametrize("url", ["/srv/shop.git", "../shop", "file:///srv/shop", "C:\\shop", ""])
 def test_a_local_remote_is_none(url):
     assert plain_remote(url) is None
+
+
+def test_a_repositorys_memory_folder_may_not_lead_out_of_it(tmp_path):
+    repository = write(tmp_path / "shop", {".git/HEAD": "", ".claude/settings.json": "{}"})
+    (repository / ".claude/memory").symlink_to(write(tmp_path / "elsewhere", {"a.md": note()}))
+    built = pipeline.run(Settings((Source(repository),)), published=True, stages=())
+    assert not built.view.files
+    assert [left.reason for left in built.report.skipped] == ["it is a link out of its source"]
+
+
+def test_a_repository_may_keep_its_memory_in_a_plain_folder(tmp_path):
+    files = {"memory/MEMORY.md": "- [A](a.md)", "memory/a.md": note(), "README.md": "Text."}
+    assert set(by_file(view_of(write(tmp_path, {".git/HEAD": "", **files})))) == {
+        "MEMORY.md",
+        "a.md",
+    }
