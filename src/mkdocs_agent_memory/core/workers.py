@@ -23,7 +23,7 @@ T = TypeVar("T")
 MIN_JOBS = 100
 """Files or pages. Fewer are done sooner than a worker could pay for itself."""
 MAX_WORKERS = 7
-_BATCHES = 100
+_BATCHES = 40
 _STARTED: "weakref.WeakSet[_Worker]" = weakref.WeakSet()
 
 
@@ -72,8 +72,9 @@ def run_all(
 
     def take_batches(before_each: Callable[[], None] = lambda: None) -> Iterator[tuple[int, T]]:
         for (batch,) in iter(partial(os.read, reader, 1), b""):
-            before_each()
-            yield from ((n, function(*jobs[n])) for n in range(batch, len(jobs), _BATCHES))
+            for n in _batch(batch, len(jobs)):
+                before_each()
+                yield n, function(*jobs[n])
 
     def use_free_cores() -> None:
         """Fork only for a core that no task has: one process more would only cost memory."""
@@ -87,6 +88,16 @@ def run_all(
     for worker in others:
         done.update(worker.results())
     return [done[n] if n in done else function(*job) for n, job in enumerate(jobs)]
+
+
+def _batch(number: int, jobs: int) -> range:
+    """Return the positions of a batch's jobs.
+
+    They are neighbours, which share work that each process would do again. The batches get ever
+    smaller, so that all processes end together.
+    """
+    start, end = (jobs - jobs * (_BATCHES - n) ** 2 // _BATCHES**2 for n in (number, number + 1))
+    return range(start, end)
 
 
 def _workers(
