@@ -93,3 +93,13 @@ def test_an_image_is_withheld_by_its_path_like_any_file(tmp_path):
     local = pipeline.run(settings, published=False, stages=())
     assert len(local.view.images) == 4
     assert len({one.published.fingerprint(one.view.files["shop/a"]) for one in (built, local)}) == 1
+
+
+def test_images_whose_paths_are_masked_alike_are_reported_and_never_mixed_up(tmp_path):
+    files = {"a.md": "![](a.png)", "a.png": saved("png")}
+    files = {f"10.0.0.{n}/{name}": data for n in (1, 2) for name, data in files.items()}
+    settings = Settings((Source(write_memory(tmp_path, files)),))
+    built = pipeline.run(settings, published=True, stages=())
+    assert not built.view.images
+    assert ["also another image's" in left.reason for left in built.report.skipped] == [True] * 2
+    assert len(pipeline.run(settings, published=False, stages=()).view.images) == 2

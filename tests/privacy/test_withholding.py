@@ -1,6 +1,9 @@
 import pytest
-from support.site import build, note, write_memory
+from support.site import build, note, write, write_memory
 from support.views import by_file, view_of
+
+from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.settings import Settings, Source
 
 UUID = "1f0c9a52-7b1e-4c3d-9a60-5e2f8d4b7c11"
 
@@ -306,3 +309,12 @@ def test_a_wiki_link_to_another_projects_withheld_file_goes_whatever_its_label(t
     write_memory(tmp_path, {"role.md": note(private="true")}, "-home-dev-blog")
     shown = published(tmp_path, {"a.md": "[[role|zq [a] b]] [[role|zq\nb]]"})
     assert shown["a.md"].body.text.value == "‹withheld› ‹withheld›"
+
+
+def test_a_link_to_withheld_instructions_leaves_one_fingerprint_in_both_views(tmp_path):
+    files = {"AGENTS.md": note(private="true"), ".claude/memory/a.md": "See [zq](../../AGENTS.md)."}
+    settings = Settings((Source(write(tmp_path / "shop", files)),))
+    built, local = (pipeline.run(settings, published=one) for one in (True, False))
+    texts = [one.view.files["shop/a"].body.text.value for one in (built, local)]
+    assert texts == ["See ‹withheld›.", "See [zq](../../AGENTS.md)."]
+    assert len({one.published.fingerprint(one.view.files["shop/a"]) for one in (built, local)}) == 1

@@ -62,7 +62,7 @@ class Finder(NamedTuple):
                 return Attachment(problem=str(error))
         path = link.target.replace("\\", "/")
         may_instruct = link.kind in ("markdown", "definition") and path.endswith((".md", ".mdc"))
-        if self.cleaner.published and may_instruct and self._is_withheld(origin, path):
+        if may_instruct and self._is_withheld(origin, path):
             return Attachment(is_withheld=True)
         return None
 
@@ -83,9 +83,16 @@ class Finder(NamedTuple):
             is_withheld = bool(self.rules.reason_by_name(file, untyped=False))
             if is_withheld and self.cleaner.published:
                 return Attachment(is_withheld=True)
-            image = Image(_url(self.cleaner.file(file)), Picture(path, read_picture(path)))
+            image = Image(_url(self._masked(file)), Picture(path, read_picture(path)))
             return Attachment(image, is_withheld=is_withheld)
         return None
+
+    def _masked(self, file: str) -> str:
+        """Mask an image's path. Raise if another image's would then be the same."""
+        masked = self.cleaner.file(file)
+        if masked != file and list(map(self.cleaner.file, self.folder.images)).count(masked) > 1:
+            raise UnreadableError("its path is also another image's once both are masked")
+        return masked
 
     def _is_withheld(self, origin: str, target: str) -> bool:
         """Tell whether a path leads to a withheld instruction file.
