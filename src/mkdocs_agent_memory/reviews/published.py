@@ -191,7 +191,7 @@ def _joined(file: Memory, description: str | None, body: Text) -> Text:
 
 
 def _as_built(file: Memory, cleaner: Cleaner, traces: Traces, withheld: tuple[str, ...]) -> Text:
-    """Take out of a file of the local view what a build would, with its links to `withheld` paths."""
+    """Take out of a file of the local view what a build would, and its `withheld` links."""
 
     def built(prose: Prose, role: Role) -> Text:
         def parse(value: str) -> Document:
