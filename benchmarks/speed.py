@@ -17,6 +17,7 @@ import tempfile
 import time
 import urllib.request
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -40,6 +41,7 @@ SHAPES = {
 COMPARED = ("1,000", "10,000")
 OURS, WITH_TAGS = "agent-memory", "agent-memory + tags"
 TUNED, ZENSICAL = "Material + obsidian-bridge", "Zensical"
+BEST_CASE = "agent-memory at best"
 SERVE_TARGETS = {"first page": 0.5, "its page": 0.067, "in search": 0.2}
 """As shares of the peer's build."""
 TOOLS = Path(sys.executable).parent
@@ -81,6 +83,24 @@ def cold_build(folder, tool, watch=None):
     )
     assert pages >= 0.95 * files, f"{tool} made {pages} pages of {files} files"
     return seconds
+
+
+def best_case(folder):
+    """Seconds that our build would take if two cores shared all of it but the imports, at no cost.
+
+    Each core makes a whole build at the same time, so it forks nothing and repeats nothing.
+    """
+
+    def on_core(core):
+        return cold_build(folder, OURS, lambda build: (build.cpu_affinity([core]), build.wait()))
+
+    start = time.perf_counter()
+    modules = "mkdocs.__main__, mkdocs.commands.build, mkdocs_agent_memory.plugin.plugin"
+    subprocess.run([sys.executable, "-c", f"import os, {modules}; os._exit(0)"], check=True)
+    imports = time.perf_counter() - start
+    with ThreadPoolExecutor() as pool:
+        whole = median(pool.map(on_core, psutil.Process().cpu_affinity()[:2]))
+    return imports + (whole - imports) / 2
 
 
 def family(process):
@@ -209,7 +229,7 @@ def cold_builds(folder, shape, tools, runs):
     times = {tool: [] for tool in tools}
     for _ in range(runs):  # in turn, so that a slow minute hits every tool
         for tool in tools:
-            times[tool].append(cold_build(folder, tool))
+            times[tool].append(best_case(folder) if tool == BEST_CASE else cold_build(folder, tool))
     for tool, seconds in times.items():
         each = ", ".join(f"{one:.1f}" for one in seconds)
         print(f"Cold build, {shape}, {tool}: {median(seconds):.2f} s ({each})", flush=True)
@@ -271,14 +291,10 @@ def measure_generated(work, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
-    parser.add_argument(
-        "--zensical",
-        dest="more",
-        action="store_const",
-        const=[ZENSICAL],
-        default=[],
-        help="time it too",
-    )
+    for flag, tool in (("--zensical", ZENSICAL), ("--best-case", BEST_CASE)):
+        parser.add_argument(
+            flag, dest="more", action="append_const", const=tool, default=[], help="time it too"
+        )
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument(
         "--generator",
