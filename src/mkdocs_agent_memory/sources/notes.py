@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -30,6 +30,7 @@ from mkdocs_agent_memory.sources.dates import from_timestamp, stated_date
 from mkdocs_agent_memory.sources.files import Decoded, decode, read_bytes, read_text
 from mkdocs_agent_memory.sources.instruction_files import list_files, place_of
 from mkdocs_agent_memory.sources.manifest import checksum
+from mkdocs_agent_memory.sources.stamps import stamp
 from mkdocs_agent_memory.sources.walk import (
     is_conflict,
     is_left_out,
@@ -123,7 +124,7 @@ def _list(folder: SourceFolder, siblings: Sequence[SourceFolder]) -> tuple[Sourc
     for file, entry in files:
         try:
             path = _followed(Path(entry.path), siblings) if entry.is_symlink() else top / file
-            found = (file, path, read_bytes(path), _time(path), _is_index(file, names))
+            found = (file, path, _is_index(file, names), stamp(path))
             jobs.append((folder.agent, folder.originals.get(file), *found))
         except UnreadableError as error:
             skipped.append(Skipped(file, str(error)))
@@ -137,13 +138,13 @@ def _read(
     original: Original | None,
     file: str,
     path: Path,
-    data: bytes,
-    file_time: datetime,
     is_index: bool,
+    _stamp: Hashable,
 ) -> Note | Skipped:
+    """Read one file. The stamp is for the cache, so that `serve` reads only what has changed."""
     try:
-        text = decode(data, allow_empty=False)
-        return make_note(agent, original, file, path, text, file_time, is_index)
+        text = decode(read_bytes(path), allow_empty=False)
+        return make_note(agent, original, file, path, text, _time(path), is_index)
     except UnreadableError as error:
         return Skipped(file, str(error))
 
