@@ -176,17 +176,21 @@ def finds(word, get):
 
 
 def serve(folder, runs, with_idle):
-    """Median seconds to the first page, and from saving to a page and to search; the idle load."""
+    """Seconds to the first page, and from saving to a page and to search; then the idle load.
+
+    Each time comes with that of a build by the peer just before it, as the machine's speed drifts.
+    """
     times = defaultdict(list)
     for _ in range(runs):
+        peer = cold_build(folder, TUNED)
         with serving(folder) as (*_, first_page):
-            times["start to the first page"].append(first_page)
+            times["start to the first page"].append((first_page, peer))
     with serving(folder) as (process, wait_for, memories, _):
         names = Counter(path.name for path in (folder / "corpus").rglob("*.md"))
         memory = next(one for one in memories if names[one["file"]] == 1)
         edited = next((folder / "corpus").rglob(memory["file"]))
         for run in range(runs):
-            added = edited.with_name(f"added-{run}.md")
+            added, peer = edited.with_name(f"added-{run}.md"), cold_build(folder, TUNED)
             for kind, file in (("an edit", edited), ("a new memory", added)):
                 url = urljoin(memory["url"], f"../{added.stem}/" * (file == added))
                 words = f"zq{'added' * (file == added)}{'x' * run}"
@@ -196,11 +200,11 @@ def serve(folder, runs, with_idle):
                 with file.open("a") as stream:
                     stream.write(f"\n{words}, beside [[{edited.stem}]].\n")
                 wait_for(lambda get, url=url, words=words: words.encode() in get(url))
-                times[f"{kind} on its page"].append(time.perf_counter() - start)
+                times[f"{kind} on its page"].append((time.perf_counter() - start, peer))
                 wait_for(partial(finds, words))
-                times[f"{kind} in search"].append(time.perf_counter() - start)
+                times[f"{kind} in search"].append((time.perf_counter() - start, peer))
         idle = idle_load(folder, process) if with_idle else None
-    return {kind: median(seconds) for kind, seconds in times.items()}, idle
+    return times, idle
 
 
 def idle_load(folder, process):
@@ -221,7 +225,7 @@ def idle_load(folder, process):
 def report(what, value, unit, *, at_least=0.0, at_most=float("inf")):
     target = f"at least {at_least}" if at_least else f"at most {at_most}"
     verdict = "met" if at_least <= value <= at_most else "MISSED"
-    print(f"{what}: {value:.2f}{unit} ({target}: {verdict})", flush=True)
+    print(f"{what}: {value:.3g}{unit} ({target}: {verdict})", flush=True)
 
 
 def cold_builds(folder, shape, tools, runs):
@@ -236,13 +240,12 @@ def cold_builds(folder, shape, tools, runs):
     return {tool: median(seconds) for tool, seconds in times.items()}
 
 
-def report_serve(folder, shape, runs, peer, *, with_idle=False):
+def report_serve(folder, shape, runs, *, with_idle=False):
     times, idle = serve(folder, runs, with_idle)
-    for kind, seconds in times.items():
+    for kind, pairs in times.items():
+        seconds, share = median(own for own, _ in pairs), median(own / peer for own, peer in pairs)
         what = f"Serve, {shape}, {kind}: {seconds:.2f} s. Share of the peer's build"
-        report(
-            what, seconds / peer, "", at_most=next(v for k, v in SERVE_TARGETS.items() if k in kind)
-        )
+        report(what, share, "", at_most=next(v for k, v in SERVE_TARGETS.items() if k in kind))
     if idle is not None:
         report(f"Idle serve, {shape}", idle, "% of a core", at_most=5)
 
@@ -266,7 +269,7 @@ def measure_folder(work, options):
     builds = cold_builds(work, shape, (OURS, WITH_TAGS, TUNED, *options.more), options.runs)
     for tool in (OURS, WITH_TAGS):
         report(f"{tool} against {TUNED}", builds[TUNED] / builds[tool], "×", at_least=1.5)
-    report_serve(work, shape, options.runs, builds[TUNED])
+    report_serve(work, shape, options.runs)
 
 
 def measure_generated(work, options):
@@ -285,7 +288,7 @@ def measure_generated(work, options):
         report(f"{large} against {small}", ratio, "×", at_most=11)
         report(f"Peak memory, {large}", peak_memory(folders[large]) / 1e9, " GB", at_most=0.92)
     shape = COMPARED[0]
-    report_serve(folders[shape], shape, options.runs, builds[shape][TUNED], with_idle=True)
+    report_serve(folders[shape], shape, options.runs, with_idle=True)
 
 
 def main():
