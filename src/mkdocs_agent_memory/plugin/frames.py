@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from html import escape
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from jinja2 import Environment
@@ -27,6 +28,7 @@ from mkdocs_agent_memory.site.site import Site
 
 # A slot looks like an absolute URL, which the theme's `url` filter leaves alone.
 _SLOT = re.compile(r"am-slot:(\d+):")
+_MENU_ENTRY = r'(?s)<li class="md-nav__item">\s*<a href="{}".*?</li>'
 _FILE_NAME = "am-file.html"
 _INNER = Heading(3, "am-inner", "Inner", 0)
 
@@ -41,7 +43,7 @@ _PLUGINS_THAT_ALLOW_FRAMES = (
 )
 
 Frame = tuple[list[str], list[int], str]
-"""The theme's text and the slots in turn, the numbers of the slots, and a topic's entry."""
+"""The theme's text and the slots in turn, the numbers of the slots, and an entry of a menu."""
 
 
 class _Shape(NamedTuple):
@@ -51,11 +53,9 @@ class _Shape(NamedTuple):
     is_folder: bool
     has_description: bool
     has_toc: bool
-    steps: tuple[bool, bool]
-    """Whether it has a previous page, and a next one."""
-    sidebar: tuple[bool, ...]
-    """For each entry, whether it is this page's."""
-    has_topics: bool
+    is_in_sidebar: bool
+    has_links: tuple[bool, ...]
+    """Whether it has a previous page, a next one, entries above and below its own, and topics."""
 
 
 def applies(config: MkDocsConfig) -> bool:
@@ -122,29 +122,28 @@ class Frames:
 
     def _fill(self, page: Page, url: str, url_of: Callable[[str], str]) -> str:
         root, content = _root(url), page.make()
-        sidebar = content.sidebar or self._menu.projects
-        steps = [step for step in (content.previous, content.next) if step]
-        values = [content.html, self._site_url + url, url.rpartition("/")[2]]
-        values += map(escape, (page.title, page.description, sidebar.title))
-        links = list(table_of_contents(content.toc))
-        values += (self._contents(links), links[0].id if links else "")
-        topics = content.topics or MenuItem("", children=[MenuItem("")])
-        for item in (*sidebar.children, *steps, topics.children[0]):
-            values += (root + url_of(item.route), escape(item.title))
+        sidebar, topics = content.sidebar or self._menu.projects, content.topics or MenuItem("")
+        entries, toc = sidebar.children, list(table_of_contents(content.toc))
+        own = next((n for n, one in enumerate(entries) if one.route == page.route), len(entries))
+        steps = ([step] if step else [] for step in (content.previous, content.next))
+        groups = (*steps, entries[:own], entries[own + 1 :], topics.children)
         shape = _Shape(
             url.count("/"),
             url.endswith("/"),
             bool(page.description),
-            bool(links),
-            (bool(content.previous), bool(content.next)),
-            tuple(item.route == page.route for item in sidebar.children),
-            bool(content.topics),
+            bool(toc),
+            own < len(entries),
+            tuple(map(bool, groups)),
         )
         if shape not in self._frames:
             self._frames[shape] = self._render(shape)
         pieces, numbers, entry = self._frames[shape]
-        listed = (entry.format(root + url_of(i.route), escape(i.title)) for i in topics.children)
-        values += (escape(topics.title), "\n".join(listed))
+        values = [content.html, self._site_url + url, url.rpartition("/")[2]]
+        values += map(escape, (page.title, page.description, sidebar.title, topics.title))
+        values += (self._contents(toc), toc[0].id if toc else "")
+        for group in groups:
+            links = [(root + url_of(item.route), escape(item.title)) for item in group]
+            values += (*(links[0] if links else ("", "")), "\n".join(starmap(entry.format, links)))
         pieces = pieces.copy()
         pieces[1::2] = [values[number] for number in numbers]
         return "".join(pieces)
@@ -165,27 +164,32 @@ class Frames:
     def _render(self, shape: _Shape) -> Frame:
         """Render the theme around slots, which are numbered as `_fill` lists its values."""
         slots = (f"am-slot:{number}:" for number in range(10**9))
-        content, canonical, file_name, title, description, section = (next(slots) for _ in range(6))
+        content, canonical, file_name, title, description, section, project = islice(slots, 7)
         toc_slot, first_heading = next(slots), Heading(2, next(slots), "First", 0)
-        toc = [first_heading] if shape.has_toc else []
-        children = [MenuItem(route=next(slots), title=next(slots)) for _ in shape.sidebar]
-        steps = [MenuItem(route=next(slots), title=next(slots)) if s else None for s in shape.steps]
-        route = children[shape.sidebar.index(True)].route if any(shape.sidebar) else ""
-        topic = MenuItem(route=next(slots), title=next(slots))
-        topics, topics_slot = MenuItem(next(slots), children=[topic]), next(slots)
+        # One entry stands for all of its group, or each number of them would need its own frames.
+        firsts = {MenuItem(route=next(slots), title=next(slots)): next(slots) for _ in range(5)}
+        items = (one if has else None for one, has in zip(firsts, shape.has_links, strict=True))
+        previous, following, above, below, topic = items
+        own = MenuItem("", "own") if shape.is_in_sidebar else None
         headed = f"<h1>{content}"  # or the theme would add a heading
-        filled = Content(headed, toc, MenuItem(section, children=children), *steps)
-        filled = filled._replace(topics=topics if shape.has_topics else None)
-        hollow = Page(route, title, lambda: filled, description if shape.has_description else "")
+        filled = Content(
+            headed,
+            [first_heading] if shape.has_toc else [],
+            MenuItem(section, children=[*filter(None, (above, own, below))]),
+            previous,
+            following,
+            topic and MenuItem(project, children=[topic]),
+        )
+        hollow = Page("own", title, lambda: filled, description if shape.has_description else "")
         anywhere = "am-folder/" * shape.depth + ("" if shape.is_folder else _FILE_NAME)
         stand_in = self._page_at(anywhere, hollow)
         stand_in.canonical_url = stand_in.canonical_url and canonical
         html = self.themed(stand_in, str)
-        html = _unindented(html.replace(self._entry(first_heading), toc_slot))
-        # One entry stands for all topics, or each number of them would need its own frames.
-        found = re.search(rf'(?s)<li class="md-nav__item">\s*<a href="{topic.route}".*?</li>', html)
-        entry = found[0].replace(topic.route, "{0}").replace(topic.title, "{1}") if found else ""
-        html = html.replace(found[0], topics_slot) if found else html
+        html, entry = _unindented(html.replace(self._entry(first_heading), toc_slot)), ""
+        for item, all_of_them in firsts.items():
+            if found := re.search(_MENU_ENTRY.format(item.route), html):
+                entry = found[0].replace(item.route, "{0}").replace(item.title, "{1}")
+                html = html.replace(found[0], all_of_them)
         pieces = _SLOT.split(html.replace(headed, content).replace(_FILE_NAME, file_name))
         return pieces, [int(number) for number in pieces[1::2]], entry
 
@@ -214,7 +218,7 @@ def _probe() -> Page:
     content = Content(
         f"<h1>{escape(text('content'))}</h1>",
         toc=[Heading(2, "Its-id", "A heading", 0), Heading(3, "Inner-id", text("heading"), 0)],
-        sidebar=MenuItem(text("section"), children=[other, MenuItem(text("title"), "probe")]),
+        sidebar=MenuItem(text("section"), children=[other, MenuItem("", "probe"), other, other]),
         previous=other,
         next=other,
         topics=MenuItem(text("project"), children=[other, MenuItem(text("topic"), "topic/")]),
