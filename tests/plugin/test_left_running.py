@@ -15,6 +15,7 @@ import pytest
 from support.site import configure, eventually, note, run, serving, write, write_memory
 
 from mkdocs_agent_memory.core import workers
+from mkdocs_agent_memory.history import store
 
 CLI = "mkdocs_agent_memory.cli"
 PRIVATE = "/memory/projects/shop/me/"
@@ -170,3 +171,14 @@ def test_no_worker_outlives_a_server_that_is_stopped_in_its_build(tmp_path):
         finally:
             process.terminate()
     assert [child for child in children if child.is_running()] == []
+
+
+@pytest.mark.skipif(workers._cores() < 2, reason="one core gets no workers")
+def test_a_worker_that_outlives_a_kill_does_not_keep_the_port(tmp_path):
+    write_memory(tmp_path, {"a.md": note()})
+    configure(tmp_path)
+    with store.writing(), serving(tmp_path) as server:  # the worker waits for this lock
+        address = "127.0.0.1", urlsplit(server.url).port
+        os.kill(server.pid, signal.SIGKILL)
+        eventually(lambda: not psutil.pid_exists(server.pid))
+        socket.create_server(address).close()

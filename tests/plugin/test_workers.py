@@ -62,6 +62,18 @@ def test_the_work_of_a_failed_worker_is_done_here():
     """) == ["True", "raised", "True"]
 
 
+def test_a_ctrl_c_during_the_fork_is_not_lost():
+    assert printed("""
+        import signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGINT))
+        try:
+            started(os.getpid).result()
+        except KeyboardInterrupt:
+            print("stopped")
+    """) == ["stopped"]
+
+
 def test_nothing_is_forked_beside_a_thread():
     assert printed("""
         threading.Thread(target=time.sleep, args=[60], daemon=True).start()

@@ -1,13 +1,15 @@
 """An agent may delete a folder between our look at it and our listing of it."""
 
+import errno
 import itertools
 import os
 import shutil
 from pathlib import Path
 
-from support.site import note, write
+from support.site import note, write, write_memory
 
 from mkdocs_agent_memory import pipeline
+from mkdocs_agent_memory.core.cache import Cache
 from mkdocs_agent_memory.core.settings import Settings, Source
 from mkdocs_agent_memory.team.choosing import team_folder
 
@@ -40,3 +42,19 @@ def test_a_folder_that_goes_at_any_listing_costs_no_other_project(tmp_path, monk
         if not gone:
             break
     assert doomed >= 5
+
+
+def test_a_rebuild_reads_again_what_it_could_not_read(tmp_path, monkeypatch):
+    settings, cache = Settings((Source(write_memory(tmp_path, {"a.md": "Text."})),)), Cache()
+
+    def read():
+        (folder,) = pipeline.read(settings, cache).projects[0].folders
+        return len(folder.notes), len(folder.skipped)
+
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", fail)
+        assert read() == (0, 1)
+    assert read() == (1, 0)

@@ -183,8 +183,8 @@ def eventually(condition, seconds=60):
 
 
 class Server:
-    def __init__(self, url, log_file):
-        self.url, self._log_file = url, log_file
+    def __init__(self, url, log_file, pid):
+        self.url, self._log_file, self.pid = url, log_file, pid
 
     @property
     def log(self):
@@ -207,7 +207,7 @@ def serving(folder, *arguments, module="mkdocs", host="127.0.0.1"):
         port = probe.getsockname()[1]
     log_file = Path.home() / f"serve-{port}.log"
     process = start(module, ["serve", "-a", f"{host}:{port}", *arguments], folder, [log_file] * 2)
-    server = Server(f"http://127.0.0.1:{port}/", log_file)
+    server = Server(f"http://127.0.0.1:{port}/", log_file, process.pid)
     try:
         eventually(lambda: "Serving on" in server.log or not process.is_alive())
         assert process.is_alive(), server.log

@@ -94,3 +94,9 @@ def test_a_pinned_name_and_url_go_with_the_copy(ann, team):
     assert [(one.id, one.name) for one in view_of(team).projects.values()] == [
         ("store", "The Store")
     ]
+
+
+def test_a_withheld_twin_does_not_number_a_copy(ann):
+    ann.project("shop", {"at 10.0.0.1.md": note(private="true"), "at 10.0.0.2.md": "Text."})
+    ann.collect()
+    assert [path.name for path in ann.folder.glob("shop/*")] == ["at ‹masked›.md"]

@@ -14,7 +14,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
 from functools import partial
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any, Generic, NoReturn, TypeVar
 
 from mkdocs_agent_memory.core.cache import Job
 
@@ -115,16 +115,25 @@ class _Worker:
         self._known = known
         # A nameless file, not a pipe: a full pipe would stall the worker while this one is busy.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        self._pid = os.fork()
-        if not self._pid:
-            try:
-                self._send(work())
-                self._output.flush()
-                os._exit(0)
-            finally:
-                os._exit(1)  # never back into the build, nor through its clean-up
-        self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
-        _STARTED.add(self)
+        # Python would swallow a Ctrl-C that comes during its own work around the fork.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        try:
+            self._pid = os.fork()
+            if not self._pid:
+                self._run(work, mask)
+            self._stop = weakref.finalize(self, _stop, os.getpid(), self._pid, self._output)
+            _STARTED.add(self)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def _run(self, work: Callable[[], Iterable[Any]], mask: Iterable[int]) -> NoReturn:
+        try:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            self._send(work())
+            self._output.flush()
+            os._exit(0)
+        finally:
+            os._exit(1)  # never back into the build, nor through its clean-up
 
     def is_running(self) -> bool:
         with suppress(ChildProcessError):  # it was waited for, or is another process's

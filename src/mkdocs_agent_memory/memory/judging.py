@@ -211,21 +211,31 @@ def _judged(
         collected=source.collected,
         origin=source.origin,
     )
-    files, names = [], set()
+    files = []
     taken: Counter[str] = Counter()
     for note in source.notes:
         draft = drafts[note]
         address = cache.call(_address, shown, cleaner, note.file, draft)
         taken[address.key] += 1
-        if (number := taken[address.key]) > 1:  # two names that differ only in what is masked
-            address = address._replace(key=f"{address.key}-{number}")
-        while (name := address.numbered or address.file) in names:
-            address = address._replace(numbered=f"{address.file[:-3]}-{max(2, number)}.md")
-            number += 1
-        names.add(name)
+        if taken[address.key] > 1:  # two names that differ only in what is masked
+            address = address._replace(key=f"{address.key}-{taken[address.key]}")
         files.append(JudgedFile(note, draft, address, reasons[note]))
     unread = tuple(_address(shown, cleaner, skipped.file) for skipped in source.skipped)
-    return JudgedFolder(project, source, shown, rules, tuple(files), unread)
+    return JudgedFolder(project, source, shown, rules, _numbered(files), unread)
+
+
+def _numbered(files: Sequence[JudgedFile]) -> tuple[JudgedFile, ...]:
+    """Number the names that are masked alike. A withheld file comes last, so it takes none away."""
+    names: set[str] = set()
+    renamed = {}
+    for file in sorted(files, key=lambda file: bool(file.reason)):
+        name, number = file.address.file, 1
+        while name in names:
+            number += 1
+            name = f"{file.address.file[:-3]}-{number}.md"
+            renamed[file.note] = file._replace(address=file.address._replace(numbered=name))
+        names.add(name)
+    return tuple(renamed.get(file.note, file) for file in files)
 
 
 def _address(folder: Folder, cleaner: Cleaner, file: str, draft: Draft | None = None) -> Address:

@@ -1,6 +1,7 @@
 """Make MkDocs's development server fit to hold private memory, and to be left running."""
 
 import errno
+import os
 import re
 import signal
 import socket
@@ -28,6 +29,8 @@ def prepare_server(*, is_local: bool) -> LiveReloadServer | None:
         _check_address(server)
         stop_as_on_ctrl_c()
         server._guess_type = _content_type  # type: ignore[method-assign]
+        if hasattr(os, "fork"):  # or a worker that outlives a kill would keep the port
+            os.register_at_fork(after_in_child=server.socket.close)
         if is_local:
             server.set_app(_loopback_only(server.serve_request))
     return server
