@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_state_path
 
 if sys.platform != "win32":
     import fcntl
+
+
+class Versioned(msgspec.Struct, frozen=True):
+    """The format version of a stored file, which is read before the rest can be trusted."""
+
+    version: int
 
 
 def state_folder() -> Path:

@@ -27,7 +27,7 @@ class Address(NamedTuple):
     aliases: tuple[str, ...] = ()
     """From the frontmatter's `aliases` and `title`."""
     numbered: str | None = None
-    """Its own name, if `file` is also an earlier file's once both are masked."""
+    """`file` with a number, such as `-2`, where masking has made it the same as another's."""
 
 
 class Target(NamedTuple):

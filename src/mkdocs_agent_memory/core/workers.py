@@ -78,8 +78,9 @@ def run_all(
 
     def use_free_cores() -> None:
         """Fork only for a core that no task has: one process more would only cost memory."""
-        free = _spare_cores() - sum(worker.is_running() for worker in _STARTED)
-        others.extend(_workers(min(wanted - len(others), free), take_batches, ids))
+        if missing := wanted - len(others):
+            free = _spare_cores() - sum(worker.is_running() for worker in _STARTED)
+            others.extend(_workers(min(missing, free), take_batches, ids))
 
     try:
         done = dict(take_batches(use_free_cores))
@@ -93,8 +94,8 @@ def run_all(
 def _batch(number: int, jobs: int) -> range:
     """Return the positions of a batch's jobs.
 
-    They are neighbours, which share work that each process would do again. The batches get ever
-    smaller, so that all processes end together.
+    A batch has neighbouring jobs, since those often need the same things, which one process then
+    works out once. Later batches are smaller, so that all processes end together.
     """
     start, end = (jobs - jobs * (_BATCHES - n) ** 2 // _BATCHES**2 for n in (number, number + 1))
     return range(start, end)

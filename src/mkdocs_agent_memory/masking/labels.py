@@ -81,12 +81,12 @@ _NAMED_PASS = re.compile(
 
 def find_labels(text: str, lower: str) -> list[Label]:
     """Find the labels, in order. `lower` is the text in lower case, and of the same length."""
+    words: dict[int, str] = {}
+    for last, word in _WORDS.iter(lower):  # of the words that end together, the longest comes first
+        words.setdefault(last + 1, word)
     labels = []
-    end = 0
-    for last, word in _WORDS.iter(lower):  # of the words that end together, the longest first
-        if last + 1 == end or not _WORD_END.match(lower, end := last + 1):
-            continue
-        start, ending = end - len(word), _ENDING.match(lower, end)
+    for end, word in words.items():
+        start, ending = end - len(word), _WORD_END.match(lower, end) and _ENDING.match(lower, end)
         if ending and (strength := _strength(text, start, word, ending["suffix"])):
             is_chosen = strength is Strength.PASSWORD or word.startswith("cred")
             labels.append(Label(start, ending.end(), strength, _STRENGTHS[word][1], is_chosen))

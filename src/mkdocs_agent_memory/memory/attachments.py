@@ -3,7 +3,10 @@
 import os
 import posixpath
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -40,7 +43,8 @@ Attachments = tuple[tuple[tuple[Path, str], Attachment], ...]
 """By the linking file and the link's target. Pairs, so that they can be a cache's key."""
 
 
-class Finder(NamedTuple):
+@dataclass(frozen=True)
+class Finder:
     project: SourceProject
     folder: SourceFolder
     rules: Rules
@@ -90,9 +94,13 @@ class Finder(NamedTuple):
     def _masked(self, file: str) -> str:
         """Mask an image's path. Raise if another image's would then be the same."""
         masked = self.cleaner.file(file)
-        if masked != file and list(map(self.cleaner.file, self.folder.images)).count(masked) > 1:
+        if masked != file and self._masked_images[masked] > 1:
             raise UnreadableError("its path is also another image's once both are masked")
         return masked
+
+    @cached_property
+    def _masked_images(self) -> Counter[str]:
+        return Counter(map(self.cleaner.file, self.folder.images))
 
     def _is_withheld(self, origin: str, target: str) -> bool:
         """Tell whether a path leads to a withheld instruction file.

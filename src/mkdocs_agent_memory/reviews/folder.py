@@ -24,10 +24,6 @@ _MAX_NAME = 40
 _YEARS = range(1970, 3000)
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
 def folder_names(project: str, remote: str | None) -> list[str]:
     """List the folders that may hold a project's records. New ones go into the first.
 
@@ -50,7 +46,7 @@ def read(folder: Path, cache: Cache) -> Iterator[tuple[Path, Record | str]]:
 def _read(path: str, _stamp: Hashable) -> Record | str:
     try:
         text = read_text(Path(path))
-        if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
+        if (version := msgspec.json.decode(text, type=storage.Versioned).version) > VERSION:
             return f"it has format version {version}. Upgrade mkdocs-agent-memory"
         record: Record = msgspec.json.decode(text, type=Record)
         if not isinstance(record, Seen) and record.when.year not in _YEARS:

@@ -18,6 +18,7 @@ from msgspec import Meta, Struct
 
 from mkdocs_agent_memory.core.messages import UnreadableError
 from mkdocs_agent_memory.core.source import Original
+from mkdocs_agent_memory.core.storage import Versioned
 from mkdocs_agent_memory.sources.files import decode
 from mkdocs_agent_memory.sources.walk import is_image, is_left_out, is_markdown
 
@@ -49,11 +50,7 @@ class CollectedFolder(Struct, frozen=True, kw_only=True, omit_defaults=True):
     files: dict[str, Original]
 
 
-class _Versioned(Struct, frozen=True):
-    version: int
-
-
-class Manifest(_Versioned, frozen=True):
+class Manifest(Versioned, frozen=True):
     author: _Text
     collected: date
     choice: _Text
@@ -91,7 +88,7 @@ def read(machine: Path) -> Manifest:
 def _parse(data: bytes) -> Manifest:
     text = decode(data).text
     try:
-        if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
+        if (version := msgspec.json.decode(text, type=Versioned).version) > VERSION:
             raise UnreadableError(
                 f"its {NAME} has format version {version}, and this program reads {VERSION}. "
                 "Upgrade mkdocs-agent-memory"

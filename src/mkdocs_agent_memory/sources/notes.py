@@ -99,9 +99,10 @@ def read_folders(folders: Sequence[SourceFolder], cache: Cache) -> list[SourceFo
     read = iter(cache.map(_read, [job for _, jobs in listed for job in jobs], workers.run_all))
     filled = []
     for folder, jobs in listed:
-        # What kept a file from being read may have passed, though its stamp is the same.
-        pairs = zip(jobs, islice(read, len(jobs)), strict=True)
-        results = [_read(*job) if isinstance(one, Skipped) else one for job, one in pairs]
+        results = list(islice(read, len(jobs)))
+        if cache.keeps:  # what kept a file from being read may have passed, with the same stamp
+            pairs = zip(jobs, results, strict=True)
+            results = [_read(*job) if isinstance(one, Skipped) else one for job, one in pairs]
         skipped = [*folder.skipped, *(one for one in results if isinstance(one, Skipped))]
         skipped.sort(key=lambda one: one.file)
         notes = tuple(one for one in results if isinstance(one, Note))
